@@ -1,0 +1,25 @@
+"""Configures lit. `-Dfilecheck=FileCheck-22` makes LLVM's FileCheck the judge in place of the Python one."""
+
+import os
+import shlex
+import sys
+
+import lit.formats
+
+root = os.path.dirname(os.path.abspath(__file__))
+python = shlex.quote(sys.executable)
+
+config.name = "pyopt"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = root
+config.test_exec_root = lit_config.params.get("output", os.path.join(root, "build", "lit"))
+config.environment["PYTHONPATH"] = root
+config.environment["PYOPT_DEBUG"] = "1"
+config.environment["PATH"] = os.path.dirname(sys.executable) + os.pathsep + config.environment["PATH"]
+config.substitutions += [
+    (r"(?<![\w/.-])FileCheck\b", lit_config.params.get("filecheck", "filecheck")),
+    (r"(?<![\w/.-])pyopt(?![\w/.:-])", f"{python} -m pyopt"),
+    ("%python", python),
+]

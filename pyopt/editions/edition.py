@@ -1,0 +1,57 @@
+"""Changes to MLIR's text, and editions as positions among them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+
+class Change:
+    """Something that upstream spelled or did differently before `date`.
+
+    `renamed` maps an op's name in memory to the name it had just before. A key that ends in a dot
+    renames every op with that prefix.
+    """
+
+    def __init__(self, date: str, summary: str, renamed: Mapping[str, str] | None = None) -> None:
+        self.date = date
+        self.summary = summary
+        self.renamed = renamed or {}
+
+    def __repr__(self) -> str:
+        return f"Change({self.date!r}, {self.summary!r})"
+
+
+class Edition(NamedTuple):
+    """The text of the day before `until`. `synonyms` are the alternative prefixes that it prefers."""
+
+    until: str
+    synonyms: tuple[str, ...] = ()
+
+    def has(self, change: Change) -> bool:
+        return change.date < self.until
+
+
+LATEST = Edition("9999")
+NAMED_EDITIONS = {
+    "12": Edition("2021-03-01"),
+    "13": Edition("2021-07-29"),
+    "18": Edition("2024-01-01"),
+    "22": LATEST,
+}
+
+_current = ContextVar("edition", default=LATEST)
+
+
+def current_edition() -> Edition:
+    """The edition of the text that is being verified, rewritten or printed."""
+    return _current.get()
+
+
+@contextmanager
+def using_edition(edition: Edition) -> Iterator[None]:
+    token = _current.set(edition)
+    try:
+        yield
+    finally:
+        _current.reset(token)

@@ -1,0 +1,54 @@
+"""Detects a file's edition from the spellings that the reader met in it."""
+
+from typing import NamedTuple
+
+from pyopt.editions.edition import LATEST, Change, Edition
+from pyopt.support.diagnostics import Diagnostic
+from pyopt.support.source import Location
+
+
+class Sighting(NamedTuple):
+    change: Change
+    location: Location
+
+
+class Evidence:
+    """Each spelling narrows the range of possible dates, and the newest date left wins."""
+
+    def __init__(self) -> None:
+        self.newest_made: Sighting | None = None
+        self.oldest_pending: Sighting | None = None
+        self.synonyms: dict[str, None] = {}
+
+    def saw(self, change: Change, made: bool, location: Location) -> None:
+        """Records a spelling from after (`made`) or before the change."""
+        if made:
+            if not self.newest_made or change.date > self.newest_made.change.date:
+                self.newest_made = Sighting(change, location)
+        elif not self.oldest_pending or change.date < self.oldest_pending.change.date:
+            self.oldest_pending = Sighting(change, location)
+
+    def merge(self, other: "Evidence") -> None:
+        for sighting, made in ((other.newest_made, True), (other.oldest_pending, False)):
+            if sighting:
+                self.saw(sighting.change, made, sighting.location)
+        self.synonyms |= other.synonyms
+
+    def edition(self) -> Edition:
+        if self.newest_made and self.conflict():
+            until = self.newest_made.change.date + "+"  # sorts just after that day
+        else:
+            until = self.oldest_pending.change.date if self.oldest_pending else LATEST.until
+        return Edition(until, tuple(self.synonyms))
+
+    def conflict(self) -> Diagnostic | None:
+        """A warning, if no date fits all of the spellings."""
+        new, old = self.newest_made, self.oldest_pending
+        if not (new and old and new.change.date >= old.change.date):
+            return None
+        return Diagnostic(
+            "warning",
+            old.location,
+            f"the file mixes editions of MLIR: this spelling ended on {old.change.date} "
+            f"({old.change.summary}); printing the newer one, which --edition overrides",
+        ).note(new.location, f"this spelling began on {new.change.date} ({new.change.summary})")

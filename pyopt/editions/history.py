@@ -1,0 +1,129 @@
+"""The changes that rename ops or reach across dialects, oldest first.
+
+A change that concerns one dialect alone is declared beside the ops it touches. Dates order them all.
+"""
+
+from pyopt.editions.edition import Change
+
+
+def _from_std(dialect: str, same: str, **renamed: str) -> dict[str, str]:
+    """Ops that left the standard dialect, under the same name or as `new="old"`."""
+    names = {name: name for name in same.split()} | renamed
+    return {f"{dialect}.{new}": f"std.{old}" for new, old in names.items()}
+
+
+TENSOR_DIALECT = Change(
+    "2020-12-15",
+    "the tensor dialect",
+    _from_std("tensor", "", extract="extract_element", cast="tensor_cast", from_elements="tensor_from_elements"),
+)
+MATH_DIALECT = Change(
+    "2021-02-12",
+    "the math dialect",
+    _from_std("math", "atan atan2 cos sin exp exp2 log log10 log1p log2 powf rsqrt sqrt tanh"),
+)
+SPIRV_NAMING = Change(
+    "2021-03-05",
+    "SPIR-V ops named as in the specification",
+    {
+        "spirv.Constant": "spv.constant",
+        "spirv.GlobalVariable": "spv.globalVariable",
+        "spirv.Undef": "spv.undef",
+        "spirv.mlir.loop": "spv.loop",
+        "spirv.mlir.selection": "spv.selection",
+    },
+)
+MEMREF_DIALECT = Change(
+    "2021-03-15",
+    "the memref dialect",
+    _from_std(
+        "memref",
+        "alloc alloca assume_alignment dealloc dim dma_start dma_wait load prefetch store subview transpose view",
+        cast="memref_cast",
+        get_global="get_global_memref",
+        reinterpret_cast="memref_reinterpret_cast",
+        reshape="memref_reshape",
+        **{"global": "global_memref"},
+    )
+    | {"tensor.dim": "std.dim"},
+)
+TENSOR_SLICES = Change(
+    "2021-06-22",
+    "slices in the tensor dialect",
+    _from_std("tensor", "", extract_slice="subtensor", insert_slice="subtensor_insert"),
+)
+TENSOR_DIM = Change("2021-07-01", "tensor.dim", {"tensor.dim": "memref.dim"})
+BUILTIN_PREFIX = Change(
+    "2021-07-29",
+    "the builtin prefix",
+    {
+        "builtin.module": "module",
+        "builtin.unrealized_conversion_cast": "unrealized_conversion_cast",
+        "func.func": "func",
+    },
+)
+ARITH_DIALECT = Change(
+    "2021-10-13",
+    "the arith dialect",
+    _from_std(
+        "arith",
+        "addf addi bitcast cmpf cmpi constant divf fptosi fptoui index_cast mulf muli negf remf sitofp subf subi"
+        " trunci uitofp",
+        andi="and",
+        ceildivsi="ceildivi_signed",
+        divsi="divi_signed",
+        divui="divi_unsigned",
+        extf="fpext",
+        extsi="sexti",
+        extui="zexti",
+        floordivsi="floordivi_signed",
+        ori="or",
+        remsi="remi_signed",
+        remui="remi_unsigned",
+        shli="shift_left",
+        shrsi="shift_right_signed",
+        shrui="shift_right_unsigned",
+        truncf="fptrunc",
+        xori="xor",
+    )
+    | _from_std("math", "absf copysign", ceil="ceilf", floor="floorf", fma="fmaf"),
+)
+CONSTANTS_IN_FOLDING_ORDER = Change("2021-10-14", "each hoisted constant goes first in its region")
+ARITH_MIN_MAX = Change(
+    "2021-11-17",
+    "minimum and maximum in the arith dialect",
+    _from_std("arith", "maxsi maxui minsi minui", maximumf="maxf", minimumf="minf"),
+)
+MEMREF_ATOMICS = Change(
+    "2021-12-30",
+    "rank and atomics in the memref dialect",
+    _from_std("memref", "atomic_rmw atomic_yield generic_atomic_rmw rank") | {"tensor.rank": "std.rank"},
+)
+QUIET_ENTRY_BLOCKS = Change("2022-01-19", "no comment on predecessors after an entry block's header")
+ARITH_SELECT = Change(
+    "2022-02-02",
+    "select and splat left the standard dialect",
+    {"arith.select": "std.select", "tensor.splat": "std.splat", "vector.splat": "std.splat"},
+)
+CF_DIALECT = Change("2022-02-06", "the cf dialect", _from_std("cf", "assert br cond_br switch"))
+FUNC_CALLS = Change("2022-03-01", "calls in the func dialect", _from_std("func", "call call_indirect constant return"))
+FUNC_DIALECT = Change("2022-03-16", "func.func", {"func.func": "builtin.func"})
+SPIRV_GL_CL = Change("2022-07-21", "SPIR-V's GL and CL prefixes", {"spirv.GL.": "spv.GLSL.", "spirv.CL.": "spv.OCL."})
+MATH_ABSF = Change("2022-08-08", "math.absf", {"math.absf": "math.abs"})
+DENSE_ARRAYS = Change("2022-08-12", "dense arrays for lists of integers")
+STRIDED_LAYOUTS = Change("2022-09-15", "strided layouts in place of affine maps")
+SPIRV_PREFIX = Change("2022-09-26", "the spirv prefix", {"spirv.": "spv."})
+ANCHORED_PIPELINES = Change("2022-11-03", "pipelines name their outermost op")
+PROPERTIES = Change("2023-05-02", "properties in the generic form")
+CAMEL_CASE_SEGMENTS = Change("2023-07-21", "operandSegmentSizes")
+ARITH_MAXIMUMF = Change(
+    "2023-09-12", "arith.maximumf", {"arith.maximumf": "arith.maxf", "arith.minimumf": "arith.minf"}
+)
+
+RENAMES = sorted(
+    (change for change in globals().values() if isinstance(change, Change) and change.renamed),
+    key=lambda change: change.date,
+)
+
+# Prefixes that IREE used side by side with the name in memory. They say nothing about the date.
+SYNONYMS = {"iree_linalg_ext.": "linalg_ext."}

@@ -1,0 +1,1 @@
+"""Source files, diagnostics and limits: what every other layer stands on."""

@@ -1,0 +1,85 @@
+"""Source text, and positions in it."""
+
+import codecs
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def to_bytes(text: str) -> bytes:
+    """MLIR strings are bytes. Those that aren't UTF-8 travel through `str` as lone surrogates."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+class Position(NamedTuple):
+    """A place as people name it. Lines and columns count from 1, and columns count bytes."""
+
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Source:
+    """One input file."""
+
+    def __init__(self, text: str, name: str = "<string>") -> None:
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self.name = name
+
+    @classmethod
+    def decode(cls, data: bytes, name: str) -> "Source":
+        """Reads UTF-8, or whatever a byte order mark announces."""
+        for mark, encoding in _BYTE_ORDER_MARKS:
+            if data.startswith(mark):
+                return cls(data.decode(encoding, "replace"), name)
+        return cls(from_bytes(data.removeprefix(codecs.BOM_UTF8)), name)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def position(self, offset: int) -> Position:
+        if offset < 0:
+            return Position(self.name, 0, 0)
+        line = bisect_right(self._line_starts, offset)
+        if self.text.isascii():
+            return Position(self.name, line, offset - self._line_starts[line - 1] + 1)
+        return Position(self.name, line, len(to_bytes(self.text[self._line_starts[line - 1] : offset])) + 1)
+
+    def line(self, number: int) -> str | None:
+        starts = self._line_starts
+        if not 1 <= number <= len(starts):
+            return None
+        return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+
+
+class Located(Protocol):
+    """A location that the input spelled out with `loc(...)`."""
+
+    def position(self) -> Position | None: ...
+
+
+# An offset costs nothing until someone asks for its line. Offset -1 is the file as a whole.
+Location = tuple[Source, int] | Located | None
+
+
+def position_of(location: Location) -> Position | None:
+    if isinstance(location, tuple):
+        source, offset = location
+        return source.position(offset)
+    return location.position() if location else None
