@@ -1,0 +1,230 @@
+"""An op's fields gathered from its class: where each lies in the op, and how to build one from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.declared_checks import SEGMENT_SIZES, check_inputs, check_types, spread
+from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.traits import NoEffects, Pure, RecursiveEffects, SegmentedOperands, TypeRule
+from pyopt.ir.types import Type, i32
+from pyopt.support.diagnostics import CompileError
+
+if TYPE_CHECKING:
+    from pyopt.ir.effects import Effect
+    from pyopt.ir.operation import Op
+    from pyopt.support.source import Location
+
+
+def _shown(field: Field, items: Sequence[Any]) -> Any:
+    return items if field.arity == "many" else items[0] if items else None
+
+
+def listed(field: Field, given: Any) -> Sequence[Any]:
+    return () if given is None else tuple(given) if field.arity == "many" else (given,)
+
+
+class Declaration:
+    def __init__(self, kind: type[Op]) -> None:
+        self.kind = kind
+        self.fields: dict[str, Field] = {}
+        for base in reversed(kind.__bases__):
+            self.fields |= base.declaration.fields if hasattr(base, "declaration") else {}
+        own = {name: field for name, field in vars(kind).items() if isinstance(field, Field)}
+        self.fields |= own
+        for name, field in own.items():
+            field.name = name
+        fields = self.fields.values()
+        self.operands = [field for field in fields if isinstance(field, ValueField) and not field.is_result]
+        self.results = [field for field in fields if isinstance(field, ValueField) and field.is_result]
+        self.attributes = [field for field in fields if isinstance(field, AttributeField)]
+        self.regions = [field for field in fields if isinstance(field, RegionField)]
+        self.successors = [field for field in fields if isinstance(field, SuccessorField)]
+        if own or len(kind.__bases__) > 1:
+            self._install_properties()
+
+    @cached_property
+    def has_segments(self) -> bool:
+        """Whether `operand_segments` is needed to tell the operand fields apart."""
+        return sum(field.arity != "one" for field in self.operands) > 1 or SegmentedOperands in self.kind.traits
+
+    @cached_property
+    def stores_segments(self) -> bool:
+        return self.has_segments and not self.overrides("operand_segments")
+
+    @cached_property
+    def attribute_keys(self) -> dict[str, AttributeField | None]:
+        keys: dict[str, AttributeField | None] = {field.key: field for field in self.attributes}
+        return keys | {SEGMENT_SIZES: None} if self.stores_segments else keys
+
+    @cached_property
+    def type_rules(self) -> list[TypeRule]:
+        return [trait for trait in self.kind.traits if isinstance(trait, TypeRule)]
+
+    def overrides(self, method: str) -> bool:
+        return sum(method in vars(base) for base in self.kind.__mro__) > 1
+
+    # Finding a field in an op.
+
+    def stored_segments(self, op: Op) -> Sequence[int]:
+        sizes = op.attributes.get(SEGMENT_SIZES) if self.has_segments else None
+        return sizes.values if isinstance(sizes, DenseArrayAttr) else spread(self.operands, len(op.operands))
+
+    def values(self, op: Op, field: ValueField) -> tuple[Value, ...]:
+        """The operands or results of a field, as a tuple whatever its arity."""
+        return tuple(listed(field, getattr(op, field.name)))
+
+    def effects(self, op: Op) -> Sequence[tuple[Effect, Value | None]] | None:
+        if Pure in op.traits or NoEffects in op.traits or RecursiveEffects in op.traits:
+            return ()
+        fields = [(field, field.effect) for field in self.operands + self.results if field.effect]
+        return [(effect, value) for field, effect in fields for value in self.values(op, field)] if fields else None
+
+    def takes_types_of(self, op: Op) -> bool:
+        """Whether the operands and results meet the declared constraints."""
+        try:
+            check_types(op)
+        except CompileError:
+            return False
+        return True
+
+    def forwarding_field(self, successor: int) -> str | None:
+        return self.successors[successor].operands if successor < len(self.successors) else None
+
+    def _install_properties(self) -> None:
+        groups: dict[str, Sequence[Field]] = {
+            "operands": self.operands,
+            "results": self.results,
+            "regions": self.regions,
+            "successors": self.successors,
+        }
+        for slot, fields in groups.items():
+            for position, field in enumerate(fields):
+                setter = self._operand_setter(position) if slot == "operands" else None
+                setattr(self.kind, field.name, property(self._getter(slot, fields, position), setter))
+        for field in self.attributes:
+            field.key = field.key or field.name
+            setattr(self.kind, field.name, _attribute_property(field))
+
+    def _getter(self, slot: str, fields: Sequence[Field], position: int) -> Callable[[Any], Any]:
+        field = fields[position]
+        variable = [at for at, other in enumerate(fields) if other.arity != "one"]
+        if field.arity == "one" and (not variable or position < variable[0] or position > variable[-1]):
+            at = position - len(fields) if variable and position > variable[-1] else position
+            if slot == "operands":
+                return lambda op: op.operands[at]
+            return (lambda op: op.results[at]) if slot == "results" else lambda op: getattr(op, slot)[at]
+        if len(variable) == 1:
+            span = slice(position, position + 1 - len(fields) or None)
+            return lambda op: _shown(field, getattr(op, slot)[span])
+
+        def segment(op: Op) -> Any:
+            items = getattr(op, slot)
+            sizes = op.operand_segments() if slot == "operands" else spread(fields, len(items))
+            start = sum(sizes[:position])
+            return _shown(field, items[start : start + sizes[position]])
+
+        return segment
+
+    def _operand_setter(self, position: int) -> Callable[[Op, Any], None]:
+        def assign(op: Op, given: Any) -> None:
+            values, sizes = listed(self.operands[position], given), list(op.operand_segments())
+            start = sum(sizes[:position])
+            op.set_operands((*op.operands[:start], *values, *op.operands[start + sizes[position] :]))
+            if op.declaration.stores_segments:
+                sizes[position] = len(values)
+                op.set_attribute(SEGMENT_SIZES, DenseArrayAttr(tuple(sizes), i32))
+
+        return assign
+
+    # Building.
+
+    def build(
+        self, op: Op, positional: Sequence[Any], given: dict[str, Any], extra: DictAttr, location: Location
+    ) -> None:
+        if len(positional) > len(self.operands) or not given.keys() <= self.fields.keys():
+            raise TypeError(f"the fields of {op.name} are: {', '.join(self.fields)}")
+        given.update(zip([field.name for field in self.operands], positional, strict=False))
+        operands = [listed(field, given.get(field.name)) for field in self.operands]
+        attributes = extra.to_dict()
+        for field in self.attributes:
+            value = given.get(field.name)
+            if value is not None and (encoded := stored_form(field, value)):
+                attributes[field.key] = encoded
+        regions = [
+            region
+            for field in self.regions
+            for region in listed(field, given.get(field.name, Region() if field.arity == "one" else ()))
+        ]
+        successors = [block for field in self.successors for block in listed(field, given.get(field.name))]
+        self.assemble(op, operands, attributes, regions, successors, location)
+        types = {field.name: listed(field, given[field.name]) for field in self.results if field.name in given}
+        if len(types) < len(self.results):
+            for operand, values in zip(self.operands, operands, strict=True):
+                types[operand.name] = [value.type for value in values]
+            self.complete_types(types, {}, location)
+        self.add_results(op, types)
+
+    def assemble(
+        self,
+        op: Op,
+        operands: Sequence[Sequence[Value]],
+        attributes: dict[str, Attribute],
+        regions: Sequence[Region],
+        successors: Sequence[Block],
+        location: Location,
+    ) -> None:
+        """Fills in a blank op from its operands by field."""
+        if self.stores_segments:
+            attributes[SEGMENT_SIZES] = DenseArrayAttr(tuple(map(len, operands)), i32)
+        flat = tuple([value for values in operands for value in values])
+        op.assemble(flat, DictAttr.of(attributes), tuple(regions), tuple(successors), location)
+
+    def complete_types(self, types: dict[str, Sequence[Type]], counts: Mapping[str, int], location: Location) -> None:
+        """Adds to `types` what the constraints and traits imply. `counts` has the sizes of operand fields."""
+        for field in self._fields_of_one_type:
+            if field.name not in types and field.constraint.only:
+                types[field.name] = [field.constraint.only] * counts.get(field.name, field.arity == "one")
+        known = -1
+        while known < len(types) < len(self.operands) + len(self.results):
+            known = len(types)
+            for rule in self.type_rules:
+                try:
+                    rule.infer(self, types, counts)
+                except ValueError as reason:
+                    raise CompileError(location, f"'{self.kind.name}' op {reason}") from None
+
+    @cached_property
+    def _fields_of_one_type(self) -> list[ValueField]:
+        return [field for field in self.operands + self.results if field.constraint.only]
+
+    def add_results(self, op: Op, types: Mapping[str, Sequence[Type]]) -> None:
+        missing = [field for field in self.results if field.name not in types]
+        if missing and self.overrides("infer_result_types"):
+            check_inputs(op)
+            if (inferred := op.infer_result_types()) is not None:
+                op.set_result_types(inferred)
+                return
+        if any(field.arity == "one" for field in missing):
+            raise TypeError(f"{op.name} needs the type of its result '{missing[0].name}'")
+        op.set_result_types([type for field in self.results for type in types.get(field.name, ())])
+
+
+def stored_form(field: AttributeField, value: object) -> Attribute | None:
+    """The attribute to keep for a field's value: none for the default of an attribute that is always there."""
+    encoded = None if value is None else field.kind.encode(value)
+    return None if encoded is field.default_attribute and field.arity == "one" else encoded
+
+
+def _attribute_property(field: AttributeField) -> property:
+    key, decode, default = field.key, field.kind.decode, field.default
+
+    def get(op: Op) -> Any:
+        attribute = op.attributes.get(key)
+        return default if attribute is None else decode(attribute)
+
+    return property(get, lambda op, value: op.set_attribute(key, stored_form(field, value)))

@@ -1,0 +1,91 @@
+"""Checks an op against its declaration: how many of each field, and of what type or kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.fields import Field, ValueField
+from pyopt.ir.graph import Value
+from pyopt.support.diagnostics import plural
+
+if TYPE_CHECKING:
+    from pyopt.ir.operation import Op
+
+SEGMENT_SIZES = "operandSegmentSizes"
+
+
+def spread(fields: Sequence[Field], total: int) -> list[int]:
+    """How many of `total` items each field has, where the variable ones have equally many."""
+    variable = sum(field.arity != "one" for field in fields)
+    share = (total - len(fields)) // variable + 1 if variable else 0
+    return [1 if field.arity == "one" else share for field in fields]
+
+
+def check_declared(op: Op) -> None:
+    declaration = op.declaration
+    _check_attributes(op)
+    check_types(op)
+    for noun, fields, items in (
+        ("successor", declaration.successors, op.successors),
+        ("region", declaration.regions, op.regions),
+    ):
+        if fields or items:
+            _check_count(op, noun, fields, len(items), spread(fields, len(items)))
+    for position, region in enumerate(op.regions):
+        blocks = declaration.regions[min(position, len(declaration.regions) - 1)].blocks
+        if (blocks == "one" and not region.blocks) or (blocks != "many" and len(region.blocks) > 1):
+            raise op.error(f"expects region #{position} to have {'1 block' if blocks == 'one' else '0 or 1 blocks'}")
+
+
+def check_inputs(op: Op) -> None:
+    """The part that needs no results."""
+    _check_attributes(op)
+    _check_values(op, "operand", op.declaration.operands, op.operands, op.operand_segments())
+
+
+def check_types(op: Op) -> None:
+    results = op.declaration.results
+    _check_values(op, "operand", op.declaration.operands, op.operands, op.operand_segments())
+    _check_values(op, "result", results, op.results, spread(results, len(op.results)))
+
+
+def _check_attributes(op: Op) -> None:
+    declaration = op.declaration
+    for field in declaration.attributes:
+        attribute = op.attributes.get(field.key)
+        if attribute is None and field.arity == "one" and field.default is None:
+            raise op.error(f"requires attribute '{field.key}'")
+        if attribute is not None and not field.kind.accepts(attribute):
+            raise op.error(f"attribute '{field.key}' failed to satisfy constraint: {field.kind.summary}")
+    if declaration.stores_segments:
+        sizes = op.attributes.get(SEGMENT_SIZES)
+        if not (isinstance(sizes, DenseArrayAttr) and len(sizes.values) == len(declaration.operands)):
+            raise op.error(f"requires attribute '{SEGMENT_SIZES}' with {plural(len(declaration.operands), 'size')}")
+
+
+def _check_count(op: Op, noun: str, fields: Sequence[Field], found: int, sizes: Sequence[int]) -> None:
+    fits = sum(sizes) == found and len(sizes) == len(fields)
+    for field, size in zip(fields, sizes, strict=False):
+        fits &= size == 1 or (size == 0 and field.arity != "one") or (size > 1 and field.arity == "many")
+    if fits:
+        return
+    least = sum(field.arity == "one" for field in fields)
+    if least == len(fields) or found < least:
+        expected = plural(least, noun) if least == len(fields) else f"{least} or more {noun}s"
+        raise op.error(f"expected {expected}, but found {found}")
+    names = ", ".join(field.name for field in fields)
+    raise op.error(f"has {plural(found, noun)}, which don't divide into {names} as {list(sizes)}")
+
+
+def _check_values(
+    op: Op, noun: str, fields: Sequence[ValueField], values: Sequence[Value], sizes: Sequence[int]
+) -> None:
+    _check_count(op, noun, fields, len(values), sizes)
+    position = 0
+    for field, size in zip(fields, sizes, strict=True):
+        for value in values[position : position + size]:
+            if not field.constraint.accepts(value.type):
+                raise op.error(f"{noun} #{position} must be {field.constraint.summary}, but got '{value.type}'")
+            position += 1

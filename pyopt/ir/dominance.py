@@ -1,0 +1,98 @@
+"""Which definitions come before which uses on every path."""
+
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.traits import GraphRegions
+
+
+def reverse_postorder(region: Region) -> list[Block]:
+    """The blocks that the entry reaches, each before its successors except along back edges."""
+    order: list[Block] = []
+    seen = {region.entry}
+    stack = [(region.entry, iter(region.entry.successors))]
+    while stack:
+        following = next((block for block in stack[-1][1] if block not in seen), None)
+        if following:
+            seen.add(following)
+            stack.append((following, iter(following.successors)))
+        else:
+            order.append(stack.pop()[0])
+    return order[::-1]
+
+
+class DominatorTree:
+    """The reachable blocks of a region, by the iteration of Cooper, Harvey and Kennedy."""
+
+    def __init__(self, region: Region) -> None:
+        blocks = reverse_postorder(region)
+        self.children: dict[Block, list[Block]] = {block: [] for block in blocks}
+        for block, parent in zip(blocks[1:], _immediate_dominators(blocks)[1:], strict=True):
+            self.children[blocks[parent]].append(block)
+        size: dict[Block, int] = {}
+        for block in reversed(blocks):
+            size[block] = 1 + sum(size[child] for child in self.children[block])
+        self._spans = {blocks[0]: range(len(blocks))}  # the preorder numbers of each subtree
+        for block in blocks:
+            start = self._spans[block].start + 1
+            for child in self.children[block]:
+                self._spans[child] = range(start, start := start + size[child])
+
+    def reaches(self, block: Block) -> bool:
+        return block in self._spans
+
+    def dominates(self, first: Block, second: Block) -> bool:
+        if not self.reaches(second):
+            return True
+        return self.reaches(first) and self._spans[second].start in self._spans[first]
+
+
+def _immediate_dominators(blocks: list[Block]) -> list[int]:
+    number = {block: position for position, block in enumerate(blocks)}
+    sources = [[number[source] for source in block.predecessors if source in number] for block in blocks]
+    parents = [0] + [-1] * (len(blocks) - 1)
+    changed = True
+    while changed:
+        changed = False
+        for position in range(1, len(blocks)):
+            meet, *others = sorted((source for source in sources[position] if parents[source] >= 0), reverse=True)
+            for other in others:
+                while meet != other:
+                    meet, other = (parents[meet], other) if meet > other else (meet, parents[other])
+            changed |= parents[position] != meet
+            parents[position] = meet
+    return parents
+
+
+def is_graph(region: Region) -> bool:
+    """Whether the order of the region's ops may be meaningless."""
+    op = region.parent
+    return len(region.blocks) == 1 and op is not None and (op.has(GraphRegions) or isinstance(op, UnregisteredOp))
+
+
+class Dominance:
+    """Answers dominance queries. Make a new one after changing branches."""
+
+    def __init__(self) -> None:
+        self._trees: dict[Region, DominatorTree] = {}
+
+    def tree(self, region: Region) -> DominatorTree:
+        if region not in self._trees:
+            self._trees[region] = DominatorTree(region)
+        return self._trees[region]
+
+    def dominates(self, value: Value, user: Op) -> bool:
+        """Whether `user` may use `value`."""
+        owner = value.owner
+        block = owner if isinstance(owner, Block) else owner.parent
+        if not (block and block.parent):
+            return False
+        peer: Op | None = user
+        while peer and not (peer.parent and peer.parent.parent is block.parent):
+            peer = peer.parent_op
+        if not peer:
+            return False
+        if peer.block is not block:
+            return self.tree(block.parent).dominates(block, peer.block)
+        if isinstance(owner, Block) or is_graph(block.parent) or owner.is_before(peer):
+            return True
+        return not self.tree(block.parent).reaches(block)

@@ -1,0 +1,80 @@
+"""What ops do to memory, and which ones can go when their results are unused."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.traits import ConstantLike, NoEffects, Pure, RecursiveEffects, Terminator
+
+if TYPE_CHECKING:
+    from pyopt.ir.operation import Op
+
+Effect = Literal["read", "write", "allocate", "free"]
+
+
+def all_effects(op: Op) -> list[tuple[Effect, Value | None]] | None:
+    """The effects of the op and, where they count, of the ops inside it. `None` if any is unknown."""
+    found: list[tuple[Effect, Value | None]] = []
+    pending = [op]
+    while pending:
+        current = pending.pop()
+        if (effects := current.effects()) is None:
+            return None
+        found += effects
+        if RecursiveEffects in current.traits:
+            pending += [nested for region in current.regions for block in region.blocks for nested in block]
+    return found
+
+
+def has_no_effects(op: Op) -> bool:
+    return Pure in op.traits or NoEffects in op.traits or _effects_within(op, ())
+
+
+def is_removable(op: Op) -> bool:
+    """Whether nothing would notice the op's absence, apart from the users of its results."""
+    if Terminator in op.traits:
+        return False
+    return (Pure in op.traits and not op.regions) or (
+        "sym_name" not in op.attributes and _effects_within(op, ("read", "allocate"))
+    )
+
+
+def is_dead(op: Op) -> bool:
+    return not op.is_used and is_removable(op)
+
+
+def _effects_within(op: Op, allowed: tuple[Effect, ...]) -> bool:
+    effects = op.effects()
+    if effects is None:
+        return False
+    for effect, _ in effects:
+        if effect not in allowed:
+            return False
+    if RecursiveEffects in op.traits:
+        for region in op.regions:
+            for block in region.blocks:
+                nested = block.last  # stores tend to come last
+                while nested:
+                    if not _effects_within(nested, allowed):
+                        return False
+                    nested = nested.prev
+    return True
+
+
+def constant_of(value: Value) -> Attribute | None:
+    """The attribute behind a value that a constant op defines."""
+    owner = value.owner
+    if isinstance(owner, Block) or ConstantLike not in owner.traits:
+        return None
+    constant: Attribute = owner.value  # type: ignore[attr-defined]
+    return constant
+
+
+def integer_of(value: Value | int) -> int | None:
+    """The value of an integer or index constant. A plain `int` is its own."""
+    if isinstance(value, int):
+        return value
+    constant = constant_of(value)
+    return constant.value if isinstance(constant, IntegerAttr) else None

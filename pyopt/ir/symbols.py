@@ -1,0 +1,67 @@
+"""Ops that have a name, and the tables in which they are looked up."""
+
+from pyopt.ir.attributes import StringAttr, SymbolRef
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import SymbolTable, Trait
+from pyopt.support.diagnostics import CompileError
+
+VISIBILITIES = ("public", "private", "nested")
+
+
+def symbol_name(op: Op) -> str | None:
+    name = op.attributes.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+def visibility(op: Op) -> str:
+    stated = op.attributes.get("sym_visibility")
+    return stated.value if isinstance(stated, StringAttr) else "public"
+
+
+class _Symbol(Trait):
+    def verify_in_context(self, op: Op) -> None:
+        if visibility(op) not in VISIBILITIES:
+            raise op.error(f'visibility expected to be one of {", ".join(VISIBILITIES)}, but got "{visibility(op)}"')
+        parent = op.parent_op
+        if symbol_name(op) is not None and parent and parent.declaration.fields and not parent.has(SymbolTable):
+            raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+Symbol = _Symbol("its attribute `sym_name` names it in the enclosing symbol table")
+
+
+class Symbols:
+    """Resolves references. Each table is indexed on first use, so make a new one after changing symbols."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Op, dict[str, Op]] = {}
+
+    def table(self, owner: Op) -> dict[str, Op]:
+        """The symbols directly inside `owner`. Two of one name are an error."""
+        if owner not in self._tables:
+            table: dict[str, Op] = {}
+            for op in [op for region in owner.regions for block in region.blocks for op in block]:
+                name = symbol_name(op)
+                if name is not None and table.setdefault(name, op) is not op:
+                    error = CompileError(op.location, f"redefinition of symbol named '{name}'", op=op)
+                    raise error.note(table[name].location, "see existing symbol definition here")
+            self._tables[owner] = table
+        return self._tables[owner]
+
+    def lookup(self, user: Op, reference: SymbolRef | str) -> Op | None:
+        """What `reference` names, seen from the nearest table around `user`."""
+        owner = next((op for op in user.ancestors() if op.has(SymbolTable)), None)
+        return self.lookup_in(owner, reference) if owner else None
+
+    def lookup_in(self, owner: Op, reference: SymbolRef | str) -> Op | None:
+        found: Op | None = owner
+        for name in [reference] if isinstance(reference, str) else [reference.root, *reference.nested]:
+            found = self.table(found).get(name) if found and found.has(SymbolTable) else None
+        return found
+
+    def fresh_name(self, owner: Op, stem: str) -> str:
+        """`stem`, or `stem_N` if that is taken."""
+        table, name, suffix = self.table(owner), stem, 0
+        while name in table:
+            name, suffix = f"{stem}_{suffix}", suffix + 1
+        return name
