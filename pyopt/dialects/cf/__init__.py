@@ -1,0 +1,3 @@
+"""Branches between blocks."""
+
+from pyopt.dialects.cf.ops import *

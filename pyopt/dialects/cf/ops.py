@@ -1,0 +1,44 @@
+"""Branches and assertions."""
+
+from collections.abc import Sequence
+
+from pyopt.ir.constraints import I1
+from pyopt.ir.effects import Effect
+from pyopt.ir.fields import attribute, operand, successor, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import Pure, Terminator
+from pyopt.syntax.kinds import StringKind
+
+
+class Assert(Op, name="cf.assert"):
+    """Stops the program with a message unless the condition holds."""
+
+    condition = operand(I1)
+    msg = attribute(StringKind)
+    syntax = "$condition `,` $msg attr-dict"
+
+    def effects(self) -> Sequence[tuple[Effect, Value | None]]:
+        return [("write", None)]
+
+
+class Br(Op, name="cf.br", traits=(Pure, Terminator)):
+    """Jumps to a block."""
+
+    arguments = variadic_operand()
+    target = successor("arguments")
+    syntax = "$target (`(` $arguments^ `:` type($arguments) `)`)? attr-dict"
+
+
+class CondBr(Op, name="cf.cond_br", traits=(Pure, Terminator)):
+    """Jumps to one of two blocks."""
+
+    condition = operand(I1)
+    true_arguments = variadic_operand()
+    false_arguments = variadic_operand()
+    true_target = successor("true_arguments")
+    false_target = successor("false_arguments")
+    syntax = """
+        $condition `,` $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
+        $false_target (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict
+    """

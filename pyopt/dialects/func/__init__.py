@@ -1,0 +1,3 @@
+"""Functions and calls."""
+
+from pyopt.dialects.func.ops import *

@@ -1,0 +1,3 @@
+"""Loops and conditionals with regions."""
+
+from pyopt.dialects.scf.ops import *

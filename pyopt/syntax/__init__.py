@@ -1,0 +1,1 @@
+"""Between text and IR: the reader, the printer, and the assembly formats that drive both."""

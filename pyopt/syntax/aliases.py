@@ -1,0 +1,101 @@
+"""The last step of printing: replaces the marks in the text, and hoists aliases out of it.
+
+Aliases are numbered in the order in which mlir-opt first visits them. That is not always the order of
+the text, so the printer can separate a mark's visit from its appearance.
+"""
+
+import re
+from collections import Counter
+
+from pyopt.ir.attributes import spell_key
+from pyopt.ir.elements import Resource, ResourceAttr
+from pyopt.ir.interned import MARK, Spelled, Style, marked
+from pyopt.ir.locations import LocationBody
+
+_SHOW, _VISIT, _VISIT_TRAILING = "\1", "\2", "\3"
+_ANY_MARK = re.compile(r"([\0-\3])(\d+);")
+
+
+def unvisited(text: str) -> str:
+    """`text`, whose marks don't count as visits."""
+    return text.replace(MARK, _SHOW)
+
+
+def visit_only(text: str, trailing: bool = False) -> str:
+    """Visits the marks of `text` and shows nothing. Aliases with only `trailing` visits follow the module."""
+    flavour = _VISIT_TRAILING if trailing else _VISIT
+    return "".join([f"{flavour}{number};" for _, number in _ANY_MARK.findall(text)]) if MARK in text else ""
+
+
+def finish(text: str, style: Style, use_aliases: bool) -> str:
+    if MARK not in text and _SHOW not in text and _VISIT not in text:
+        return text
+    return _Aliases(style, use_aliases).finish(text)
+
+
+class _Aliases:
+    def __init__(self, style: Style, enabled: bool) -> None:
+        self.style, self.enabled = style, enabled
+        self.depths: dict[Spelled, int] = {}  # in order of first visit
+        self.leading: set[Spelled] = set()
+        self.names: dict[Spelled, str] = {}
+        self.texts: dict[str, str] = {}
+        self.resources: dict[Resource, None] = {}
+
+    def finish(self, text: str) -> str:
+        for flavour, number in dict.fromkeys(_ANY_MARK.findall(text)):
+            if flavour != _SHOW:
+                self.visit(marked[int(number)], leading=flavour != _VISIT_TRAILING)
+        self.assign_names()
+        leading = self.definitions(leading=True)
+        body = self.expand(text)
+        trailing = self.definitions(leading=False)
+        return leading + body + ("\n" + trailing.rstrip() if trailing else "") + self.resource_section() * self.enabled
+
+    def visit(self, value: Spelled, leading: bool) -> int:
+        """Gives the number of aliases in the longest chain from `value` down."""
+        if isinstance(value, LocationBody):
+            value = value.location
+        if value in self.depths and (value in self.leading or not leading):
+            return self.depths[value]
+        self.depths[value] = 0
+        if leading:
+            self.leading.add(value)
+        inner = [
+            self.visit(marked[int(number)], leading) for _, number in _ANY_MARK.findall(value.spell_in(self.style))
+        ]
+        self.depths[value] = max(inner, default=0) + bool(value.alias())
+        return self.depths[value]
+
+    def assign_names(self) -> None:
+        counts: Counter[str] = Counter()
+        stems = {value: stem for value in self.depths if self.enabled and (stem := value.alias())}
+        for value in sorted(stems, key=lambda value: (self.depths[value], stems[value])):
+            self.names[value] = f"{stems[value]}{counts[stems[value]] or ''}"
+            counts[stems[value]] += 1
+
+    def definitions(self, leading: bool) -> str:
+        return "".join(
+            f"{name} = {self.expand(value.spell_in(self.style))}\n"
+            for value, name in self.names.items()
+            if (value in self.leading) == leading
+        )
+
+    def expand(self, text: str) -> str:
+        return _ANY_MARK.sub(lambda mark: self.texts.get(mark[0]) or self.expand_mark(mark), text)
+
+    def expand_mark(self, mark: re.Match[str]) -> str:
+        if mark[1] in (_VISIT, _VISIT_TRAILING):
+            return ""
+        value = marked[int(mark[2])]
+        if isinstance(value, ResourceAttr):
+            self.resources[value.resource] = None
+        name = self.names.get(value.location if isinstance(value, LocationBody) else value)
+        self.texts[mark[0]] = name or self.expand(value.spell_in(self.style))
+        return self.texts[mark[0]]
+
+    def resource_section(self) -> str:
+        blobs = [f'      {spell_key(it.name)}: "0x{it.blob.hex().upper()}"' for it in self.resources if it.blob]
+        if not blobs:
+            return ""
+        return "\n\n{-#\n  dialect_resources: {\n    builtin: {\n" + ",\n".join(blobs) + "\n    }\n  }\n#-}"

@@ -1,0 +1,153 @@
+"""What the function ops of all dialects share: fields, checks and most of their syntax."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from pyopt.editions import Change
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, spell_symbol
+from pyopt.ir.fields import attribute, optional_attribute, region
+from pyopt.ir.graph import Region
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import VISIBILITIES, Symbol
+from pyopt.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove
+from pyopt.ir.types import FunctionType, Type, spell_results
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.kinds import DictKind, ListKind, StringKind, SymbolNameKind, TypeKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.scopes import Use
+
+FUNCTION_TYPE_KEY = Change("2022-03-17", "a function's type under the key function_type")
+
+
+class Signature(NamedTuple):
+    """`(%a: f32 {attr}, ...) -> (f32 {attr})` as read. A declaration has no names."""
+
+    arguments: list[NamedArgument]
+    results: list[tuple[Type, DictAttr]]
+    is_variadic: bool = False
+
+    @property
+    def type(self) -> FunctionType:
+        return FunctionType(tuple([it.type for it in self.arguments]), tuple([type for type, _ in self.results]))
+
+    @property
+    def attribute_fields(self) -> dict[str, Any]:
+        """`arg_attrs` and `res_attrs` for the op's builder."""
+        lists = {"arg_attrs": [it.attributes for it in self.arguments], "res_attrs": [it for _, it in self.results]}
+        return {key: tuple(dicts) for key, dicts in lists.items() if any(it.entries for it in dicts)}
+
+
+def read_signature(reader: Reader, allow_variadic: bool = False) -> Signature:
+    def read_attributed_type() -> tuple[Type, DictAttr]:
+        return reader.read_type(), DictAttr.of(reader.read_dictionary()) if reader.peek("{") else NO_ATTRIBUTES
+
+    def read_argument() -> NamedArgument | None:
+        if reader.peek("%"):
+            return reader.read_argument(with_attributes=True)
+        if allow_variadic and reader.accept("..."):
+            return None
+        return NamedArgument(Use("", reader.pos), *read_attributed_type(), reader.accept_location())
+
+    listed = reader.read_list("(", read_argument)
+    arguments = [argument for argument in listed if argument]
+    if None in listed[:-1]:
+        raise reader.error("'...' must end the argument list", reader.op_pos)
+    for argument in arguments:
+        if bool(argument.use.name) != bool(arguments[0].use.name):
+            raise reader.error("either all arguments have names, or none", argument.use.pos)
+    results = []
+    if reader.accept("->"):
+        results = (
+            reader.read_list("(", read_attributed_type) if reader.peek("(") else [(reader.read_type(), NO_ATTRIBUTES)]
+        )
+    return Signature(arguments, results, None in listed)
+
+
+def accept_body(reader: Reader, arguments: Sequence[NamedArgument]) -> Region:
+    """The function's region, which is empty for a declaration."""
+    if not reader.peek("{") or reader.peek("{-#"):
+        return Region()
+    start = reader.pos
+    body = reader.read_region([argument for argument in arguments if argument.use.name])
+    if not body.blocks:
+        raise reader.error("expected non-empty function body", start)
+    return body
+
+
+class FunctionLike(Op, traits=(Symbol, IsolatedFromAbove, AffineScope, AllocationScope)):
+    """Reads and writes as `func.func` does. Other dialects reuse the pieces around their own keywords."""
+
+    sym_name = attribute(SymbolNameKind)
+    function_type = attribute(TypeKind(FunctionType, "function type"), was=(FUNCTION_TYPE_KEY, "type"))
+    sym_visibility = optional_attribute(StringKind)
+    arg_attrs = optional_attribute(ListKind(DictKind))
+    res_attrs = optional_attribute(ListKind(DictKind))
+    body = region()
+
+    SHOWN = ("sym_name", "function_type", "sym_visibility", "arg_attrs", "res_attrs")
+
+    @property
+    def signature(self) -> FunctionType:
+        """The inputs and results. Override it where `function_type` is of the dialect's own kind."""
+        return self.function_type
+
+    @property
+    def entry_types(self) -> tuple[Type, ...]:
+        """The arguments that the entry block must have."""
+        return self.signature.inputs
+
+    @property
+    def is_public(self) -> bool:
+        return self.sym_visibility in (None, "public")
+
+    def verify(self) -> None:
+        signature = self.signature
+        for noun, dicts, types in (
+            ("argument", self.arg_attrs, signature.inputs),
+            ("result", self.res_attrs, signature.results),
+        ):
+            if dicts is not None and len(dicts) != len(types):
+                raise self.error(f"has attributes for {plural(len(dicts), noun)}, but {plural(len(types), noun)}")
+            if any("." not in key for attributes in dicts or () for key, _ in attributes.entries):
+                raise self.error(f"{noun}s may only have dialect attributes")
+        if self.body.blocks and self.body.entry.argument_types != self.entry_types:
+            found, expected = (", ".join(map(str, it)) for it in (self.body.entry.argument_types, self.entry_types))
+            raise self.error(f"entry block arguments ({found}) must match the function signature ({expected})")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        visibility, name = reader.accept_one_of(*VISIBILITIES), reader.read_symbol_name()
+        signature = read_signature(reader)
+        return cls(
+            sym_name=name,
+            sym_visibility=visibility,
+            function_type=signature.type,
+            attributes=reader.accept_attributes(keyword=True),
+            body=accept_body(reader, signature.arguments),
+            **signature.attribute_fields,
+        )
+
+    def write(self, printer: Printer) -> str:
+        visibility = f" {self.sym_visibility}" if self.sym_visibility else ""
+        head = f"{visibility} {spell_symbol(self.sym_name)}{self.write_signature(printer)}"
+        return head + printer.attributes(self, self.SHOWN, keyword=True) + self.write_body(printer)
+
+    def write_signature(self, printer: Printer, is_variadic: bool = False) -> str:
+        inputs, results = self.signature.inputs, self.signature.results
+        dicts = self.arg_attrs or [NO_ATTRIBUTES] * len(inputs)
+        if self.body.blocks:
+            arguments = list(map(printer.argument, self.body.arguments, dicts))
+        else:
+            arguments = list(map(_attributed, inputs, dicts))
+        text = f"({', '.join(arguments + ['...'] * is_variadic)})"
+        if self.res_attrs and any(attributes.entries for attributes in self.res_attrs):
+            return f"{text} -> ({', '.join(map(_attributed, results, self.res_attrs))})"
+        return f"{text} -> {spell_results(results)}" if results else text
+
+    def write_body(self, printer: Printer) -> str:
+        return " " + printer.region(self.body, arguments=False) if self.body.blocks else ""
+
+
+def _attributed(type: Type, attributes: DictAttr) -> str:
+    return f"{type.text} {attributes.text}" if attributes.entries else type.text

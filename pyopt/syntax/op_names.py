@@ -1,0 +1,52 @@
+"""Between an op's name as written and its class: old names, and prefixes that may be left out."""
+
+from functools import cache
+from typing import NamedTuple
+
+from pyopt.editions import Edition
+from pyopt.editions.history import BUILTIN_PREFIX, RENAMES
+from pyopt.editions.names import Meaning, meanings, spell_name
+from pyopt.ir import registry
+from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import did_you_mean
+
+
+class Candidate(NamedTuple):
+    """An op that a written name may mean, and the dates at which it would."""
+
+    kind: type[Op]
+    spans: tuple[Meaning, ...]
+
+
+@cache
+def candidates(written: str, default_dialect: str = "", custom: bool = False) -> list[Candidate]:
+    """Most names have one. `dim` has two, for memrefs and for tensors, and the operand's type decides."""
+    found = meanings(written)
+    if custom and "." not in written:
+        # A name without its prefix doesn't show when the prefix came.
+        elided = [meaning._replace(since=None) for meaning in meanings(f"{default_dialect}.{written}")]
+        found = elided + meanings(f"std.{written}") + found
+    by_kind: dict[type[Op], Candidate] = {}
+    for meaning in found:
+        if kind := registry.find_op(meaning.name):
+            by_kind.setdefault(kind, Candidate(kind, (meaning, Meaning(kind.name, kind.since, kind.until))))
+    return list(by_kind.values())
+
+
+@cache
+def custom_name(name: str, edition: Edition, default_dialect: str) -> str:
+    dialect, _, rest = (full := spell_name(name, edition)).partition(".")
+    elided = dialect == "std" or (dialect == default_dialect and edition.has(BUILTIN_PREFIX))
+    return rest if elided and "." not in rest else full
+
+
+def has_known_dialect(written: str) -> bool:
+    return any(registry.load_dialect(meaning.name.partition(".")[0]) for meaning in meanings(written))
+
+
+def suggest_op(written: str) -> str:
+    """A clause that names the op that was likely meant."""
+    for dialect in registry.dialect_names():
+        registry.load_dialect(dialect)
+    old = [name.removeprefix("std.") for change in RENAMES for name in change.renamed.values()]
+    return did_you_mean(written, {*registry.ops, *old} - {written})

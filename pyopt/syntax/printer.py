@@ -1,0 +1,207 @@
+"""Prints ops as mlir-opt does, byte for byte. Its public methods serve hand-written `Op.write`."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from pyopt.editions import current_edition
+from pyopt.editions.history import PROPERTIES, QUIET_ENTRY_BLOCKS
+from pyopt.editions.names import spell_name
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr, quote, spell_entries
+from pyopt.ir.declared_checks import SEGMENT_SIZES
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.interned import Style
+from pyopt.ir.locations import location_attr
+from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.traits import ImplicitTerminator
+from pyopt.ir.types import spell_signature, spell_types
+from pyopt.support.limits import allow_deep_recursion
+from pyopt.syntax import aliases, formats
+from pyopt.syntax.older_forms import as_written
+from pyopt.syntax.op_names import custom_name
+from pyopt.syntax.value_names import ValueNames
+
+_UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
+
+
+class PrintOptions(NamedTuple):
+    generic: bool = False
+    debug_info: bool = False
+    local_scope: bool = False
+    elide_above: int | None = None
+
+
+def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = None) -> str:  # noqa: B008 (immutable)
+    """The text of `op` in the current edition. Values get the names that they have within `scope`."""
+    allow_deep_recursion()
+    printer = Printer(scope or op, options)
+    style = Style(printer.edition, options.elide_above)
+    return aliases.finish(printer.op(op), style, use_aliases=not (options.local_scope or op.parent))
+
+
+class Printer:
+    def __init__(self, scope: Op, options: PrintOptions) -> None:
+        self.options = options
+        self.edition = current_edition()
+        self._naming = ValueNames(scope, options.generic)
+        self._names = self._naming.values
+        self._indent = ""
+        self._default_dialect = "builtin"
+        self._templates: defaultdict[str, dict[tuple[object, ...], str]] = defaultdict(dict)
+
+    # The parts of an op.
+
+    def name(self, value: Value) -> str:
+        return self._names.get(value, _UNKNOWN_VALUE)
+
+    def names(self, values: Iterable[Value]) -> str:
+        return ", ".join([self._names.get(value, _UNKNOWN_VALUE) for value in values])
+
+    def types(self, values: Iterable[Value]) -> str:
+        return spell_types([value.type for value in values])
+
+    def typed(self, values: Sequence[Value]) -> str:
+        """`%a, %b : f32, i32`, or nothing."""
+        return f"{self.names(values)} : {self.types(values)}" if values else ""
+
+    def assignments(self, arguments: Iterable[Value], operands: Iterable[Value]) -> str:
+        pairs = zip(arguments, operands, strict=True)
+        return f"({', '.join([f'{self.name(argument)} = {self.name(operand)}' for argument, operand in pairs])})"
+
+    def argument(self, argument: Value, attributes: DictAttr = NO_ATTRIBUTES) -> str:
+        text = f"{self.name(argument)}: {argument.type.text}"
+        if attributes.entries:
+            text += " " + attributes.text
+        if self.options.debug_info:
+            location = location_attr(argument.location)
+            text += f" {aliases.visit_only(location.text)}{location.spell()}"
+        return text
+
+    def label(self, block: Block) -> str:
+        return f"^bb{self._naming.blocks[block]}" if block in self._naming.blocks else "^INVALID"
+
+    def newline(self) -> str:
+        return "\n" + self._indent
+
+    def attributes(self, op: Op, omit: Collection[str] = (), keyword: bool = False) -> str:
+        """` {...}` with the attributes whose keys aren't in `omit`, or nothing if none is left."""
+        kept = {key: value for key, value in op.attributes.entries if key not in omit and key != SEGMENT_SIZES}
+        if not kept:
+            return ""
+        for field in op.declaration.attributes:
+            if field.default_attribute and kept.get(field.key) is field.default_attribute:
+                del kept[field.key]
+        return self._dictionary(" attributes " if keyword else " ", as_written(type(op), kept, self.edition))
+
+    def region(self, region: Region, arguments: bool = True) -> str:
+        """`{ ... }`, less an implicit terminator. Without `arguments`, the op has named them already."""
+        owner = region.parent
+        implicit = owner is not None and any(isinstance(trait, ImplicitTerminator) for trait in owner.traits)
+        return self._region(region, header=arguments and bool(region.arguments), hide_terminator=implicit)
+
+    def write_by_format(self, op: Op) -> str | None:
+        return formats.write_op(op, self)
+
+    # Ops and blocks.
+
+    def op(self, op: Op) -> str:
+        text = self._op_text(op)
+        if op.results:
+            text = f"{self._naming.groups.get(op) or self.name(op.results[0])} = {text}"
+        if self.options.debug_info:
+            location = location_attr(op.location)
+            return f"{aliases.visit_only(location.text, trailing=True)}{text} loc({aliases.unvisited(location.nested)})"
+        return text
+
+    def _op_text(self, op: Op) -> str:
+        custom = None if self.options.generic else op.write(self)
+        if custom is None:
+            return self._generic(op)
+        return custom_name(op.name, self.edition, self._default_dialect) + custom
+
+    def _region(self, region: Region, header: bool, hide_terminator: bool = False) -> str:
+        outer = self._indent, self._default_dialect
+        self._indent += "  "
+        self._default_dialect = region.parent.default_dialect if region.parent else ""
+        lines = ["{"]
+        for position, block in enumerate(region.blocks):
+            if position or header:
+                lines.append(outer[0] + self._block_header(block, position))
+            last = block.last
+            hidden = last if hide_terminator and last and not (last.operands or last.attributes.entries) else None
+            self._add_lines(block.first, None if hidden and hidden.regions else hidden, lines)
+        lines.append(outer[0] + "}")
+        self._indent, self._default_dialect = outer
+        return "\n".join(lines)
+
+    def _add_lines(self, op: Op | None, stop: Op | None, lines: list[str]) -> None:
+        """Ops with the same types and attributes differ only in value names, so they share a template."""
+        names, indent, templates = self._names, self._indent, self._templates[self._default_dialect]
+        repeatable = not self.options.debug_info
+        while op and op is not stop:
+            template, values = None, op.results + op.operands
+            if repeatable and not (op.regions or op.successors) and len(op.results) < 2:
+                key = (type(op), op.attributes, len(op.results), *[value.type for value in values])
+                template = templates.get(key)
+                if not template:
+                    template = templates[key] = self._template(op)
+            lines.append(indent + (template.format(*map(names.get, values)) if template else self.op(op)))
+            op = op.next
+
+    def _template(self, op: Op) -> str:
+        values = op.results + op.operands
+        holes = {value: f"\4{position}\5" for position, value in enumerate(values)}
+        if len(holes) < len(values):  # a repeated operand hides which of its places is which
+            return ""
+        names, self._names = self._names, holes
+        text = self.op(op)
+        self._names = names
+        if "\n" in text:
+            return ""
+        return text.replace("{", "{{").replace("}", "}}").replace("\4", "{").replace("\5", "}")
+
+    def _block_header(self, block: Block, position: int) -> str:
+        arguments = ", ".join([self.argument(argument) for argument in block.arguments])
+        header = f"{self.label(block)}({arguments}):" if arguments else f"{self.label(block)}:"
+        sources = sorted(block.predecessors, key=lambda source: self._naming.blocks.get(source, -1))
+        if not sources:
+            quiet = position == 0 and self.edition.has(QUIET_ENTRY_BLOCKS)
+            return header if quiet else header + "  // no predecessors"
+        count = "pred" if len(sources) == 1 else f"{len(sources)} preds"
+        return f"{header}  // {count}: {', '.join(map(self.label, sources))}"
+
+    # The generic form.
+
+    def _generic(self, op: Op) -> str:
+        properties, dictionary = self._generic_attributes(op)
+        text = f"{quote(spell_name(op.name, self.edition))}({self.names(op.operands)})"
+        if op.successors:
+            text += f"[{', '.join(map(self.label, op.successors))}]"
+        text += aliases.unvisited(properties)
+        if op.regions:
+            regions = [self._region(region, header=_needs_header(region)) for region in op.regions]
+            text += f" ({'' if self.edition.has(QUIET_ENTRY_BLOCKS) else ' '}{', '.join(regions)})"
+        text += f"{aliases.unvisited(dictionary)} : {spell_signature(op.operand_types, op.result_types)}"
+        return text + "".join([aliases.visit_only(value.text) for _, value in op.attributes.entries])
+
+    def _generic_attributes(self, op: Op) -> tuple[str, str]:
+        """The text of `<{...}>` and of `{...}`."""
+        attributes = op.attributes.to_dict()
+        if isinstance(op, UnregisteredOp):
+            opaque = attributes.pop(op.PROPERTIES, None)
+            return f" <{opaque.text}>" if opaque else "", self._dictionary(" ", attributes)
+        for field in op.declaration.attributes:
+            if field.arity == "one" and field.default_attribute and self.edition.has(field.since or PROPERTIES):
+                attributes.setdefault(field.key, field.default_attribute)
+        keys = op.declaration.attribute_keys if self.edition.has(PROPERTIES) else {}
+        declared = {key: attributes.pop(key) for key in keys if key in attributes}
+        properties = self._dictionary(" <", as_written(type(op), declared, self.edition))
+        return properties and properties + ">", self._dictionary(" ", as_written(type(op), attributes, self.edition))
+
+    @staticmethod
+    def _dictionary(prefix: str, attributes: dict[str, Attribute]) -> str:
+        return prefix + spell_entries(sorted(attributes.items())) if attributes else ""
+
+
+def _needs_header(region: Region) -> bool:
+    return bool(region.blocks) and (bool(region.arguments) or not region.entry.first)

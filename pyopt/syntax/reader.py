@@ -1,0 +1,312 @@
+"""Reads ops, blocks and regions token by token. Its public methods serve hand-written `Op.read`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pyopt.editions.history import PROPERTIES
+from pyopt.editions.names import synonym_in
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
+from pyopt.ir.graph import Argument, Block, Region, Value
+from pyopt.ir.locations import LocationAttr
+from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.traits import ImplicitTerminator, NoTerminator
+from pyopt.ir.types import Type
+from pyopt.support.diagnostics import CompileError, plural
+from pyopt.support.limits import MAX_REGION_DEPTH
+from pyopt.syntax import formats, lines, op_names
+from pyopt.syntax.location_reader import read_location
+from pyopt.syntax.older_forms import modernize
+from pyopt.syntax.parser import Parser
+from pyopt.syntax.scanner import SUFFIX_NAME, ParseError
+from pyopt.syntax.scopes import BlockScope, Use, ValueScope
+
+_USE = re.compile(lines.VALUE_NAME, re.ASCII)
+_DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)
+_LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
+_LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
+_REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted each time
+
+
+class LaterLocation(NamedTuple):
+    """`loc(#name)`, where the alias may be defined at the end of the file."""
+
+    name: str
+    pos: int
+
+
+class NamedArgument(NamedTuple):
+    """An argument of a region that the op's syntax names ahead of the `{`."""
+
+    use: Use
+    type: Type
+    attributes: DictAttr = NO_ATTRIBUTES
+    location: LocationAttr | LaterLocation | None = None
+
+
+class Reader(Parser):
+    def __init__(self, *args: Any, fast: bool = True, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fast = fast
+        self.values = ValueScope(self)
+        self.labels = BlockScope(self)
+        self.later_locations: list[tuple[Op | Argument, LaterLocation]] = []
+        self.kind: type[Op] = Op  # of the op whose custom form is being read
+        self.op_pos = 0  # where its name starts
+        self.default_dialect = "builtin"
+        self._templates: defaultdict[str, lines.Templates] = defaultdict(dict)
+        self._repeatable = True
+        self._region_depth = 0
+
+    # Operands and attributes.
+
+    def read_use(self) -> Use:
+        if found := self.match(_USE):
+            return Use(found[0], found.start())
+        raise self.expected("an SSA operand")
+
+    def read_uses(self) -> list[Use]:
+        """Any number of operands with commas between them."""
+        return self.read_separated(self.read_use) if self.peek("%") else []
+
+    def resolve(self, use: Use, type: Type) -> Value:
+        return self.values.resolve(use, type)
+
+    def resolve_all(self, uses: Sequence[Use], types: Sequence[Type] | Type) -> list[Value]:
+        if isinstance(types, Type):
+            types = [types] * len(uses)
+        if len(uses) != len(types):
+            message = f"{plural(len(uses), 'operand')} present, but expected {len(types)}"
+            raise self.error(message, uses[0].pos if uses else self.op_pos)
+        return list(map(self.values.resolve, uses, types))
+
+    def read_typed_operands(self) -> list[Value]:
+        """`%a, %b : f32, i32`, or nothing."""
+        if uses := self.read_uses():
+            self.expect(":")
+        return self.resolve_all(uses, self.read_types() if uses else [])
+
+    def accept_attributes(self, keyword: bool = False) -> DictAttr:
+        """The op's `{...}` if it is there, after the word `attributes` if `keyword`."""
+        if not (self.accept("attributes") if keyword else self.peek("{")):
+            return NO_ATTRIBUTES
+        return self.op_attributes(self.read_dictionary())
+
+    def op_attributes(self, written: dict[str, Attribute]) -> DictAttr:
+        """Attributes as the op keeps them: in today's form and without defaults."""
+        return modernize(self.kind, written, self, self.op_pos)
+
+    def read_successor(self) -> Block:
+        if found := self.match(_LABEL):
+            return self.labels.resolve(found[0], found.start())
+        raise self.expected("a block name")
+
+    def depends_on_names(self) -> None:
+        """Says that another choice of operands, such as one value twice, would give other attributes."""
+        self._repeatable = False
+
+    def read_by_format(self, kind: type[Op]) -> Op:
+        return formats.read_op(kind, self)
+
+    # Regions.
+
+    def read_definition(self) -> Use:
+        """The name of a new value."""
+        if found := self.match(_DEFINITION):
+            return Use(found[0], found.start())
+        raise self.expected("an SSA value name")
+
+    def read_argument(self, with_attributes: bool = False) -> NamedArgument:
+        """`%name: type`, with an optional location."""
+        use, type = self.read_definition(), self.read_colon_type()
+        attributes = DictAttr.of(self.read_dictionary()) if with_attributes and self.peek("{") else NO_ATTRIBUTES
+        return NamedArgument(use, type, attributes, self.accept_location())
+
+    def read_assignments(self) -> list[tuple[Use, Use]]:
+        """`(%argument = %operand, ...)`."""
+
+        def read_assignment() -> tuple[Use, Use]:
+            argument = self.read_definition()
+            self.expect("=")
+            return argument, self.read_use()
+
+        return self.read_list("(", read_assignment)
+
+    def read_region(self, arguments: Sequence[NamedArgument] = (), isolated: bool = False) -> Region:
+        """`{ ... }`, completed with the op's implicit terminator. An `isolated` one may reuse outer names."""
+        if self._region_depth >= MAX_REGION_DEPTH:
+            raise CompileError(self.location(), f"regions may nest only {MAX_REGION_DEPTH} deep")
+        self.expect("{")
+        kind, location = self.kind, self.location(self.op_pos)
+        outer = self.values, self.labels, self.default_dialect
+        self.values = ValueScope(self) if isolated else self.values
+        self.labels, self.default_dialect = BlockScope(self), kind.default_dialect
+        visible = len(self.values.defined)
+        self._region_depth += 1
+        try:
+            region = self._read_blocks(arguments)
+            self.labels.finish()
+            if isolated:
+                self.values.finish()
+        except ParseError as error:
+            error.final = True
+            raise
+        finally:
+            self._region_depth -= 1
+            self.values.forget_all_but(visible)
+            self.values, self.labels, self.default_dialect = outer
+        implicit = [trait for trait in kind.traits if isinstance(trait, ImplicitTerminator)]
+        if not region.blocks and (implicit or NoTerminator in kind.traits):
+            region.insert(Block())
+        for trait in implicit:
+            trait.ensure(region.blocks[-1], location)
+        return region
+
+    def _read_blocks(self, arguments: Sequence[NamedArgument]) -> Region:
+        region = Region()
+        if arguments and self.peek("^"):
+            raise self.error("invalid block name in region with named arguments")
+        if arguments or not (self.peek("^") or self.peek("}")):
+            self._read_block(region.insert(Block()), arguments)
+        while label := self.match(_LABEL):
+            block = region.insert(self.labels.define(label[0], label.start()))
+            arguments = self.read_list("(", self.read_argument) if self.peek("(") else []
+            self.expect(":")
+            self._read_block(block, arguments)
+        self.expect("}")
+        return region
+
+    def _read_block(self, block: Block, arguments: Sequence[NamedArgument]) -> None:
+        for use, type, _, location in arguments:
+            argument = block.add_argument(type, self.location(use.pos))
+            self._locate(argument, location)
+            self.values.define(use.name, argument, use.pos)
+        templates = self._templates[self.default_dialect]
+        while True:
+            lines.read_known_lines(self, block, templates)
+            if self.text[self.pos : self.pos + 1] in ("}", "^", ""):
+                return
+            self.read_op(block)
+
+    def accept_location(self) -> LocationAttr | LaterLocation | None:
+        if not self.peek("loc"):
+            return None
+        if alias := self.match(_LOCATION_ALIAS):
+            return LaterLocation(alias[1], alias.start(1))
+        return self.nested(read_location)
+
+    def _locate(self, target: Op | Argument, location: LocationAttr | LaterLocation | None) -> None:
+        if isinstance(location, LaterLocation):
+            self.later_locations.append((target, location))
+        elif location:
+            target.location = location
+
+    # Ops.
+
+    def read_op(self, block: Block) -> Op:
+        """Reads one op, in either form, onto the end of `block`."""
+        start, expansion, self._repeatable = self.pos, self.expansion, self.fast
+        groups = self.read_separated(self._read_result_group) if self.peek("%") else []
+        if groups:
+            self.expect("=")
+        outer = self.kind, self.op_pos
+        name_pos = self.op_pos = self.pos
+        try:
+            op = self._read_generic_op() if self.peek('"') else self._read_custom_op()
+        except CompileError as error:
+            error.diagnostic.location = error.diagnostic.location or self.location(name_pos)
+            raise
+        finally:
+            self.kind, self.op_pos = outer
+        op.location = self.location(name_pos)
+        self._locate(op, location := self.accept_location())
+        block.insert(op)
+        self._define_results(op, groups)
+        plain = not (location or op.regions or op.successors) and bool(groups) == bool(op.results)
+        if plain and self._repeatable and self.expansion - expansion < _REPEATABLE_EXPANSION:
+            lines.remember_line(self, op, start, name_pos, self._templates[self.default_dialect])
+        return op
+
+    def _read_result_group(self) -> tuple[Use, int]:
+        use = self.read_definition()
+        count = self.read_integer() if self.accept(":") else 1
+        if count < 1:
+            raise self.error("expected named operation to have at least 1 result", use.pos)
+        return use, count
+
+    def _define_results(self, op: Op, groups: list[tuple[Use, int]]) -> None:
+        named = sum([count for _, count in groups])
+        if groups and named != len(op.results):
+            message = f"operation defines {plural(len(op.results), 'result')} but was provided {named} to bind"
+            raise self.error(message, groups[0][0].pos)
+        results = iter(op.results)
+        for use, count in groups:
+            for number in range(count):
+                self.values.define(f"{use.name}#{number}" if number else use.name, next(results), use.pos)
+
+    def _read_custom_op(self) -> Op:
+        name = self.read_keyword("an operation")
+        candidates = op_names.candidates(name, self.default_dialect, custom=True)
+        if not candidates:
+            hint = op_names.suggest_op(name)
+            if not hint and "." in name and not op_names.has_known_dialect(name):
+                hint = (
+                    "; pyopt reads other dialects in generic form only: print the file with the tool that knows"
+                    " them and --mlir-print-op-generic, then pass --allow-unregistered-dialect"
+                )
+            raise self.error(f"custom op '{name}' is unknown{hint}", self.op_pos)
+        return self._read_as(name, candidates, lambda kind: kind.read(self))
+
+    def _read_as(self, name: str, candidates: list[op_names.Candidate], read: Callable[[type[Op]], Op]) -> Op:
+        """Reads the op as the first candidate that takes it."""
+
+        def attempt(candidate: op_names.Candidate) -> Op:
+            self.kind = candidate.kind
+            op = read(candidate.kind)
+            if candidate is not candidates[-1] and not op.declaration.takes_types_of(op):
+                op.erase()
+                raise self.error(f"'{name}' op can't take these types", self.op_pos)
+            for span in candidate.spans:
+                self.saw_between(span, self.op_pos)
+            return op
+
+        if synonym := synonym_in(name):
+            self.evidence.synonyms[synonym] = None
+        return self.first_reading(candidates, attempt)
+
+    def _read_generic_op(self) -> Op:
+        name = self.read_string()
+        candidates = op_names.candidates(name)
+        if not candidates and (op_names.has_known_dialect(name) or not self.allow_unregistered or not name):
+            hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_known_dialect(name))
+            raise self.error(f"op '{name}' is unknown{op_names.suggest_op(name) or hint}", self.op_pos)
+        uses = self.read_list("(", self.read_use)
+        successors = self.read_list("[", self.read_successor) if self.peek("[") else []
+        properties = self._accept_properties()
+        self.kind = Op
+        regions = self.read_list("(", self.read_region) if self.peek("(") else []
+        attributes = self.read_dictionary() if self.peek("{") else {}
+        self.expect(":")
+        signature = self.read_function_type()
+        operands = self.resolve_all(uses, signature.inputs)
+        if not candidates:
+            kept = DictAttr.of(attributes).set(UnregisteredOp.PROPERTIES, properties)
+            return UnregisteredOp.named(name).create(operands, signature.results, kept, regions, successors)
+        if properties and not isinstance(properties, DictAttr):
+            raise self.error(f"the properties of '{name}' must be a dictionary", self.op_pos)
+        attributes |= properties.to_dict() if isinstance(properties, DictAttr) else {}
+        return self._read_as(
+            name,
+            candidates,
+            lambda kind: kind.create(operands, signature.results, self.op_attributes(attributes), regions, successors),
+        )
+
+    def _accept_properties(self) -> Attribute | None:
+        if not self.peek("<"):
+            return None
+        self.saw(PROPERTIES, True)
+        self.expect("<")
+        properties = self.read_attribute()
+        self.expect(">")
+        return properties

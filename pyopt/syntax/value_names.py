@@ -1,0 +1,97 @@
+"""Gives values and blocks the names that mlir-opt gives them."""
+
+import re
+
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
+from pyopt.support.source import to_bytes
+
+_UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
+
+
+def _sanitize(hint: str) -> str:
+    if not hint.isascii() or not hint.isidentifier():
+        hint = _UNFIT.sub(lambda char: "_" if char[0] == " " else to_bytes(char[0]).hex().upper(), hint)
+    return "_" + hint if hint[0].isdigit() else hint
+
+
+class ValueNames:
+    """A region's values are named before those of the regions in it. Sibling regions reuse names.
+
+    The generic form takes no hints, and reuses nothing.
+    """
+
+    def __init__(self, root: Op, generic: bool) -> None:
+        self.values: dict[Value, str] = {}
+        self.groups: dict[Op, str] = {}  # what stands before the `=` of an op with several results
+        self.blocks: dict[Block, int] = {}
+        self._generic = generic
+        self._taken: dict[str, None] = {}
+        self._number = self._argument = self._conflict = 0
+        if root.results:
+            self._name_results(root)
+        for region in reversed(root.regions):
+            self._name_region(root, region)
+
+    def _name_region(self, owner: Op, region: Region) -> None:
+        saved, taken = (self._number, self._argument, self._conflict), len(self._taken)
+        names, nested = self.values, []
+        if not self._generic and region.blocks:
+            for argument, hint in zip(region.arguments, owner.argument_names(region), strict=False):
+                if hint:
+                    names[argument] = self._unique(hint)
+        for position, block in enumerate(region.blocks):
+            self.blocks[block] = position
+            for argument in block.arguments:
+                if argument not in names:
+                    names[argument] = self._numbered() if position else self._entry_argument()
+            op = block.first
+            while op:
+                if len(op.results) == 1 and type(op).result_names is Op.result_names:
+                    names[op.results[0]] = f"%{self._number}"
+                    self._number += 1
+                elif op.results:
+                    self._name_results(op)
+                if op.regions:
+                    nested.append(op)
+                op = op.next
+        for op in reversed(nested):
+            for inner in reversed(op.regions):
+                self._name_region(op, inner)
+        if not self._generic:
+            self._number, self._argument, self._conflict = saved
+        for _ in range(len(self._taken) - taken):
+            self._taken.popitem()
+
+    def _name_results(self, op: Op) -> None:
+        hints = list(() if self._generic else op.result_names())[: len(op.results)]
+        if len(op.results) == 1:
+            self.values[op.results[0]] = self._unique(hints[0]) if hints and hints[0] else self._numbered()
+            return
+        starts = {
+            at: self._unique(hint) if hint else self._numbered() for at, hint in enumerate(hints) if hint is not None
+        }
+        if 0 not in starts:
+            starts = {0: self._numbered()} | starts
+        heads = []
+        for (start, name), end in zip(starts.items(), [*list(starts)[1:], len(op.results)], strict=True):
+            heads.append(name if end - start == 1 else f"{name}:{end - start}")
+            for number, result in enumerate(op.results[start:end]):
+                self.values[result] = name if end - start == 1 else f"{name}#{number}"
+        self.groups[op] = ", ".join(heads)
+
+    def _numbered(self) -> str:
+        self._number += 1
+        return f"%{self._number - 1}"
+
+    def _entry_argument(self) -> str:
+        self._argument += 1
+        return self._unique(f"arg{self._argument - 1}")
+
+    def _unique(self, hint: str) -> str:
+        name = stem = "%" + _sanitize(hint)
+        while name in self._taken:
+            name = f"{stem}_{self._conflict}"
+            self._conflict += 1
+        self._taken[name] = None
+        return name
