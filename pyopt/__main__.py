@@ -1,0 +1,3 @@
+from pyopt.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One run of the tool: read, split, run a pipeline, check diagnostics, write."""

@@ -1,0 +1,51 @@
+"""Cuts a file at its split markers, and reads each chunk."""
+
+import re
+
+from pyopt.driver.output import say
+from pyopt.driver.settings import Settings
+from pyopt.editions import NAMED_EDITIONS, Edition, Evidence
+from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import CompileError, Diagnostic
+from pyopt.support.source import Source
+from pyopt.syntax.file_reader import read_file
+from pyopt.syntax.reader import Reader
+
+
+class Chunk:
+    """A part of the file that is processed alone: its top-level op, or the error that reading it gave."""
+
+    def __init__(self, source: Source, span: range, settings: Settings, evidence: Evidence) -> None:
+        self.source, self.span = source, span
+        self.content: Op | CompileError
+        unregistered = settings.allow_unregistered_dialect
+        reader = Reader(source, span.start, span.stop, allow_unregistered=unregistered, evidence=evidence)
+        try:
+            self.content = read_file(reader, implicit_module=not settings.no_implicit_module)
+        except CompileError as error:
+            self.content = error
+
+
+def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition]:
+    """All chunks are read before any is processed, since the edition is that of the whole file."""
+    evidence = Evidence()
+    chunks = [Chunk(source, span, settings, evidence) for span in split(source, settings.split_input_file)]
+    if settings.edition:
+        return chunks, NAMED_EDITIONS[settings.edition]._replace(synonyms=tuple(evidence.synonyms))
+    if conflict := evidence.conflict():
+        say(conflict.render())
+    return chunks, evidence.edition()
+
+
+def split(source: Source, marker: str | None) -> list[range]:
+    """The spans between the lines that start with `marker`."""
+    if not marker:
+        return [range(len(source.text))]
+    spans, start = [], 0
+    for line in re.finditer(rf"^[ \t]*({re.escape(marker[:-2] or marker)}.*)", source.text, re.MULTILINE):
+        if line[1].startswith(marker):
+            spans.append(range(start, line.start()))
+            start = line.end()
+        elif marker.startswith(line[1].rstrip()):
+            say(Diagnostic("warning", (source, line.start(1)), "near miss with file split marker").render())
+    return [*spans, range(start, len(source.text))]

@@ -1,0 +1,109 @@
+"""Teaches click the habits of LLVM's tools: one dash or two, `--flag=false`, and passes as ordered flags."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import click
+
+from pyopt.driver.output import say
+from pyopt.driver.settings import Request
+from pyopt.passes import ALIASES, all_passes, pass_names
+from pyopt.rewrite.passes import Option
+from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
+
+REQUESTS = "pyopt.requests"  # the key in `Context.meta` of the passes that were asked for
+
+
+class Switch(click.Option):
+    """An option whose value, if any, must follow an `=`. Alone, it means `implied`."""
+
+    def __init__(self, *args: Any, implied: str = "true", **kwargs: Any) -> None:
+        if implied == "true":
+            kwargs = {"type": bool, "default": False} | kwargs
+        super().__init__(*args, **kwargs)
+        self.implied = implied
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str]:
+        value = f"[={self.metavar}]" if self.metavar else "=false" if self.default is True else ""
+        return self.opts[0] + value, self.help or ""
+
+
+class LlvmCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {
+            name.lstrip("-"): it for it in self.get_params(ctx) if isinstance(it, click.Option) for name in it.opts
+        }
+        requests: list[Request] = ctx.meta.setdefault(REQUESTS, [])
+        plain: list[str] = []
+        remaining = iter(args)
+        for argument in remaining:
+            name, equals, value = argument.removeprefix("-").removeprefix("-").partition("=")
+            if argument == "--":
+                plain += [argument, *remaining]
+            elif argument == "-" or not argument.startswith("-"):
+                plain.append(argument)
+            elif name in pass_names() or name in ALIASES:
+                requests.append(Request(name, value))
+            elif name not in options:
+                hint = did_you_mean(name, [*options, *pass_names()], "--") or "; see --help"
+                raise UsageError(f"unknown option or pass '{argument}'{hint}")
+            elif options[name].is_flag:
+                plain.append(max(options[name].opts, key=len))
+            else:
+                option = options[name]
+                given = value if equals else option.implied if isinstance(option, Switch) else next(remaining, None)
+                if given is None:
+                    raise UsageError(f"option '{argument}' needs a value")
+                if option.name == "pass_pipeline":
+                    requests.append(Request(None, given))
+                plain.append(f"{max(option.opts, key=len)}={given}")
+        return super().parse_args(ctx, plain)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_passes(formatter)
+
+
+def write_passes(formatter: click.HelpFormatter) -> None:
+    rows = []
+    for definition in all_passes():
+        rows.append((f"--{definition.name}", definition.summary))
+        for option in definition.options.values():
+            default = f" [default: {text}]" if (text := Option.spell(option.default)) else ""
+            rows.append((f"    {option.name}=<{option.metavar}>", option.help + default))
+    with formatter.section("Passes"):
+        formatter.write_dl(rows)
+
+
+def run_command(command: click.Command, arguments: Sequence[str] | None = None) -> int:
+    """Runs a command, and turns every way in which it can fail into a message and an exit status."""
+    try:
+        context = command.make_context(command.name, list(sys.argv[1:] if arguments is None else arguments))
+        with context:
+            return int(command.invoke(context))
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except BrokenPipeError:
+        return 128 + 13
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except CompileError as error:
+        say(str(error))
+    except click.ClickException as error:
+        say(f"{command.name}: error: {error.format_message()}")
+    except (UsageError, OSError) as error:
+        say(f"{command.name}: error: {error}")
+    except Exception as error:
+        if os.environ.get("PYOPT_DEBUG"):
+            raise
+        say(f"{command.name}: error: internal error: {error!r}; please report it (PYOPT_DEBUG=1 shows where)")
+    return 1
+
+
+def run_and_exit(command: click.Command) -> NoReturn:
+    """The IR lives until the process ends, so neither collecting it nor tearing it down is of any use."""
+    gc.disable()
+    os._exit(run_command(command))

@@ -1,0 +1,72 @@
+"""Reads and writes the tool's files and streams. An output file is replaced whole, or not at all."""
+
+import contextlib
+import os
+import stat
+import sys
+from typing import TextIO
+
+from pyopt.support.diagnostics import UsageError
+from pyopt.support.source import Source, to_bytes
+
+
+def read_source(path: str) -> Source:
+    try:
+        if path == "-":
+            return Source.decode(sys.stdin.buffer.read() if sys.stdin else b"", "<stdin>")
+        with open(path, "rb") as file:
+            return Source.decode(file.read(), path)
+    except OSError as error:
+        raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
+
+
+def write_output(path: str, data: bytes) -> None:
+    try:
+        if path == "-":
+            _write_stream(sys.stdout, data)
+        else:
+            _write_file(path, data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        target = "the output" if path == "-" else f"'{path}'"
+        raise UsageError(f"cannot write {target}: {error.strerror}") from None
+
+
+def say(text: str) -> None:
+    """Writes a line to standard error."""
+    with contextlib.suppress(OSError):
+        _write_stream(sys.stderr, to_bytes(text.replace("\ud800", "") + "\n"))
+
+
+def warn(message: str) -> None:
+    say(f"pyopt: warning: {message}")
+
+
+def _write_stream(stream: TextIO | None, data: bytes) -> None:
+    if stream is None:
+        raise OSError(0, "the stream is closed")
+    stream.flush()
+    rest = memoryview(data)
+    while rest:  # an unbuffered stream may take only a part
+        rest = rest[stream.buffer.write(rest) :]
+    stream.buffer.flush()
+
+
+def _write_file(path: str, data: bytes) -> None:
+    mode = os.stat(path).st_mode if os.path.exists(path) else None
+    if mode is not None and not stat.S_ISREG(mode):  # a device or a pipe can't be replaced
+        with open(path, "wb") as file:
+            file.write(data)
+        return
+    path = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(path), f".pyopt-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+        if mode is not None:
+            os.chmod(temporary, stat.S_IMODE(mode))
+        os.replace(temporary, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(temporary)

@@ -1,0 +1,92 @@
+"""Turns pass flags and `--pass-pipeline` into the steps that the pass manager runs."""
+
+import re
+from typing import TYPE_CHECKING
+
+from pyopt.driver.output import warn
+from pyopt.driver.settings import Request, Settings
+from pyopt.editions import current_edition
+from pyopt.editions.history import ANCHORED_PIPELINES
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import IsolatedFromAbove
+from pyopt.passes import find_pass, pass_names
+from pyopt.rewrite.manager import ANY_OP, Nest, Step
+from pyopt.rewrite.passes import Pass
+from pyopt.support.diagnostics import UsageError, did_you_mean
+from pyopt.syntax.op_names import candidates, suggest_op
+
+if TYPE_CHECKING:
+    from pyopt.rewrite.pipeline_text import Written
+
+MODULE = "builtin.module"
+_OPTION = re.compile(r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|\{(.*?)\}(?!\S)|(\S*)))?""")
+
+
+class Pipeline:
+    """Checks all that it can on creation, before any input is read."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.items = [item for request in settings.requests for item in self._resolve_request(request)]
+        self.is_written = any(request.name is None for request in settings.requests)
+        anchored = [item for item in self.items if isinstance(item, Nest) and item.anchor in (MODULE, ANY_OP)]
+        if anchored and len(settings.requests) > 1:
+            raise UsageError("--pass-pipeline can't be mixed with pass flags or given twice; put all passes in it")
+
+    def for_root(self, root: Op) -> Nest:
+        """The pipeline for one top-level op. Until late 2022, its text didn't name that op."""
+        first = self.items[0] if len(self.items) == 1 else None
+        if isinstance(first, Nest) and first.anchor in (root.name, ANY_OP):
+            return first
+        if self.is_written and self.items and current_edition().has(ANCHORED_PIPELINES):
+            raise UsageError(f"the pass pipeline must start with the op that it runs on: '{root.name}(...)'")
+        return Nest(root.name, self.items)
+
+    def _resolve_request(self, request: Request) -> list[Step | Nest]:
+        if request.name:
+            return [self._step(require_pass(request.name), request.text)]
+        from pyopt.rewrite.pipeline_text import read_pipeline
+
+        return [self._resolve(written, MODULE) for written in read_pipeline(request.text)]
+
+    def _resolve(self, written: "Written", anchor: str) -> Step | Nest:
+        if written.items is not None:
+            inner = _anchor_name(written.name)
+            return Nest(inner, [self._resolve(item, inner) for item in written.items])
+        definition = require_pass(written.name)
+        nests_itself = not definition.anchors or "func.func" in definition.anchors
+        if not nests_itself and anchor not in (*definition.anchors, ANY_OP):
+            wanted = definition.anchors[0]
+            raise UsageError(
+                f"pass '{written.name}' runs on '{wanted}', not '{anchor}'; write {wanted}({written.name})"
+            )
+        return self._step(definition, written.options)
+
+    def _step(self, definition: Pass, text: str) -> Step:
+        options = {found[1]: "".join(filter(None, found.groups()[1:])) for found in _OPTION.finditer(text)}
+        if (
+            self.settings.iree_codegen_spirv_experimental_linalg_on_tensors
+            and "linalg-on-tensors" in definition.options
+        ):
+            options.setdefault("linalg-on-tensors", "true")
+        return Step(definition, definition.parse_options(options))
+
+
+def require_pass(name: str) -> Pass:
+    if definition := find_pass(name):
+        return definition
+    raise UsageError(f"there is no pass '{name}'{did_you_mean(name, pass_names()) or '; --list-passes shows them all'}")
+
+
+def _anchor_name(written: str) -> str:
+    if written == ANY_OP:
+        return written
+    found = candidates(written)
+    if not found:
+        if find_pass(written):
+            raise UsageError(f"the options of pass '{written}' go in braces: {written}{{name=value}}")
+        warn(f"the pass pipeline names an unknown op '{written}'{suggest_op(written)}")
+        return written
+    if IsolatedFromAbove not in found[0].kind.traits:
+        raise UsageError(f"passes can't be anchored on '{written}', which is not isolated from above")
+    return found[0].kind.name

@@ -1,0 +1,106 @@
+"""One run of the tool, from the input's text to the output's."""
+
+from pyopt.driver.chunks import Chunk, read_chunks
+from pyopt.driver.output import read_source, say, write_output
+from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.reports import Statistics, Timer
+from pyopt.driver.settings import Settings
+from pyopt.editions import using_edition
+from pyopt.ir.operation import Op
+from pyopt.ir.verifier import verify
+from pyopt.rewrite.manager import Observer, PassManager
+from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
+from pyopt.support.source import Source, to_bytes
+from pyopt.syntax.file_reader import read_file
+from pyopt.syntax.printer import PrintOptions, print_op
+from pyopt.syntax.reader import Reader
+
+
+class Session:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.timer, self.statistics = Timer(), Statistics()
+        self.pipeline = Pipeline(settings)
+        self.manager = PassManager(self._observers(), settings.verify_each)
+        self.failed = False
+
+    def _observers(self) -> list[Observer]:
+        settings = self.settings
+        observers: list[Observer] = []
+        if any(value for name, value in settings._asdict().items() if name.startswith("mlir_print_ir_")):
+            from pyopt.driver.dumps import Dumper
+
+            observers.append(Dumper(settings))
+        return observers + [self.statistics] * settings.mlir_pass_statistics + [self.timer] * settings.mlir_timing
+
+    def run(self, input_path: str, output_path: str) -> bool:
+        """Says whether all went well. If not, an output file stays as it was."""
+        settings = self.settings
+        source = read_source(input_path)
+        with self.timer.phase("Parser"):
+            chunks, edition = read_chunks(source, settings)
+        with using_edition(edition):
+            texts = [self._process(chunk) for chunk in chunks]
+        if output_path == "-" or not self.failed:
+            with self.timer.phase("Output"):
+                marker = settings.output_split_marker
+                write_output(output_path, to_bytes((marker and marker + "\n").join(texts)))
+        if settings.mlir_pass_statistics:
+            say(self.statistics.report())
+        if settings.mlir_timing:
+            say(self.timer.report())
+        return not self.failed
+
+    def _process(self, chunk: Chunk) -> str:
+        """The chunk's output, which is empty if it fails."""
+        diagnostics: list[Diagnostic] = []
+        text = ""
+        try:
+            with reporting_to(diagnostics.append):
+                text = self._compile(chunk)
+        except CompileError as error:
+            if isinstance(error.op, Op) and self._shows_ops:
+                shown = print_op(error.op, _IN_NOTES, scope=[error.op, *error.op.ancestors()][-1])
+                error.note(error.diagnostic.location, "see current operation: " + "\n" * ("\n" in shown) + shown)
+            diagnostics.append(error.diagnostic)
+        if mode := self.settings.verify_diagnostics:
+            from pyopt.driver.expectations import mismatches
+
+            diagnostics = mismatches(chunk.source, chunk.span, diagnostics, only_expected=mode == "only-expected")
+        for diagnostic in diagnostics:
+            say(diagnostic.render(chunk.source))
+            self.failed |= diagnostic.severity == "error"
+        return text
+
+    @property
+    def _shows_ops(self) -> bool:
+        return self.settings.mlir_print_op_on_diagnostic and not self.settings.verify_diagnostics
+
+    def _compile(self, chunk: Chunk) -> str:
+        root = chunk.content
+        if isinstance(root, CompileError):
+            raise root
+        with self.timer.phase("Parser"):
+            verify(root)
+        if self.settings.verify_roundtrip:
+            _check_round_trip(root)
+        pipeline = self.pipeline.for_root(root)
+        if self.settings.dump_pass_pipeline:
+            say(f"Pass Manager with {len(pipeline.items)} passes:\n{pipeline.spell()}\n")
+        self.manager.run(pipeline.items, root)
+        if pipeline.items and not self.settings.verify_each:
+            verify(root)  # the custom form takes valid IR for granted
+        with self.timer.phase("Output"):
+            return print_op(root, self.settings.printing) + ("\n" if self.settings.mlir_print_local_scope else "\n\n")
+
+
+_IN_NOTES = PrintOptions(generic=True, local_scope=True, elide_above=16)
+
+
+def _check_round_trip(root: Op) -> None:
+    """Both forms of the text must read back as the same IR."""
+    generic = print_op(root, PrintOptions(generic=True))
+    for form, text in (("generic", generic), ("custom", print_op(root))):
+        copy = read_file(Reader(Source(text, f"<{form} form>"), allow_unregistered=True), implicit_module=False)
+        if print_op(copy, PrintOptions(generic=True)) != generic:
+            raise CompileError(root.location, f"the {form} form reads back as different IR")

@@ -1,0 +1,52 @@
+"""What one run is asked to do. The fields are the command's options."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.syntax.printer import PrintOptions
+
+
+class Request(NamedTuple):
+    """A pass flag with the text of its options or, without a name, the text of a whole pipeline."""
+
+    name: str | None
+    text: str
+
+
+class Settings(NamedTuple):
+    requests: Sequence[Request] = ()
+    edition: str | None = None
+    allow_unregistered_dialect: bool = False
+    no_implicit_module: bool = False
+    split_input_file: str | None = None
+    output_split_marker: str = "// -----"
+    verify_diagnostics: str | None = None
+    verify_each: bool = True
+    verify_roundtrip: bool = False
+    dump_pass_pipeline: bool = False
+    iree_codegen_spirv_experimental_linalg_on_tensors: bool = False
+    mlir_disable_threading: bool = False
+    mlir_print_op_generic: bool = False
+    mlir_print_debuginfo: bool = False
+    mlir_print_local_scope: bool = False
+    mlir_elide_elementsattrs_if_larger: int | None = None
+    mlir_print_op_on_diagnostic: bool = True
+    mlir_print_ir_before: Sequence[str] = ()
+    mlir_print_ir_after: Sequence[str] = ()
+    mlir_print_ir_before_all: bool = False
+    mlir_print_ir_after_all: bool = False
+    mlir_print_ir_after_change: bool = False
+    mlir_print_ir_after_failure: bool = False
+    mlir_print_ir_module_scope: bool = False
+    mlir_print_ir_tree_dir: str | None = None
+    mlir_timing: bool = False
+    mlir_pass_statistics: bool = False
+
+    @property
+    def printing(self) -> PrintOptions:
+        return PrintOptions(
+            self.mlir_print_op_generic,
+            self.mlir_print_debuginfo,
+            self.mlir_print_local_scope,
+            self.mlir_elide_elementsattrs_if_larger,
+        )

@@ -1,0 +1,102 @@
+"""Replaces each op that repeats an earlier one with that one's results, and removes dead ops.
+
+    %a = arith.muli %x, %y : i32
+    %b = arith.muli %y, %x : i32
+    return %a, %b : i32, i32
+
+becomes
+
+    %a = arith.muli %x, %y : i32
+    return %a, %a : i32, i32
+
+Ops that read memory are merged only within one block, and only if nothing between them may write.
+"""
+
+from collections.abc import Hashable
+
+from pyopt.ir.dominance import DominatorTree, is_graph
+from pyopt.ir.effects import all_effects, is_dead
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.traits import Commutative, IsolatedFromAbove, Pure, RecursiveEffects, Terminator
+from pyopt.rewrite.passes import define_pass
+
+Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope drops the newest
+
+
+@define_pass("CSE")
+def run(op: Op) -> None:
+    doomed: list[Op] = []
+    for region in op.regions:
+        _visit_region(region, {}, doomed)
+    for dead in doomed:
+        dead.erase()
+
+
+def _visit_region(region: Region, known: Known, doomed: list[Op]) -> None:
+    """Visits the blocks down the dominator tree, so that each sees the ops of those that dominate it."""
+    if not region.blocks:
+        return
+    children = DominatorTree(region).children if len(region.blocks) > 1 else {}
+    outer = len(known)
+    pending = [(region.entry, outer)]
+    while pending:
+        block, visible = pending.pop()
+        _keep_oldest(known, visible)
+        _visit_block(block, known, doomed)
+        pending += [(child, len(known)) for child in reversed(children.get(block, ()))]
+    _keep_oldest(known, outer)
+
+
+def _keep_oldest(known: Known, count: int) -> None:
+    for _ in range(len(known) - count):
+        known.popitem()
+
+
+def _visit_block(block: Block, known: Known, doomed: list[Op]) -> None:
+    reads: Known = {}  # those since the last write
+    for op in block.ops:
+        for region in op.regions:
+            isolated = IsolatedFromAbove in op.traits or isinstance(op, UnregisteredOp)
+            _visit_region(region, {} if isolated else known, doomed)
+        if Terminator in op.traits:
+            continue
+        if is_dead(op):
+            doomed.append(op)
+            continue
+        effects = () if Pure in op.traits and RecursiveEffects not in op.traits else all_effects(op)
+        kinds = {"write"} if effects is None else {effect for effect, _ in effects}
+        if "write" in kinds:
+            reads.clear()
+        elif kinds <= {"read"} and op.results and all(len(region.blocks) < 2 for region in op.regions):
+            first = (reads if kinds else known).setdefault(_key(op, {}), op)
+            if first is not op and not (is_graph(block.region) and _is_used_earlier(op)):
+                for result, value in zip(op.results, first.results, strict=True):
+                    result.replace_uses(value)
+                doomed.append(op)
+
+
+def _is_used_earlier(op: Op) -> bool:
+    """Such a user is a key already, which must not change."""
+    return any(user.parent is op.parent and user.is_before(op) for result in op.results for user in result.users)
+
+
+def _key(op: Op, local: dict[Value, int]) -> Hashable:
+    """Equal for ops that compute the same. `local` numbers the values that are defined inside the op."""
+    operands = [local.get(operand, operand) for operand in op.operands] if local else op.operands
+    unordered = Commutative in op.traits and len(operands) == 2
+    key: list[Hashable] = [
+        op.name,
+        op.attributes,
+        op.result_types,
+        frozenset(operands) if unordered else tuple(operands),
+    ]
+    for region in op.regions:
+        key.append(len(region.blocks))
+        for block in region.blocks:
+            key.append(block.argument_types)
+            local.update({argument: len(local) + argument.index for argument in block.arguments})
+            for nested in block.ops:
+                key.append((_key(nested, local), nested.successors))
+                local.update({result: len(local) + result.index for result in nested.results})
+    return tuple(key)

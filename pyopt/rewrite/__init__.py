@@ -1,0 +1,1 @@
+"""Changing IR: patterns, folding, the greedy driver and the pass manager."""

@@ -1,0 +1,97 @@
+"""Folds: rewrites that need no new ops other than constants. Every rewriting pass applies them.
+
+    @folder
+    def cast_to_own_type(op: ShapeCast) -> Value | None: ...
+
+A fold gives an existing value or an attribute for each result, or the op itself if it changed that
+in place, or `None`.
+"""
+
+from collections.abc import Sequence
+
+from pyopt.editions import current_edition
+from pyopt.editions.history import CONSTANTS_IN_FOLDING_ORDER
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.builder import Builder, constant_op
+from pyopt.ir.effects import constant_of
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.traits import Commutative, IsolatedFromAbove
+from pyopt.rewrite.patterns import Decorator, DialectPatterns
+
+Folded = Value | Attribute | Sequence[Value | Attribute] | Op | None
+
+FOLDS = DialectPatterns([])
+folder = Decorator(FOLDS.patterns)
+
+
+def fold(op: Op) -> Sequence[Value | Attribute] | None:
+    """What the op's results fold to. An empty answer means that the op was changed in place."""
+    for rule in FOLDS.for_op(type(op)):
+        folded: Folded = rule.function(op)
+        if isinstance(folded, Value | Attribute):
+            if folded is not op.results[0]:  # an op in a graph region may be its own operand
+                return (folded,)
+        elif folded is not None:
+            return () if isinstance(folded, Op) else folded
+    return () if Commutative in op.traits and _move_constants_right(op) else None
+
+
+def _move_constants_right(op: Op) -> bool:
+    if constant_of(op.operands[0]) is None and len(op.operands) == 2:
+        return False
+    before = op.operands
+    op.set_operands(sorted(before, key=lambda operand: constant_of(operand) is not None))
+    return op.operands != before
+
+
+def materialize(builder: Builder, op: Op, folded: Sequence[Value | Attribute]) -> list[Value]:
+    """Values for what `op` folded to."""
+    return [
+        item if isinstance(item, Value) else builder.value(constant_op(item, result.type, op.constant_op))
+        for item, result in zip(folded, op.results, strict=True)
+    ]
+
+
+def add_folded(builder: Builder, op: Op) -> Value:
+    """Like `builder.value(op)`, but gives what the op folds to instead, if it does."""
+    builder.block.insert(op, builder.anchor)
+    while (folded := fold(op)) is not None and not folded:
+        pass
+    if not folded:
+        return builder.value(op)
+    values = materialize(builder, op, folded)
+    op.erase()
+    return values[0]
+
+
+class ConstantPool:
+    """Keeps one copy of each constant, at the top of the nearest isolated region."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], Op] = {}
+        self._last: dict[Block, Op] = {}
+        self._members: set[Op] = set()
+        self._newest_first = current_edition().has(CONSTANTS_IN_FOLDING_ORDER)
+
+    def add(self, op: Op) -> Op:
+        """Hoists the constant, or gives the equal one that came first."""
+        block = _home(op)
+        first = self._known.setdefault((block, op.dialect, constant_of(op.results[0]), op.results[0].type), op)
+        if first is op:
+            if not self._newest_first:
+                block.insert(op, self._last[block].next if block in self._last else block.first)
+            elif op.parent is not block or (op.prev and op.prev not in self._members):
+                block.insert(op, block.first)
+            self._members.add(op)
+            self._last[block] = op
+        return first
+
+
+def _home(op: Op) -> Block:
+    region = op.block.region
+    while (owner := region.parent) and owner.parent:
+        if IsolatedFromAbove in owner.traits or isinstance(owner, UnregisteredOp):
+            break
+        region = owner.parent.region
+    return region.entry

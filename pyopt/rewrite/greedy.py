@@ -1,0 +1,117 @@
+"""Applies patterns, folds and dead-op removal until nothing changes, in mlir-opt's order."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from pyopt.ir.effects import is_dead
+from pyopt.ir.graph import Block, Region
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import ConstantLike
+from pyopt.rewrite.folding import ConstantPool, fold, materialize
+from pyopt.rewrite.patterns import Pattern, PatternSet
+from pyopt.rewrite.regions import simplify_control_flow
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.diagnostics import CompileError
+
+_REWRITES_PER_OP = 1000  # more than this means that patterns undo each other
+
+
+def apply_greedily(
+    root: Op,
+    patterns: PatternSet | Iterable[Pattern] = (),
+    *,
+    top_down: bool = False,
+    max_iterations: int = 10,
+    max_rewrites: int | None = None,
+    simplify_regions: bool = True,
+) -> bool:
+    """Rewrites everything inside `root`. Says whether that came to rest within `max_iterations` sweeps."""
+    driver = _Driver(root, patterns if isinstance(patterns, PatternSet) else PatternSet(patterns))
+    converged = True
+    for region in root.regions:
+        for _ in range(max_iterations):
+            changed = driver.sweep(region, top_down, max_rewrites)
+            if not (changed | (simplify_regions and simplify_control_flow(region))):
+                break
+        else:
+            converged = False
+    return converged
+
+
+class _Driver(Rewriter):
+    def __init__(self, root: Op, patterns: PatternSet) -> None:
+        super().__init__()
+        self.root, self.patterns = root, patterns
+        self.worklist: deque[Op] = deque()  # taken from the right
+        self.queued: set[Op] = set()
+
+    def sweep(self, region: Region, top_down: bool, max_rewrites: int | None) -> bool:
+        ops = self._pool_constants(region.walk() if top_down else _postorder(region))
+        self.worklist, self.queued = deque(reversed(ops) if top_down else ops), set(ops)
+        rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
+        while self.worklist and rewrites != max_rewrites:
+            op = self.worklist.pop()
+            self.queued.discard(op)
+            if op.parent and self._simplify(op):
+                rewrites += 1
+                if rewrites > runaway:
+                    raise CompileError(op.location, f"rewriting '{op.name}' doesn't come to rest")
+        return rewrites > 0
+
+    @staticmethod
+    def _pool_constants(ops: list[Op]) -> list[Op]:
+        pool, kept = ConstantPool(), []
+        for op in ops:
+            if ConstantLike in op.traits and (first := pool.add(op)) is not op:
+                op.replace_with(first.results)
+            else:
+                kept.append(op)
+        return kept
+
+    def _simplify(self, op: Op) -> bool:
+        if is_dead(op):
+            self.erase(op)
+            return True
+        folded = None if ConstantLike in op.traits else fold(op)
+        if folded:
+            self.start_at(op)
+            self.replace(op, materialize(self, op, folded))
+            return True
+        if folded is not None:
+            self.on_change(op)
+        for pattern in self.patterns.for_op(type(op)):
+            if pattern.apply(op, self):
+                if op.parent:
+                    self.on_change(op)
+                return True
+        return folded is not None
+
+    def on_change(self, op: Op) -> None:
+        if op not in self.queued and op is not self.root:
+            self.queued.add(op)
+            self.worklist.append(op)
+            self._revisit_later(op.parent_op)
+
+    def on_erase(self, op: Op) -> None:
+        for erased in op.walk() if op.regions else (op,):
+            for operand in erased.operands:
+                if len(operand.users) <= 2 and not isinstance(operand.owner, Block):
+                    self.on_change(operand.owner)
+        self._revisit_later(op.parent_op)
+
+    def _revisit_later(self, op: Op | None) -> None:
+        """An op may simplify once its body has. It waits its turn, so a long body doesn't revisit it often."""
+        while op and op is not self.root and op not in self.queued:
+            self.queued.add(op)
+            self.worklist.appendleft(op)
+            op = op.parent_op
+
+
+def _postorder(region: Region, found: list[Op] | None = None) -> list[Op]:
+    found = [] if found is None else found
+    for block in region.blocks:
+        for op in block.ops:
+            for nested in op.regions:
+                _postorder(nested, found)
+            found.append(op)
+    return found

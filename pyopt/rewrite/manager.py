@@ -1,0 +1,99 @@
+"""Runs a pipeline of passes, and verifies the IR after each one."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import IsolatedFromAbove
+from pyopt.ir.verifier import verify
+from pyopt.rewrite.passes import Option, Pass
+from pyopt.support.diagnostics import CompileError
+
+ANY_OP = "any"
+
+
+class Step(NamedTuple):
+    """A pass with its options. Given another op than its anchor, it finds its anchors inside."""
+
+    definition: Pass
+    arguments: Mapping[str, object]
+
+    def spell(self, indent: str = "") -> str:
+        options = self.definition.options.items()
+        values = {name: self.arguments.get(name.replace("-", "_"), option.default) for name, option in options}
+        listed = " ".join(f"{name}={Option.spell(value)}" for name, value in values.items())
+        return indent + self.definition.name + (f"{{{listed}}}" if listed else "")
+
+
+class Nest(NamedTuple):
+    """Steps for each op of one name directly inside the current op."""
+
+    anchor: str
+    items: Sequence["Step | Nest"]
+
+    def spell(self, indent: str = "") -> str:
+        inner = "".join(f"{',' * bool(at)}\n{item.spell(indent + '  ')}" for at, item in enumerate(self.items))
+        return f"{indent}{self.anchor}({inner}\n{indent})"
+
+    def takes(self, op: Op) -> bool:
+        return op.name == self.anchor or (self.anchor == ANY_OP and op.has(IsolatedFromAbove))
+
+
+class Observer:
+    """Hears of each run of a pass on an op."""
+
+    def before_pass(self, definition: Pass, op: Op) -> None:
+        pass
+
+    def after_pass(self, definition: Pass, op: Op) -> None:
+        pass
+
+    def after_failure(self, definition: Pass, op: Op) -> None:
+        pass
+
+
+class PassManager:
+    def __init__(self, observers: Sequence[Observer] = (), verify_each: bool = True) -> None:
+        self.observers, self.verify_each = observers, verify_each
+
+    def run(self, items: Sequence[Step | Nest], op: Op) -> None:
+        for item in items:
+            if isinstance(item, Nest):
+                for child in filter(item.takes, _children(op)):
+                    self.run(item.items, child)
+            else:
+                for target in _anchors_in(op, item.definition.anchors):
+                    self._run_step(item, target)
+
+    def _run_step(self, step: Step, op: Op) -> None:
+        for observer in self.observers:
+            observer.before_pass(step.definition, op)
+        try:
+            step.definition.function(op, **step.arguments)
+            if self.verify_each:
+                _verify_after(step.definition, op)
+        except CompileError:
+            for observer in reversed(self.observers):
+                observer.after_failure(step.definition, op)
+            raise
+        for observer in reversed(self.observers):
+            observer.after_pass(step.definition, op)
+
+
+def _verify_after(definition: Pass, op: Op) -> None:
+    try:
+        verify(op)
+    except CompileError as error:
+        error.diagnostic.message += f" (after pass '{definition.name}')"
+        raise
+
+
+def _children(op: Op) -> list[Op]:
+    return [child for region in op.regions for block in region.blocks for child in block.ops]
+
+
+def _anchors_in(op: Op, anchors: tuple[str, ...]) -> list[Op]:
+    """The outermost ops with one of these names."""
+    if not anchors or op.name in anchors:
+        return [op]
+    return [found for child in _children(op) if child.regions for found in _anchors_in(child, anchors)]

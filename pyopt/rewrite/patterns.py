@@ -1,0 +1,116 @@
+"""Rewrite patterns: small functions that say what an op can be replaced with.
+
+    @canonicalization
+    def extract_of_broadcast(op: Extract) -> Value | None: ...
+
+The annotation of the first parameter names the ops that the pattern sees. A second parameter gets a
+rewriter, which inserts in front of the op.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, get_args, get_type_hints, overload
+
+from pyopt.editions import Change, current_edition
+from pyopt.ir import registry
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.rewrite.rewriter import Rewriter
+
+
+class Refusal:
+    """A pattern's answer that it doesn't apply, and why. It counts as false."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __bool__(self) -> bool:
+        return False
+
+
+# What replaces the op; or `True`, if the pattern made its changes through the rewriter; or no match.
+Outcome = Op | Value | Sequence[Value] | bool | Refusal | None
+Rule = Callable[..., Any]
+
+
+class Pattern(NamedTuple):
+    """Higher `benefit` is tried first. `since` and `until` limit it to some editions."""
+
+    function: Rule
+    kinds: tuple[type[Op], ...]
+    takes_rewriter: bool
+    benefit: int = 1
+    since: Change | None = None
+    until: Change | None = None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def applies_to(self, kind: type[Op]) -> bool:
+        edition = current_edition()
+        in_period = (not self.since or edition.has(self.since)) and not (self.until and edition.has(self.until))
+        return in_period and issubclass(kind, self.kinds)
+
+    def apply(self, op: Op, rewriter: Rewriter) -> bool | Refusal:
+        rewriter.start_at(op)
+        outcome: Outcome = self.function(op, rewriter) if self.takes_rewriter else self.function(op)
+        if outcome is None or isinstance(outcome, bool | Refusal):
+            return outcome if outcome is not None else False
+        rewriter.replace(op, outcome)
+        return True
+
+
+class Decorator:
+    """Makes a `Pattern` of a function, with or without options, and keeps it in `into` if given."""
+
+    def __init__(self, into: list[Pattern] | None = None) -> None:
+        self.into = into
+
+    @overload
+    def __call__(self, function: Rule) -> Pattern: ...
+    @overload
+    def __call__(
+        self, *, benefit: int = 1, since: Change | None = None, until: Change | None = None
+    ) -> Callable[[Rule], Pattern]: ...
+    def __call__(self, function: Rule | None = None, **options: Any) -> Any:
+        def make(function: Rule) -> Pattern:
+            first = function.__code__.co_varnames[0]
+            hint = function.__annotations__[first]
+            hint = get_type_hints(function)[first] if isinstance(hint, str) else hint
+            made = Pattern(function, get_args(hint) or (hint,), function.__code__.co_argcount > 1, **options)
+            if self.into is not None:
+                self.into.append(made)
+            return made
+
+        return make(function) if function else make
+
+
+class PatternSet:
+    """Patterns indexed by the class of op, on demand."""
+
+    def __init__(self, patterns: Iterable[Pattern] = ()) -> None:
+        self.patterns = patterns if isinstance(patterns, list) else list(patterns)
+        self._index: dict[tuple[type[Op], object], list[Pattern]] = {}
+
+    def for_op(self, kind: type[Op]) -> list[Pattern]:
+        key = kind, current_edition()
+        if key not in self._index:
+            self._index[key] = sorted(self.select(kind), key=lambda pattern: -pattern.benefit)
+        return self._index[key]
+
+    def select(self, kind: type[Op]) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if pattern.applies_to(kind)]
+
+
+class DialectPatterns(PatternSet):
+    """Patterns that dialects declare in their module `canonicalize`, which is loaded when its ops turn up."""
+
+    def select(self, kind: type[Op]) -> list[Pattern]:
+        registry.load_part(kind.name.partition(".")[0], "canonicalize")
+        return super().select(kind)
+
+
+CANONICALIZATIONS = DialectPatterns([])
+
+pattern = Decorator()
+canonicalization = Decorator(CANONICALIZATIONS.patterns)

@@ -1,0 +1,81 @@
+"""Cleans up regions of several blocks: unreachable blocks, and values that only feed each other."""
+
+from pyopt.ir.dominance import reverse_postorder
+from pyopt.ir.effects import is_removable
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
+
+
+def simplify_control_flow(root: Region) -> bool:
+    """Works on `root` and all regions in it, and says whether anything changed."""
+    changed, pending = False, [root]
+    while pending:
+        region = pending.pop()
+        if len(region.blocks) > 1:
+            changed |= _erase_unreachable(region) | _erase_dead_values(region)
+        pending += [nested for block in region.blocks for op in block.ops for nested in op.regions]
+    return changed
+
+
+def _erase_unreachable(region: Region) -> bool:
+    reachable = set(reverse_postorder(region))
+    doomed = [block for block in region.blocks if block not in reachable]
+    for block in doomed:
+        for op in block.ops:
+            op.erase()
+        block.parent = None
+    region.blocks = [block for block in region.blocks if block in reachable]
+    return bool(doomed)
+
+
+def _erase_dead_values(region: Region) -> bool:
+    live = _Liveness(region)
+    dead_ops = [op for block in region.blocks for op in block.ops if op not in live.ops]
+    for op in dead_ops:
+        op.erase()
+    changed = bool(dead_ops)
+    for block in region.blocks[1:]:
+        dead = {argument.index for argument in block.arguments if argument not in live.values}
+        for branch, position in _edges_into(block) if dead else ():
+            passed = branch.forwarded(position) or ()
+            branch.set_forwarded(position, [value for at, value in enumerate(passed) if at not in dead])
+        block.erase_arguments(dead)
+        changed |= bool(dead)
+    return changed
+
+
+def _edges_into(block: Block) -> list[tuple[Op, int]]:
+    return [(op, position) for op in block.users for position, target in enumerate(op.successors) if target is block]
+
+
+class _Liveness:
+    """What the effects and results of a region depend on. A branch needs only the arguments that are live."""
+
+    def __init__(self, region: Region) -> None:
+        self.ops: set[Op] = set()
+        self.values: set[Value] = set()
+        self._pending: list[Value] = []
+        for block in region.blocks:
+            for op in block.ops:
+                if op is block.last or not is_removable(op):
+                    self._keep(op)
+        while self._pending:
+            value = self._pending.pop()
+            if value not in self.values and value.block.parent is region:
+                self.values.add(value)
+                if isinstance(value.owner, Block):
+                    edges = [branch.forwarded(position) for branch, position in _edges_into(value.owner)]
+                    self._pending += [passed[value.index] for passed in edges if passed]
+                elif value.owner not in self.ops:
+                    self._keep(value.owner)
+
+    def _keep(self, op: Op) -> None:
+        self.ops.add(op)
+        operands = [operand for nested in op.walk() for operand in nested.operands]
+        for position, target in enumerate(op.successors):
+            passed = op.forwarded(position)
+            if passed is None:
+                self._pending += target.arguments
+            for value in passed or ():
+                operands.remove(value)
+        self._pending += operands

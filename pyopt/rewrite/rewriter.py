@@ -1,0 +1,84 @@
+"""The builder that patterns get. Changes made through it are heard by the driver that runs them."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
+
+OpT = TypeVar("OpT", bound=Op)
+
+
+class Rewriter(Builder):
+    """On its own it just makes the changes. Drivers override the `on_*` hooks."""
+
+    def __init__(self, op: Op | None = None) -> None:
+        super().__init__(Block())
+        if op:
+            self.start_at(op)
+
+    def start_at(self, op: Op) -> None:
+        self.block, self.anchor, self.location = op.block, op, op.location
+
+    def add(self, op: OpT) -> OpT:
+        super().add(op)
+        self.on_change(op)
+        return op
+
+    def changed(self, op: Op) -> None:
+        """Says that `op` was changed in place, or moved."""
+        self.on_change(op)
+
+    def replace_uses(self, old: Value, new: Value) -> None:
+        for user in reversed(old.users):
+            self.on_change(user)
+        old.replace_uses(new)
+
+    def replace(self, op: Op, replacement: Op | Value | Sequence[Value]) -> None:
+        """Redirects the uses of `op` and erases it. A detached op is inserted in its place first."""
+        if isinstance(replacement, Op):
+            if not replacement.parent:
+                with self.at(op.block, op):
+                    self.add(replacement)
+            replacement = replacement.results
+        for result, value in zip(
+            op.results, [replacement] if isinstance(replacement, Value) else replacement, strict=True
+        ):
+            self.replace_uses(result, value)
+        self.erase(op)
+
+    def erase(self, op: Op) -> None:
+        if self.anchor is op:
+            self.anchor = op.next
+        self.on_erase(op)
+        op.erase()
+
+    def erase_block(self, block: Block) -> None:
+        for op in reversed(block.ops):
+            self.erase(op)
+        if block.parent:
+            block.parent.remove(block)
+
+    def inline(self, block: Block, arguments: Sequence[Value] = ()) -> None:
+        """Moves all ops of `block` to the insertion point, with `arguments` for its own, and drops it."""
+        for argument, value in zip(block.arguments, arguments, strict=True):
+            self.replace_uses(argument, value)
+        for op in block:
+            self.block.insert(op, self.anchor)
+            self.on_change(op)
+        if block.parent:
+            block.parent.remove(block)
+
+    def inline_body(self, block: Block, arguments: Sequence[Value] = ()) -> tuple[Value, ...]:
+        """Inlines `block` without its terminator, and gives the values that this yielded."""
+        terminator = block.terminator
+        self.inline(block, arguments)
+        self.erase(terminator)
+        return terminator.operands
+
+    def on_change(self, op: Op) -> None:
+        pass
+
+    def on_erase(self, op: Op) -> None:
+        pass
