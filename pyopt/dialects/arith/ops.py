@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from pyopt.editions import Change
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.constraints import BoolLike, FloatLike, IntegerLike
-from pyopt.ir.fields import attribute, operand, result
+from pyopt.ir.effects import integer_of
+from pyopt.ir.elements import ElementsAttr, splat_of
+from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Commutative, ConstantLike, Derived, Elementwise, NoEffects, Pure, SameType, SameTypes
 from pyopt.ir.types import IntegerType, Type, i1, index
 from pyopt.syntax.enums import Flags, IntegerEnum
-from pyopt.syntax.kinds import TypedKind
+from pyopt.syntax.kinds import TypedKind, UnitKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 
@@ -34,8 +37,14 @@ class Constant(Op, name="arith.constant", traits=(Pure, ConstantLike)):
 
     def verify(self) -> None:
         type = self.result.type
+        if type is not self.value.value_type:
+            raise self.error("failed to verify that all of {value, result} have same type")
         if isinstance(type, IntegerType) and type.signedness:
             raise self.error("integer return type must be signless")
+        if not isinstance(self.value, IntegerAttr | FloatAttr | ElementsAttr):
+            raise self.error("value must be an integer, float, or elements attribute")
+        if isinstance(type, VectorType) and type.is_scalable and not splat_of(self.value):
+            raise self.error("a constant of a scalable vector must be a splat")
 
     def result_names(self) -> Sequence[str]:
         value = self.value
@@ -61,6 +70,13 @@ class Wrapping(IntegerBinary, traits=(Pure,)):
     syntax = "$lhs `,` $rhs (`overflow` `` $overflow^)? attr-dict `:` type($result)"
 
 
+class Discarding(IntegerBinary):
+    """An op that drops a remainder or low bits. If it is `exact`, dropping any but zeros gives poison."""
+
+    exact = optional_attribute(UnitKind, "isExact", default=False)
+    syntax = "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($result)"
+
+
 class FloatBinary(Op, traits=(Pure, Elementwise, SameType)):
     lhs = operand(FloatLike)
     rhs = operand(FloatLike)
@@ -80,16 +96,23 @@ class SubI(Wrapping, name="arith.subi"):
 class MulI(Wrapping, name="arith.muli", traits=(Commutative,)):
     """Multiplies integers."""
 
+    def result_names(self) -> Sequence[str]:
+        """A constant times `vector.vscale` is named after both."""
+        for factor, other in (self.operands, reversed(self.operands)):
+            if isinstance(other.owner, Op) and other.owner.name == "vector.vscale":
+                return [] if (number := integer_of(factor)) is None else [f"c{number}_vscale"]
+        return []
+
 
 class ShLI(Wrapping, name="arith.shli"):
     """Shifts left."""
 
 
-class DivSI(IntegerBinary, name="arith.divsi", traits=(NoEffects,)):
+class DivSI(Discarding, name="arith.divsi", traits=(NoEffects,)):
     """Divides signed integers, rounding toward zero."""
 
 
-class DivUI(IntegerBinary, name="arith.divui", traits=(NoEffects,)):
+class DivUI(Discarding, name="arith.divui", traits=(NoEffects,)):
     """Divides unsigned integers."""
 
 
@@ -125,11 +148,11 @@ class XOrI(IntegerBinary, name="arith.xori", traits=(Pure, Commutative)):
     """Bitwise exclusive or."""
 
 
-class ShRSI(IntegerBinary, name="arith.shrsi", traits=(Pure,)):
+class ShRSI(Discarding, name="arith.shrsi", traits=(Pure,)):
     """Shifts right, copying the sign bit."""
 
 
-class ShRUI(IntegerBinary, name="arith.shrui", traits=(Pure,)):
+class ShRUI(Discarding, name="arith.shrui", traits=(Pure,)):
     """Shifts right, filling with zeros."""
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pyopt.ir.constraints import I1
 from pyopt.ir.effects import Effect
-from pyopt.ir.fields import attribute, operand, successor, variadic_operand
+from pyopt.ir.fields import attribute, operand, optional_attribute, successor, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, Terminator
-from pyopt.syntax.kinds import StringKind
+from pyopt.syntax.kinds import I32ArrayKind, StringKind
 
 
 class Assert(Op, name="cf.assert"):
@@ -38,7 +38,16 @@ class CondBr(Op, name="cf.cond_br", traits=(Pure, Terminator)):
     false_arguments = variadic_operand()
     true_target = successor("true_arguments")
     false_target = successor("false_arguments")
+    branch_weights = optional_attribute(I32ArrayKind)
     syntax = """
-        $condition `,` $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
+        $condition (`weights` `(` $branch_weights^ `)`)? `,`
+        $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
         $false_target (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict
     """
+
+    def verify(self) -> None:
+        weights = self.branch_weights
+        if weights and len(weights) != 2:
+            raise self.error(f"expects one branch weight for each of its 2 successors, but got {len(weights)}")
+        if weights and not any(weights):
+            raise self.error("branch weights cannot all be zero")

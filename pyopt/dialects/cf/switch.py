@@ -1,0 +1,137 @@
+"""The branch with many targets."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple, Self
+
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, to_unsigned
+from pyopt.ir.constraints import AnyInteger
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.fields import attribute, operand, optional_attribute, successor, variadic_operand, variadic_successor
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.ir.traits import Pure, Terminator
+from pyopt.ir.types import IntegerType
+from pyopt.syntax.kinds import DenseKind, I32ArrayKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
+
+
+class Edge(NamedTuple):
+    """Where a branch goes, and what it passes there."""
+
+    target: Block
+    arguments: tuple[Value, ...] = ()
+
+
+Case = tuple[int, Edge]
+
+
+class Switch(Op, name="cf.switch", traits=(Pure, Terminator)):
+    """Jumps to the block of the first case that equals an integer, or else to the default one."""
+
+    flag = operand(AnyInteger)
+    default_arguments = variadic_operand()
+    case_arguments = variadic_operand()
+    case_values = optional_attribute(DenseKind)
+    case_sizes = attribute(I32ArrayKind, "case_operand_segments")
+    default_target = successor("default_arguments")
+    case_targets = variadic_successor()
+
+    @classmethod
+    def of(cls, flag: Value, default: Edge, cases: Sequence[Case], attributes: DictAttr = NO_ATTRIBUTES) -> Self:
+        values = tuple(value for value, _ in cases)
+        return cls(
+            flag,
+            default.arguments,
+            [argument for _, edge in cases for argument in edge.arguments],
+            case_values=DenseAttr(VectorType((len(cases),), flag.type), values) if cases else None,
+            case_sizes=tuple(len(edge.arguments) for _, edge in cases),
+            default_target=default.target,
+            case_targets=[edge.target for _, edge in cases],
+            attributes=attributes,
+        )
+
+    @property
+    def default(self) -> Edge:
+        return Edge(self.default_target, self.default_arguments)
+
+    @property
+    def cases(self) -> list[Case]:
+        values, arguments = self.case_values.expanded() if self.case_values else (), self.case_arguments
+        starts = [0, *accumulate(self.case_sizes)]
+        return [
+            (value, Edge(target, arguments[starts[at] : starts[at + 1]]))
+            for at, (value, target) in enumerate(zip(values, self.case_targets, strict=True))
+        ]
+
+    def edge_for(self, flag: int) -> Edge:
+        return next((edge for value, edge in self.cases if value == flag), self.default)
+
+    def forwarded(self, successor: int) -> tuple[Value, ...]:
+        if successor == 0:
+            return self.default_arguments
+        start = sum(self.case_sizes[: successor - 1])
+        return self.case_arguments[start : start + self.case_sizes[successor - 1]]
+
+    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
+        if successor == 0:
+            self.default_arguments = tuple(values)
+            return
+        sizes, arguments = list(self.case_sizes), list(self.case_arguments)
+        start = sum(sizes[: successor - 1])
+        arguments[start : start + sizes[successor - 1]] = values
+        sizes[successor - 1] = len(values)
+        self.case_arguments, self.case_sizes = tuple(arguments), tuple(sizes)
+
+    def verify(self) -> None:
+        if sum(self.case_sizes) != len(self.case_arguments) or any(size < 0 for size in self.case_sizes):
+            raise self.error("'case_operand_segments' doesn't add up to the number of operands that the cases pass")
+        if self.case_values and (element := self.case_values.type.element) is not self.flag.type:
+            raise self.error(f"'flag' type ('{self.flag.type}') should match case value type ('{element}')")
+
+    def verify_in_context(self) -> None:
+        values, targets = self.case_values.type.element_count if self.case_values else 0, len(self.case_targets)
+        if not values == targets == len(self.case_sizes):
+            raise self.error(f"expects a value and a list of operands for each of its {targets} case destinations")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        use = reader.read_use()
+        reader.expect(":")
+        flag = reader.resolve(use, reader.read_type_of(IntegerType, "an integer type"))
+        reader.expect(",", "[", "default")
+        default = _read_edge(reader)
+        cases = reader.read_separated(partial(_read_case, reader)) if reader.accept(",") else []
+        reader.expect("]")
+        return cls.of(flag, default, cases, reader.accept_attributes())
+
+    def write(self, printer: Printer) -> str:
+        def spell(edge: Edge) -> str:
+            return printer.label(edge.target) + (f"({printer.typed(edge.arguments)})" if edge.arguments else "")
+
+        newline = printer.newline()
+        lines = [f"default: {spell(self.default)}"]
+        lines += [f"{to_unsigned(value, self.flag.type.width)}: {spell(edge)}" for value, edge in self.cases]
+        body = ",".join(f"{newline}  {line}" for line in lines) + (newline if self.case_values else "")
+        attributes = printer.attributes(self, omit=("case_values", "case_operand_segments"))
+        return f" {printer.typed([self.flag])}, [{body}]{attributes}"
+
+
+def _read_case(reader: Reader) -> Case:
+    value = reader.accept_integer()
+    if value is None:
+        raise reader.expected("an integer")
+    return value, _read_edge(reader)
+
+
+def _read_edge(reader: Reader) -> Edge:
+    reader.expect(":")
+    target = reader.read_successor()
+    if not reader.accept("("):
+        return Edge(target)
+    arguments = reader.read_typed_operands()
+    reader.expect(")")
+    return Edge(target, tuple(arguments))

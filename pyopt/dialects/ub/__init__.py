@@ -1,0 +1,3 @@
+"""Poison and undefined behaviour."""
+
+from pyopt.dialects.ub.ops import *
