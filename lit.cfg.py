@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -23,3 +24,6 @@ config.substitutions += [
     (r"(?<![\w/.-])pyopt(?![\w/.:-])", f"{python} -m pyopt"),
     ("%python", python),
 ]
+
+if all(map(shutil.which, ["mlir-opt-22", "mlir-translate-22", "llc-22"])):
+    config.available_features.add("llvm-tools")

@@ -57,15 +57,15 @@ def read_op(kind: type[Op], reader: Reader) -> Op:
     return reader.first_reading(periods, read_in)
 
 
-def write_op(op: Op, printer: Printer) -> str | None:
-    format = _format_in(type(op), printer.edition)
+def write_op(op: Op, printer: Printer, shown: tuple[str, ...]) -> str | None:
+    format = _format_in(type(op), printer.edition, shown)
     return None if format is None else elements.write_elements(format, op, printer)
 
 
 @memoized
-def _format_in(kind: type[Op], edition: Edition) -> list[Element] | None:
+def _format_in(kind: type[Op], edition: Edition, shown: tuple[str, ...]) -> list[Element] | None:
     text = next(text for text, since, _ in _periods(kind) if not since or edition.has(since))
-    return None if text is None else compile_format(kind, text)
+    return None if text is None else compile_format(kind, text, shown)
 
 
 def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
@@ -88,17 +88,17 @@ def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
 
 
 @memoized
-def compile_format(kind: type[Op], text: str) -> list[Element]:
-    format = _Compiler(kind, text).sequence()
+def compile_format(kind: type[Op], text: str, shown: tuple[str, ...] = ()) -> list[Element]:
+    format = _Compiler(kind, text, shown).sequence()
     _Spacing().place(format)
     return format
 
 
 class _Compiler:
-    def __init__(self, kind: type[Op], text: str) -> None:
+    def __init__(self, kind: type[Op], text: str, shown: tuple[str, ...]) -> None:
         self.kind = kind
         self.tokens = ["", *reversed(_TOKEN.findall(text))]
-        self.shown: set[str] = set()
+        self.shown = set(shown)
         self.anchor: Element | None = None
 
     def accept(self, token: str) -> bool:

@@ -99,8 +99,9 @@ class Printer:
         implicit = owner is not None and any(isinstance(trait, ImplicitTerminator) for trait in owner.traits)
         return self._region(region, header=arguments and bool(region.arguments), hide_terminator=implicit)
 
-    def write_by_format(self, op: Op) -> str | None:
-        return formats.write_op(op, self)
+    def write_by_format(self, op: Op, shown: Sequence[str] = ()) -> str | None:
+        """What the op's `syntax` gives. `shown` has the keys of attributes that the caller writes itself."""
+        return formats.write_op(op, self, tuple(shown))
 
     # Ops and blocks.
 
