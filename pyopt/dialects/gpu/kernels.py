@@ -1,0 +1,160 @@
+"""Modules and functions that run on the device, and the kinds of memory that they see."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pyopt.dialects.func import check_returned
+from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictAttr, spell_symbol
+from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.symbols import Symbol
+from pyopt.ir.traits import GraphRegions, HasParent, IsolatedFromAbove, NoTerminator, Pure, SymbolTable, Terminator
+from pyopt.ir.types import Type
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.enums import Enum
+from pyopt.syntax.functions import FunctionLike, read_signature
+from pyopt.syntax.kinds import AnyKind, DictKind, I32ArrayKind, I64Kind, ListKind, SymbolNameKind, UnitKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import NamedArgument, Reader
+
+AddressSpace = Enum("gpu.address_space", "global workgroup private")
+
+
+class Module(Op, name="gpu.module", traits=(Symbol, SymbolTable, IsolatedFromAbove, NoTerminator, GraphRegions)):
+    """Holds the code that is compiled for a device."""
+
+    sym_name = attribute(SymbolNameKind)
+    targets = optional_attribute(ListKind(AnyKind))
+    offloading_handler = optional_attribute(AnyKind, "offloadingHandler")
+    body = region("one")
+    syntax = "$sym_name (`<` $offloading_handler^ `>`)? (custom<targets>($targets)^)? attr-dict-with-keyword $body"
+
+    @staticmethod
+    def read_targets(reader: Reader) -> Sequence[Attribute]:
+        return reader.read_list("[", reader.read_attribute)
+
+    def write_targets(self, printer: Printer) -> str:
+        return ArrayAttr(self.targets or ()).text
+
+    def verify(self) -> None:
+        if self.body.arguments:
+            raise self.error("region should have no arguments")
+        if self.targets == ():
+            raise self.error("needs at least one target in its list of targets")
+
+
+class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
+    """A kernel or a device function. Its attributions are buffers that it gets without a caller passing them."""
+
+    is_kernel = optional_attribute(UnitKind, "gpu.kernel", default=False)
+    workgroup_count = optional_attribute(I64Kind, "workgroup_attributions")
+    workgroup_attrib_attrs = optional_attribute(ListKind(DictKind))
+    private_attrib_attrs = optional_attribute(ListKind(DictKind))
+    known_block_size = optional_attribute(I32ArrayKind)
+    known_grid_size = optional_attribute(I32ArrayKind)
+    known_cluster_size = optional_attribute(I32ArrayKind)
+
+    ATTRIBUTION_KEYS = ("workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs")
+
+    @property
+    def parameters(self) -> Sequence[Value]:
+        return self.body.arguments[: len(self.signature.inputs)]
+
+    @property
+    def workgroup_attributions(self) -> Sequence[Value]:
+        return self.body.arguments[len(self.parameters) :][: self.workgroup_count or 0]
+
+    @property
+    def private_attributions(self) -> Sequence[Value]:
+        return self.body.arguments[len(self.parameters) + (self.workgroup_count or 0) :]
+
+    @property
+    def entry_types(self) -> tuple[Type, ...]:
+        return self.signature.inputs + self.body.entry.argument_types[len(self.signature.inputs) :]
+
+    def verify(self) -> None:
+        if not self.body.blocks:
+            raise self.error("expected body with at least one block")
+        super().verify()
+        if self.is_kernel and self.signature.results:
+            raise self.error("expected void return type for kernel function")
+        if len(self.workgroup_attributions) != (self.workgroup_count or 0):
+            raise self.error(f"has no arguments for {plural(self.workgroup_count or 0, 'workgroup attribution')}")
+        for sizes in (self.known_block_size, self.known_grid_size, self.known_cluster_size):
+            if sizes is not None and len(sizes) != 3:
+                raise self.error(f"a known size must have 3 elements, but has {len(sizes)}")
+        check_attributions(self, self.workgroup_attributions, "workgroup")
+        check_attributions(self, self.private_attributions, "private")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        name, start = reader.read_symbol_name(), reader.pos
+        signature = read_signature(reader)
+        if signature.arguments and not signature.arguments[0].use.name:
+            raise reader.error("gpu.func requires named arguments", start)
+        workgroup, private = accept_attributions(reader, "workgroup"), accept_attributions(reader, "private")
+        return cls(
+            sym_name=name,
+            function_type=signature.type,
+            workgroup_count=len(workgroup),
+            workgroup_attrib_attrs=_attributes_of(workgroup),
+            private_attrib_attrs=_attributes_of(private),
+            is_kernel=reader.accept("kernel"),
+            attributes=reader.accept_attributes(keyword=True),
+            body=reader.read_region([*signature.arguments, *workgroup, *private]),
+            **signature.attribute_fields,
+        )
+
+    def write(self, printer: Printer) -> str:
+        shown = ("sym_name", "function_type", "arg_attrs", "res_attrs", "gpu.kernel", *self.ATTRIBUTION_KEYS)
+        return (
+            f" {spell_symbol(self.sym_name)}{self.write_signature(printer)}"
+            + write_attributions(printer, "workgroup", self.workgroup_attributions, self.workgroup_attrib_attrs)
+            + write_attributions(printer, "private", self.private_attributions, self.private_attrib_attrs)
+            + " kernel" * self.is_kernel
+            + printer.attributes(self, shown, keyword=True)
+            + self.write_body(printer)
+        )
+
+
+def accept_attributions(reader: Reader, keyword: str) -> list[NamedArgument]:
+    """`workgroup(%buffer : memref<...>, ...)`, or nothing."""
+    return reader.read_list("(", lambda: reader.read_argument(with_attributes=True)) if reader.accept(keyword) else []
+
+
+def _attributes_of(arguments: Sequence[NamedArgument]) -> tuple[DictAttr, ...] | None:
+    dicts = tuple(argument.attributes for argument in arguments)
+    return dicts if any(attributes.entries for attributes in dicts) else None
+
+
+def write_attributions(
+    printer: Printer, keyword: str, buffers: Sequence[Value], dicts: Sequence[DictAttr] | None = None
+) -> str:
+    items = []
+    for buffer, attributes in zip(buffers, [*(dicts or ()), *[NO_ATTRIBUTES] * len(buffers)], strict=False):
+        items.append(printer.typed([buffer]) + (f" {attributes.text}" if attributes.entries else ""))
+    return f" {keyword}({', '.join(items)})" if items else ""
+
+
+def check_attributions(op: Op, buffers: Sequence[Value], space: str) -> None:
+    """A numbered memory space passes, since its meaning depends on the target."""
+    for buffer in buffers:
+        if not isinstance(buffer.type, MemRefType):
+            raise op.error("expected memref type in attribution")
+        stated = buffer.type.space
+        if stated and AddressSpace.accepts(stated) and stated is not AddressSpace.encode(space):
+            raise op.error(f"expected memory space {space} in attribution")
+
+
+class Return(Op, name="gpu.return", traits=(Pure, Terminator, HasParent("gpu.func"))):
+    """Leaves a kernel, or a device function with its results."""
+
+    values = variadic_operand()
+    syntax = "attr-dict ($values^ `:` type($values))?"
+
+    def verify_in_context(self) -> None:
+        function = self.parent_op
+        assert isinstance(function, Func)
+        check_returned(self, function)
