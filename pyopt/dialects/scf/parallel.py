@@ -1,0 +1,155 @@
+"""Parallel loops and their reductions."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pyopt.dialects.scf.ops import Yield, check_types
+from pyopt.editions import Change
+from pyopt.ir.constraints import Index
+from pyopt.ir.effects import integer_of
+from pyopt.ir.fields import operand, region, variadic_operand, variadic_region, variadic_result
+from pyopt.ir.graph import Block, Region, Value, types_of
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
+from pyopt.ir.types import index, spell_results
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.scopes import Use
+
+# Before this, each reduction was an op of its own anywhere in the body, which ended in `scf.yield`.
+REDUCE_TERMINATOR = Change("2023-12-20", "scf.reduce ends an scf.parallel")
+
+_EndsInReduce = ImplicitTerminator("scf.reduce")  # no trait of the loop, since it is always printed
+
+
+class ReduceReturn(Op, name="scf.reduce.return", traits=(Pure, Terminator, HasParent("scf.reduce"))):
+    """Gives the combination of a reduction's two arguments."""
+
+    value = operand()
+    syntax = "$value attr-dict `:` type($value)"
+
+    def verify_in_context(self) -> None:
+        if self.block.arguments and self.value.type is not (expected := self.block.arguments[0].type):
+            raise self.error(f"must have type '{expected}' (the type of the reduction inputs)")
+
+
+class Reduce(Op, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasParent("scf.parallel"))):
+    """Ends a parallel loop's body, and says how each of its operands is combined with those of other trips."""
+
+    values = variadic_operand()
+    reductions = variadic_region("one")
+    syntax = "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict"
+    older_syntax = {REDUCE_TERMINATOR: "`(` $values `)` attr-dict `:` type($values) $reductions"}
+
+    def verify(self) -> None:
+        if len(self.reductions) != len(self.values):
+            raise self.error(f"expects one region for each operand, but has {len(self.reductions)}")
+
+    def verify_regions(self) -> None:
+        for value, reduction in zip(self.values, self.reductions, strict=True):
+            check_types(self, "a reduction's arguments", reduction.entry.argument_types, [value.type] * 2)
+            if not isinstance(reduction.entry.terminator, ReduceReturn):
+                raise self.error("reduction bodies must be terminated with an 'scf.reduce.return' op")
+
+    def write_as_other_ops(self, printer: Printer) -> str | None:
+        if printer.edition.has(REDUCE_TERMINATOR):
+            return None
+        lines = []
+        for value, reduction in zip(self.values, self.reductions, strict=True):
+            name, type, body = printer.name(value), value.type.text, printer.region(reduction)
+            if printer.options.generic:
+                lines.append(f'"scf.reduce"({name}) ({body}){printer.attributes(self)} : ({type}) -> ()')
+            else:
+                lines.append(f"scf.reduce({name}){printer.attributes(self)}  : {type} {body}")
+        lines.append('"scf.yield"() : () -> ()' if printer.options.generic else "scf.yield")
+        return printer.newline().join(lines)
+
+
+class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScope)):
+    """Runs its body for each point of a grid, in any order or at once."""
+
+    lower = variadic_operand(Index)
+    upper = variadic_operand(Index)
+    step = variadic_operand(Index)
+    inits = variadic_operand()
+    outputs = variadic_result()
+    body = region("one")
+
+    @classmethod
+    def build(cls, lower: Sequence[Value], upper: Sequence[Value], step: Sequence[Value]) -> Self:
+        """A loop without reductions, whose body holds just its terminator."""
+        body = Block([index] * len(step))
+        body.insert(Reduce())
+        return cls(lower, upper, step, body=Region(body))
+
+    @property
+    def induction_variables(self) -> Sequence[Value]:
+        return self.body.arguments
+
+    @property
+    def terminator(self) -> Op:
+        return self.body.entry.terminator
+
+    def verify(self) -> None:
+        if not self.step:
+            raise self.error("needs at least one tuple element for lowerBound, upperBound and step")
+        if not len(self.lower) == len(self.upper) == len(self.step):
+            raise self.error("expects as many lower bounds and upper bounds as steps")
+        if any(step is not None and step <= 0 for step in map(integer_of, self.step)):
+            raise self.error("constant step operand must be positive")
+        check_types(self, "the induction variables", self.body.entry.argument_types, types_of(self.step))
+        reduce = self.body.entry.last
+        if not isinstance(reduce, Reduce):
+            raise self.error("expects body to terminate with 'scf.reduce'")
+        if len(reduce.values) != len(self.results):
+            raise self.error(
+                f"has {plural(len(self.results), 'result')}, but {plural(len(reduce.values), 'reduction')}"
+            )
+        check_types(reduce, "the reduced values", reduce.operand_types, self.result_types)
+        check_types(self, "the initial values", types_of(self.inits), self.result_types)
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        variables = reader.read_list("(", reader.read_definition)
+        bounds = [_read_bounds(reader, keyword, variables) for keyword in ("=", "to", "step")]
+        init_uses = reader.read_list("(", reader.read_use) if reader.accept("init") else []
+        types = reader.accept_arrow_types()
+        inits = reader.resolve_all(init_uses, types)
+        body = reader.read_region([NamedArgument(variable, index) for variable in variables])
+        _EndsInReduce.ensure(body.blocks[-1] if body.blocks else body.insert(Block()), reader.location(reader.op_pos))
+        loop = cls(*bounds, inits, outputs=types, body=body, attributes=reader.accept_attributes())
+        loop.modernize_regions(reader)
+        return loop
+
+    def modernize_regions(self, reader: Reader) -> None:
+        """Gathers the separate reductions and the `scf.yield` of older text into one terminator."""
+        if len(self.regions) != 1 or len(self.body.blocks) != 1:
+            return
+        block = self.body.entry
+        reductions = [op for op in block if isinstance(op, Reduce) and op.values]
+        last = block.last
+        if not isinstance(last, Yield | Reduce) or (isinstance(last, Yield) and last.operands):
+            return
+        if isinstance(last, Reduce) and reductions in ([], [last]):
+            return
+        reader.saw(REDUCE_TERMINATOR, False, reader.op_pos)
+        values = [value for op in reductions for value in op.values]
+        regions = [reduction.take() for op in reductions for reduction in op.reductions]
+        first = reductions[0] if reductions else last
+        for op in dict.fromkeys([*reductions, last]):
+            op.erase()
+        block.insert(Reduce(values, reductions=regions, attributes=first.attributes, location=first.location))
+
+    def write(self, printer: Printer) -> str:
+        names = printer.names
+        text = f" ({names(self.induction_variables)}) = ({names(self.lower)})"
+        text += f" to ({names(self.upper)}) step ({names(self.step)})"
+        if self.results:
+            text += f" init ({names(self.inits)}) -> {spell_results(self.result_types)}"
+        return f"{text} {printer.region(self.body, arguments=False)}{printer.attributes(self)}"
+
+
+def _read_bounds(reader: Reader, keyword: str, variables: Sequence[Use]) -> list[Value]:
+    reader.expect(keyword)
+    return reader.resolve_all(reader.read_list("(", reader.read_use), [index] * len(variables))
