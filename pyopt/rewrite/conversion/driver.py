@@ -1,0 +1,113 @@
+"""Legalizes ops one by one, outer and earlier ones first.
+
+An op that is not legal is folded if it can be, and else given to its patterns, by benefit. A fold or a
+pattern counts only if every op that it makes is legal, or can be legalized in turn. If not, it is undone.
+"""
+
+from collections.abc import Iterable
+
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import ConstantLike
+from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure, written_name
+from pyopt.rewrite.conversion.rewriter import ConversionRewriter
+from pyopt.rewrite.conversion.target import ConversionTarget
+from pyopt.rewrite.conversion.types import TypeConverter
+from pyopt.rewrite.folding import fold, materialize
+from pyopt.rewrite.patterns import Pattern, PatternSet, Refusal
+
+Patterns = PatternSet | Iterable[Pattern]
+
+
+def apply_partial_conversion(
+    root: Op, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None = None
+) -> None:
+    """Converts what it can inside `root`. Only an illegal op that is left is an error."""
+    _Conversion(target, patterns, types).run(root, full=False)
+
+
+def apply_full_conversion(
+    root: Op, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None = None
+) -> None:
+    """Converts everything inside `root`. Any op that is left and not known to be legal is an error."""
+    _Conversion(target, patterns, types).run(root, full=True)
+
+
+class _Conversion:
+    def __init__(self, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None) -> None:
+        self.target = target
+        self.patterns = patterns if isinstance(patterns, PatternSet) else PatternSet(patterns)
+        self.rewriter = ConversionRewriter(types or TypeConverter())
+        self.active: list[Pattern] = []  # a pattern is not tried on its own output, which might never end
+
+    def run(self, root: Op, full: bool) -> None:
+        for op in root.walk()[1:]:
+            if (attempts := self._legalize(op)) is None:
+                continue
+            is_illegal = self.target.verdict(op) is not None
+            if full or is_illegal:
+                self.rewriter.commit()
+                raise failure(op, attempts, is_illegal)
+            explain(op, attempts)
+        self.rewriter.commit()
+
+    def _legalize(self, op: Op) -> list[Attempt] | None:
+        """Gives `None` if the op is legal or gone, and else what was tried."""
+        if op in self.rewriter.erased or self.target.verdict(op) or self._fold(op):
+            return None
+        attempts = []
+        for pattern in self.patterns.for_op(type(op)):
+            if pattern not in self.active:
+                if (reason := self._try(pattern, op)) is None:
+                    return None
+                attempts.append(Attempt(pattern.name, reason))
+        return attempts
+
+    def _fold(self, op: Op) -> bool:
+        if ConstantLike in op.traits:
+            return False
+        while (folded := fold(op)) is not None and not folded:
+            if self.target.verdict(op):
+                return True
+        if not folded:
+            return False
+        rewriter = self.rewriter
+        checkpoint, first_new = rewriter.checkpoint(), len(rewriter.created)
+        rewriter.start_at(op)
+        rewriter.replace(op, materialize(rewriter, op, folded))
+        if self._legalize_new(rewriter.created[first_new:]) is None:
+            return True
+        rewriter.roll_back(checkpoint)
+        return False
+
+    def _try(self, pattern: Pattern, op: Op) -> str | None:
+        """Applies the pattern, or gives the reason why not and leaves the IR as it was."""
+        checkpoint = self.rewriter.checkpoint()
+        self.active.append(pattern)
+        try:
+            reason = self._apply(pattern, op)
+        except Refused as refusal:
+            reason = str(refusal)
+        self.active.pop()
+        if reason is not None:
+            self.rewriter.roll_back(checkpoint)
+        return reason
+
+    def _apply(self, pattern: Pattern, op: Op) -> str | None:
+        rewriter = self.rewriter
+        first_new, rewriter.location = len(rewriter.created), op.location
+        for operand in op.operands:  # up front, so that casts come in the same order whatever the pattern does
+            rewriter.converted(operand)
+        outcome = pattern.apply(op, rewriter)
+        if not outcome:
+            return outcome.reason if isinstance(outcome, Refusal) else "it doesn't match"
+        new_ops = rewriter.created[first_new:]
+        return self._legalize_new(new_ops if op in rewriter.erased else [op, *new_ops])
+
+    def _legalize_new(self, ops: list[Op]) -> str | None:
+        """Gives the reason, if one of the ops can't be legalized."""
+        for op in ops:
+            if (attempts := self._legalize(op)) is not None:
+                verdict = self.target.verdict(op)
+                reasons = [verdict.reason] if isinstance(verdict, Refusal) else [reason for _, reason in attempts]
+                return f"it gives '{written_name(op)}', which is not legal" + "".join(f": {it}" for it in reasons[:1])
+        return None
