@@ -15,7 +15,10 @@ class AffineExpr(Interned):
 
     depth = 1
     divisor = 1  # the largest integer known to divide every value
+    size = 1  # the number of its parts, each counted as often as it occurs
     is_symbolic = True  # no dimension occurs in it
+    is_linear = True  # it multiplies and divides by constants only
+    is_affine = True  # it multiplies and divides by constants and symbols only, as the syntax demands
 
     @property
     def constant(self) -> int | None:
@@ -55,6 +58,21 @@ class AffineExpr(Interned):
             yield (expr := pending.pop())
             if isinstance(expr, AffineBinary):
                 pending += (expr.right, expr.left)
+
+    def summands(self) -> list["AffineExpr"]:
+        if isinstance(self, AffineBinary) and self.operator == "+":
+            return self.left.summands() + self.right.summands()
+        return [self]
+
+    def evaluate(self, dims: Sequence[int | None], symbols: Sequence[int | None] = ()) -> int | None:
+        """The value in 64 bits, or `None` if a variable in it is unknown or a division is undefined."""
+        if isinstance(self, AffineVariable):
+            return (symbols if self.is_symbolic else dims)[self.position]
+        if not isinstance(self, AffineBinary):
+            return self.constant
+        left, right = self.left.evaluate(dims, symbols), self.right.evaluate(dims, symbols)
+        value = None if left is None or right is None else compute(self.operator, left, right)
+        return None if value is None else (value - _INT64.start) % (1 << 64) + _INT64.start
 
     def substitute(
         self, dims: Sequence["AffineExpr | int"] = (), symbols: Sequence["AffineExpr | int"] = ()
@@ -111,6 +129,12 @@ class AffineBinary(AffineExpr):
     def settle(self) -> None:
         self.depth = 1 + max(self.left.depth, self.right.depth)
         self.is_symbolic = self.left.is_symbolic and self.right.is_symbolic
+        self.size = 1 + self.left.size + self.right.size
+        factors = (self.left, self.right) if self.operator == "*" else (self.right,)
+        is_scaled = self.operator == "+" or any(factor.constant is not None for factor in factors)
+        self.is_linear = is_scaled and self.left.is_linear and self.right.is_linear
+        is_allowed = self.operator == "+" or any(factor.is_symbolic for factor in factors)
+        self.is_affine = is_allowed and self.left.is_affine and self.right.is_affine
         left, right = self.left.divisor, self.right.constant
         if self.operator == "*":
             self.divisor = product if (product := left * self.right.divisor) in _INT64 else left

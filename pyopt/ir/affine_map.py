@@ -43,6 +43,11 @@ class AffineMap(Attribute):
         return self.dims + self.symbols
 
     @property
+    def variables(self) -> tuple[AffineExpr, ...]:
+        """The dimensions, then the symbols."""
+        return affine_dims(self.dims) + affine_symbols(self.symbols)
+
+    @property
     def is_identity(self) -> bool:
         return self.results == affine_dims(self.dims)
 
@@ -59,6 +64,10 @@ class AffineMap(Attribute):
     def substitute(self, inputs: Sequence[AffineExpr | int]) -> tuple[AffineExpr, ...]:
         """The results, given an expression for each dimension and then each symbol."""
         return tuple(result.substitute(inputs[: self.dims], inputs[self.dims :]) for result in self.results)
+
+    def evaluate(self, inputs: Sequence[int | None]) -> list[int | None]:
+        """The value of each result, or `None` where an unknown input or an undefined division occurs in it."""
+        return [result.evaluate(inputs[: self.dims], inputs[self.dims :]) for result in self.results]
 
     def compose(self, inner: "AffineMap") -> "AffineMap":
         """Applies `inner` first. Its symbols follow this map's own."""
@@ -86,6 +95,11 @@ class IntegerSet(Attribute):
     @property
     def inputs(self) -> int:
         return self.dims + self.symbols
+
+    @property
+    def as_map(self) -> AffineMap:
+        """The map whose results are the constraints."""
+        return AffineMap(self.dims, self.symbols, self.constraints)
 
     def alias(self) -> str | None:
         return "#set"

@@ -1,0 +1,74 @@
+"""Ops that compute one index from an affine map."""
+
+from typing import Self
+
+from pyopt.dialects.affine.bound_map import BoundMap, check_operand_count, read_operand_lists, spell_operand_lists
+from pyopt.dialects.affine.validity import is_dimension, is_symbol, scope_of
+from pyopt.editions import Change, current_edition
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constraints import Index
+from pyopt.ir.fields import attribute, result, variadic_operand
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import Pure
+from pyopt.syntax.kinds import MapKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
+
+NO_DIMENSIONS_AS_SYMBOLS = Change("2025-04-01", "affine.apply takes no dimension in the place of a symbol")
+
+
+def read_map_attribute(reader: Reader) -> AffineMap:
+    start, map = reader.pos, reader.read_attribute()
+    if not isinstance(map, AffineMap):
+        raise reader.error(f"expected an affine map, but found '{map}'", start)
+    return map
+
+
+class MapOp(Op, traits=(Pure,)):
+    """Evaluates `map` at `inputs`: its dimensions, then its symbols."""
+
+    inputs = variadic_operand(Index)
+    map = attribute(MapKind)
+    result = result(Index)
+
+    @property
+    def bound_map(self) -> BoundMap:
+        return BoundMap(self.map, self.operands)
+
+    def verify(self) -> None:
+        check_operand_count(self, self.operands, self.map.inputs)
+        if not self.map.results:
+            raise self.error("needs a map with at least one result")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        map = read_map_attribute(reader)
+        inputs = read_operand_lists(reader, map.dims, map.symbols)
+        return cls(inputs, map=map, attributes=reader.accept_attributes())
+
+    def write(self, printer: Printer) -> str:
+        operands = spell_operand_lists(printer, self.operands, self.map.dims)
+        return f" {self.map.text}{operands}{printer.attributes(self, ['map'])}"
+
+
+class Apply(MapOp, name="affine.apply"):
+    """Evaluates a map that has one result."""
+
+    def verify(self) -> None:
+        super().verify()
+        if len(self.map.results) != 1:
+            raise self.error("mapping must produce one value")
+
+    def verify_in_context(self) -> None:
+        if self.map.symbols and current_edition().has(NO_DIMENSIONS_AS_SYMBOLS):
+            scope = scope_of(self)
+            if any(not is_symbol(value, scope) and is_dimension(value, scope) for value in self.bound_map.symbols):
+                raise self.error("dimensional operand cannot be used as a symbol")
+
+
+class Min(MapOp, name="affine.min"):
+    """Gives the least of a map's results."""
+
+
+class Max(MapOp, name="affine.max"):
+    """Gives the greatest of a map's results."""
