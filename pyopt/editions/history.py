@@ -38,7 +38,9 @@ MEMREF_DIALECT = Change(
     "the memref dialect",
     _from_std(
         "memref",
-        "alloc alloca assume_alignment dealloc dim dma_start dma_wait load prefetch store subview transpose view",
+        "alloc alloca assume_alignment dealloc dim dma_start dma_wait load prefetch store subview"
+        " tensor_load tensor_store transpose view",
+        buffer_cast="tensor_to_memref",
         cast="memref_cast",
         get_global="get_global_memref",
         reinterpret_cast="memref_reinterpret_cast",
@@ -53,6 +55,11 @@ TENSOR_SLICES = Change(
     _from_std("tensor", "", extract_slice="subtensor", insert_slice="subtensor_insert"),
 )
 TENSOR_DIM = Change("2021-07-01", "tensor.dim", {"tensor.dim": "memref.dim"})
+MEMREF_RESHAPES = Change(
+    "2021-07-07",
+    "reshapes in the memref dialect",
+    {"memref.expand_shape": "linalg.expand_shape", "memref.collapse_shape": "linalg.collapse_shape"},
+)
 BUILTIN_PREFIX = Change(
     "2021-07-29",
     "the builtin prefix",
@@ -94,11 +101,17 @@ ARITH_MIN_MAX = Change(
     "minimum and maximum in the arith dialect",
     _from_std("arith", "maxsi maxui minsi minui", maximumf="maxf", minimumf="minf"),
 )
+TENSOR_RESHAPES = Change(
+    "2021-12-10",
+    "reshapes in the tensor dialect",
+    {"tensor.expand_shape": "linalg.tensor_expand_shape", "tensor.collapse_shape": "linalg.tensor_collapse_shape"},
+)
 MEMREF_ATOMICS = Change(
     "2021-12-30",
     "rank and atomics in the memref dialect",
     _from_std("memref", "atomic_rmw atomic_yield generic_atomic_rmw rank") | {"tensor.rank": "std.rank"},
 )
+TENSOR_PAD = Change("2022-01-21", "tensor.pad", {"tensor.pad": "linalg.pad_tensor"})
 QUIET_ENTRY_BLOCKS = Change("2022-01-19", "no comment on predecessors after an entry block's header")
 ARITH_SELECT = Change(
     "2022-02-02",
@@ -113,6 +126,8 @@ MATH_ABSF = Change("2022-08-08", "math.absf", {"math.absf": "math.abs"})
 DENSE_ARRAYS = Change("2022-08-12", "dense arrays for lists of integers")
 STRIDED_LAYOUTS = Change("2022-09-15", "strided layouts in place of affine maps")
 SPIRV_PREFIX = Change("2022-09-26", "the spirv prefix", {"spirv.": "spv."})
+TENSOR_EMPTY = Change("2022-10-04", "tensor.empty", {"tensor.empty": "linalg.init_tensor"})
+NAMED_RESULTS = Change("2022-10-11", "names for the results of tensor and memref ops")
 ANCHORED_PIPELINES = Change("2022-11-03", "pipelines name their outermost op")
 PROPERTIES = Change("2023-05-02", "properties in the generic form")
 CAMEL_CASE_SEGMENTS = Change("2023-07-21", "operandSegmentSizes")

@@ -1,0 +1,101 @@
+"""A view of a slice of a buffer."""
+
+from collections.abc import Collection, Sequence
+from typing import Self
+
+from pyopt.dialects.memref.metadata import StridedMemRef
+from pyopt.editions import Change, current_edition
+from pyopt.editions.history import STRIDED_LAYOUTS
+from pyopt.ir.constraints import Index
+from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
+from pyopt.ir.shaped import MemRefType, Shape, compatible_shapes
+from pyopt.ir.traits import Pure
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.result_names import named
+from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, find_dropped_dims, static_part
+
+ZERO_OFFSETS = Change("2023-11-06", "an offset of zero stays zero under a dynamic stride")
+EXACT_SUBVIEW_LAYOUTS = Change("2024-01-31", "a subview's layout is exactly the inferred one")
+
+
+def strides_of(type: MemRefType) -> StridedLayout:
+    assert type.strided, f"{type} is not strided"
+    return type.strided
+
+
+def strided_view(source: MemRefType, shape: Shape, layout: StridedLayout) -> MemRefType:
+    """A type for a view of `source`, with the layout spelled as the current edition does."""
+    return source.replace(shape=shape, layout=layout if current_edition().has(STRIDED_LAYOUTS) else layout.as_map())
+
+
+def compatible_layouts(first: StridedLayout, second: StridedLayout) -> bool:
+    """Whether both could be the same at run time."""
+    return compatible_shapes((first.offset, *first.strides), (second.offset, *second.strides))
+
+
+def _slice_layout(source: MemRefType, slice: Slice) -> StridedLayout:
+    outer = strides_of(source)
+    offset = outer.offset
+    for start, stride in zip(static_part(slice.offsets), outer.strides, strict=True):
+        offset = add_extents(offset, multiply_extents(start, stride))
+    if None in outer.strides and not current_edition().has(ZERO_OFFSETS):
+        offset = None
+    return StridedLayout(tuple(map(multiply_extents, outer.strides, static_part(slice.strides))), offset)
+
+
+def _without(extents: Shape, dropped: Collection[int]) -> Shape:
+    return tuple(extent for dim, extent in enumerate(extents) if dim not in dropped)
+
+
+class SubView(SliceOp, name="memref.subview", traits=(Pure,)):
+    """Views a slice of a buffer. The result may leave out dimensions of size 1."""
+
+    source = operand(StridedMemRef)
+    offsets = variadic_operand(Index)
+    sizes = variadic_operand(Index)
+    strides = variadic_operand(Index)
+    result: Value[MemRefType] = result(StridedMemRef)
+    syntax = f"$source `` {SLICE_SYNTAX} attr-dict `:` type($source) `to` type($result)"
+    result_names = named("subview")
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        offsets: Sequence[Mixed],
+        sizes: Sequence[Mixed],
+        strides: Sequence[Mixed],
+        dropped: Collection[int] = (),
+    ) -> Self:
+        """A subview of the inferred type, less the `dropped` dimensions."""
+        assert isinstance(source.type, MemRefType)
+        slice = Slice(offsets, sizes, strides)
+        layout = _slice_layout(source.type, slice)
+        layout = layout.replace(strides=_without(layout.strides, dropped))
+        type = strided_view(source.type, _without(static_part(sizes), dropped), layout)
+        return cls(source, result=type, **slice.fields())
+
+    @property
+    def part_type(self) -> MemRefType:
+        return self.result.type
+
+    @property
+    def dropped_dims(self) -> tuple[int, ...]:
+        """Where sizes leave a choice, strides decide."""
+        if self.part_type.rank == self.source.type.rank:
+            return ()
+        strides = _slice_layout(self.source.type, self.slice).strides, strides_of(self.part_type).strides
+        return find_dropped_dims(self.static_sizes, self.part_type.shape, *strides) or super().dropped_dims
+
+    def verify(self) -> None:
+        source, part = self.source.type, self.part_type
+        if source.space is not part.space:
+            raise self.error(f"different memory spaces specified for base memref type '{source}' and '{part}'")
+        self.verify_slice_of(source)
+        full, found = _slice_layout(source, self.slice), strides_of(part)
+        expected = full.replace(strides=_without(full.strides, self.dropped_dims))
+        lenient = not current_edition().has(EXACT_SUBVIEW_LAYOUTS)
+        if found is not expected and not (lenient and compatible_layouts(found, expected)):
+            raise self.error(f"expected the result to have the layout {expected}, but got '{part}'")

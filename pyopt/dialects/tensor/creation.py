@@ -1,0 +1,70 @@
+"""Ops that make a tensor."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pyopt.editions.history import TENSOR_EMPTY
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.fields import result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import Pure
+from pyopt.ir.types import Type, index
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
+
+
+class Sized(Op):
+    """A base for ops that have an operand in `dynamic_sizes` for each `?` of their result."""
+
+    dynamic_sizes: tuple[Value, ...]
+    result: Value[TensorType]
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return join_mixed(self.dynamic_sizes, self.result.type.shape)
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return self.mixed_sizes
+
+    def verify(self) -> None:
+        expected, found = self.result.type.shape.count(None), len(self.dynamic_sizes)
+        if found != expected:
+            raise self.error(f"expected {plural(expected, 'dynamic size')} for '{self.result.type}', but got {found}")
+
+
+class Empty(Sized, name="tensor.empty", traits=(Pure,)):
+    """Makes a tensor that has a shape but no defined contents."""
+
+    dynamic_sizes = variadic_operand(Index)
+    result = result(RankedTensor)
+    syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
+
+    @classmethod
+    def build(cls, sizes: Sequence[Mixed], element: Type) -> Self:
+        dynamic, shape = split_mixed(sizes)
+        return cls(dynamic, result=TensorType(shape, element))
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        """`linalg.init_tensor` listed the static sizes too."""
+        reader.saw(TENSOR_EMPTY, not reader.peek("["))
+        if not reader.peek("["):
+            return super().read(reader)
+        uses, shape = split_mixed(read_mixed(reader))
+        attributes = reader.accept_attributes()
+        reader.expect(":")
+        type = reader.read_type_of(TensorType, "a ranked tensor type")
+        if type.shape != shape:
+            raise reader.error(f"the listed sizes don't match '{type}'", reader.op_pos)
+        return cls(reader.resolve_all(uses, index), result=type, attributes=attributes)
+
+    def write(self, printer: Printer) -> str | None:
+        if printer.edition.has(TENSOR_EMPTY):
+            return super().write(printer)
+        sizes = spell_mixed(printer, self.dynamic_sizes, self.result.type.shape)
+        return f" {sizes}{printer.attributes(self)} : {self.result.type.text}"

@@ -1,0 +1,43 @@
+"""Ops that read and replace single elements."""
+
+from collections.abc import Sequence
+
+from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import Pure, SameTypes, element_of
+from pyopt.syntax.result_names import named
+
+
+def _check_indices(op: Op, type: TensorType, indices: Sequence[Value]) -> None:
+    if len(indices) != type.rank:
+        raise op.error(f"incorrect number of indices, expected {type.rank} but got {len(indices)}")
+
+
+class Extract(Op, name="tensor.extract", traits=(Pure, element_of("result", "tensor"))):
+    """Gives one element."""
+
+    tensor = operand(RankedTensor)
+    indices = variadic_operand(Index)
+    result = result()
+    syntax = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
+    result_names = named("extracted")
+
+    def verify(self) -> None:
+        _check_indices(self, self.tensor.type, self.indices)
+
+
+class Insert(Op, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"), SameTypes("dest", "result"))):
+    """Gives a copy of a tensor with one element replaced."""
+
+    scalar = operand()
+    dest = operand(RankedTensor)
+    indices = variadic_operand(Index)
+    result = result(RankedTensor)
+    syntax = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
+    result_names = named("inserted")
+
+    def verify(self) -> None:
+        _check_indices(self, self.dest.type, self.indices)

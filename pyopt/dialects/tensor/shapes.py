@@ -1,0 +1,79 @@
+"""Ops that ask for a tensor's shape, or change what its type says."""
+
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import AnyFloat, AnyInteger, AnyTensor, Index
+from pyopt.ir.fields import operand, result
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import NoEffects, Pure, same_container
+from pyopt.ir.types import ScalarType, Type
+from pyopt.rewrite.folding import add_folded
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.result_names import named
+
+_WithDimensions = AnyTensor.where(
+    "unranked tensor or tensor of non-zero rank", lambda type: not isinstance(type, TensorType) or type.rank > 0
+)
+
+
+class Dim(Op, name="tensor.dim", traits=(NoEffects,)):
+    """Gives the size of one dimension."""
+
+    source = operand(_WithDimensions)
+    index = operand(Index)
+    result = result(Index)
+    syntax = "attr-dict $source `,` $index `:` type($source)"
+    result_names = named("dim")
+
+
+class Rank(Op, name="tensor.rank", traits=(Pure,)):
+    """Gives the number of dimensions."""
+
+    tensor = operand(AnyTensor)
+    result = result(Index)
+    syntax = "$tensor attr-dict `:` type($tensor)"
+    result_names = named("rank")
+
+
+def can_cast(source: Type, target: Type) -> bool:
+    return source.scalar is target.scalar and same_container(source, target)
+
+
+class Cast(Op, name="tensor.cast", traits=(Pure,)):
+    """Forgets or asserts the rank or sizes of a tensor."""
+
+    source = operand(AnyTensor)
+    result = result(AnyTensor)
+    syntax = "$source attr-dict `:` type($source) `to` type($result)"
+    result_names = named("cast")
+
+    def verify(self) -> None:
+        if not can_cast(self.source.type, self.result.type):
+            raise self.error(f"types '{self.source.type}' and '{self.result.type}' are cast incompatible")
+
+
+class Bitcast(Op, name="tensor.bitcast", traits=(Pure,)):
+    """Reads the bits of each element as another type of the same width."""
+
+    source = operand(AnyTensor.of(AnyInteger | AnyFloat))
+    result = result(AnyTensor.of(AnyInteger | AnyFloat))
+    syntax = "$source attr-dict `:` type($source) `to` type($result)"
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        widths = {type.scalar.bit_width for type in (source, result) if isinstance(type.scalar, ScalarType)}
+        if len(widths) > 1 or not same_container(source, result):
+            raise self.error(f"types '{source}' and '{result}' are cast incompatible")
+
+
+def size_of(builder: Builder, tensor: Value, dim: int) -> Mixed:
+    """A static size, or else a `tensor.dim` or what that folds to."""
+    assert isinstance(tensor.type, TensorType)
+    size = tensor.type.shape[dim]
+    return add_folded(builder, Dim(tensor, builder.constant(dim))) if size is None else size
+
+
+def sizes_of(builder: Builder, tensor: Value) -> list[Mixed]:
+    assert isinstance(tensor.type, TensorType)
+    return [size_of(builder, tensor, dim) for dim in range(tensor.type.rank)]

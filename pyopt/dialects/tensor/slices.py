@@ -1,0 +1,90 @@
+"""Ops that take a slice out of a tensor, or put one in."""
+
+from collections.abc import Collection, Sequence
+from typing import Self
+
+from pyopt.dialects.tensor.shapes import sizes_of
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import HasParent, Pure, SameTypes
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.result_names import named
+from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, static_part
+
+
+class ExtractSlice(SliceOp, name="tensor.extract_slice", traits=(Pure,)):
+    """Gives a slice of a tensor. The result may leave out dimensions of size 1."""
+
+    source = operand(RankedTensor)
+    offsets = variadic_operand(Index)
+    sizes = variadic_operand(Index)
+    strides = variadic_operand(Index)
+    result: Value[TensorType] = result(RankedTensor)
+    syntax = f"$source `` {SLICE_SYNTAX} attr-dict `:` type($source) `to` type($result)"
+    result_names = named("extracted_slice")
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        offsets: Sequence[Mixed],
+        sizes: Sequence[Mixed],
+        strides: Sequence[Mixed],
+        dropped: Collection[int] = (),
+    ) -> Self:
+        """A slice of the inferred type, less the `dropped` dimensions."""
+        shape = static_part([size for dim, size in enumerate(sizes) if dim not in dropped])
+        return cls(source, result=source.type.replace(shape=shape), **Slice(offsets, sizes, strides).fields())
+
+    @property
+    def part_type(self) -> TensorType:
+        return self.result.type
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return self.part_sizes
+
+    def verify(self) -> None:
+        self.verify_slice_of(self.source.type)
+
+
+class SliceInsertion(SliceOp):
+    """A base for the ops that put `source` into a slice of `dest`."""
+
+    source = operand(RankedTensor)
+    dest = operand(RankedTensor)
+    offsets = variadic_operand(Index)
+    sizes = variadic_operand(Index)
+    strides = variadic_operand(Index)
+    syntax = f"$source `into` $dest `` {SLICE_SYNTAX} attr-dict `:` type($source) `into` type($dest)"
+
+    @classmethod
+    def build(
+        cls, source: Value, dest: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed], strides: Sequence[Mixed]
+    ) -> Self:
+        return cls(source, dest, **Slice(offsets, sizes, strides).fields())
+
+    @property
+    def part_type(self) -> TensorType:
+        return self.source.type
+
+    def verify(self) -> None:
+        self.verify_slice_of(self.dest.type)
+
+
+class InsertSlice(SliceInsertion, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))):
+    """Gives a copy of a tensor with a slice replaced."""
+
+    result: Value[TensorType] = result(RankedTensor)
+    result_names = named("inserted_slice")
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return sizes_of(builder, self.dest)
+
+
+class ParallelInsertSlice(
+    SliceInsertion, name="tensor.parallel_insert_slice", traits=(HasParent("scf.forall.in_parallel"),)
+):
+    """Writes one thread's slice of a tensor that the threads of a parallel loop share."""
