@@ -33,8 +33,12 @@ def check_declared(op: Op) -> None:
     ):
         if fields or items:
             _check_count(op, noun, fields, len(items), spread(fields, len(items)))
+
+
+def check_block_counts(op: Op) -> None:
+    fields = op.declaration.regions
     for position, region in enumerate(op.regions):
-        blocks = declaration.regions[min(position, len(declaration.regions) - 1)].blocks
+        blocks = fields[min(position, len(fields) - 1)].blocks
         if (blocks == "one" and not region.blocks) or (blocks != "many" and len(region.blocks) > 1):
             raise op.error(f"expects region #{position} to have {'1 block' if blocks == 'one' else '0 or 1 blocks'}")
 

@@ -1,9 +1,10 @@
 """Checks a whole tree of ops, in the order that mlir-opt does, so that both stop at the same op."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from pyopt.ir.declared_checks import check_declared
+from pyopt.ir.declared_checks import check_block_counts, check_declared
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op, UnregisteredOp
@@ -14,6 +15,8 @@ from pyopt.support.limits import allow_deep_recursion
 from pyopt.support.memo import memoized
 
 Check = Callable[[Op], None]
+Signature = tuple[object, ...]
+_type_of = attrgetter("type")
 
 
 def verify(op: Op) -> None:
@@ -25,7 +28,7 @@ def verify(op: Op) -> None:
 class _Plan(NamedTuple):
     """The checks that one kind of op needs, without the hooks that it leaves empty."""
 
-    of_signature: list[Check]
+    of_signature: list[Check]  # these see only types and attributes, and run once for each combination
     in_context: list[Check]
     after_regions: list[Check]
     uses_symbols: bool
@@ -43,9 +46,11 @@ def _plan(kind: type[Op]) -> _Plan:
 
     inferred: list[Check] = [_check_inferred_types] * overrides("infer_result_types")
     last: list[Check] = [_check_is_last] * (Terminator in kind.traits)
+    own = [*hooks("verify"), *inferred]
+    sees_regions = bool(kind.declaration.regions or kind.declaration.successors)
     return _Plan(
-        [check_declared, *hooks("verify"), *inferred],
-        last + hooks("verify_in_context"),
+        [check_declared] if sees_regions else [check_declared, *own],
+        ([check_block_counts, *own] if sees_regions else []) + last + hooks("verify_in_context"),
         hooks("verify_regions"),
         overrides("verify_symbol_uses"),
     )
@@ -70,7 +75,7 @@ def _listed(values: Sequence[Value]) -> str:
 
 class _Verifier:
     def __init__(self) -> None:
-        self.valid_signatures: set[tuple[object, ...]] = set()
+        self.valid_signatures: dict[Signature, _Plan] = {}
         self.dominance = Dominance()
         self.visible: set[Value] = set()  # values known to dominate the op at hand
         self.doubtful: list[Op] = []  # ops with an operand that wasn't visible
@@ -86,8 +91,11 @@ class _Verifier:
         self.visible, self.doubtful = outer
 
     def verify_op(self, op: Op) -> None:
-        plan = _plan(type(op))
-        for check in plan.of_signature + plan.in_context:
+        kind, operands = type(op), op.operands
+        shape = len(operands), len(op.regions), len(op.successors)
+        signature = (kind, op.attributes, shape, *map(_type_of, operands + op.results))
+        plan = self.valid_signatures.get(signature) or self.check_signature(op, signature)
+        for check in plan.in_context:
             check(op)
         if op.successors:
             _check_successors(op)
@@ -97,6 +105,13 @@ class _Verifier:
                 check(op)
         if plan.uses_symbols:
             self.symbol_users.append(op)
+
+    def check_signature(self, op: Op, signature: Signature) -> _Plan:
+        plan = _plan(type(op))
+        for check in plan.of_signature:
+            check(op)
+        self.valid_signatures[signature] = plan
+        return plan
 
     def verify_nested(self, op: Op) -> None:
         outer_isolated, first_user = self.isolated, len(self.symbol_users)
@@ -140,13 +155,9 @@ class _Verifier:
                 self.isolated.append(op)
             elif op.regions or op.successors:
                 self.verify_op(op)
-            else:
-                plan = _plan(type(op))
-                signature = (type(op), op.attributes, len(results), *[value.type for value in operands + results])
-                if signature not in valid:
-                    for check in plan.of_signature:
-                        check(op)
-                    valid.add(signature)
+            else:  # the common case of `verify_op`, without the call
+                signature = (type(op), op.attributes, len(operands), *map(_type_of, operands + results))
+                plan = valid.get(signature) or self.check_signature(op, signature)
                 for check in plan.in_context:
                     check(op)
                 if plan.uses_symbols:

@@ -2,8 +2,8 @@
 
 Programs repeat few lines: `% = arith.addf %, % : f32` stands for every such addition. The first one is
 read token by token, whatever its syntax, and leaves a template. Later ones cost two regular
-expressions and a lookup. Whatever doesn't fit exactly is left to the token-by-token reader, which
-also owns every error message.
+expressions and a lookup. The same goes for a line that opens an op's only region, if a bare `}` ends
+the op. Whatever doesn't fit exactly is left to the token-by-token reader, which also owns every error.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 from pyopt.syntax.scanner import SPACE, SUFFIX_NAME
+from pyopt.syntax.scopes import NamedArgument, Use
 
 if TYPE_CHECKING:
     from pyopt.syntax.reader import Reader
@@ -27,12 +28,24 @@ _split_at_values = re.compile(f"({VALUE_NAME})", re.ASCII).split
 _NEXT_OP = r'[}^]|%[^\n=()[\]{}"/]*+=|[a-z_]++\.[A-Za-z]|return\b|"[\w.]++"\('
 _match_line = re.compile(rf"([^\n]*+)\n{SPACE}(?={_NEXT_OP})", re.ASCII).match
 
+Slots = list[tuple[int, Type]]  # where each name is among the parts of a line, and the type of its value
+
 
 class Template(NamedTuple):
     kind: type[Op]
     attributes: DictAttr
-    operands: list[tuple[int, Type]]  # where each operand's name is among the parts of the line, and its type
+    operands: Slots
     result: Type | None
+    length: int  # the number of parts, which tells a value's name from a lone `%` in a string
+    opens: Opening | None = None
+
+
+class Opening(NamedTuple):
+    """The rest of a template whose line ends with `{`."""
+
+    arguments: Slots
+    results: tuple[Type, ...]
+    name_offset: int  # from the end of the results' name to the op's name
 
 
 Templates = dict[str, Template]
@@ -42,21 +55,29 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> None
     """Appends ops to `block` for as long as their lines have a template."""
     text, pos, source, base = reader.text, reader.pos, reader.source, reader.base
     defined, awaited = reader.values.defined, reader.values.awaited
-    last, last_end = block.last, reader.last_end
-    while line := _match_line(text, pos):
-        parts = _split_at_values(line[1])
+    last, line = block.last, None
+    while next_line := _match_line(text, pos):
+        parts = _split_at_values(next_line[1])
         template = templates.get("%".join(parts[::2]))
         if template is None:
             break
-        kind, attributes, slots, result_type = template
-        operands = []
+        kind, attributes, slots, result_type, length, opens = template
+        if len(parts) != length:
+            break
+        operands: tuple[Value, ...] = ()
         for slot, type in slots:
             value = defined.get(parts[slot])
             if value is None or value.type is not type:
                 break
-            operands.append(value)
-        if len(operands) < len(slots) or len(parts) != 2 * len(slots) + (3 if result_type else 1):
+            operands += (value,)
+        if len(operands) < len(slots):
             break
+        if opens:
+            block.last, reader.pos = last, pos
+            if not _read_region_op(reader, block, template, parts, operands, next_line.end(1) - 1):
+                return
+            last, pos, line = block.last, reader.pos, None
+            continue
         op = object.__new__(kind)
         if result_type:
             name = parts[1]
@@ -67,32 +88,76 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> None
             pos += len(name) + 3
         else:
             op.results = ()
+        # The rest of `Op.create` and `Block.insert`, whose calls would be a fifth of the time here.
         for value in operands:
             value.users[op] = None
-        # The rest of `Op.create` and `Block.insert`, whose calls would be a fifth of the time here.
-        op.operands, op.attributes, op.location = tuple(operands), attributes, (source, base + pos)
+        op.operands, op.attributes, op.location = operands, attributes, (source, base + pos)
         op.regions = op.successors = ()
         op.parent, op.prev, op.next = block, last, None
         if last:
             last.next = op
         else:
             block.first = op
-        last, last_end, pos = op, line.end(1), line.end()
-    block.last, reader.pos, reader.last_end = last, pos, last_end
+        last, line, pos = op, next_line, next_line.end()
+    block.last, reader.pos = last, pos
+    if line:
+        reader.last_end = line.end(1)
+
+
+def _read_region_op(
+    reader: Reader, block: Block, template: Template, parts: list[str], operands: tuple[Value, ...], brace: int
+) -> bool:
+    """Reads the region. If more than a `}` follows, the region is set aside for the token-by-token reader."""
+    start, opens = reader.pos, template.opens
+    assert opens
+    names = [parts[slot] for slot, _ in opens.arguments] + parts[1:2] * bool(opens.results)
+    if "#" in "".join(names):
+        return False
+    arguments = [
+        NamedArgument(Use(parts[slot], start + len("".join(parts[:slot]))), type) for slot, type in opens.arguments
+    ]
+    name_pos = start + (len(parts[1]) + opens.name_offset if opens.results else 0)
+    outer = reader.kind, reader.op_pos
+    reader.kind, reader.op_pos, reader.pos = template.kind, name_pos, brace
+    region = reader.read_region(arguments, final=True)
+    reader.kind, reader.op_pos = outer
+    rest = _match_line(reader.text, reader.last_end)
+    if not rest or rest[1]:
+        reader.set_aside[brace] = region, reader.last_end
+        reader.pos = start
+        return False
+    op = template.kind.create(operands, opens.results, template.attributes, (region,), (), reader.location(name_pos))
+    block.insert(op)
+    reader.define_results(op, [(Use(parts[1], start), len(op.results))] if op.results else [])
+    return True
 
 
 def remember_line(reader: Reader, op: Op, start: int, name_pos: int, templates: Templates) -> None:
-    """Leaves a template for an op that was just read from `start`, if its line says all about it."""
+    """Leaves a template for an op that was just read from `start`, if its first line says all about it."""
     line = _match_line(reader.text, start)
-    if not line or line.end(1) != reader.last_end or len(op.results) > 1:
+    if not line:
         return
     parts = _split_at_values(line[1])
-    if name_pos - start != (len(parts[1]) + 3 if op.results and len(parts) > 1 else 0):
-        return
     first_use = 3 if op.results else 1
-    slots = {reader.values.defined.get(parts[slot]): slot for slot in range(first_use, len(parts), 2)}
+    if len(parts) < first_use or (op.results and name_pos - start > len(parts[1]) + len(parts[2])):
+        return
+    name_offset = name_pos - start - len(parts[1]) if op.results else 0
+    slots = {parts[slot]: slot for slot in range(first_use, len(parts), 2)}
+    opens = None
+    if op.regions:
+        region, brace, end, named = reader.last_region
+        if op.regions != (region,) or (brace + 1, end) != (line.end(1), reader.last_end):
+            return
+        arguments = [(slots.pop(it.use.name), it.type) for it in named if it.use.name in slots and not it.location]
+        if len(arguments) < len(named):
+            return
+        opens = Opening(arguments, op.result_types, name_offset)
+    elif line.end(1) != reader.last_end or len(op.results) > 1 or name_offset not in (0, 3):
+        return
     # With distinct values, each written once, there is just one way to match operands to names.
-    if len(parts) - first_use == 2 * len(slots) == 2 * len(op.operands) and slots.keys() == set(op.operands):
-        operands = [(slots[operand], operand.type) for operand in op.operands]
+    by_value = {reader.values.defined.get(name): slot for name, slot in slots.items()}
+    names = len(op.operands) + (len(opens.arguments) if opens else 0)
+    if len(parts) == first_use + 2 * names and len(by_value) == len(op.operands) and by_value.keys() == {*op.operands}:
+        operands = [(by_value[operand], operand.type) for operand in op.operands]
         result = op.results[0].type if op.results else None
-        templates["%".join(parts[::2])] = Template(type(op), op.attributes, operands, result)
+        templates["%".join(parts[::2])] = Template(type(op), op.attributes, operands, result, len(parts), opens)

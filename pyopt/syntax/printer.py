@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from pyopt.editions import current_edition
@@ -21,6 +22,7 @@ from pyopt.syntax.older_forms import as_written
 from pyopt.syntax.op_names import custom_name
 from pyopt.syntax.value_names import ValueNames
 
+_type_of = attrgetter("type")
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
@@ -85,6 +87,8 @@ class Printer:
 
     def attributes(self, op: Op, omit: Collection[str] = (), keyword: bool = False) -> str:
         """` {...}` with the attributes whose keys aren't in `omit`, or nothing if none is left."""
+        if op.attributes is NO_ATTRIBUTES:
+            return ""
         kept = {key: value for key, value in op.attributes.entries if key not in omit and key != SEGMENT_SIZES}
         if not kept:
             return ""
@@ -142,7 +146,7 @@ class Printer:
         while op and op is not stop:
             template, values = None, op.results + op.operands
             if repeatable and not (op.regions or op.successors) and len(op.results) < 2:
-                key = (type(op), op.attributes, len(op.results), *[value.type for value in values])
+                key = (type(op), op.attributes, len(op.results), *map(_type_of, values))
                 template = templates.get(key)
                 if not template:
                     template = templates[key] = self._template(op)

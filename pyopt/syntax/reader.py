@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyopt.editions.history import PROPERTIES
 from pyopt.editions.names import synonym_in
@@ -20,29 +20,15 @@ from pyopt.syntax.location_reader import read_location
 from pyopt.syntax.older_forms import modernize
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.scanner import SUFFIX_NAME, ParseError
-from pyopt.syntax.scopes import BlockScope, Use, ValueScope
+from pyopt.syntax.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
+
+__all__ = ["NamedArgument", "Reader"]
 
 _USE = re.compile(lines.VALUE_NAME, re.ASCII)
 _DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)
 _LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 _LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
 _REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted each time
-
-
-class LaterLocation(NamedTuple):
-    """`loc(#name)`, where the alias may be defined at the end of the file."""
-
-    name: str
-    pos: int
-
-
-class NamedArgument(NamedTuple):
-    """An argument of a region that the op's syntax names ahead of the `{`."""
-
-    use: Use
-    type: Type
-    attributes: DictAttr = NO_ATTRIBUTES
-    location: LocationAttr | LaterLocation | None = None
 
 
 class Reader(Parser):
@@ -56,7 +42,9 @@ class Reader(Parser):
         self.op_pos = 0  # where its name starts
         self.default_dialect = "builtin"
         self._templates: defaultdict[str, lines.Templates] = defaultdict(dict)
-        self._repeatable = True
+        self.set_aside: dict[int, tuple[Region, int]] = {}  # regions read ahead, by start, with their end
+        self.last_region: tuple[Region, int, int, Sequence[NamedArgument]] = Region(), 0, 0, ()
+        self._unrepeatable: set[int] = set()  # the positions of ops that may leave no template
         self._region_depth = 0
 
     # Operands and attributes.
@@ -104,7 +92,7 @@ class Reader(Parser):
 
     def depends_on_names(self) -> None:
         """Says that another choice of operands, such as one value twice, would give other attributes."""
-        self._repeatable = False
+        self._unrepeatable.add(self.op_pos)
 
     def read_by_format(self, kind: type[Op]) -> Op:
         return formats.read_op(kind, self)
@@ -133,10 +121,24 @@ class Reader(Parser):
 
         return self.read_list("(", read_assignment)
 
-    def read_region(self, arguments: Sequence[NamedArgument] = (), isolated: bool = False) -> Region:
-        """`{ ... }`, completed with the op's implicit terminator. An `isolated` one may reuse outer names."""
+    def read_region(
+        self, arguments: Sequence[NamedArgument] = (), isolated: bool = False, final: bool = False
+    ) -> Region:
+        """`{ ... }`, completed with the op's implicit terminator.
+
+        An `isolated` region may reuse outer names. A `final` one goes into the op unseen and unchanged,
+        which lets the line that opens it leave a template.
+        """
         if self._region_depth >= MAX_REGION_DEPTH:
             raise CompileError(self.location(), f"regions may nest only {MAX_REGION_DEPTH} deep")
+        brace = self.pos
+        if brace in self.set_aside:
+            region, end = self.set_aside.pop(brace)
+            self.advance(end)
+            self.depends_on_names()
+            return region
+        if isolated or not final:
+            self.depends_on_names()
         self.expect("{")
         kind, location = self.kind, self.location(self.op_pos)
         outer = self.values, self.labels, self.default_dialect
@@ -161,6 +163,7 @@ class Reader(Parser):
             region.insert(Block())
         for trait in implicit:
             trait.ensure(region.blocks[-1], location)
+        self.last_region = region, brace, self.last_end, arguments
         return region
 
     def _read_blocks(self, arguments: Sequence[NamedArgument]) -> Region:
@@ -206,7 +209,7 @@ class Reader(Parser):
 
     def read_op(self, block: Block) -> Op:
         """Reads one op, in either form, onto the end of `block`."""
-        start, expansion, self._repeatable = self.pos, self.expansion, self.fast
+        start, expansion = self.pos, self.expansion
         groups = self.read_separated(self._read_result_group) if self.peek("%") else []
         if groups:
             self.expect("=")
@@ -222,9 +225,9 @@ class Reader(Parser):
         op.location = self.location(name_pos)
         self._locate(op, location := self.accept_location())
         block.insert(op)
-        self._define_results(op, groups)
-        plain = not (location or op.regions or op.successors) and bool(groups) == bool(op.results)
-        if plain and self._repeatable and self.expansion - expansion < _REPEATABLE_EXPANSION:
+        self.define_results(op, groups)
+        plain = not (location or op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
+        if plain and self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
             lines.remember_line(self, op, start, name_pos, self._templates[self.default_dialect])
         return op
 
@@ -235,7 +238,7 @@ class Reader(Parser):
             raise self.error("expected named operation to have at least 1 result", use.pos)
         return use, count
 
-    def _define_results(self, op: Op, groups: list[tuple[Use, int]]) -> None:
+    def define_results(self, op: Op, groups: list[tuple[Use, int]]) -> None:
         named = sum([count for _, count in groups])
         if groups and named != len(op.results):
             message = f"operation defines {plural(len(op.results), 'result')} but was provided {named} to bind"

@@ -69,9 +69,15 @@ class Scanner:
         return token[-1] not in _WORD_CHARACTERS or self.text[end : end + 1] not in _WORD_CHARACTERS
 
     def accept(self, token: str) -> bool:
-        if not self.peek(token):
+        """Does what `peek` and `advance` do, without the calls: this is the reader's most used method."""
+        text, end = self.text, self.pos + len(token)
+        if text[self.pos : end] != token:
             return False
-        self.advance(self.pos + len(token))
+        following = text[end : end + 1]
+        if following in _WORD_CHARACTERS and token[-1] in _WORD_CHARACTERS:
+            return False
+        self.last_end = end
+        self.pos = _skip_space(text, end).end() if following in " \n\t/" else end  # type: ignore[union-attr]
         return True
 
     def expect(self, *tokens: str) -> None:

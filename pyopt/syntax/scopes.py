@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.locations import LocationAttr
 from pyopt.ir.types import Type
 from pyopt.syntax.scanner import Scanner
 
@@ -12,6 +14,22 @@ class Use(NamedTuple):
 
     name: str
     pos: int
+
+
+class LaterLocation(NamedTuple):
+    """`loc(#name)`, where the alias may be defined at the end of the file."""
+
+    name: str
+    pos: int
+
+
+class NamedArgument(NamedTuple):
+    """An argument of a region that the op's syntax names ahead of the `{`."""
+
+    use: Use
+    type: Type
+    attributes: DictAttr = NO_ATTRIBUTES
+    location: LocationAttr | LaterLocation | None = None
 
 
 class ValueScope:

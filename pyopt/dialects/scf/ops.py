@@ -112,7 +112,7 @@ class For(
         counter = reader.read_type() if reader.accept(":") else index
         carried = [NamedArgument(name, type) for (name, _), type in zip(assignments, types, strict=True)]
         operands = reader.resolve_all(bounds, counter)
-        body = reader.read_region([NamedArgument(variable, counter), *carried])
+        body = reader.read_region([NamedArgument(variable, counter), *carried], final=True)
         return cls(*operands, inits, outputs=types, unsigned=unsigned, body=body, attributes=reader.accept_attributes())
 
     def write(self, printer: Printer) -> str:
