@@ -39,6 +39,7 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 )
 @switch("--verify-each", "Verify only after the last pass.", default=True)
 @switch("--verify-roundtrip", "Check that the input, printed, reads back the same.")
+@switch("--explain", "Say why a conversion leaves an op as it is.")
 @switch("--dump-pass-pipeline", "Print the pipeline with all options to standard error.")
 @switch("--iree-codegen-spirv-experimental-linalg-on-tensors", "Set the pass option linalg-on-tensors.")
 @switch("--mlir-disable-threading", "Use one process.")

@@ -10,6 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
+from pyopt.support.explanations import explaining
 from pyopt.support.source import Source, to_bytes
 from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.printer import PrintOptions, print_op
@@ -87,7 +88,8 @@ class Session:
         pipeline = self.pipeline.for_root(root)
         if self.settings.dump_pass_pipeline:
             say(f"Pass Manager with {len(pipeline.items)} passes:\n{pipeline.spell()}\n")
-        self.manager.run(pipeline.items, root)
+        with explaining(self.settings.explain):
+            self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
         with self.timer.phase("Output"):

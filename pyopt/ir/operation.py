@@ -48,6 +48,7 @@ class Op:
     syntax: ClassVar[str | None] = None
     older_syntax: ClassVar[Mapping[Change, str | None]] = {}  # the format before each change; `None` is generic
     default_dialect: ClassVar[str] = ""  # the prefix that ops directly inside this one leave out
+    outside_properties: ClassVar[tuple[str, ...]] = ()  # declared keys that the generic form shows in `{...}`
     constant_op: ClassVar[str] = "arith.constant"  # what this op becomes when it folds to an attribute
 
     operands: tuple[Value, ...]  # change with `set_operands` or through a field, which keep `users` right
@@ -172,6 +173,13 @@ class Op:
     def write(self, printer: Printer) -> str | None:
         """The text that follows the op's name, or `None` for the generic form."""
         return printer.write_by_format(self)
+
+    def modernize_regions(self, reader: Reader) -> None:
+        """Brings regions that were just read in generic form, and not verified yet, into today's shape."""
+
+    def write_as_other_ops(self, printer: Printer) -> str | None:
+        """The whole text, in either form, if the printer's edition has other ops in this one's place."""
+        return None
 
     def forwarded(self, successor: int) -> tuple[Value, ...] | None:
         """The operands that a branch passes to one of its successors, if that is known."""

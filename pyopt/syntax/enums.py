@@ -78,7 +78,7 @@ class _Words(Kind[P]):
         return parser.read_attribute() if parser.peek("#") else self._read_words(parser, not self.bare_in_ops)
 
     def spell(self, attribute: EnumAttr) -> str:
-        return attribute.word if self.bare_in_ops else f"<{attribute.word}>"
+        return attribute.word if self.bare_in_ops and self.bracketed else attribute.spell_body()
 
 
 class Enum(_Words[str]):

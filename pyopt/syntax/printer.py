@@ -97,11 +97,13 @@ class Printer:
                 del kept[field.key]
         return self._dictionary(" attributes " if keyword else " ", as_written(type(op), kept, self.edition))
 
-    def region(self, region: Region, arguments: bool = True) -> str:
-        """`{ ... }`, less an implicit terminator. Without `arguments`, the op has named them already."""
+    def region(self, region: Region, arguments: bool = True, terminator: bool = False) -> str:
+        """`{ ... }`, less an implicit `terminator`. Without `arguments`, the op has named them already."""
         owner = region.parent
         implicit = owner is not None and any(isinstance(trait, ImplicitTerminator) for trait in owner.traits)
-        return self._region(region, header=arguments and bool(region.arguments), hide_terminator=implicit)
+        return self._region(
+            region, header=arguments and bool(region.arguments), hide_terminator=implicit and not terminator
+        )
 
     def write_by_format(self, op: Op, shown: Sequence[str] = ()) -> str | None:
         """What the op's `syntax` gives. `shown` has the keys of attributes that the caller writes itself."""
@@ -119,6 +121,8 @@ class Printer:
         return text
 
     def _op_text(self, op: Op) -> str:
+        if replacement := op.write_as_other_ops(self):
+            return replacement
         custom = None if self.options.generic else op.write(self)
         if custom is None:
             return self._generic(op)
@@ -134,7 +138,7 @@ class Printer:
                 lines.append(outer[0] + self._block_header(block, position))
             last = block.last
             hidden = last if hide_terminator and last and not (last.operands or last.attributes.entries) else None
-            self._add_lines(block.first, None if hidden and hidden.regions else hidden, lines)
+            self._add_lines(block.first, None if hidden and hidden.walk()[1:] else hidden, lines)
         lines.append(outer[0] + "}")
         self._indent, self._default_dialect = outer
         return "\n".join(lines)
@@ -199,7 +203,7 @@ class Printer:
             if field.arity == "one" and field.default_attribute and self.edition.has(field.since or PROPERTIES):
                 attributes.setdefault(field.key, field.default_attribute)
         keys = op.declaration.attribute_keys if self.edition.has(PROPERTIES) else {}
-        declared = {key: attributes.pop(key) for key in keys if key in attributes}
+        declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in op.outside_properties}
         properties = self._dictionary(" <", as_written(type(op), declared, self.edition))
         return properties and properties + ">", self._dictionary(" ", as_written(type(op), attributes, self.edition))
 

@@ -299,11 +299,13 @@ class Reader(Parser):
         if properties and not isinstance(properties, DictAttr):
             raise self.error(f"the properties of '{name}' must be a dictionary", self.op_pos)
         attributes |= properties.to_dict() if isinstance(properties, DictAttr) else {}
-        return self._read_as(
+        op = self._read_as(
             name,
             candidates,
             lambda kind: kind.create(operands, signature.results, self.op_attributes(attributes), regions, successors),
         )
+        op.modernize_regions(self)
+        return op
 
     def _accept_properties(self) -> Attribute | None:
         if not self.peek("<"):
