@@ -1,0 +1,56 @@
+"""The parts of the syntax that most linalg ops share."""
+
+from collections.abc import Sequence
+
+from pyopt.dialects.linalg.structured import Structured
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute, DictAttr
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.types import spell_results
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
+
+
+def accept_leading_attributes(reader: Reader) -> dict[str, Attribute]:
+    """`<{...}> {...}`, where either may be absent."""
+    written: dict[str, Attribute] = {}
+    if reader.accept("<"):
+        written |= reader.read_attribute_of(DictAttr, "a dictionary").to_dict()
+        reader.expect(">")
+    return written | accept_dictionary(reader)
+
+
+def accept_dictionary(reader: Reader) -> dict[str, Attribute]:
+    return reader.read_dictionary() if reader.peek("{") else {}
+
+
+def accept_operands(reader: Reader, keyword: str) -> list[Value]:
+    """`ins(%a, %b : f32, f32)`, or nothing."""
+    if not reader.accept(keyword):
+        return []
+    reader.expect("(")
+    operands = reader.read_typed_operands()
+    reader.expect(")")
+    return operands
+
+
+def spell_operands(printer: Printer, op: Structured) -> str:
+    clauses = (("ins", op.inputs), ("outs", op.outputs))
+    return "".join([f" {keyword}({printer.typed(operands)})" for keyword, operands in clauses if operands])
+
+
+def spell_arrow(op: Op) -> str:
+    return f" -> {spell_results(op.result_types)}" if op.results else ""
+
+
+def accept_maps(reader: Reader) -> dict[str, Attribute]:
+    """`indexing_maps = [...]`, or nothing."""
+    if not reader.accept("indexing_maps"):
+        return {}
+    reader.expect("=")
+    return {"indexing_maps": reader.read_attribute()}
+
+
+def spell_maps(maps: Sequence[AffineMap]) -> str:
+    return f" indexing_maps = [{', '.join([map.text for map in maps])}]"
