@@ -6,6 +6,7 @@ from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.graph import Value
+from pyopt.ir.interned import Style
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.symbols import Symbol, Symbols
@@ -47,7 +48,8 @@ class Global(Op, name="memref.global", traits=(Symbol,)):
             return self.type.text
         if not isinstance(self.initial_value, ElementsAttr):
             return f"{self.type.text} = uninitialized"
-        return f"{self.type.text} = {self.initial_value.text.removesuffix(f' : {self.initial_value.type.text}')}"
+        contents = self.initial_value.spell_in(Style(printer.edition, printer.options.elide_above))
+        return f"{self.type.text} = {contents.removesuffix(f' : {self.initial_value.type.text}')}"
 
     def verify(self) -> None:
         type, contents = self.type, self.initial_value

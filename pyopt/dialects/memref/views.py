@@ -1,12 +1,27 @@
 """Ops that give another view of the same memory."""
 
-from pyopt.dialects.memref.subview import compatible_layouts
-from pyopt.ir.constraints import AnyMemRef
-from pyopt.ir.fields import operand, result
+from collections.abc import Sequence
+from typing import Self
+
+from pyopt.dialects.memref.metadata import StridedMemRef
+from pyopt.dialects.memref.subview import compatible_layouts, strided_view, strides_of
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
+from pyopt.ir.fields import attribute, operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.layouts import StridedLayout, spell_extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, compatible_shapes
 from pyopt.ir.traits import Pure
+from pyopt.ir.types import i8
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.affine_reader import read_map
+from pyopt.syntax.kinds import MapKind
+from pyopt.syntax.mixed import Mixed, join_mixed
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
 from pyopt.syntax.result_names import named
+from pyopt.syntax.slices import Slice, SliceOp, static_part
 
 AnyMemRefType = MemRefType | UnrankedMemRefType
 
@@ -34,3 +49,110 @@ class Cast(Op, name="memref.cast", traits=(Pure,)):
     def verify(self) -> None:
         if not can_cast(self.source.type, self.result.type):
             raise self.error(f"types '{self.source.type}' and '{self.result.type}' are cast incompatible")
+
+
+class MemorySpaceCast(Op, name="memref.memory_space_cast", traits=(Pure,)):
+    """Views a buffer through another memory space."""
+
+    source = operand(AnyMemRef)
+    result = result(AnyMemRef)
+    syntax = "$source attr-dict `:` type($source) `to` type($result)"
+    result_names = named("memspacecast")
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        if source.replace(space=result.space) is not result:
+            raise self.error(f"types '{source}' and '{result}' are cast incompatible")
+
+
+class ReinterpretCast(SliceOp, name="memref.reinterpret_cast", traits=(Pure,)):
+    """Views the underlying allocation with a new offset, new sizes and new strides."""
+
+    source = operand(AnyMemRef)
+    offsets = variadic_operand(Index)
+    sizes = variadic_operand(Index)
+    strides = variadic_operand(Index)
+    result: Value[MemRefType] = result(StridedMemRef)
+    syntax = """$source `to` `offset` `` `:` mixed($offsets, $static_offsets) `,`
+                `sizes` `` `:` mixed($sizes, $static_sizes) `,` `strides` `` `:` mixed($strides, $static_strides)
+                attr-dict `:` type($source) `to` type($result)"""
+    result_names = named("reinterpret_cast")
+
+    @classmethod
+    def build(cls, source: Value, offset: Mixed, sizes: Sequence[Mixed], strides: Sequence[Mixed]) -> Self:
+        assert isinstance(source.type, AnyMemRefType)
+        base = MemRefType((), source.type.element, None, source.type.space)
+        type = strided_view(base, static_part(sizes), StridedLayout(static_part(strides), *static_part([offset])))
+        return cls(source, result=type, **Slice([offset], sizes, strides).fields())
+
+    @property
+    def part_type(self) -> MemRefType:
+        return self.result.type
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        self.verify_lists(result.rank, offset_count=1)
+        if (source.element, source.space) != (result.element, result.space):
+            raise self.error(f"different element types or memory spaces in '{source}' and '{result}'")
+        layout = strides_of(result)
+        for what, in_type, listed in (
+            ("size", result.shape, self.static_sizes),
+            ("offset", (layout.offset,), self.static_offsets),
+            ("stride", layout.strides, self.static_strides),
+        ):
+            for found, expected in zip(in_type, listed, strict=True):
+                if found is not None and found != expected:
+                    raise self.error(f"expected result type with {what} = {spell_extent(expected)} instead of {found}")
+
+
+class Transpose(Op, name="memref.transpose", traits=(Pure,)):
+    """Views a buffer with its dimensions in another order."""
+
+    source = operand(StridedMemRef)
+    permutation = attribute(MapKind)
+    result: Value[MemRefType] = result(StridedMemRef)
+    syntax = "$source custom<order>($permutation) attr-dict `:` type($source) `to` type($result)"
+    result_names = named("transpose")
+
+    @staticmethod
+    def read_order(reader: Reader) -> AffineMap:
+        return read_map(reader)
+
+    def write_order(self, printer: Printer) -> str:
+        return self.permutation.spell_body()
+
+    def verify(self) -> None:
+        source, result, order = self.source.type, self.result.type, self.permutation.positions
+        if order is None or not len(order) == self.permutation.dims == source.rank:
+            raise self.error("expected a permutation map of same rank as the input")
+        layout = strides_of(source)
+        layout = layout.replace(strides=tuple(layout.strides[dim] for dim in order))
+        expected = source.replace(shape=tuple(source.shape[dim] for dim in order), layout=layout)
+        if result.replace(layout=result.strided) is not expected:
+            raise self.error(f"result type '{result}' is not equivalent to the transposed input type '{expected}'")
+
+
+_Contiguous = RankedMemRef.where("memref with identity layout", lambda type: not type.layout)
+_Bytes = _Contiguous.where("1-D memref of i8 with identity layout", lambda type: type.rank == 1 and type.element is i8)
+
+
+class View(Op, name="memref.view", traits=(Pure,)):
+    """Views bytes, from `byte_shift` on, as a contiguous buffer of any type."""
+
+    source = operand(_Bytes)
+    byte_shift = operand(Index)
+    sizes = variadic_operand(Index)
+    result: Value[MemRefType] = result(_Contiguous)
+    syntax = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)"
+    result_names = named("view")
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return join_mixed(self.sizes, self.result.type.shape)
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        if source.space is not result.space:
+            raise self.error(f"different memory spaces specified for base memref type '{source}' and '{result}'")
+        if len(self.sizes) != (expected := result.shape.count(None)):
+            raise self.error(f"expected {plural(expected, 'dynamic size')} for '{result}', but got {len(self.sizes)}")

@@ -6,16 +6,17 @@ from typing import Self
 from pyopt.editions.history import TENSOR_EMPTY
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
-from pyopt.ir.fields import result, variadic_operand
-from pyopt.ir.graph import Value
+from pyopt.ir.fields import operand, region, result, variadic_operand
+from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, element_of
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
+from pyopt.syntax.result_names import named
 
 
 class Sized(Op):
@@ -68,3 +69,55 @@ class Empty(Sized, name="tensor.empty", traits=(Pure,)):
             return super().write(printer)
         sizes = spell_mixed(printer, self.dynamic_sizes, self.result.type.shape)
         return f" {sizes}{printer.attributes(self)} : {self.result.type.text}"
+
+
+class Splat(Sized, name="tensor.splat", traits=(Pure, element_of("value", "result"))):
+    """Makes a tensor with one value in every element."""
+
+    value = operand()
+    dynamic_sizes = variadic_operand(Index)
+    result = result(RankedTensor)
+    syntax = "$value (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($result)"
+    result_names = named("splat")
+
+
+class FromElements(Op, name="tensor.from_elements", traits=(Pure, element_of("elements", "result"))):
+    """Makes a tensor from its elements in row-major order."""
+
+    elements = variadic_operand()
+    result: Value[TensorType] = result(RankedTensor.where("statically shaped tensor", lambda type: type.is_static))
+    syntax = "$elements attr-dict `:` type($result)"
+    result_names = named("from_elements")
+
+    def verify(self) -> None:
+        if len(self.elements) != (expected := self.result.type.element_count):
+            raise self.error(f"expected {plural(expected, 'element')}, but got {len(self.elements)}")
+
+
+class Yield(Op, name="tensor.yield", traits=(Pure, Terminator, HasParent("tensor.generate", "tensor.pad"))):
+    """Gives the element that a body computed."""
+
+    value = operand()
+    syntax = "$value attr-dict `:` type($value)"
+
+
+def check_element_body(op: Op, body: Region, type: TensorType, terminators: Sequence[str] = (Yield.name,)) -> None:
+    """Checks a body that computes an element of `type` from its indices."""
+    if body.entry.argument_types != (index,) * type.rank:
+        raise op.error(f"expected a body with {plural(type.rank, 'index argument')}")
+    terminator = body.entry.terminator
+    if terminator.name not in terminators or terminator.operand_types != (type.element,):
+        raise op.error(f"expected the body to end with a yield of '{type.element}'")
+
+
+class Generate(Sized, name="tensor.generate", traits=(RecursiveEffects,)):
+    """Makes a tensor whose elements its body computes from their indices."""
+
+    dynamic_sizes = variadic_operand(Index)
+    result = result(RankedTensor)
+    body = region("one")
+    syntax = "$dynamic_sizes $body attr-dict `:` type($result)"
+    result_names = named("generated")
+
+    def verify_regions(self) -> None:
+        check_element_body(self, self.body, self.result.type)

@@ -1,5 +1,8 @@
 """Ops that ask for a tensor's shape, or change what its type says."""
 
+from collections.abc import Sequence
+
+from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyFloat, AnyInteger, AnyTensor, Index
 from pyopt.ir.fields import operand, result
@@ -77,3 +80,10 @@ def size_of(builder: Builder, tensor: Value, dim: int) -> Mixed:
 def sizes_of(builder: Builder, tensor: Value) -> list[Mixed]:
     assert isinstance(tensor.type, TensorType)
     return [size_of(builder, tensor, dim) for dim in range(tensor.type.rank)]
+
+
+def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[Mixed]) -> Mixed:
+    """Arithmetic on sizes, as an `affine.apply` or what that folds to."""
+    from pyopt.dialects.affine import index_math  # only passes get here, so reading tensor ops needn't load it
+
+    return index_math.apply(builder, formula, sizes)

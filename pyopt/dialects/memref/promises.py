@@ -1,0 +1,62 @@
+"""Ops that tell the compiler what it may assume about a buffer."""
+
+from collections.abc import Sequence
+
+from pyopt.editions import Change
+from pyopt.ir.constraints import RankedMemRef
+from pyopt.ir.effects import Effect
+from pyopt.ir.fields import attribute, operand, optional_result, variadic_operand, variadic_result
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import Pure
+from pyopt.ir.types import Type, i32
+from pyopt.syntax.kinds import IntegerKind
+from pyopt.syntax.reader import Reader
+from pyopt.syntax.result_names import named
+
+ALIGNED_RESULTS = Change("2025-05-18", "memref.assume_alignment has a result")
+
+
+class AssumeAlignment(Op, name="memref.assume_alignment"):
+    """Gives the same buffer, with the promise that its data is aligned to so many bytes."""
+
+    memref = operand(RankedMemRef)
+    alignment = attribute(IntegerKind(i32, least=1))
+    aligned = optional_result(RankedMemRef)  # absent in older text
+    syntax = "$memref `,` $alignment attr-dict `:` type($memref)"
+    result_names = named("assume_alignment")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        op = super().read(reader)
+        has_result = reader.text[max(reader.op_pos - 200, 0) : reader.op_pos].rstrip().endswith("=")
+        reader.saw(ALIGNED_RESULTS, has_result, reader.op_pos)
+        op.set_result_types(op.operand_types if has_result else ())
+        return op
+
+    def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:
+        """Without a result to be used, only unknown effects keep the op alive."""
+        return () if self.results else None
+
+    def verify(self) -> None:
+        if self.alignment.bit_count() != 1:
+            raise self.error("alignment must be power of 2")
+        if self.aligned and self.aligned.type is not self.memref.type:
+            raise self.error("requires the same type for all operands and results")
+
+
+class DistinctObjects(Op, name="memref.distinct_objects", traits=(Pure,)):
+    """Gives the same buffers, with the promise that none overlaps another."""
+
+    inputs = variadic_operand(RankedMemRef)
+    outputs = variadic_result(RankedMemRef)
+    syntax = "$inputs attr-dict `:` type($inputs)"
+
+    def infer_result_types(self) -> Sequence[Type]:
+        return self.operand_types
+
+    def verify(self) -> None:
+        if not self.inputs:
+            raise self.error("expected at least one operand")
+        if self.operand_types != self.result_types:
+            raise self.error("operand types and result types must match")

@@ -1,0 +1,109 @@
+"""Views that group the same elements into other dimensions."""
+
+from typing import Self
+
+from pyopt.dialects.memref.metadata import StridedMemRef
+from pyopt.dialects.memref.subview import compatible_layouts, strided_view, strides_of
+from pyopt.editions import current_edition
+from pyopt.editions.history import STRIDED_LAYOUTS
+from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
+from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.layouts import Extent, multiply_extents
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, Shape
+from pyopt.ir.traits import Pure
+from pyopt.syntax.reshapes import Collapse, Expand, Groups, Reassociating, collapse
+from pyopt.syntax.result_names import named
+
+
+def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:
+    if not source.layout:
+        return source.replace(shape=shape)
+    layout = strides_of(source)
+    strides: list[Extent] = [1] * len(shape)
+    for group, stride in zip(groups, layout.strides, strict=True):
+        for dim in reversed(group):
+            strides[dim], stride = stride, multiply_extents(stride, shape[dim])
+    return strided_view(source, shape, layout.replace(strides=tuple(strides)))
+
+
+def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
+    """`None` if the dimensions of some group are known not to lie back to back."""
+    if not source.layout:
+        return source.replace(shape=collapse(source.shape, groups))
+    layout, shape = strides_of(source), source.shape
+    strides = []
+    for group in groups:
+        innermost = max([dim for dim in group if shape[dim] != 1], default=group[0])
+        # A dynamic size may turn out to be 1, and then its stride says nothing.
+        stride = None if shape[innermost] is None and innermost != group[0] else layout.strides[innermost]
+        strides.append(stride)
+        for dim in reversed(group[:-1]):
+            stride = multiply_extents(stride, shape[dim + 1])
+            if shape[dim] != 1 and None not in (stride, layout.strides[dim]) and stride != layout.strides[dim]:
+                return None
+    return strided_view(source, collapse(shape, groups), layout.replace(strides=tuple(strides)))
+
+
+def _check_result(op: Reassociating, expected: MemRefType) -> None:
+    found: MemRefType = op.result.type
+    if found is expected:
+        return
+    as_maps = not current_edition().has(STRIDED_LAYOUTS)
+    if not (as_maps and found.space is expected.space and compatible_layouts(strides_of(found), strides_of(expected))):
+        raise op.error(f"expected the result type to be '{expected}' but found '{found}'")
+
+
+class ExpandShape(Expand, name="memref.expand_shape", traits=(Pure,)):
+    """Views each dimension as a group of dimensions."""
+
+    source = operand(StridedMemRef)
+    output_shape = variadic_operand(Index)
+    result = result(StridedMemRef)
+    result_names = named("expand_shape")
+
+    def verify(self) -> None:
+        super().verify()
+        _check_result(self, expanded_type(self.source.type, self.reassociation, self.result.type.shape))
+
+
+class CollapseShape(Collapse, name="memref.collapse_shape", traits=(Pure,)):
+    """Views groups of contiguous dimensions as one dimension each."""
+
+    source = operand(StridedMemRef)
+    result = result(StridedMemRef)
+    result_names = named("collapse_shape")
+
+    @classmethod
+    def build(cls, source: Value, groups: Groups) -> Self:
+        assert isinstance(source.type, MemRefType)
+        return cls(source, reassociation=groups, result=collapsed_type(source.type, groups))
+
+    def verify(self) -> None:
+        super().verify()
+        if not (expected := collapsed_type(self.source.type, self.reassociation)):
+            raise self.error("collapses dimensions that are not contiguous")
+        _check_result(self, expected)
+
+
+_Contiguous = AnyMemRef.where(
+    "memref with identity layout", lambda type: not (isinstance(type, MemRefType) and type.layout)
+)
+
+
+class Reshape(Op, name="memref.reshape", traits=(Pure,)):
+    """Views a contiguous buffer in a shape that another buffer holds."""
+
+    source = operand(_Contiguous)
+    shape = operand(RankedMemRef.of(IntegerOrIndex).where("1-D memref of integers", lambda type: type.rank == 1))
+    result = result(_Contiguous)
+    syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+    result_names = named("reshape")
+
+    def verify(self) -> None:
+        result = self.result.type
+        if self.source.type.element is not result.element:
+            raise self.error("element types of source and destination memref types should be the same")
+        if isinstance(result, MemRefType) and self.shape.type.shape != (result.rank,):
+            raise self.error(f"expected a shape operand of static length {result.rank}, the rank of the result")

@@ -1,0 +1,112 @@
+"""Ops that bring parts of tensors together, or spread them out."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from pyopt.dialects.tensor.shapes import compute, size_of
+from pyopt.ir.affine_expr import as_expr
+from pyopt.ir.affine_map import affine_dims
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import IntegerOrIndex, RankedTensor
+from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.layouts import add_extents
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
+from pyopt.ir.traits import Pure
+from pyopt.syntax.kinds import I64ArrayKind, I64Kind, UnitKind
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.result_names import named
+
+
+class Concat(Op, name="tensor.concat", traits=(Pure,)):
+    """Joins tensors along one dimension."""
+
+    dim = attribute(I64Kind)
+    inputs = variadic_operand(RankedTensor)
+    result: Value[TensorType] = result(RankedTensor)
+    syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
+    result_names = named("concat")
+
+    @property
+    def joined_shape(self) -> Shape:
+        """As much of the result's shape as the inputs' types tell."""
+        columns = list(zip(*[input.type.shape for input in self.inputs], strict=True))
+        shape = [next((size for size in column if size is not None), None) for column in columns]
+        shape[self.dim] = reduce(add_extents, columns[self.dim])
+        return tuple(shape)
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        sizes: list[Mixed] = []
+        for dim, (stated, implied) in enumerate(zip(self.result.type.shape, self.joined_shape, strict=True)):
+            if (known := implied if stated is None else stated) is not None:
+                sizes.append(known)
+            elif dim == self.dim:
+                parts = [size_of(builder, input, dim) for input in self.inputs]
+                sizes.append(compute(builder, sum(affine_dims(len(parts)), as_expr(0)), parts))
+            else:
+                sizes.append(size_of(builder, self.inputs[0], dim))
+        return sizes
+
+    def verify(self) -> None:
+        result = self.result.type
+        if not self.inputs:
+            raise self.error("requires at least one input")
+        if any((input.type.rank, input.type.element) != (result.rank, result.element) for input in self.inputs):
+            raise self.error("inputs and result must have the same rank and element type")
+        if not 0 <= self.dim < result.rank:
+            raise self.error("concatenation dim must be less than the tensor rank")
+        joined = self.joined_shape
+        across = (*joined[: self.dim], None, *joined[self.dim + 1 :])
+        if not all(compatible_shapes(input.type.shape, across) for input in self.inputs):
+            raise self.error("static concatenation size mismatch along a non-concatenated dimension")
+        if not compatible_shapes(result.shape, joined):
+            raise self.error(f"result type '{result}' does not match inferred shape '{result.replace(shape=joined)}'")
+
+
+def _check_parts(op: Op, whole: TensorType, indices: TensorType, dims: Sequence[int], parts: TensorType) -> None:
+    """Checks that `parts` has a slice of `whole` for each coordinate in `indices`."""
+    if not dims or list(dims) != sorted(set(dims)) or dims[0] < 0 or dims[-1] >= whole.rank:
+        raise op.error(f"expected one or more dimensions of '{whole}' in increasing order")
+    if indices.shape[-1:] != (len(dims),):
+        raise op.error(f"expected the last size of the indices to be {len(dims)}, the number of listed dimensions")
+    full = tuple(1 if dim in dims else size for dim, size in enumerate(whole.shape))
+    reduced = tuple(size for dim, size in enumerate(whole.shape) if dim not in dims)
+    expected = [whole.replace(shape=indices.shape[:-1] + shape) for shape in (full, reduced)]
+    if parts not in expected:
+        raise op.error(f"expected '{expected[0]}' or its rank-reduced variant '{expected[1]}', but got '{parts}'")
+
+
+class Gather(Op, name="tensor.gather", traits=(Pure,)):
+    """Gives the slices of a tensor at a list of coordinates in some of its dimensions."""
+
+    source = operand(RankedTensor)
+    indices = operand(RankedTensor.of(IntegerOrIndex))
+    gather_dims = attribute(I64ArrayKind)
+    unique = optional_attribute(UnitKind, default=False)
+    result: Value[TensorType] = result(RankedTensor)
+    syntax = """$source `[` $indices `]` `gather_dims` `(` $gather_dims `)` (`unique` $unique^)?
+                attr-dict `:` functional-type(operands, results)"""
+    result_names = named("gather")
+
+    def verify(self) -> None:
+        _check_parts(self, self.source.type, self.indices.type, self.gather_dims, self.result.type)
+
+
+class Scatter(Op, name="tensor.scatter", traits=(Pure,)):
+    """Gives a copy of a tensor with the slices at a list of distinct coordinates replaced."""
+
+    source = operand(RankedTensor)
+    dest = operand(RankedTensor)
+    indices = operand(RankedTensor.of(IntegerOrIndex))
+    scatter_dims = attribute(I64ArrayKind)
+    unique = optional_attribute(UnitKind, default=False)
+    result = result(RankedTensor)
+    syntax = """$source `into` $dest `[` $indices `]` `scatter_dims` `(` $scatter_dims `)` (`unique` $unique^)?
+                attr-dict `:` functional-type(operands, results)"""
+    result_names = named("scatter")
+
+    def verify(self) -> None:
+        _check_parts(self, self.dest.type, self.indices.type, self.scatter_dims, self.source.type)
+        if not self.unique:
+            raise self.error("requires 'unique' attribute to be set")

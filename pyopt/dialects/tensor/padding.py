@@ -1,0 +1,87 @@
+"""Padding around a tensor."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Self
+
+from pyopt.dialects.tensor.creation import Yield, check_element_body
+from pyopt.dialects.tensor.shapes import compute, size_of
+from pyopt.ir.affine_map import affine_dims
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.effects import constant_of
+from pyopt.ir.fields import attribute, operand, optional_attribute, region, result, variadic_operand
+from pyopt.ir.graph import Region, Value
+from pyopt.ir.layouts import add_extents
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import Shape, TensorType
+from pyopt.ir.traits import Pure
+from pyopt.syntax.kinds import SizesKind, UnitKind
+from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
+from pyopt.syntax.result_names import named
+from pyopt.syntax.slices import check_mixed
+
+
+def padded_shape(shape: Shape, low: Shape, high: Shape) -> Shape:
+    return tuple(reduce(add_extents, parts) for parts in zip(shape, low, high, strict=True))
+
+
+class Pad(Op, name="tensor.pad", traits=(Pure,)):
+    """Adds elements, which its body computes, before and after each dimension."""
+
+    source = operand(RankedTensor)
+    low = variadic_operand(Index)
+    high = variadic_operand(Index)
+    static_low = attribute(SizesKind)
+    static_high = attribute(SizesKind)
+    nofold = optional_attribute(UnitKind, default=False)
+    result: Value[TensorType] = result(RankedTensor)
+    body = region("one")
+    syntax = """$source (`nofold` $nofold^)? `low` `` mixed($low, $static_low) `high` `` mixed($high, $static_high)
+                $body attr-dict `:` type($source) `to` type($result)"""
+    result_names = named("padded")
+
+    @classmethod
+    def build(cls, source: Value, low: Sequence[Mixed], high: Sequence[Mixed], body: Region, type: TensorType) -> Self:
+        (before, static_low), (after, static_high) = split_mixed(low), split_mixed(high)
+        return cls(source, before, after, static_low=static_low, static_high=static_high, body=body, result=type)
+
+    @property
+    def mixed_low(self) -> list[Mixed]:
+        return join_mixed(self.low, self.static_low)
+
+    @property
+    def mixed_high(self) -> list[Mixed]:
+        return join_mixed(self.high, self.static_high)
+
+    @property
+    def uniform_value(self) -> Value | None:
+        """The padding, if it is the same everywhere."""
+        (value,) = self.body.entry.terminator.operands
+        return value if constant_of(value) or not self.body.defines(value) else None
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        inner, low, high = affine_dims(3)
+        sizes: list[Mixed] = []
+        for dim, size in enumerate(self.result.type.shape):
+            if size is None:
+                parts = [size_of(builder, self.source, dim), self.mixed_low[dim], self.mixed_high[dim]]
+                sizes.append(compute(builder, inner + low + high, parts))
+            else:
+                sizes.append(size)
+        return sizes
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        check_mixed(self, "low padding", self.low, self.static_low, source.rank)
+        check_mixed(self, "high padding", self.high, self.static_high, source.rank)
+        shape = padded_shape(source.shape, self.static_low, self.static_high)
+        fits = all(expected in (None, found) for expected, found in zip(shape, result.shape, strict=False))
+        if not fits or (source.rank, source.element) != (result.rank, result.element):
+            raise self.error(
+                f"specified type '{result}' does not match the inferred type '{source.replace(shape=shape)}'"
+            )
+
+    def verify_regions(self) -> None:
+        """While the op was `linalg.pad_tensor`, its body ended with that dialect's yield."""
+        check_element_body(self, self.body, self.result.type, (Yield.name, "linalg.yield"))

@@ -1,0 +1,79 @@
+"""Ops that group the same elements into other dimensions."""
+
+import math
+from typing import Self
+
+from pyopt.dialects.tensor.shapes import compute, size_of
+from pyopt.ir.affine_expr import AffineSymbol, as_expr
+from pyopt.ir.affine_map import affine_symbols
+from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
+from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import Pure
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.reshapes import Collapse, Expand, Groups, collapse
+from pyopt.syntax.result_names import named
+
+
+class ExpandShape(Expand, name="tensor.expand_shape", traits=(Pure,)):
+    """Splits each dimension into a group of dimensions."""
+
+    source = operand(RankedTensor)
+    output_shape = variadic_operand(Index)
+    result = result(RankedTensor)
+    result_names = named("expanded")
+
+    def result_size(self, builder: Builder, dim: int) -> Mixed:
+        shape = self.result.type.shape
+        if (sizes := shape if shape[dim] is not None else self.mixed_output_shape) is not None:
+            size: Mixed = sizes[dim]
+            return size
+        source_dim, group = next((at, group) for at, group in enumerate(self.reassociation) if dim in group)
+        others = math.prod(shape[other] for other in group if other != dim)
+        return compute(builder, AffineSymbol(0) // others, [size_of(builder, self.source, source_dim)])
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return [self.result_size(builder, dim) for dim in range(self.result.type.rank)]
+
+
+class CollapseShape(Collapse, name="tensor.collapse_shape", traits=(Pure,)):
+    """Merges groups of neighbouring dimensions into one dimension each."""
+
+    source = operand(RankedTensor)
+    result = result(RankedTensor)
+    result_names = named("collapsed")
+
+    @classmethod
+    def build(cls, source: Value, groups: Groups) -> Self:
+        assert isinstance(source.type, TensorType)
+        return cls(source, reassociation=groups, result=source.type.replace(shape=collapse(source.type.shape, groups)))
+
+    def result_size(self, builder: Builder, dim: int) -> Mixed:
+        factors = [size_of(builder, self.source, member) for member in self.reassociation[dim]]
+        return compute(builder, math.prod(affine_symbols(len(factors)), start=as_expr(1)), factors)
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return [self.result_size(builder, dim) for dim in range(self.result.type.rank)]
+
+
+class Reshape(Op, name="tensor.reshape", traits=(Pure,)):
+    """Gives the same elements in a shape that another tensor holds."""
+
+    source = operand(AnyTensor)
+    shape = operand(RankedTensor.of(IntegerOrIndex).where("1-D tensor of integers", lambda type: type.rank == 1))
+    result = result(AnyTensor)
+    syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+    result_names = named("reshape")
+
+    def verify(self) -> None:
+        source, result = self.source.type, self.result.type
+        if source.scalar is not result.scalar:
+            raise self.error("element types of source and destination tensor types should be the same")
+        counts = {type.element_count for type in (source, result) if isinstance(type, TensorType) and type.is_static}
+        if len(counts) > 1:
+            raise self.error("source and destination tensor should have the same number of elements")
+        if isinstance(result, TensorType) and self.shape.type.shape != (result.rank,):
+            raise self.error(f"expected a shape operand of static length {result.rank}, the rank of the result")
