@@ -48,12 +48,12 @@ class _Contiguous(Access):
         has_one_lane = vector.element_count == 1 and not vector.is_scalable
         if not has_one_lane and not (memory.strided and memory.strided.strides[-1:] in ((), (1,))):
             raise self.error("most minor memref dim must have unit stride")
+        if memory.rank < vector.rank:
+            raise self.error("the memref has a lower rank than the vector")
         if isinstance(memory.element, VectorType):
             if memory.element is not vector:
                 raise self.error("base memref and vector types should match")
             self.verify_indices()
-        elif memory.rank < vector.rank:
-            raise self.error("the memref has a lower rank than the vector")
         else:
             self.verify_access(vector)
 
