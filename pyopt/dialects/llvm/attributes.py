@@ -1,0 +1,110 @@
+"""The flags and words that LLVM's ops carry."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pyopt.editions import Change
+from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.types import IntegerType, i32
+from pyopt.syntax.dialect_values import DialectAttr
+from pyopt.syntax.enums import Enum, Flags, IntegerEnum, read_case
+from pyopt.syntax.parser import Parser
+
+LINKAGE_ATTRIBUTE = Change("2021-09-03", "#llvm.linkage in place of a number")
+
+NO_FLAGS = frozenset[str]()
+
+
+class BitFlags(Kind[frozenset[str]]):
+    """A set of words that the generic form shows as one number. A word hides those whose bits it includes."""
+
+    def __init__(self, bits: Mapping[str, int], separator: str) -> None:
+        self.bits, self.separator = bits, separator
+        self.summary = f"i32 that stands for any of: {', '.join(bits)}"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, IntegerAttr) and self.encode(self.decode(attribute)) is attribute
+
+    def decode(self, attribute: IntegerAttr) -> frozenset[str]:
+        words, left = [], attribute.value
+        for word, bits in self.bits.items():
+            if left & bits == bits:
+                words.append(word)
+                left -= bits
+        return frozenset(words)
+
+    def encode(self, value: frozenset[str]) -> Attribute:
+        number = 0
+        for word, bits in self.bits.items():
+            number |= bits if word in value else 0
+        return IntegerAttr(number, i32)
+
+    def read(self, parser: Parser) -> Attribute:
+        words = [read_case(parser, [*self.bits, "none"])]
+        while parser.accept(self.separator.strip()):
+            words.append(read_case(parser, list(self.bits)))
+        return self.encode(frozenset(words))
+
+    def spell(self, attribute: IntegerAttr) -> str:
+        return self.separator.join([word for word in self.bits if word in self.decode(attribute)])
+
+
+class QuotedEnum(IntegerEnum):
+    """A word in quotes, as comparisons write their predicate."""
+
+    def spell(self, attribute: IntegerAttr) -> str:
+        return f'"{self.decode(attribute)}"'
+
+
+class _LinkageKind(Enum):
+    def __init__(self) -> None:
+        super().__init__(
+            "llvm.linkage",
+            "private internal available_externally linkonce weak common appending extern_weak linkonce_odr weak_odr"
+            " external",
+        )
+        self.older = OlderForm(LINKAGE_ATTRIBUTE, self._from_number, self._to_number)
+
+    def _from_number(self, old: Attribute) -> Attribute | None:
+        if isinstance(old, IntegerAttr) and 0 <= old.value < len(self.cases):
+            return self.encode(self.cases[old.value])
+        return None
+
+    def _to_number(self, attribute: Any) -> Attribute:
+        return IntegerAttr(self.cases.index(attribute.word))
+
+
+class ConstantRange(DialectAttr, name="llvm.constant_range"):
+    """The integers from `lower` up to, but not including, `upper`."""
+
+    type: IntegerType
+    lower: int
+    upper: int
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<")
+        type = parser.read_type_of(IntegerType, "an integer type")
+        parser.expect(",")
+        lower = parser.read_integer()
+        parser.expect(",")
+        upper = parser.read_integer()
+        parser.expect(">")
+        return cls(type, IntegerAttr(lower, type).signed, IntegerAttr(upper, type).signed)
+
+    def spell_body(self) -> str:
+        return f"<{self.type.text}, {self.lower}, {self.upper}>"
+
+
+FastMath = Flags("llvm.fastmath", "nnan ninf nsz arcp contract afn reassoc", every="fast")
+Overflow = BitFlags({"nsw": 1, "nuw": 2}, ", ")
+NoWrap = BitFlags({"inbounds": 3, "nusw": 2, "nuw": 4}, "|")
+Linkage = _LinkageKind()
+CallingConvention = Enum("llvm.cconv", "ccc fastcc coldcc ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc")
+TailCall = Enum("llvm.tailcallkind", "none notail musttail tail")
+Visibility = IntegerEnum("default hidden protected")
+UnnamedAddress = IntegerEnum("none local_unnamed_addr unnamed_addr")
+Ordering = IntegerEnum(
+    {"not_atomic": 0, "unordered": 1, "monotonic": 2, "acquire": 4, "release": 5, "acq_rel": 6, "seq_cst": 7}
+)

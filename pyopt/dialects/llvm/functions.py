@@ -1,0 +1,171 @@
+"""Functions, calls and returns."""
+
+from typing import Any, Self
+
+from pyopt.dialects.func import check_returned
+from pyopt.dialects.llvm.arithmetic import FastMathOp
+from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
+from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
+from pyopt.editions import Change
+from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.traits import Pure, Terminator
+from pyopt.ir.types import FunctionType, spell_signature
+from pyopt.syntax.functions import FUNCTION_TYPE_KEY, FunctionLike, accept_body, read_signature
+from pyopt.syntax.kinds import AnyKind, FlatRefKind, I32ArrayKind, ListKind, TypeKind, UnitKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
+
+FUNCTION_LINKAGE = Change("2019-12-03", "linkage on LLVM functions")
+
+
+def spell_keywords(*words: str | None) -> str:
+    """The words that stand before a symbol's name. Those that say nothing are left out."""
+    return "".join([f" {word}" for word in words if word not in (None, "", "default", "none", "ccc")])
+
+
+class Func(FunctionLike, name="llvm.func"):
+    """Defines a function or, without a body, declares one."""
+
+    function_type = attribute(TypeKind(FuncType, "LLVM function type"), was=(FUNCTION_TYPE_KEY, "type"))  # type: ignore[assignment]
+    linkage = attribute(Linkage, default="external", since=FUNCTION_LINKAGE)
+    convention = attribute(CallingConvention, "CConv", default="ccc")
+    visibility = attribute(Visibility, "visibility_", default="default")
+    unnamed_addr = attribute(UnnamedAddress, default="none")
+    dso_local = optional_attribute(UnitKind, default=False)
+    convergent = optional_attribute(UnitKind, default=False)
+    no_inline = optional_attribute(UnitKind, default=False)
+    always_inline = optional_attribute(UnitKind, default=False)
+    no_unwind = optional_attribute(UnitKind, default=False)
+    will_return = optional_attribute(UnitKind, default=False)
+    passthrough = optional_attribute(ListKind(AnyKind))
+
+    @property
+    def llvm_type(self) -> FuncType:
+        type: object = self.function_type
+        assert isinstance(type, FuncType)
+        return type
+
+    @property
+    def signature(self) -> FunctionType:
+        return FunctionType(self.llvm_type.inputs, self.llvm_type.results)
+
+    def verify(self) -> None:
+        super().verify()
+        if not is_compatible(self.llvm_type):
+            raise self.error(f"'{self.signature}' has a type that LLVM lacks")
+        if self.linkage == "common":
+            raise self.error("functions cannot have 'common' linkage")
+        if not self.body.blocks and self.linkage not in ("external", "extern_weak"):
+            raise self.error("external functions must have 'external' or 'extern_weak' linkage")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        keywords: dict[str, Any] = {
+            "linkage": reader.accept_one_of(*Linkage.cases),
+            "visibility": reader.accept_one_of("hidden", "protected"),
+            "unnamed_addr": reader.accept_one_of("local_unnamed_addr", "unnamed_addr"),
+            "convention": reader.accept_one_of(*CallingConvention.cases),
+        }
+        name, start = reader.read_symbol_name(), reader.pos
+        signature = read_signature(reader, allow_variadic=True)
+        inputs, results = signature.type.inputs, signature.type.results
+        if len(results) > 1 or not all(map(LlvmValue.accepts, inputs)):
+            raise reader.error("expected arguments of LLVM types, and at most one result", start)
+        return cls(
+            sym_name=name,
+            function_type=FuncType(results[0] if results else VoidType(), inputs, signature.is_variadic),
+            attributes=reader.accept_attributes(keyword=True),
+            body=accept_body(reader, signature.arguments),
+            **keywords | signature.attribute_fields,
+        )
+
+    def write(self, printer: Printer) -> str:
+        linkage = None if self.linkage == "external" else self.linkage
+        keywords = spell_keywords(linkage, self.visibility, self.unnamed_addr, self.convention)
+        head = f"{keywords} {spell_symbol(self.sym_name)}{self.write_signature(printer, self.llvm_type.is_variadic)}"
+        shown = "sym_name function_type arg_attrs res_attrs linkage CConv visibility_ unnamed_addr"
+        return head + printer.attributes(self, shown.split(), keyword=True) + self.write_body(printer)
+
+
+class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
+    """Leaves a function, or gives a global its first value."""
+
+    value = optional_operand(LlvmValue)
+    syntax = "attr-dict ($value^ `:` type($value))?"
+
+    def verify_in_context(self) -> None:
+        if function := self.enclosing(Func):
+            check_returned(self, function)
+
+
+class Call(FastMathOp, name="llvm.call"):
+    """Calls a function by name, or else the one that its first operand points to."""
+
+    arguments = variadic_operand(LlvmValue)
+    bundle_operands = variadic_operand(LlvmValue)
+    callee = optional_attribute(FlatRefKind)
+    var_callee_type = optional_attribute(TypeKind(FuncType, "LLVM function type"))
+    convention = attribute(CallingConvention, "CConv", default="ccc")
+    tail_call = attribute(TailCall, "TailCallKind", default="none")
+    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    output = optional_result(LlvmValue)
+
+    def verify(self) -> None:
+        if self.bundle_operands:
+            raise self.error("has operand bundles, which pyopt doesn't support")
+        if self.callee is None and not (self.arguments and Pointer.accepts(self.arguments[0].type)):
+            raise self.error("needs a callee, or a pointer as its first operand")
+
+    def verify_symbol_uses(self, symbols: Symbols) -> None:
+        if self.callee is None:
+            return
+        function = symbols.lookup(self, self.callee)
+        if not isinstance(function, Func):
+            raise self.error(f"'{self.callee}' does not reference a valid LLVM function")
+        type = function.llvm_type
+        inputs = self.operand_types[: len(type.inputs)] if type.is_variadic else self.operand_types
+        if (called := FunctionType(inputs, self.result_types)) is not function.signature:
+            raise self.error(f"calls a function of type '{function.signature}' as '{called}'")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        convention, tail_call = reader.accept_one_of(*CallingConvention.cases), reader.accept_one_of(*TailCall.cases)
+        callee = reader.read_symbol_name() if reader.peek("@") else None
+        uses = [reader.read_use()] if callee is None else []
+        uses += reader.read_list("(", reader.read_use)
+        variadic_type = None
+        if reader.accept("vararg"):
+            reader.expect("(")
+            variadic_type = reader.read_type_of(FuncType, "an LLVM function type")
+            reader.expect(")")
+        attributes = reader.accept_attributes()
+        reader.expect(":")
+        pointer = [reader.read_type()] if callee is None else []
+        reader.expect(*[","] * len(pointer))
+        start, signature = reader.pos, reader.read_function_type()
+        if len(signature.results) > 1:
+            raise reader.error("expected function with 0 or 1 result", start)
+        return cls(
+            reader.resolve_all(uses, [*pointer, *signature.inputs]),
+            callee=callee,
+            var_callee_type=variadic_type,
+            convention=convention,
+            tail_call=tail_call,
+            output=signature.results[0] if signature.results else None,
+            attributes=attributes,
+        )
+
+    def write(self, printer: Printer) -> str:
+        if self.callee is None:
+            target, arguments, pointer = printer.name(self.operands[0]), self.operands[1:], self.operand_types[:1]
+        else:
+            target, arguments, pointer = spell_symbol(self.callee), self.operands, ()
+        text = f"{spell_keywords(self.convention, self.tail_call)} {target}({printer.names(arguments)})"
+        if self.var_callee_type:
+            text += f" vararg({self.var_callee_type.text})"
+        text += printer.attributes(self, ("callee", "var_callee_type", "CConv", "TailCallKind"))
+        signature = spell_signature([argument.type for argument in arguments], self.result_types)
+        return f"{text} : {', '.join([*[type.text for type in pointer], signature])}"
