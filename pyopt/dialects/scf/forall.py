@@ -1,7 +1,7 @@
 """Parallel loops whose trips write parts of shared tensors."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from pyopt.dialects.scf.ops import check_types
 from pyopt.ir.attributes import Attribute
@@ -167,11 +167,11 @@ class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _
         text += f" in {upper}" if is_normalized else f" = {lower} to {upper} step {step}"
         if self.results:
             text += f" shared_outs{printer.assignments(self.shared, self.inits)} -> ({printer.types(self.results)})"
-        body = printer.region(self.body, arguments=False)
+        body = printer.region(self.body, arguments=False, terminator=bool(self.results))
         return f"{text} {body}{printer.attributes(self, _STATIC_BOUNDS)}"
 
 
-def _split(bounds: Sequence[Mixed]) -> tuple[tuple[Value, ...], tuple[int | None, ...]]:
+def _split(bounds: Sequence[Mixed]) -> tuple[tuple[Value[Any], ...], tuple[int | None, ...]]:
     values, numbers = split_mixed(bounds)
     return tuple(values), numbers
 

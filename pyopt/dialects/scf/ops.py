@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.ir.constraints import I1, IntegerOrIndex
-from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import operand, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op
@@ -17,7 +16,7 @@ from pyopt.ir.traits import (
     SameTypes,
     Terminator,
 )
-from pyopt.ir.types import IntegerType, Type, index
+from pyopt.ir.types import Type, index
 from pyopt.syntax.kinds import UnitKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import NamedArgument, Reader
@@ -69,27 +68,6 @@ class For(
     @property
     def terminator(self) -> Op:
         return self.body.entry.terminator
-
-    def constant_bound(self, bound: Value) -> int | None:
-        """A constant bound or step as the loop reads it: with a sign, unless the loop is unsigned."""
-        number = integer_of(bound)
-        if number is None:
-            return None
-        modulus = 1 << (bound.type.width if isinstance(bound.type, IntegerType) else 64)
-        number %= modulus
-        return number if self.unsigned or 2 * number < modulus else number - modulus
-
-    @property
-    def trip_count(self) -> int | None:
-        """How often the body runs, if the bounds show it."""
-        lower, upper, step = map(self.constant_bound, self.operands[:3])
-        if self.lower is self.upper:
-            return 0
-        if lower is None or upper is None:
-            return None
-        if upper <= lower:
-            return 0
-        return -((lower - upper) // step) if step and step > 0 else None
 
     def verify(self) -> None:
         check_types(self, "the initial values", types_of(self.inits), self.result_types)

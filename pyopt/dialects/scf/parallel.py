@@ -5,6 +5,7 @@ from typing import Self
 
 from pyopt.dialects.scf.ops import Yield, check_types
 from pyopt.editions import Change
+from pyopt.editions.history import QUIET_ENTRY_BLOCKS
 from pyopt.ir.constraints import Index
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import operand, region, variadic_operand, variadic_region, variadic_result
@@ -55,11 +56,11 @@ class Reduce(Op, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasPar
     def write_as_other_ops(self, printer: Printer) -> str | None:
         if printer.edition.has(REDUCE_TERMINATOR):
             return None
-        lines = []
+        lines, gap = [], "" if printer.edition.has(QUIET_ENTRY_BLOCKS) else " "
         for value, reduction in zip(self.values, self.reductions, strict=True):
             name, type, body = printer.name(value), value.type.text, printer.region(reduction)
             if printer.options.generic:
-                lines.append(f'"scf.reduce"({name}) ({body}){printer.attributes(self)} : ({type}) -> ()')
+                lines.append(f'"scf.reduce"({name}) ({gap}{body}){printer.attributes(self)} : ({type}) -> ()')
             else:
                 lines.append(f"scf.reduce({name}){printer.attributes(self)}  : {type} {body}")
         lines.append('"scf.yield"() : () -> ()' if printer.options.generic else "scf.yield")

@@ -89,5 +89,5 @@ class IndexSwitch(Op, name="scf.index_switch", traits=(RecursiveEffects, EndsInY
         text = f" {printer.name(self.selector)}{printer.attributes(self, ['cases'])}"
         text += f" -> {printer.types(self.results)} " if self.results else " "
         for case, branch in zip(self.cases, self.branches, strict=True):
-            text += f"{printer.newline()}case {case} {printer.region(branch)}"
+            text += f"{printer.newline()}case {case} {printer.region(branch, terminator=True)}"
         return f"{text}{printer.newline()}default {printer.region(self.default)}"

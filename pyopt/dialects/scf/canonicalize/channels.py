@@ -1,0 +1,68 @@
+"""How values flow into, between and out of the regions of an op, in one form for all scf ops."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.dialects import scf
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.types import Type
+from pyopt.rewrite.rewriter import Rewriter
+
+Forwarding = scf.For | scf.While | scf.If | scf.IndexSwitch | scf.ExecuteRegion
+
+
+class Channel(NamedTuple):
+    """Operands that are passed on, and the block arguments and results that may receive any of them."""
+
+    senders: list[tuple[Op, int]]
+    receivers: list[Value]
+
+    @property
+    def sent(self) -> tuple[Value, ...]:
+        return tuple(op.operands[position] for op, position in self.senders)
+
+
+def channels_of(op: Forwarding) -> list[Channel]:
+    """The channel of each result, in order, and then any that leads to no result."""
+    if isinstance(op, scf.For):
+        first_init = len(op.operands) - len(op.inits)
+        return [
+            Channel([(op, first_init + position), (op.terminator, position)], [argument, op.results[position]])
+            for position, argument in enumerate(op.carried)
+        ]
+    if isinstance(op, scf.While):
+        onward = zip(op.after.arguments, op.results, strict=True)
+        return [Channel([(op.check, 1 + result.index)], [argument, result]) for argument, result in onward] + [
+            Channel([(op, argument.index), (op.terminator, argument.index)], [argument])
+            for argument in op.before.arguments
+        ]
+    yields = [block.last for region in op.regions for block in region.blocks if isinstance(block.last, scf.Yield)]
+    return [Channel([(terminator, result.index) for terminator in yields], [result]) for result in op.results]
+
+
+def remove_channels(op: Op, channels: Sequence[Channel], rewriter: Rewriter) -> None:
+    """Removes the operands, block arguments and results of channels whose receivers are unused."""
+    released = [value for channel in channels for value in channel.sent]
+    senders = dict.fromkeys(sender for channel in channels for sender in channel.senders)
+    receivers = dict.fromkeys(receiver for channel in channels for receiver in channel.receivers)
+    for sender in dict.fromkeys(sender for sender, _ in senders):
+        sender.set_operands(value for at, value in enumerate(sender.operands) if (sender, at) not in senders)
+    for region in op.regions:
+        if region.blocks:
+            region.entry.erase_arguments(argument.index for argument in region.arguments if argument in receivers)
+    set_results(op, [result for result in op.results if result not in receivers])
+    for value in released:
+        if isinstance(value.owner, Op):
+            rewriter.changed(value.owner)  # it may be dead now
+
+
+def set_results(op: Op, results: Sequence[Value]) -> None:
+    """Reorders the results of `op`, drops unused ones, or makes it the owner of others."""
+    op.results = tuple(results)
+    for position, result in enumerate(results):
+        result.owner, result.index = op, position
+
+
+def add_result(op: Op, type: Type) -> None:
+    op.results += (Value(type, op, len(op.results)),)

@@ -1,0 +1,53 @@
+"""Patterns for `scf.for`."""
+
+from pyopt.dialects import scf, tensor
+from pyopt.dialects.scf.carried import Cast, Conversion, convert_carried, keeps_shape
+from pyopt.dialects.scf.trips import trips_of
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Value
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.types import Type
+from pyopt.rewrite.patterns import Outcome, canonicalization
+from pyopt.rewrite.rewriter import Rewriter
+
+
+@canonicalization
+def trivial_loop(op: scf.For, rewriter: Rewriter) -> Outcome:
+    """A loop that runs never or once, or that only yields values from outside."""
+    trips, yielded = trips_of(op), op.terminator.operands
+    if trips == 0:
+        return op.inits
+    if trips == 1:
+        return rewriter.inline_body(op.body.entry, [op.lower, *op.inits])
+    if trips and op.body.entry.first is op.terminator and not any(map(op.body.defines, yielded)):
+        return yielded
+    return None
+
+
+@canonicalization
+def carry_static_tensor(op: scf.For, rewriter: Rewriter) -> bool:
+    """Carries a tensor with the sizes that a cast before the loop forgot, if no trip can change them."""
+    for position, init in enumerate(op.inits):
+        if (static := type_before_cast(init)) and op.outputs[position].sole_user and keeps_shape(op, position):
+            convert_carried(op, {position: Conversion(cast_to(static), cast_to(init.type))}, rewriter)
+            return True
+    return False
+
+
+def type_before_cast(value: Value) -> Type | None:
+    """The type that `value` had, if it comes from a cast that only forgets sizes."""
+    match value.owner, value.type:
+        case tensor.Cast(source=Value(type=TensorType() as before)), TensorType() as after if before is not after:
+            forgets = all(new in (None, old) for old, new in zip(before.shape, after.shape, strict=True))
+            return before if forgets and before.encoding is after.encoding else None
+    return None
+
+
+def cast_to(type: Type) -> Cast:
+    def cast(builder: Builder, value: Value) -> Value:
+        match value.owner:
+            case tensor.Cast(source=source) if source.type is type and type_before_cast(value):
+                return source
+        return builder.value(tensor.Cast(value, result=type))
+
+    return cast

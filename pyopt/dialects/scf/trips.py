@@ -1,0 +1,42 @@
+"""Counts the trips of loops whose bounds are known."""
+
+from pyopt.dialects import arith
+from pyopt.dialects.scf.ops import For
+from pyopt.ir.effects import integer_of
+from pyopt.ir.types import IntegerType
+from pyopt.syntax.mixed import Mixed
+
+
+def trips_of(loop: For) -> int | None:
+    return count_trips(loop.lower, loop.upper, loop.step, loop.unsigned)
+
+
+def count_trips(lower: Mixed, upper: Mixed, step: Mixed, unsigned: bool = False) -> int | None:
+    """How often a loop with these bounds runs, or `None`. A step must be positive: any other counts as no trip."""
+    distance, stride = _distance(lower, upper, unsigned), constant_bound(step, unsigned)
+    if any(number is not None and number <= 0 for number in (distance, stride)):
+        return 0
+    return (distance + stride - 1) // stride if distance and stride else None
+
+
+def constant_bound(bound: Mixed, unsigned: bool = False) -> int | None:
+    """A constant as a loop reads it: with a sign, unless the loop is unsigned."""
+    number = integer_of(bound)
+    if number is None or isinstance(bound, int):
+        return number
+    modulus = 1 << (bound.type.width if isinstance(bound.type, IntegerType) else 64)
+    number %= modulus
+    return number if unsigned or 2 * number < modulus else number - modulus
+
+
+def _distance(lower: Mixed, upper: Mixed, unsigned: bool) -> int | None:
+    first, end = constant_bound(lower, unsigned), constant_bound(upper, unsigned)
+    if first is not None and end is not None:
+        return end - first
+    if lower is upper:
+        return 0
+    match None if isinstance(upper, int) else upper.owner:
+        case arith.AddI() as addition if addition.lhs is lower:
+            cannot_wrap = ("nuw" if unsigned else "nsw") in addition.overflow
+            return constant_bound(addition.rhs, unsigned) if cannot_wrap else None
+    return None

@@ -1,0 +1,62 @@
+"""Makes loops carry vectors in a cheaper form: without casts around each trip, and packed into whole registers.
+
+A value that the body first converts, and converts back just to yield it, is carried in the inner type:
+
+    %r = scf.for %i = %lb to %ub step %s iter_args(%acc = %init) -> (vector<1x4xf32>) {
+      %in = vector.shape_cast %acc : vector<1x4xf32> to vector<4xf32>
+      %sum = arith.addf %in, %x : vector<4xf32>
+      %out = vector.shape_cast %sum : vector<4xf32> to vector<1x4xf32>
+      scf.yield %out : vector<1x4xf32>
+    }
+
+becomes
+
+    %first = vector.shape_cast %init : vector<1x4xf32> to vector<4xf32>
+    %last = scf.for %i = %lb to %ub step %s iter_args(%acc = %first) -> (vector<4xf32>) {
+      %sum = arith.addf %acc, %x : vector<4xf32>
+      scf.yield %sum : vector<4xf32>
+    }
+    %r = vector.shape_cast %last : vector<4xf32> to vector<1x4xf32>
+
+The conversions are `vector.shape_cast`, `builtin.unrealized_conversion_cast`, and `vector.extract` with
+`vector.broadcast`. That last pair forgets lanes, so it moves only if the body reads one position, whose
+indices are the induction variable or come from outside, and if one of these holds:
+
+- constant bounds show that the loop runs at least once;
+- the initial value is a broadcast or a splat;
+- the result is only read at that same, static position.
+
+Then vectors of narrow elements are carried as `vector.bitcast`s of themselves. `pack` says which:
+
+- `i32`: those of over 4 elements whose width is a power of two up to 128 bits, as a flat vector of `i32`,
+  or as one narrower integer. Scalable vectors and vectors of `index` have no fixed width, and stay.
+- `f32`: only `vector<8xf16>`, as `vector<4xf32>`.
+- `none`: none.
+- `auto`: `f32` if the input is spelled as before October 2023, when IREE changed the rule, and otherwise `i32`.
+
+The pass also folds ops and removes dead ones. It never drops a carried value or merges equal ops.
+"""
+
+from typing import Annotated, Literal
+
+from pyopt.editions import Change, current_edition
+from pyopt.ir.operation import Op
+from pyopt.passes.iree_codegen_canonicalize_scf_for.packing import pack_as_f32, pack_as_i32
+from pyopt.passes.iree_codegen_canonicalize_scf_for.unwrapping import carry_inner_values
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.passes import FUNCTIONS, define_pass
+
+INTEGER_PACKING = Change("2023-10-20", "IREE packs carried vectors into integers")
+
+
+@define_pass("ForOpCanonicalizationPass", on=FUNCTIONS)
+def run(
+    function: Op,
+    *,
+    pack: Annotated[Literal["auto", "i32", "f32", "none"], "What small carried vectors are packed into."] = "auto",
+) -> None:
+    apply_greedily(function, [carry_inner_values])  # to the end, since packing would hide the conversions
+    if pack == "auto":
+        pack = "i32" if current_edition().has(INTEGER_PACKING) else "f32"
+    if pack != "none":
+        apply_greedily(function, [pack_as_i32 if pack == "i32" else pack_as_f32])
