@@ -17,13 +17,6 @@ from pyopt.syntax.reader import Reader
 NO_DIMENSIONS_AS_SYMBOLS = Change("2025-04-01", "affine.apply takes no dimension in the place of a symbol")
 
 
-def read_map_attribute(reader: Reader) -> AffineMap:
-    start, map = reader.pos, reader.read_attribute()
-    if not isinstance(map, AffineMap):
-        raise reader.error(f"expected an affine map, but found '{map}'", start)
-    return map
-
-
 class MapOp(Op, traits=(Pure,)):
     """Evaluates `map` at `inputs`: its dimensions, then its symbols."""
 
@@ -42,8 +35,8 @@ class MapOp(Op, traits=(Pure,)):
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        map = read_map_attribute(reader)
-        inputs = read_operand_lists(reader, map.dims, map.symbols)
+        map = reader.read_attribute_of(AffineMap, "an affine map")
+        inputs = read_operand_lists(reader, map.dims if cls is Apply else None)
         return cls(inputs, map=map, attributes=reader.accept_attributes())
 
     def write(self, printer: Printer) -> str:

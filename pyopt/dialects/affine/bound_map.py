@@ -1,7 +1,7 @@
 """An affine map together with its operands, and the two ways in which ops spell that pair."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyopt.ir.affine_expr import AffineDim, AffineExpr, AffineSymbol, AffineVariable
 from pyopt.ir.affine_map import AffineMap
@@ -18,7 +18,7 @@ class BoundMap(NamedTuple):
     """`operands` has a value for each dimension of `map`, and then for each symbol."""
 
     map: AffineMap
-    operands: tuple[Value, ...] = ()
+    operands: tuple[Value[Any], ...] = ()
 
     @staticmethod
     def of(
@@ -33,6 +33,11 @@ class BoundMap(NamedTuple):
     @property
     def symbols(self) -> tuple[Value, ...]:
         return self.operands[self.map.dims :]
+
+    @property
+    def constant(self) -> int | None:
+        """The only result, if that is a number."""
+        return self.map.results[0].constant if len(self.map.results) == 1 else None
 
     def operand(self, variable: AffineVariable) -> Value:
         return self.operands[variable.position + self.map.dims * variable.is_symbolic]
@@ -50,18 +55,29 @@ class BoundMap(NamedTuple):
         return [result.spell(name) for result in self.map.results]
 
 
+def concatenate(parts: Sequence[BoundMap]) -> BoundMap:
+    """One map with the results of all. A value that several have as a dimension, or as a symbol, is listed once."""
+    dims: dict[Value, AffineExpr] = {}
+    symbols: dict[Value, AffineExpr] = {}
+    results: list[AffineExpr] = []
+    for part in parts:
+        inputs = [dims.setdefault(value, AffineDim(len(dims))) for value in part.dims]
+        inputs += [symbols.setdefault(value, AffineSymbol(len(symbols))) for value in part.symbols]
+        results += part.map.substitute(inputs)
+    return BoundMap.of(results, list(dims), list(symbols))
+
+
 def check_operand_count(op: Op, operands: Sequence[Value], inputs: int, what: str = "map") -> None:
     if len(operands) != inputs:
         raise op.error(f"has {plural(len(operands), 'operand')} for the {plural(inputs, 'input')} of its {what}")
 
 
-def read_operand_lists(reader: Reader, dims: int, symbols: int) -> tuple[Value, ...]:
-    """`(%i, %j)[%n]`, for a map or set with that many dimensions and symbols."""
+def read_operand_lists(reader: Reader, dims: int | None) -> tuple[Value, ...]:
+    """`(%i, %j)[%n]`. If `dims` is given, the first list must have that length."""
     dim_uses = reader.read_list("(", reader.read_use)
     symbol_uses = reader.read_list("[", reader.read_use) if reader.peek("[") else []
-    for uses, count, what in ((dim_uses, dims, "dimension"), (symbol_uses, symbols, "symbol")):
-        if len(uses) != count:
-            raise reader.error(f"expected {plural(count, what + ' operand')}, but found {len(uses)}", reader.op_pos)
+    if dims is not None and len(dim_uses) != dims:
+        raise reader.error(f"expected {plural(dims, 'dimension operand')}, but found {len(dim_uses)}", reader.op_pos)
     return tuple(reader.resolve_all(dim_uses + symbol_uses, index))
 
 

@@ -54,6 +54,13 @@ def check_operands(op: Op, operands: Sequence[Value], dims: int) -> None:
         raise op.error("operand cannot be used as a symbol")
 
 
+def check_subscripts(op: Op, operands: Sequence[Value]) -> None:
+    """Each operand may be a dimension or a symbol, whichever of the two it stands for."""
+    scope = scope_of(op)
+    if not all(is_dimension(operand, scope) for operand in operands):
+        raise op.error("index must be a valid dimension or symbol identifier")
+
+
 def _holds_throughout(value: Value, sources: Callable[[Value], Sequence[Value] | None]) -> bool:
     """`sources` gives the values on which the answer for a value depends, or `None` if it is no."""
     pending, seen = [value], {value}
@@ -73,8 +80,8 @@ def _symbol_sources(value: Value, scope: Region | None) -> Sequence[Value] | Non
     op = value.owner
     if isinstance(op, Block):
         return None
-    if op.name in _DIM_OPS:
-        return _extent_sources(*op.operands[:2])
+    if op.name in _DIM_OPS and len(op.operands) == 2:
+        return _extent_sources(*op.operands)
     is_pure = Pure in op.traits and not op.regions and current_edition().has(PURE_SYMBOLS)
     return op.operands if is_pure or ConstantLike in op.traits or op.name == "affine.apply" else None
 
@@ -83,7 +90,7 @@ def _extent_sources(shaped: Value, axis: Value) -> Sequence[Value] | None:
     """An extent is a symbol if the whole value is fixed, or the size that it was made with."""
     if _is_top_level(shaped):
         return ()
-    while not isinstance(shaped.owner, Block) and shaped.owner.name == "memref.cast":
+    if not isinstance(shaped.owner, Block) and shaped.owner.name == "memref.cast" and shaped.owner.operands:
         shaped = shaped.owner.operands[0]
     maker, position = shaped.owner, integer_of(axis)
     if isinstance(maker, Block) or maker.name not in ("memref.alloc", "memref.view", "memref.subview"):
@@ -102,7 +109,7 @@ def _dimension_sources(value: Value) -> Sequence[Value] | None:
     op = value.owner
     if isinstance(op, Block):
         return () if is_induction_variable(value) else None
-    if op.name in _DIM_OPS:
+    if op.name in _DIM_OPS and op.operands:
         return () if _is_top_level(op.operands[0]) else None
     return op.operands if op.name in _INDEX_OPS else None
 

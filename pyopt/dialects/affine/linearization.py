@@ -1,0 +1,94 @@
+"""Conversions between one index and its digits in a mixed basis."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pyopt.ir.constraints import Index
+from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import Pure
+from pyopt.ir.types import index
+from pyopt.support.diagnostics import plural
+from pyopt.syntax.kinds import SizesKind, UnitKind
+from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
+
+
+class BasisOp(Op, traits=(Pure,)):
+    """The basis has a bound for each digit, most significant first. The first one is a promise, and is optional."""
+
+    digits: tuple[Value, ...]
+    dynamic_basis: tuple[Value, ...]
+    static_basis = attribute(SizesKind)
+
+    @property
+    def basis(self) -> list[Mixed]:
+        return join_mixed(self.dynamic_basis, self.static_basis)
+
+    @property
+    def has_outer_bound(self) -> bool:
+        return len(self.static_basis) == len(self.digits)
+
+    @property
+    def inner_basis(self) -> list[Mixed]:
+        """The bounds of all digits but the first, which alone decide the outcome."""
+        return self.basis[self.has_outer_bound :]
+
+    @property
+    def bounds(self) -> list[Mixed | None]:
+        """One entry for each digit."""
+        return [*self.basis] if self.has_outer_bound else [None, *self.basis]
+
+    def set_basis(self, basis: Sequence[Mixed]) -> None:
+        dynamic, self.static_basis = split_mixed(basis)
+        self.dynamic_basis = tuple(dynamic)
+
+    def verify(self) -> None:
+        if not self.digits or len(self.digits) - len(self.static_basis) not in (0, 1):
+            bounds = plural(len(self.static_basis), "bound")
+            raise self.error(f"needs one index for each of its {bounds}, or one more, but has {len(self.digits)}")
+        if self.static_basis.count(None) != len(self.dynamic_basis):
+            raise self.error("needs one operand for each dynamic entry of its basis")
+
+
+def _basis_fields(bounds: Sequence[Mixed | None]) -> tuple[list[Value], tuple[int | None, ...]]:
+    return split_mixed(bound for bound in bounds if bound is not None)
+
+
+class DelinearizeIndex(BasisOp, name="affine.delinearize_index"):
+    """Splits an index into its digits."""
+
+    linear = operand(Index)
+    dynamic_basis = variadic_operand(Index)
+    digits = variadic_result(Index)
+    syntax = "$linear `into` mixed($dynamic_basis, $static_basis, `(`) attr-dict `:` type($digits)"
+
+    @classmethod
+    def build(cls, linear: Value, bounds: Sequence[Mixed | None]) -> Self:
+        """`bounds` has an entry for each digit. The first may be `None`."""
+        dynamic, static = _basis_fields(bounds)
+        return cls(linear, dynamic, static_basis=static, digits=[index] * len(bounds))
+
+    def verify(self) -> None:
+        super().verify()
+        if any(bound is not None and bound <= 0 for bound in self.static_basis):
+            raise self.error("no basis element may be statically non-positive")
+
+
+class LinearizeIndex(BasisOp, name="affine.linearize_index"):
+    """Joins digits into one index. `disjoint` promises that each is within its bound."""
+
+    digits = variadic_operand(Index)
+    dynamic_basis = variadic_operand(Index)
+    disjoint = optional_attribute(UnitKind, default=False)
+    result = result(Index)
+    syntax = (
+        "(`disjoint` $disjoint^)? ` ` `[` $digits `]` `by` mixed($dynamic_basis, $static_basis, `(`)"
+        " attr-dict `:` type($result)"
+    )
+
+    @classmethod
+    def build(cls, digits: Sequence[Value], bounds: Sequence[Mixed | None], disjoint: bool = False) -> Self:
+        """`bounds` has an entry for each digit. The first may be `None`, or left out."""
+        dynamic, static = _basis_fields(bounds)
+        return cls(digits, dynamic, static_basis=static, disjoint=disjoint)
