@@ -69,6 +69,17 @@ BUILTIN_PREFIX = Change(
         "func.func": "func",
     },
 )
+CONVOLUTION_LAYOUTS = Change(
+    "2021-08-12",
+    "convolutions named by their layouts alone",
+    {
+        "linalg.conv_1d_nwc_wcf": "linalg.conv_1d_input_nwc_filter_wcf",
+        "linalg.conv_2d_nhwc_hwcf": "linalg.conv_2d_input_nhwc_filter_hwcf",
+        "linalg.conv_3d_ndhwc_dhwcf": "linalg.conv_3d_input_ndhwc_filter_dhwcf",
+        "linalg.depthwise_conv_2d_nhwc_hwc": "linalg.depthwise_conv_2d_input_nhwc_filter_hwc",
+        "linalg.depthwise_conv_2d_nhwc_hwcm": "linalg.depthwise_conv_2d_input_nhwc_filter_hwcf",
+    },
+)
 ARITH_DIALECT = Change(
     "2021-10-13",
     "the arith dialect",
@@ -96,6 +107,17 @@ ARITH_DIALECT = Change(
     | _from_std("math", "absf copysign", ceil="ceilf", floor="floorf", fma="fmaf"),
 )
 CONSTANTS_IN_FOLDING_ORDER = Change("2021-10-14", "each hoisted constant goes first in its region")
+DEPTHWISE_LAYOUTS = Change(
+    "2021-11-15",
+    "depthwise convolutions named by their layouts",
+    {
+        "linalg.depthwise_conv_1d_nwc_wc": "linalg.depthwise_conv1D_nw",
+        "linalg.depthwise_conv_2d_nhwc_hwc": "linalg.depthwise_conv2D_nhw",
+        "linalg.depthwise_conv_2d_nhwc_hwc_q": "linalg.depthwise_conv2D_nhw_q",
+        "linalg.depthwise_conv_2d_nhwc_hwcm": "linalg.depthwise_conv2D_nhwc",
+        "linalg.depthwise_conv_2d_nhwc_hwcm_q": "linalg.depthwise_conv2D_nhwc_q",
+    },
+)
 ARITH_MIN_MAX = Change(
     "2021-11-17",
     "minimum and maximum in the arith dialect",

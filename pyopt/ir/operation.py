@@ -196,6 +196,11 @@ class Op:
         return trait in self.traits
 
     @property
+    def written_name(self) -> str:
+        """The name in the current edition, for messages."""
+        return spell_name(self.name, current_edition()).removeprefix("std.")
+
+    @property
     def dialect(self) -> str:
         return self.name.partition(".")[0]
 
@@ -309,7 +314,7 @@ class Op:
 
     def error(self, message: str) -> CompileError:
         """An error at this op, to be raised."""
-        return CompileError(self.location, f"'{spell_name(self.name, current_edition())}' op {message}", op=self)
+        return CompileError(self.location, f"'{self.written_name}' op {message}", op=self)
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

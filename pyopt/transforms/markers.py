@@ -1,0 +1,19 @@
+"""The attribute through which one pass tells a later one what to do with an op."""
+
+from pyopt.ir.attributes import StringAttr
+from pyopt.ir.operation import Op
+
+MARKER = "__internal_linalg_transform__"
+
+WORKGROUP = "workgroup"  # a tile, to be shared out among the invocations of one workgroup
+COPY_TO_WORKGROUP_MEMORY = "copy_to_workgroup_memory"
+VECTORIZE = "vectorize"
+
+
+def marker_of(op: Op) -> str | None:
+    marker = op.attributes.get(MARKER)
+    return marker.value if isinstance(marker, StringAttr) else None
+
+
+def set_marker(op: Op, marker: str | None) -> None:
+    op.set_attribute(MARKER, None if marker is None else StringAttr(marker))
