@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import groupby
 
-from pyopt.dialects import affine, arith, linalg, memref, scf
+from pyopt.dialects import affine, arith, linalg, memref, scf, tensor
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.attributes import Attribute
@@ -12,9 +12,26 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.patterns import CANONICALIZATIONS, Outcome, Refusal, pattern
+from pyopt.rewrite.rewriter import Rewriter
 
 
-def lower_to_loops(op: linalg.Structured, parallel: bool) -> list[Op]:
+def lower_all_to_loops(root: Op, parallel: bool) -> None:
+    """Lowers the structured ops on memrefs inside `root`, and simplifies the bounds and subscripts."""
+
+    @pattern
+    def lower(op: linalg.Structured, rewriter: Rewriter) -> Outcome:
+        if not op.is_on_memrefs:
+            return Refusal("it doesn't work on memrefs")
+        lower_to_loops(op, parallel, rewriter)
+        return True
+
+    cleanups = [rule for kind in (memref.Dim, tensor.Dim, affine.Apply) for rule in CANONICALIZATIONS.for_op(kind)]
+    apply_greedily(root, [lower, *cleanups])
+
+
+def lower_to_loops(op: linalg.Structured, parallel: bool, rewriter: Rewriter | None = None) -> list[Op]:
     """Replaces `op` by a nest of loops, and gives these, outermost first.
 
     With `parallel`, each run of adjacent parallel iterators becomes one `scf.parallel`. All bounds are
@@ -22,7 +39,8 @@ def lower_to_loops(op: linalg.Structured, parallel: bool) -> list[Op]:
     """
     if linalg.tensor_types(op.operands):
         raise op.error("works on tensors, and only ops on memrefs can become loops")
-    builder = Builder.before(op)
+    builder = rewriter or Rewriter()
+    builder.start_at(op)
     ranges = [(builder.index(0), builder.index(bound), builder.index(1)) for bound in op.emit_loop_bounds(builder)]
     loops: list[Op] = []
     indices: list[Value] = []
@@ -33,7 +51,7 @@ def lower_to_loops(op: linalg.Structured, parallel: bool) -> list[Op]:
         indices += loop.body.arguments
         builder.move_to(loop.body.entry, loop.body.entry.terminator)
     emit_scalar_body(builder, op, indices)
-    op.erase()
+    builder.erase(op)
     return loops
 
 
@@ -48,7 +66,7 @@ def _runs(iterators: Sequence[str], parallel: bool) -> list[tuple[bool, list[int
 
 def emit_scalar_body(builder: Builder, op: linalg.Structured, indices: Sequence[Value]) -> None:
     """Emits what `op` does at one point: it loads an element of each operand, runs the payload, and stores."""
-    maps, payload = op.indexing_maps, op.payload()
+    maps, payload = op.indexing_maps, op.payload().entry
     elements = []
     for position, (operand, map) in enumerate(zip(op.operands, maps, strict=True)):
         if not isinstance(operand.type, MemRefType):

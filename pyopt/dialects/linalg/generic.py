@@ -76,3 +76,15 @@ def _iterators_from_strings(reader: Reader, written: Attribute | None, pos: int)
 
 class Generic(SpelledOut, name="linalg.generic"):
     """Runs its payload at each point of a loop nest, on the elements that the indexing maps pick."""
+
+    @classmethod
+    def like(cls, op: Structured) -> Self:
+        """A detached op that computes what `op` does."""
+        return cls(
+            op.inputs,
+            op.outputs,
+            result_tensors=op.result_types,
+            indexing_maps=op.indexing_maps,
+            iterator_types=op.iterator_types,
+            body=op.payload().clone(),
+        )

@@ -11,7 +11,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.declared_checks import check_inputs
 from pyopt.ir.fields import region
-from pyopt.ir.graph import Block, Value
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
@@ -52,9 +52,9 @@ class Named(Implied):
     def input_count(self) -> int:
         return self.arity
 
-    def payload(self) -> Block:
+    def payload(self) -> Region:
         """The body was made while reading, before the edition was known, and may hold ops that are too new."""
-        return self.body.entry if current_edition().has(EXTREMUM_OPS) else self.make_payload()
+        return self.body if current_edition().has(EXTREMUM_OPS) else Region(self.make_payload())
 
     def check_operand_counts(self) -> None:
         if (len(self.inputs), len(self.outputs)) != (self.input_count, 1):

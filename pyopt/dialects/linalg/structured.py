@@ -18,7 +18,7 @@ from pyopt.ir.constraints import AnyShaped, RankedTensor
 from pyopt.ir.constraints import Index as IndexTyped
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, UnrankedType
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
@@ -114,9 +114,9 @@ class Structured(Op, traits=(RecursiveEffects,)):
     def _has_memrefs(self) -> bool:
         return any(isinstance(operand.type, MemRefType) for operand in self.operands)
 
-    def payload(self) -> Block:
-        """The block to copy when the op is spelled out."""
-        return self.body.entry
+    def payload(self) -> Region:
+        """The region to copy when the op is spelled out."""
+        return self.body
 
     @property
     def element_arguments(self) -> Sequence[Value]:
@@ -181,7 +181,9 @@ class Structured(Op, traits=(RecursiveEffects,)):
             raise self.error("expected to have pure tensor or buffer semantics")
         self.check_maps()
         self._check_static_sizes()
-        self._check_payload()
+        self.check_arguments()
+        if not isinstance(self.body.entry.last, Yield):
+            raise self.error("expected the payload to end with 'linalg.yield'")
 
     def check_maps(self) -> None:
         maps, loops = self.indexing_maps, self.loop_count
@@ -223,7 +225,7 @@ class Structured(Op, traits=(RecursiveEffects,)):
         if needed > size:
             raise self.error(f"expected {where} to have size {needed} or more, but found {size}")
 
-    def _check_payload(self) -> None:
+    def check_arguments(self) -> None:
         if len(self.element_arguments) != len(self.operands):
             raise self.error(f"expected a payload argument for each of its {plural(len(self.operands), 'operand')}")
         for operand, argument in zip(self.operands, self.element_arguments, strict=True):
@@ -231,8 +233,6 @@ class Structured(Op, traits=(RecursiveEffects,)):
                 raise self.error(
                     f"expected payload argument #{argument.index} to be '{expected}', not '{argument.type}'"
                 )
-        if not isinstance(self.body.entry.last, Yield):
-            raise self.error("expected the payload to end with 'linalg.yield'")
 
 
 def _structured_parent(op: Op) -> Structured:
