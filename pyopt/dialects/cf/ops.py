@@ -1,14 +1,22 @@
 """Branches and assertions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyopt.ir.constraints import I1
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, optional_attribute, successor, variadic_operand
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.syntax.kinds import I32ArrayKind, StringKind
+
+
+class Edge(NamedTuple):
+    """Where a branch goes, and what it passes there."""
+
+    target: Block
+    arguments: tuple[Value, ...] = ()
 
 
 class Assert(Op, name="cf.assert"):
@@ -44,6 +52,11 @@ class CondBr(Op, name="cf.cond_br", traits=(Pure, Terminator)):
         $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
         $false_target (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict
     """
+
+    def edge_for(self, condition: int) -> Edge:
+        return (
+            Edge(self.true_target, self.true_arguments) if condition else Edge(self.false_target, self.false_arguments)
+        )
 
     def verify(self) -> None:
         weights = self.branch_weights

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import Self
 
+from pyopt.dialects.cf.ops import Edge
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, to_unsigned
 from pyopt.ir.constraints import AnyInteger
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, operand, optional_attribute, successor, variadic_operand, variadic_successor
-from pyopt.ir.graph import Block, Value
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, Terminator
@@ -17,14 +18,6 @@ from pyopt.ir.types import IntegerType
 from pyopt.syntax.kinds import DenseKind, I32ArrayKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
-
-
-class Edge(NamedTuple):
-    """Where a branch goes, and what it passes there."""
-
-    target: Block
-    arguments: tuple[Value, ...] = ()
-
 
 Case = tuple[int, Edge]
 
