@@ -1,6 +1,7 @@
 """Brings an affine expression into a normal form: a sum of multiples of distinct terms, in a fixed order."""
 
 import math
+from collections.abc import Sequence
 
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import (
@@ -44,6 +45,16 @@ def simplify(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     if expr.is_linear or plain is expr:
         return plain
     return _add_up(total, _by_variable(flattener.terms_of(total), max(dims, symbols)))
+
+
+def coefficients(expr: AffineExpr, variables: Sequence[AffineExpr]) -> list[int] | None:
+    """The factor of each variable and then the constant term, if `expr` has no other terms."""
+    flattener = _Flattener()
+    try:
+        total = flattener.flatten(expr)
+    except ArithmeticError:
+        return None
+    return None if flattener.compound else [total.get(term, 0) for term in (*variables, _ONE)]
 
 
 class _Flattener:

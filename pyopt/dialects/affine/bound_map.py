@@ -55,16 +55,22 @@ class BoundMap(NamedTuple):
         return [result.spell(name) for result in self.map.results]
 
 
-def concatenate(parts: Sequence[BoundMap]) -> BoundMap:
-    """One map with the results of all. A value that several have as a dimension, or as a symbol, is listed once."""
-    dims: dict[Value, AffineExpr] = {}
-    symbols: dict[Value, AffineExpr] = {}
+def concatenate(parts: Sequence[BoundMap], share_operands: bool = True) -> BoundMap:
+    """One map with the results of all. With `share_operands`, a value is at most one dimension and one symbol."""
+    dims: list[Value] = []
+    symbols: list[Value] = []
+
+    def place(value: Value, operands: list[Value]) -> int:
+        if share_operands and value in operands:
+            return operands.index(value)
+        operands.append(value)
+        return len(operands) - 1
+
     results: list[AffineExpr] = []
     for part in parts:
-        inputs = [dims.setdefault(value, AffineDim(len(dims))) for value in part.dims]
-        inputs += [symbols.setdefault(value, AffineSymbol(len(symbols))) for value in part.symbols]
-        results += part.map.substitute(inputs)
-    return BoundMap.of(results, list(dims), list(symbols))
+        inputs: list[AffineExpr] = [AffineDim(place(value, dims)) for value in part.dims]
+        results += part.map.substitute(inputs + [AffineSymbol(place(value, symbols)) for value in part.symbols])
+    return BoundMap.of(results, dims, symbols)
 
 
 def check_operand_count(op: Op, operands: Sequence[Value], inputs: int, what: str = "map") -> None:

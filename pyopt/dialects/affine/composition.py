@@ -1,43 +1,76 @@
 """Normal forms of a map with its operands."""
 
+import math
+
 from pyopt.dialects.affine.arithmetic import NO_DIMENSIONS_AS_SYMBOLS, Apply
 from pyopt.dialects.affine.bound_map import BoundMap
+from pyopt.dialects.affine.linearization import DelinearizeIndex
 from pyopt.dialects.affine.validity import is_dimension, is_symbol
 from pyopt.editions import current_edition
-from pyopt.ir.affine_expr import AffineDim, AffineExpr, AffineSymbol
+from pyopt.ir.affine_expr import AffineBinary, AffineDim, AffineExpr, AffineSymbol, combine
 from pyopt.ir.affine_map import affine_dims, affine_symbols
 from pyopt.ir.affine_simplify import simplify_map
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 
-_LARGEST_COMPOSED = 400  # parts of an expression; each link of a chain of maps can double their number
+# Each link in a chain of maps can double the size of the composed expression, and the number of its operands.
+_LARGEST_COMPOSED = 400
+_MOST_SUBSTITUTIONS = 200
 
 
 def compose(bound: BoundMap) -> BoundMap:
     """Substitutes the `affine.apply` ops behind the operands, at any depth, and simplifies the outcome."""
-    kept: set[Value] = set()
-    while found := next(
-        (value for value in bound.operands if isinstance(value.owner, Apply) and value not in kept), None
-    ):
-        assert isinstance(found.owner, Apply)
-        inner = tidy(found.owner.bound_map)
-        composed = substitute(bound, bound.operands.index(found), inner)
-        if _is_manageable(composed) and found not in inner.operands:
-            bound = composed
-        else:
-            kept.add(found)
+    for _ in range(_MOST_SUBSTITUTIONS):
+        attempts = (_look_through(bound, position) for position in range(len(bound.operands)))
+        if not (composed := next(filter(None, attempts), None)):
+            break
+        bound = composed
     bound = tidy(bound)
     return BoundMap(simplify_map(bound.map), bound.operands)
 
 
-def _is_manageable(bound: BoundMap) -> bool:
-    results = bound.map.results
-    return len(bound.operands) <= _LARGEST_COMPOSED and all(
-        result.is_affine and result.size <= _LARGEST_COMPOSED for result in results
-    )
+def _look_through(bound: BoundMap, position: int) -> BoundMap | None:
+    """Expresses one operand by the operands of the op that defines it."""
+    value = bound.operands[position]
+    if isinstance(value.owner, DelinearizeIndex) and value is value.owner.digits[-1]:
+        return _rejoin_digits(bound, value.owner)
+    if not isinstance(value.owner, Apply) or value in value.owner.operands:
+        return None
+    composed = _substitute(bound, position, tidy(value.owner.bound_map))
+    fits = all(result.is_affine and result.size <= _LARGEST_COMPOSED for result in composed.map.results)
+    return composed if fits else None
 
 
-def substitute(bound: BoundMap, position: int, inner: BoundMap) -> BoundMap:
+def _rejoin_digits(bound: BoundMap, split: DelinearizeIndex) -> BoundMap | None:
+    """Where all digits are added up, each times its stride, that sum is the index that they came from."""
+    variables = dict(zip(bound.operands, bound.map.variables, strict=True))
+    if split.dynamic_basis or not all(digit in variables for digit in split.digits):
+        return None
+    basis = [extent for extent in split.inner_basis if isinstance(extent, int)]
+    terms = [variables[digit] * math.prod(basis[digit.index :]) for digit in split.digits]
+    as_symbol = any(term.is_symbolic for term in terms)
+    linear = AffineSymbol(bound.map.symbols) if as_symbol else AffineDim(bound.map.dims)
+    results = tuple(_replace_sum(result, terms, linear) for result in bound.map.results)
+    if results == bound.map.results:
+        return None
+    if as_symbol:
+        return BoundMap.of(results, bound.dims, [*bound.symbols, split.linear])
+    return BoundMap.of(results, [*bound.dims, split.linear], bound.symbols)
+
+
+def _replace_sum(expr: AffineExpr, terms: list[AffineExpr], total: AffineExpr) -> AffineExpr:
+    if not isinstance(expr, AffineBinary):
+        return expr
+    summands = expr.summands()
+    if expr.operator == "+" and all(term in summands for term in terms):
+        for term in terms:
+            summands.remove(term)
+        return sum(summands, total)
+    parts = _replace_sum(expr.left, terms, total), _replace_sum(expr.right, terms, total)
+    return expr if parts == (expr.left, expr.right) else combine(expr.operator, *parts)
+
+
+def _substitute(bound: BoundMap, position: int, inner: BoundMap) -> BoundMap:
     """Puts the one result of `inner` in the place of an operand. The operands of `inner` go behind the others."""
     dims, symbols = list(bound.dims), list(bound.symbols)
     if position < len(dims):

@@ -1,0 +1,64 @@
+"""Simplifies affine loads, stores and transfers."""
+
+from pyopt.dialects import memref
+from pyopt.dialects.affine.canonicalize.arithmetic import simplified
+from pyopt.dialects.affine.dma import Dma
+from pyopt.dialects.affine.memory import Access, Load, Prefetch, Store
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.types import ScalarType
+from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.patterns import canonicalization
+from pyopt.rewrite.rewriter import Rewriter
+
+
+def _uncast(value: Value) -> Value:
+    match value.owner:
+        case memref.Cast(source=source) if isinstance(source.type, MemRefType):
+            return source
+    return value
+
+
+@folder
+def access_through_cast(op: Load | Store | Prefetch | Dma) -> Folded:
+    stored = op.operands[: isinstance(op, Store)]  # a memref that is stored must keep its type
+    operands = (*stored, *map(_uncast, op.operands[len(stored) :]))
+    if operands == op.operands:
+        return None
+    op.set_operands(operands)
+    return op
+
+
+@folder
+def load_of_constant_global(op: Load) -> Folded:
+    getter = op.memref.owner
+    found = Symbols().lookup(getter, getter.symbol) if isinstance(getter, memref.GetGlobal) else None
+    if not (isinstance(found, memref.Global) and found.constant and isinstance(found.initial_value, DenseAttr)):
+        return None
+    contents = found.initial_value
+    if not isinstance(contents.type.element, ScalarType):
+        return None
+    if contents.is_splat:
+        return contents.splat_value
+    position = 0
+    for subscript, extent in zip(op.map.results, contents.type.static_shape, strict=True):
+        if subscript.constant is None or not 0 <= subscript.constant < extent:
+            return None
+        position = position * extent + subscript.constant
+    return contents.at(position)
+
+
+@canonicalization
+def compose_subscripts(op: Access, rewriter: Rewriter) -> bool:
+    bound = simplified(op.subscripts)
+    if bound == op.subscripts:
+        return False
+    before = op.indices
+    op.map, op.indices = bound
+    for index in before:
+        if isinstance(index.owner, Op):
+            rewriter.changed(index.owner)  # it may be unused now
+    return True
