@@ -1,0 +1,143 @@
+"""Attributes that are lists of named parameters: the ABI of entry points, and the limits of devices."""
+
+from typing import Any, ClassVar, Self
+
+from pyopt.dialects.spirv.enums import LinkageType, Scope, StorageClass
+from pyopt.ir.attributes import ArrayAttr, IntegerAttr
+from pyopt.ir.fields import Kind
+from pyopt.ir.types import Type, i32
+from pyopt.support.diagnostics import did_you_mean
+from pyopt.syntax.dialect_values import DialectAttr
+from pyopt.syntax.kinds import AnyTypeKind, BoolKind, I32ArrayKind, I32Kind, InstanceKind, StringKind
+from pyopt.syntax.parser import Parser
+
+_ArrayKind = InstanceKind(ArrayAttr, "array attribute")
+
+
+class Record(DialectAttr):
+    """`<key = value, ...>`, less the fields that have their default. A field is an `i32` unless `kinds` has it."""
+
+    kinds: ClassVar[dict[str, Kind[Any]]] = {}
+
+    @classmethod
+    def kind_of(cls, key: str) -> Kind[Any]:
+        return cls.kinds.get(key, I32Kind)
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        fields: dict[str, Any] = {}
+        keys: tuple[str, ...] = cls.__match_args__
+
+        def read_field() -> None:
+            start, key = parser.pos, parser.read_keyword("a parameter's name")
+            if key not in keys or key in fields:
+                hint = "" if key in fields else did_you_mean(key, keys)
+                raise parser.error(f"duplicate or unknown parameter '{key}'{hint}", start)
+            parser.expect("=")
+            start, kind = parser.pos, cls.kind_of(key)
+            if not kind.accepts(attribute := kind.read(parser)):
+                raise parser.error(f"expected {kind.summary}, but got '{attribute}'", start)
+            fields[key] = kind.decode(attribute)
+
+        parser.read_list("<", read_field)
+        for key in keys:
+            if key not in fields and not hasattr(cls, key):
+                raise ValueError(f"the parameter '{key}' is missing")
+        return cls(**fields)
+
+    def stated(self) -> dict[str, Any]:
+        """The fields that don't have their default."""
+        keys: tuple[str, ...] = self.__match_args__
+        values = {key: getattr(self, key) for key in keys}
+        return {key: value for key, value in values.items() if value != getattr(type(self), key, None)}
+
+    def spell_body(self) -> str:
+        fields = []
+        for key, value in self.stated().items():
+            kind = self.kind_of(key)
+            fields.append(f"{key} = {kind.spell(kind.encode(value))}")
+        return f"<{', '.join(fields)}>"
+
+
+class EntryPointAbi(Record, name="spirv.entry_point_abi"):
+    """Marks a function as a kernel, under the key `spirv.entry_point_abi`."""
+
+    workgroup_size: tuple[int, ...] | None = None
+    subgroup_size: int | None = None
+    target_width: int | None = None
+
+    kinds = {"workgroup_size": I32ArrayKind}
+
+
+class ResourceLimits(Record, name="spirv.resource_limits"):
+    """What a device offers. The defaults are the least that Vulkan allows."""
+
+    max_compute_shared_memory_size: int = 16384
+    max_compute_workgroup_invocations: int = 128
+    max_compute_workgroup_size: ArrayAttr = ArrayAttr(tuple(IntegerAttr(size, i32) for size in (128, 128, 64)))
+    subgroup_size: int = 32
+    min_subgroup_size: int | None = None
+    max_subgroup_size: int | None = None
+    cooperative_matrix_properties_khr: ArrayAttr | None = None
+    cooperative_matrix_properties_nv: ArrayAttr | None = None
+
+    kinds = dict.fromkeys(
+        ("max_compute_workgroup_size", "cooperative_matrix_properties_khr", "cooperative_matrix_properties_nv"),
+        _ArrayKind,
+    )
+
+
+class _MatrixProperties(Record):
+    """One shape of cooperative matrix product that a device has."""
+
+    m_size: int
+    n_size: int
+    k_size: int
+    a_type: Type
+    b_type: Type
+    c_type: Type
+    result_type: Type
+
+    kinds = dict.fromkeys(("a_type", "b_type", "c_type", "result_type"), AnyTypeKind)
+    kinds |= {"acc_sat": BoolKind, "scope": Scope}
+
+
+class MatrixPropertiesKhr(_MatrixProperties, name="spirv.coop_matrix_props_khr"):
+    acc_sat: bool
+    scope: str
+
+
+class MatrixPropertiesNv(_MatrixProperties, name="spirv.coop_matrix_props_nv"):
+    scope: str
+
+
+class Linkage(Record, name="spirv.linkage_attributes"):
+    """The name under which a function or variable is imported or exported."""
+
+    linkage_name: str
+    linkage_type: str
+
+    kinds = {"linkage_name": StringKind, "linkage_type": LinkageType}
+
+
+class InterfaceVarAbi(DialectAttr, name="spirv.interface_var_abi"):
+    """Where a kernel's argument is bound: `<(set, binding)>`, and for a scalar its storage class."""
+
+    descriptor_set: int
+    binding: int
+    storage_class: str | None = None
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<", "(")
+        descriptor_set = parser.read_integer()
+        parser.expect(",")
+        binding = parser.read_integer()
+        parser.expect(")")
+        storage_class = StorageClass.read_value(parser) if parser.accept(",") else None
+        parser.expect(">")
+        return cls(descriptor_set, binding, storage_class)
+
+    def spell_body(self) -> str:
+        storage_class = f", {self.storage_class}" if self.storage_class else ""
+        return f"<({self.descriptor_set}, {self.binding}){storage_class}>"

@@ -1,0 +1,112 @@
+"""How ops hold and spell a case of one of SPIR-V's enumerations."""
+
+import copy
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Self
+
+from pyopt.editions import Change, current_edition
+from pyopt.ir.attributes import Attribute, IntegerAttr, quote, spell_key
+from pyopt.ir.fields import OlderForm
+from pyopt.ir.types import i32
+from pyopt.support.diagnostics import did_you_mean
+from pyopt.syntax.enums import Enum, EnumAttr
+from pyopt.syntax.parser import Parser
+
+ENUM_ATTRIBUTES = Change("2022-08-09", "SPIR-V's enumerations as attributes of their own")
+
+
+class Words(Enum):
+    """Declares `#spirv.name<Word>`. In `cases`, a word's number follows the one before, unless `=` gives it.
+
+    `needs` has the requirements of the words that have any, with spaces between them.
+    """
+
+    def __init__(self, name: str, cases: str, needs: Mapping[str, str] | None = None) -> None:
+        super().__init__(f"spirv.{name}", "")
+        self._listed, self._needs = cases.split(), needs or {}
+        self.cases = [case.partition("=")[0] for case in self._listed]
+        self.is_quoted = False
+        self.older = OlderForm(ENUM_ATTRIBUTES, self._from_number, self._to_number)
+
+    def quoted(self) -> Self:
+        """The same attribute for ops whose syntax has the word in quotes."""
+        kind = copy.copy(self)
+        kind.is_quoted = True
+        return kind
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        numbers, following = {}, 0
+        for case in self._listed:
+            word, _, given = case.partition("=")
+            numbers[word] = int(given) if given else following
+            following = self._after(numbers[word])
+        return numbers
+
+    def _after(self, number: int) -> int:
+        return number + 1
+
+    def number(self, value: str) -> int:
+        """What stands for the value in the binary form."""
+        return sum(self.numbers[word] for word in value.split("|"))
+
+    def requirements(self, value: str) -> list[str]:
+        return [needed for word in value.split("|") for needed in self._needs.get(word, "").split()]
+
+    def read_value(self, parser: Parser) -> str:
+        start, word = parser.pos, parser.read_key(f"a {self._noun}")
+        return self._checked(word, parser, start)
+
+    def _checked(self, word: str, parser: Parser, pos: int) -> str:
+        if word not in self.cases:
+            raise parser.error(f"unknown {self._noun} '{word}'{did_you_mean(word, self.cases)}", pos)
+        return word
+
+    @property
+    def _noun(self) -> str:
+        return self.name.removeprefix("spirv.").replace("_", " ")
+
+    def read(self, parser: Parser) -> Attribute:
+        if self.is_quoted or self.bare_in_ops:
+            return self.encode(self.read_value(parser))
+        is_new = parser.peek("<") or parser.peek("#")
+        start, attribute = parser.pos, super().read(parser) if is_new else self.encode(self.read_value(parser))
+        parser.saw(ENUM_ATTRIBUTES, is_new, start)
+        return attribute
+
+    def spell(self, attribute: EnumAttr) -> str:
+        if self.is_quoted:
+            return quote(attribute.word)
+        return super().spell(attribute) if current_edition().has(ENUM_ATTRIBUTES) else spell_key(attribute.word)
+
+    def _value_of(self, number: int) -> str | None:
+        return next((word for word, other in self.numbers.items() if other == number), None)
+
+    def _from_number(self, old: Attribute) -> Attribute | None:
+        value = self._value_of(old.value) if isinstance(old, IntegerAttr) else None
+        return self.encode(value) if value else None
+
+    def _to_number(self, attribute: Any) -> Attribute:
+        return IntegerAttr(self.number(attribute.word), i32)
+
+
+class BitWords(Words):
+    """A set of bits, shown on the op as one string: `"None"`, or `"Volatile|Aligned"`."""
+
+    def _after(self, number: int) -> int:
+        return number * 2 or 1
+
+    def encode(self, value: str) -> EnumAttr:
+        words = value.split("|")
+        return EnumAttr(self.name, "|".join(case for case in self.cases[1:] if case in words) or "None")
+
+    def read_value(self, parser: Parser) -> str:
+        start, words = parser.pos, parser.read_key(f"a {self._noun}").split("|")
+        while parser.accept("|"):
+            words.append(parser.read_keyword())
+        return "|".join(self._checked(word.strip(), parser, start) for word in words)
+
+    def _value_of(self, number: int) -> str | None:
+        value = "|".join(word for word, bit in self.numbers.items() if number & bit) or "None"
+        return value if self.number(value) == number else None
