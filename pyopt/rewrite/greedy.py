@@ -9,7 +9,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.folding import ConstantPool, fold, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet
-from pyopt.rewrite.regions import simplify_control_flow
+from pyopt.rewrite.regions import erase_unreachable_blocks, simplify_control_flow
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
 
@@ -30,7 +30,7 @@ def apply_greedily(
     converged = True
     for region in root.regions:
         for _ in range(max_iterations):
-            changed = driver.sweep(region, top_down, max_rewrites)
+            changed = erase_unreachable_blocks(region) | driver.sweep(region, top_down, max_rewrites)
             if not (changed | (simplify_regions and simplify_control_flow(region))):
                 break
         else:

@@ -17,6 +17,12 @@ def simplify_control_flow(root: Region) -> bool:
     return changed
 
 
+def erase_unreachable_blocks(root: Region) -> bool:
+    """Works on `root` and all regions in it. Ops in such blocks may use their own results, which no pattern expects."""
+    regions = [root, *[region for op in root.walk() for region in op.regions]]
+    return sum(_erase_unreachable(region) for region in regions if len(region.blocks) > 1) > 0
+
+
 def _erase_unreachable(region: Region) -> bool:
     reachable = set(reverse_postorder(region))
     doomed = [block for block in region.blocks if block not in reachable]

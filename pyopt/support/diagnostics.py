@@ -1,5 +1,6 @@
 """Errors, warnings and notes, and how they look on a terminal."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -99,8 +100,11 @@ def did_you_mean(word: str, choices: Iterable[str], prefix: str = "") -> str:
     """A clause for the end of a message that names the closest choice, or nothing."""
     import difflib
 
-    close = difflib.get_close_matches(word[:100], sorted(choices), n=1, cutoff=0.7)
-    return f"; did you mean '{prefix}{close[0]}'?" if close else ""
+    def likeness(choice: str) -> tuple[float, int]:
+        return difflib.SequenceMatcher(None, choice, word).ratio(), len(os.path.commonprefix([choice, word]))
+
+    close = difflib.get_close_matches(word[:100], sorted(choices), n=5, cutoff=0.7)
+    return f"; did you mean '{prefix}{max(close, key=likeness)}'?" if close else ""
 
 
 def plural(count: int, noun: str) -> str:

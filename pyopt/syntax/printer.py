@@ -182,7 +182,9 @@ class Printer:
     # The generic form.
 
     def _generic(self, op: Op) -> str:
-        properties, dictionary = self._generic_attributes(op)
+        attributes = self._with_defaults(op)
+        visits = "".join([aliases.visit_only(attributes[key].text) for key in sorted(attributes)])
+        properties, dictionary = self._generic_attributes(op, attributes)
         text = f"{quote(spell_name(op.name, self.edition))}({self.names(op.operands)})"
         if op.successors:
             text += f"[{', '.join(map(self.label, op.successors))}]"
@@ -191,17 +193,20 @@ class Printer:
             regions = [self._region(region, header=_needs_header(region)) for region in op.regions]
             text += f" ({'' if self.edition.has(QUIET_ENTRY_BLOCKS) else ' '}{', '.join(regions)})"
         text += f"{aliases.unvisited(dictionary)} : {spell_signature(op.operand_types, op.result_types)}"
-        return text + "".join([aliases.visit_only(value.text) for _, value in op.attributes.entries])
+        return text + visits
 
-    def _generic_attributes(self, op: Op) -> tuple[str, str]:
-        """The text of `<{...}>` and of `{...}`."""
+    def _with_defaults(self, op: Op) -> dict[str, Attribute]:
         attributes = op.attributes.to_dict()
-        if isinstance(op, UnregisteredOp):
-            opaque = attributes.pop(op.PROPERTIES, None)
-            return f" <{opaque.text}>" if opaque else "", self._dictionary(" ", attributes)
         for field in op.declaration.attributes:
             if field.arity == "one" and field.default_attribute and self.edition.has(field.since or PROPERTIES):
                 attributes.setdefault(field.key, field.default_attribute)
+        return attributes
+
+    def _generic_attributes(self, op: Op, attributes: dict[str, Attribute]) -> tuple[str, str]:
+        """The text of `<{...}>` and of `{...}`."""
+        if isinstance(op, UnregisteredOp):
+            opaque = attributes.pop(op.PROPERTIES, None)
+            return f" <{opaque.text}>" if opaque else "", self._dictionary(" ", attributes)
         keys = op.declaration.attribute_keys if self.edition.has(PROPERTIES) else {}
         declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in op.outside_properties}
         properties = self._dictionary(" <", as_written(type(op), declared, self.edition))
