@@ -12,7 +12,6 @@ from pyopt.ir.traits import Pure
 from pyopt.ir.types import ScalarType, Type
 from pyopt.syntax.kinds import I64ArrayKind
 
-ZERO_RANK_VECTORS = Change("2021-11-12", "vectors of rank 0")
 TRANSPOSE_PERMUTATION = Change("2023-11-20", "the permutation of vector.transpose as a dense array")
 FREE_SHAPE_CASTS = Change("2025-04-29", "vector.shape_cast between any shapes of one size")
 

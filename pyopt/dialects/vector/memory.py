@@ -1,6 +1,7 @@
 """Loads and stores of whole vectors, of masked lanes, and of scattered lanes."""
 
 from pyopt.dialects.vector.shapes import MaskVector, ProperVector
+from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.constraints import AnyInteger, AnyVector, Index, RankedMemRef, RankedTensor
 from pyopt.ir.fields import operand, optional_attribute, optional_result, result, variadic_operand
@@ -9,6 +10,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import i64
 from pyopt.syntax.kinds import BoolKind, IntegerKind
+
+LOAD_AND_STORE = Change("2021-02-12", "vector.load and vector.store")
 
 
 class _AlignmentKind(IntegerKind):
@@ -22,6 +25,10 @@ class _AlignmentKind(IntegerKind):
 
 _FixedMask = MaskVector.where("fixed-length vector of i1 values", lambda type: not type.is_scalable)
 _IndexVector = ProperVector.of(AnyInteger | Index)
+
+
+def has_contiguous_rows(memory: MemRefType) -> bool:
+    return memory.strided is not None and memory.strided.strides[-1:] in ((), (1,))
 
 
 class Access(Op):
@@ -46,7 +53,7 @@ class _Contiguous(Access):
 
     def verify_contiguous(self, memory: MemRefType, vector: VectorType) -> None:
         has_one_lane = vector.element_count == 1 and not vector.is_scalable
-        if not has_one_lane and not (memory.strided and memory.strided.strides[-1:] in ((), (1,))):
+        if not has_one_lane and not has_contiguous_rows(memory):
             raise self.error("most minor memref dim must have unit stride")
         if memory.rank < vector.rank:
             raise self.error("the memref has a lower rank than the vector")
