@@ -3,7 +3,7 @@
 from typing import Self
 
 from pyopt.dialects.affine.bound_map import BoundMap, check_operand_count, read_operand_lists, spell_operand_lists
-from pyopt.dialects.affine.validity import is_dimension, is_symbol, scope_of
+from pyopt.dialects.affine.validity import is_only_dimension, scope_of
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import Index
@@ -55,7 +55,7 @@ class Apply(MapOp, name="affine.apply"):
     def verify_in_context(self) -> None:
         if self.map.symbols and current_edition().has(NO_DIMENSIONS_AS_SYMBOLS):
             scope = scope_of(self)
-            if any(not is_symbol(value, scope) and is_dimension(value, scope) for value in self.bound_map.symbols):
+            if any(is_only_dimension(value, scope) for value in self.bound_map.symbols):
                 raise self.error("dimensional operand cannot be used as a symbol")
 
 

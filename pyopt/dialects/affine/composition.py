@@ -5,7 +5,7 @@ import math
 from pyopt.dialects.affine.arithmetic import NO_DIMENSIONS_AS_SYMBOLS, Apply
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.linearization import DelinearizeIndex
-from pyopt.dialects.affine.validity import is_dimension, is_symbol
+from pyopt.dialects.affine.validity import is_only_dimension, is_symbol
 from pyopt.editions import current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineDim, AffineExpr, AffineSymbol, combine
 from pyopt.ir.affine_map import affine_dims, affine_symbols
@@ -89,7 +89,7 @@ def tidy(bound: BoundMap) -> BoundMap:
         return bound
     bound = _reclassify(bound, [at >= bound.map.dims or is_symbol(value) for at, value in enumerate(bound.operands)])
     if current_edition().has(NO_DIMENSIONS_AS_SYMBOLS):
-        as_symbol = [is_symbol(value) or not is_dimension(value) for value in bound.symbols]
+        as_symbol = [not is_only_dimension(value) for value in bound.symbols]
         demoted = _reclassify(bound, [False] * bound.map.dims + as_symbol)
         bound = demoted if all(result.is_affine for result in demoted.map.results) else bound
     return _prune(bound)

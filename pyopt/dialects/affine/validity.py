@@ -37,7 +37,12 @@ def is_symbol(value: Value, scope: Region | None = None) -> bool:
 
 def is_dimension(value: Value, scope: Region | None = None) -> bool:
     scope = scope or _own_scope(value)
-    return _holds_throughout(value, lambda value: () if is_symbol(value, scope) else _dimension_sources(value))
+    return _holds_throughout(value, lambda value: _dimension_sources(value, scope))
+
+
+def is_only_dimension(value: Value, scope: Region | None = None) -> bool:
+    """A value that is neither may be used as either by `affine.apply`. This one may not."""
+    return not is_symbol(value, scope) and is_dimension(value, scope)
 
 
 def is_induction_variable(value: Value) -> bool:
@@ -105,13 +110,12 @@ def _extent_sources(shaped: Value, axis: Value) -> Sequence[Value] | None:
     return maker.declaration.values(maker, sizes)[before : before + 1]
 
 
-def _dimension_sources(value: Value) -> Sequence[Value] | None:
-    op = value.owner
-    if isinstance(op, Block):
-        return () if is_induction_variable(value) else None
-    if op.name in _DIM_OPS and op.operands:
-        return () if _is_top_level(op.operands[0]) else None
-    return op.operands if op.name in _INDEX_OPS else None
+def _dimension_sources(value: Value, scope: Region | None) -> Sequence[Value] | None:
+    if is_induction_variable(value) or _is_at_or_above(value, scope):
+        return ()
+    if not isinstance(value.owner, Block) and value.owner.name in _INDEX_OPS:
+        return value.owner.operands
+    return () if is_symbol(value, scope) else None
 
 
 def _own_scope(value: Value) -> Region | None:

@@ -5,6 +5,7 @@ from pyopt.dialects.affine.arithmetic import Apply, Max, Min
 from pyopt.dialects.affine.bound_map import BoundMap, concatenate
 from pyopt.dialects.affine.composition import compose, tidy
 from pyopt.dialects.affine.ranges import simplify_divisions
+from pyopt.dialects.affine.validity import is_only_dimension
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineSymbol, AffineVariable, as_expr
 from pyopt.ir.affine_simplify import coefficients
@@ -67,10 +68,9 @@ def fold_extremum(op: Min | Max) -> Folded:
 
 @canonicalization(since=SORTED_EXTREMA)
 def extremum_of_one(op: Min | Max) -> Op | None:
-    if len(op.map.results) != 1:
+    if len(op.map.results) != 1 or any(map(is_only_dimension, op.bound_map.symbols)):
         return None
-    map, operands = tidy(op.bound_map) if op.map.symbols else op.bound_map
-    return Apply(operands, map=map)
+    return Apply(op.operands, map=op.map)
 
 
 @canonicalization(since=MERGED_EXTREMA)

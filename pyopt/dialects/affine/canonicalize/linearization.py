@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyopt.dialects.affine.arithmetic import Apply
 from pyopt.dialects.affine.linearization import BasisOp, DelinearizeIndex, LinearizeIndex
-from pyopt.dialects.affine.validity import is_dimension, is_symbol
+from pyopt.dialects.affine.validity import is_only_dimension
 from pyopt.ir.affine_expr import AffineConstant, AffineExpr, AffineSymbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import IntegerAttr
@@ -132,7 +132,7 @@ def cancel_runs_of_digits(op: LinearizeIndex, rewriter: Rewriter) -> bool:
     runs = list(_runs(op))
     if not runs:
         return False
-    digits, bounds = list(op.digits), op.bounds
+    digits, bounds = list[Value](op.digits), op.bounds
     resplit: list[tuple[Op, list[Value]]] = []
     for split, start, split_start, length in reversed(runs):
         merged = bounds[start : start + length]
@@ -186,7 +186,7 @@ def _can_multiply_before(op: Op, bounds: Bounds) -> bool:
     values = [bound for bound in bounds if isinstance(bound, Value)]
     if not 0 < math.prod(bound for bound in bounds if isinstance(bound, int)) < 1 << 63:
         return False
-    return all(Dominance().dominates(value, op) and (is_symbol(value) or not is_dimension(value)) for value in values)
+    return all(Dominance().dominates(value, op) and not is_only_dimension(value) for value in values)
 
 
 def _product(rewriter: Rewriter, bounds: Bounds) -> Mixed | None:

@@ -12,7 +12,6 @@ from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import ScalarType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
-from pyopt.rewrite.rewriter import Rewriter
 
 
 def _uncast(value: Value) -> Value:
@@ -52,13 +51,10 @@ def load_of_constant_global(op: Load) -> Folded:
 
 
 @canonicalization
-def compose_subscripts(op: Access, rewriter: Rewriter) -> bool:
+def compose_subscripts(op: Access) -> Op | None:
     bound = simplified(op.subscripts)
     if bound == op.subscripts:
-        return False
-    before = op.indices
-    op.map, op.indices = bound
-    for index in before:
-        if isinstance(index.owner, Op):
-            rewriter.changed(index.owner)  # it may be unused now
-    return True
+        return None
+    composed = op.clone()
+    composed.map, composed.indices = bound
+    return composed
