@@ -7,7 +7,7 @@ from pyopt.dialects.spirv import types
 from pyopt.dialects.spirv.words import Words
 from pyopt.ir.constraints import I1, AnyFloat, AnyInteger, AnyVector, Constraint, exactly, instance_of
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import SymbolTable, Trait
+from pyopt.ir.traits import Derived, SymbolTable, Trait
 from pyopt.ir.types import Type, f16, f32, f64, none
 from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.kinds import I32Kind, ListKind
@@ -51,6 +51,10 @@ SpirvValue: Constraint[Type] = Constraint("SPIR-V type", types.is_spirv_type) | 
 Integers, Floats, Bools = lanes_of(Integer), lanes_of(Float), lanes_of(I1)
 
 I32ListKind = ListKind(I32Kind)
+
+
+def pointee_of(target: str, pointer: str) -> Derived:
+    return Derived(target, pointer, lambda type: type.pointee, f"'{target}' has the type that '{pointer}' points to")
 
 
 def enclosing_function(op: Op) -> FunctionLike | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any, Self
 
-from pyopt.dialects.spirv import features
+from pyopt.dialects.spirv.features import VERSIONS, capabilities, extensions, with_implied
 from pyopt.dialects.spirv.records import ResourceLimits
 from pyopt.editions import Change
 from pyopt.editions.names import spell_name
@@ -43,20 +43,20 @@ class Vce(DialectAttr, name="spirv.vce"):
             return word
 
         parser.expect("<")
-        version = read_feature("version", features.VERSIONS)
+        version = read_feature("version", VERSIONS)
         parser.expect(",")
-        capabilities = parser.read_list("[", lambda: read_feature("capability", features.capabilities()))
+        declared = parser.read_list("[", lambda: read_feature("capability", capabilities()))
         parser.expect(",")
-        extensions = parser.read_list("[", lambda: read_feature("extension", features.extensions()))
+        extended = parser.read_list("[", lambda: read_feature("extension", extensions()))
         parser.expect(">")
-        return cls(version, tuple(capabilities), tuple(extensions))
+        return cls(version, tuple(declared), tuple(extended))
 
     def spell_body(self) -> str:
         return f"<{self.version}, [{', '.join(self.capabilities)}], [{', '.join(self.extensions)}]>"
 
     @cached_property
     def features(self) -> frozenset[str]:
-        return features.with_implied(self.version, self.capabilities + self.extensions)
+        return with_implied(self.version, self.capabilities + self.extensions)
 
 
 class TargetEnv(DialectAttr, name="spirv.target_env"):

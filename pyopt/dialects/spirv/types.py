@@ -7,7 +7,7 @@ from typing import Self
 from pyopt.dialects.spirv.enums import Decoration, MatrixUse, Scope, StorageClass
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import FloatType, IntegerType, Type, bf16, f16, f32, f64
+from pyopt.ir.types import FloatType, IntegerType, ScalarType, Type, bf16, f16, f32, f64
 from pyopt.syntax.dialect_values import DialectType
 from pyopt.syntax.parser import Parser
 
@@ -32,6 +32,12 @@ def is_spirv_type(type: Type) -> bool:
 def lane_count(type: Type) -> int:
     """The length of a vector; any other type has one lane."""
     return type.element_count if isinstance(type, VectorType) else 1
+
+
+def total_bits(type: Type) -> int:
+    """The width of a scalar, or of all the lanes of a vector."""
+    assert isinstance(type.scalar, ScalarType), f"{type} is not made of numbers"
+    return lane_count(type) * type.scalar.bit_width
 
 
 class SpirvType(DialectType):

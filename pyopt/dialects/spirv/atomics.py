@@ -1,0 +1,102 @@
+"""Atomic updates of memory. Each gives the value that it found there."""
+
+from pyopt.dialects.spirv.barriers import check_semantics
+from pyopt.dialects.spirv.base import Float, Integer, Pointer, SpirvOp, pointee_of
+from pyopt.dialects.spirv.enums import MemorySemantics, Scope
+from pyopt.ir.fields import attribute, operand, result
+from pyopt.ir.graph import Value
+
+_Number = Integer | Float
+
+
+class _Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
+    pointer = operand(Pointer)
+    memory_scope = attribute(Scope)
+    semantics = attribute(MemorySemantics)
+    result: Value = result(Integer)
+    syntax = "$memory_scope $semantics $pointer attr-dict `:` type($pointer)"
+
+    def verify(self) -> None:
+        check_semantics(self, self.semantics)
+
+
+class _Update(_Atomic, traits=(pointee_of("value", "pointer"),)):
+    value = operand()
+    syntax = "$memory_scope $semantics $pointer `,` $value attr-dict `:` type($pointer)"
+
+
+class AtomicIIncrement(_Atomic, name="spirv.AtomicIIncrement"):
+    """Adds one."""
+
+
+class AtomicIDecrement(_Atomic, name="spirv.AtomicIDecrement"):
+    """Subtracts one."""
+
+
+class AtomicIAdd(_Update, name="spirv.AtomicIAdd"):
+    """Adds an integer."""
+
+
+class AtomicISub(_Update, name="spirv.AtomicISub"):
+    """Subtracts an integer."""
+
+
+class AtomicAnd(_Update, name="spirv.AtomicAnd"):
+    """Keeps the bits that `value` has too."""
+
+
+class AtomicOr(_Update, name="spirv.AtomicOr"):
+    """Sets the bits of `value`."""
+
+
+class AtomicXor(_Update, name="spirv.AtomicXor"):
+    """Flips the bits of `value`."""
+
+
+class AtomicSMax(_Update, name="spirv.AtomicSMax"):
+    """Keeps the greater signed integer."""
+
+
+class AtomicSMin(_Update, name="spirv.AtomicSMin"):
+    """Keeps the lesser signed integer."""
+
+
+class AtomicUMax(_Update, name="spirv.AtomicUMax"):
+    """Keeps the greater unsigned integer."""
+
+
+class AtomicUMin(_Update, name="spirv.AtomicUMin"):
+    """Keeps the lesser unsigned integer."""
+
+
+class AtomicExchange(_Update, name="spirv.AtomicExchange"):
+    """Stores `value`."""
+
+    result = result(_Number)
+
+
+class AtomicFAdd(_Update, name="spirv.EXT.AtomicFAdd"):
+    """Adds a float."""
+
+    result = result(Float)
+    needs = ("AtomicFloat32AddEXT|AtomicFloat16AddEXT|AtomicFloat64AddEXT", "SPV_EXT_shader_atomic_float_add")
+
+
+class AtomicCompareExchange(
+    SpirvOp,
+    name="spirv.AtomicCompareExchange",
+    traits=[pointee_of(field, "pointer") for field in ("value", "comparator", "result")],
+):
+    """Stores `value` if it finds `comparator`."""
+
+    pointer = operand(Pointer)
+    memory_scope = attribute(Scope)
+    equal_semantics = attribute(MemorySemantics)
+    unequal_semantics = attribute(MemorySemantics)
+    value = operand(Integer)
+    comparator = operand(Integer)
+    result = result(Integer)
+    syntax = """
+        $memory_scope $equal_semantics $unequal_semantics $pointer `,` $value `,` $comparator attr-dict
+        `:` type($pointer)
+    """

@@ -1,0 +1,91 @@
+"""Conversions between numbers, and views of the same bits as another type."""
+
+from pyopt.dialects.spirv.base import FloatOrBFloat, Integer, Pointer, Scalar, SpirvOp, Vector, or_matrix_of
+from pyopt.dialects.spirv.types import PointerType, total_bits
+from pyopt.ir.fields import operand, result
+from pyopt.ir.traits import Pure
+
+_Integers, _Floats = or_matrix_of(Integer), or_matrix_of(FloatOrBFloat)
+
+
+class Cast(SpirvOp, traits=(Pure,)):
+    syntax = "$source attr-dict `:` type($source) `to` type($result)"
+
+
+class _Conversion(Cast):
+    def verify(self) -> None:
+        source, target = self.operands[0].type, self.result.type
+        if source.with_element(target.scalar) is not target:
+            raise self.error("requires the same shape for all operands and results")
+
+
+class _FloatToInteger(_Conversion):
+    source = operand(_Floats)
+    result = result(_Integers)
+
+
+class _IntegerToFloat(_Conversion):
+    source = operand(_Integers)
+    result = result(_Floats)
+
+
+class _Resize(_Conversion):
+    def verify(self) -> None:
+        super().verify()
+        source, target = self.operands[0].type.scalar, self.result.type.scalar
+        if total_bits(source) == total_bits(target):
+            raise self.error(f"expected operand and result of different widths, but got '{source}' and '{target}'")
+
+
+class _IntegerResize(_Resize):
+    source = operand(_Integers)
+    result = result(_Integers)
+
+
+class ConvertFToS(_FloatToInteger, name="spirv.ConvertFToS"):
+    """Converts a float to a signed integer, rounding toward zero."""
+
+
+class ConvertFToU(_FloatToInteger, name="spirv.ConvertFToU"):
+    """Converts a float to an unsigned integer, rounding toward zero."""
+
+
+class ConvertSToF(_IntegerToFloat, name="spirv.ConvertSToF"):
+    """Converts a signed integer to a float."""
+
+
+class ConvertUToF(_IntegerToFloat, name="spirv.ConvertUToF"):
+    """Converts an unsigned integer to a float."""
+
+
+class SConvert(_IntegerResize, name="spirv.SConvert"):
+    """Truncates an integer, or extends its sign."""
+
+
+class UConvert(_IntegerResize, name="spirv.UConvert"):
+    """Truncates an integer, or extends it with zeros."""
+
+
+class FConvert(_Resize, name="spirv.FConvert"):
+    """Converts a float to another width."""
+
+    source = operand(_Floats)
+    result = result(_Floats)
+
+
+class Bitcast(Cast, name="spirv.Bitcast"):
+    """Views the bits of a scalar or vector as another type, or a pointer as another pointer."""
+
+    source = operand(Scalar | Vector | Pointer)
+    result = result(Scalar | Vector | Pointer)
+
+    def verify(self) -> None:
+        source, target = self.source.type, self.result.type
+        if source is target:
+            raise self.error("result type must be different from operand type")
+        if isinstance(source, PointerType) != isinstance(target, PointerType):
+            raise self.error("can't cast between a pointer and a type that is none")
+        if not isinstance(source, PointerType) and total_bits(source) != total_bits(target):
+            raise self.error(
+                f"mismatch in result type bitwidth {total_bits(target)} and operand's {total_bits(source)}"
+            )

@@ -1,0 +1,161 @@
+"""Ops in which the active invocations of a subgroup or workgroup take part together."""
+
+from pyopt.dialects.spirv.base import Bools, Floats, Integer, Integers, Scalar, SpirvOp, Vector
+from pyopt.dialects.spirv.enums import GroupOperation, Scope
+from pyopt.ir.constraints import I1
+from pyopt.ir.effects import integer_of
+from pyopt.ir.fields import attribute, operand, optional_operand, result
+from pyopt.ir.traits import Pure, SameTypes
+
+_KEEPS_TYPE = SameTypes("value", "result")
+
+
+class _Group(SpirvOp):
+    execution_scope = attribute(Scope)
+
+    def verify(self) -> None:
+        if self.execution_scope not in ("Workgroup", "Subgroup"):
+            raise self.error("execution scope must be 'Workgroup' or 'Subgroup'")
+
+
+class GroupNonUniformElect(_Group, name="spirv.GroupNonUniformElect"):
+    """True in the first active invocation alone."""
+
+    result = result(I1)
+    syntax = "$execution_scope attr-dict `:` type($result)"
+    needs = ("v1.3", "GroupNonUniform")
+
+
+class _Exchange(_Group, traits=(Pure, _KEEPS_TYPE)):
+    value = operand(Scalar | Vector)
+    selector = operand(Integer)
+    result = result()
+    syntax = "$execution_scope $value `,` $selector attr-dict `:` type($value) `,` type($selector)"
+
+
+class GroupNonUniformBroadcast(_Exchange, name="spirv.GroupNonUniformBroadcast"):
+    """The value of one invocation, which all must agree on."""
+
+    needs = ("v1.3", "GroupNonUniformBallot")
+
+
+class GroupNonUniformShuffle(_Exchange, name="spirv.GroupNonUniformShuffle"):
+    """The value of the invocation `selector`."""
+
+    needs = ("v1.3", "GroupNonUniformShuffle")
+
+
+class GroupNonUniformShuffleXor(_Exchange, name="spirv.GroupNonUniformShuffleXor"):
+    """The value of the invocation whose id differs in the bits of `selector`."""
+
+    needs = ("v1.3", "GroupNonUniformShuffle")
+
+
+class GroupNonUniformShuffleUp(_Exchange, name="spirv.GroupNonUniformShuffleUp"):
+    """The value of the invocation whose id is less by `selector`."""
+
+    needs = ("v1.3", "GroupNonUniformShuffleRelative")
+
+
+class GroupNonUniformShuffleDown(_Exchange, name="spirv.GroupNonUniformShuffleDown"):
+    """The value of the invocation whose id is greater by `selector`."""
+
+    needs = ("v1.3", "GroupNonUniformShuffleRelative")
+
+
+class _Reduction(_Group, traits=(_KEEPS_TYPE,)):
+    """Reduces or scans, over the whole group or over each cluster of it."""
+
+    group_operation = attribute(GroupOperation)
+    value = operand()
+    cluster_size = optional_operand(Integer)
+    result = result()
+    syntax = """
+        $execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict
+        `:` type($value) (`,` type($cluster_size)^)? `->` type($result)
+    """
+    needs = ("v1.3", "GroupNonUniformArithmetic|GroupNonUniformClustered|GroupNonUniformPartitionedNV")
+
+    def verify_in_context(self) -> None:
+        if self.cluster_size:
+            size = integer_of(self.cluster_size)
+            if size is None or size < 1 or size.bit_count() != 1:
+                raise self.error("cluster size operand must be a constant power of two")
+        elif self.group_operation == "ClusteredReduce":
+            raise self.error("cluster size operand must be provided for 'ClusteredReduce' group operation")
+
+
+class _IntegerReduction(_Reduction):
+    value = operand(Integers)
+
+
+class _FloatReduction(_Reduction):
+    value = operand(Floats)
+
+
+class _LogicalReduction(_Reduction):
+    value = operand(Bools)
+
+
+class GroupNonUniformIAdd(_IntegerReduction, name="spirv.GroupNonUniformIAdd"):
+    """The sum of integers."""
+
+
+class GroupNonUniformIMul(_IntegerReduction, name="spirv.GroupNonUniformIMul"):
+    """The product of integers."""
+
+
+class GroupNonUniformSMax(_IntegerReduction, name="spirv.GroupNonUniformSMax"):
+    """The greatest signed integer."""
+
+
+class GroupNonUniformSMin(_IntegerReduction, name="spirv.GroupNonUniformSMin"):
+    """The least signed integer."""
+
+
+class GroupNonUniformUMax(_IntegerReduction, name="spirv.GroupNonUniformUMax"):
+    """The greatest unsigned integer."""
+
+
+class GroupNonUniformUMin(_IntegerReduction, name="spirv.GroupNonUniformUMin"):
+    """The least unsigned integer."""
+
+
+class GroupNonUniformBitwiseAnd(_IntegerReduction, name="spirv.GroupNonUniformBitwiseAnd"):
+    """The bits that all have."""
+
+
+class GroupNonUniformBitwiseOr(_IntegerReduction, name="spirv.GroupNonUniformBitwiseOr"):
+    """The bits that any has."""
+
+
+class GroupNonUniformBitwiseXor(_IntegerReduction, name="spirv.GroupNonUniformBitwiseXor"):
+    """The bits that an odd number have."""
+
+
+class GroupNonUniformFAdd(_FloatReduction, name="spirv.GroupNonUniformFAdd"):
+    """The sum of floats."""
+
+
+class GroupNonUniformFMul(_FloatReduction, name="spirv.GroupNonUniformFMul"):
+    """The product of floats."""
+
+
+class GroupNonUniformFMax(_FloatReduction, name="spirv.GroupNonUniformFMax"):
+    """The greatest float."""
+
+
+class GroupNonUniformFMin(_FloatReduction, name="spirv.GroupNonUniformFMin"):
+    """The least float."""
+
+
+class GroupNonUniformLogicalAnd(_LogicalReduction, name="spirv.GroupNonUniformLogicalAnd"):
+    """Whether all are true."""
+
+
+class GroupNonUniformLogicalOr(_LogicalReduction, name="spirv.GroupNonUniformLogicalOr"):
+    """Whether any is true."""
+
+
+class GroupNonUniformLogicalXor(_LogicalReduction, name="spirv.GroupNonUniformLogicalXor"):
+    """Whether an odd number are true."""
