@@ -57,10 +57,11 @@ def like(scalar: Constraint[Type], summary: str) -> Constraint[Type]:
 
 
 AnyType: Constraint[Type] = Constraint("any type", lambda _: True)
-Index, I1, I32, I64 = exactly(index), exactly(i1), exactly(i32), exactly(i64)
+Index: Constraint[Type] = exactly(index)
+I1, I32, I64 = exactly(i1), exactly(i32), exactly(i64)
 AnyInteger = instance_of(IntegerType, "integer")
 SignlessInteger = AnyInteger.where("signless integer", lambda type: not type.signedness)
-IntegerOrIndex: Constraint[IntegerType | IndexType] = SignlessInteger | Index
+IntegerOrIndex: Constraint[IntegerType | IndexType] = SignlessInteger | exactly(index)
 AnyFloat = instance_of(FloatType, "floating-point")
 AnyFunction = instance_of(FunctionType, "function type")
 AnyVector = instance_of(VectorType, "vector")

@@ -1,6 +1,5 @@
 """Errors, warnings and notes, and how they look on a terminal."""
 
-import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -101,7 +100,7 @@ def did_you_mean(word: str, choices: Iterable[str], prefix: str = "") -> str:
     import difflib
 
     def likeness(choice: str) -> tuple[float, int]:
-        return difflib.SequenceMatcher(None, choice, word).ratio(), len(os.path.commonprefix([choice, word]))
+        return difflib.SequenceMatcher(None, choice, word).ratio(), sum(map(str.__eq__, choice, word))
 
     close = difflib.get_close_matches(word[:100], sorted(choices), n=5, cutoff=0.7)
     return f"; did you mean '{prefix}{max(close, key=likeness)}'?" if close else ""

@@ -1,0 +1,3 @@
+func.func private @twice()
+// expected-error @below {{something else}}
+func.func private @twice()
