@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from pyopt.editions import NAMED_EDITIONS
+from pyopt.editions import NAMED_EDITIONS, Change
 from pyopt.editions.names import meanings, spell_name
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute
@@ -86,10 +87,15 @@ class OpaqueAttr(Attribute):
         return self.written + (f" : {self.type.text}" if self.type else "")
 
 
-def keep_as_written(*names: str) -> None:
+def keep_as_written(*names: str, until: Change | None = None) -> None:
     """Declares types (`!a.b`) or attributes (`#a.b`) of a known dialect whose contents no pass reads."""
-    for name in names:
-        registry.readers[name] = lambda parser, name=name: _read_opaque(parser, name)  # type: ignore[misc]
+
+    def read(name: str, parser: Parser) -> Spelled:
+        if until:
+            parser.saw(until, False)
+        return _read_opaque(parser, name)
+
+    registry.readers.update({name: partial(read, name) for name in names})
 
 
 def read_dialect_value(parser: Parser) -> Spelled:

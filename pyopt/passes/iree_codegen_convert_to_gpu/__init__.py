@@ -1,0 +1,120 @@
+"""Maps the linalg ops of each public function to the invocations of a GPU grid.
+
+    func.func @clear(%out: memref<100xf32>, %zero: f32) {
+      linalg.fill ins(%zero : f32) outs(%out : memref<100xf32>)
+
+becomes, with 4 workgroups of 32 invocations recorded on the function,
+
+      %id = arith.addi %first_of_workgroup, %thread_id_x : index
+      %inside = arith.cmpi slt, %id, %c100 : index
+      scf.if %inside {
+        memref.store %zero, %out[%id] : memref<100xf32>
+      }
+
+What happens to an op depends on its attribute `__internal_linalg_transform__`, its marker:
+
+- Without one, a copy, fill or generic is the whole dispatch. Each point of its outer parallel loops goes
+  to one invocation of the grid. A function may hold one such op.
+- With one, the op is a tile. Its first three parallel loops go to the invocations of one workgroup: one
+  iteration each under an `scf.if`, or cyclically if the workgroup may be smaller than the tile. Inside
+  a `hal.executable` whose function states no workgroup size, the workgroup must cover the tile.
+- A copy marked `copy_to_workgroup_memory` is flattened and shared among all of the workgroup.
+
+A barrier follows each op that touches workgroup memory, and separates tiles that pass data between
+invocations. Any `scf.parallel` that is left becomes a nest of `scf.for`. Every other op runs in every
+invocation. The design is that of IREE's pass of the same name.
+"""
+
+from typing import Annotated
+
+from pyopt.dialects import linalg, scf
+from pyopt.ir.effects import all_effects
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.traits import RecursiveEffects
+from pyopt.passes.iree_codegen_convert_to_gpu.dispatches import map_to_grid
+from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
+from pyopt.rewrite.passes import define_pass
+from pyopt.support.diagnostics import CompileError, Diagnostic, report
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms import launch
+from pyopt.transforms.distribution import serialize
+from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
+
+
+@define_pass("ConvertToGPUPass")
+def run(
+    root: Op,
+    *,
+    linalg_on_tensors: Annotated[
+        bool, "Distribute all tiles cyclically, and count an executable's workgroups from its workload."
+    ] = False,
+) -> None:
+    for function in launch.public_functions(root):
+        if len(function.body.blocks) > 1:
+            raise function.error("is an unhandled dispatch function with multiple blocks")
+        ops = _ops_to_map(function)
+        tiles = [op for op in ops if marker_of(op) is not None]
+        dispatches = [op for op in ops if marker_of(op) is None]
+        _check_one_dispatch(function, dispatches, tiles)
+        _warn_of_other_writes(function, ops)
+        for op in dispatches:
+            map_to_grid(function, op, from_workload=linalg_on_tensors)
+        if tiles:
+            map_to_workgroup(function, tiles, always_cyclic=linalg_on_tensors)
+        for loop in function.walk(scf.Parallel):
+            serialize(loop)
+
+
+def _ops_to_map(function: FunctionLike) -> list[linalg.Structured]:
+    """Checks that no linalg op will be left, apart from views."""
+    ops = []
+    for op in function.walk():
+        if isinstance(op, linalg.Range) and not op.is_used:
+            op.erase()
+        elif isinstance(op, linalg.Structured):
+            if obstacle := _obstacle(op):
+                raise _illegal(op, obstacle)
+            ops.append(op)
+        elif op.dialect == "linalg" and not isinstance(op, linalg.Reshape | linalg.Yield | linalg.Index):
+            raise _illegal(op, "only structured ops can be mapped to a GPU")
+    return ops
+
+
+def _obstacle(op: linalg.Structured) -> str | None:
+    marker = marker_of(op)
+    if any(isinstance(type, TensorType) for type in op.operand_types):
+        return "it works on tensors, and only ops on memrefs can be mapped to a GPU"
+    if op.enclosing(linalg.Structured):
+        return "it is nested in another linalg op"
+    if marker is None and not isinstance(op, linalg.Copy | linalg.Fill | linalg.Generic | linalg.IndexedGeneric):
+        return f'only copy, fill and generic ops are mapped untiled; tile it, or mark it {{{MARKER} = "{WORKGROUP}"}}'
+    if isinstance(op, linalg.Copy) and marker not in (None, WORKGROUP, COPY_TO_WORKGROUP_MEMORY):
+        return f"a copy may be marked only '{WORKGROUP}' or '{COPY_TO_WORKGROUP_MEMORY}'"
+    return None
+
+
+def _illegal(op: Op, reason: str) -> CompileError:
+    return CompileError(op.location, f"failed to legalize operation '{op.written_name}': {reason}", op=op)
+
+
+def _check_one_dispatch(
+    function: FunctionLike, dispatches: list[linalg.Structured], tiles: list[linalg.Structured]
+) -> None:
+    """Workgroups can't wait for each other, so an op that takes the whole grid must be alone."""
+    others = dispatches[1:] + ([] if launch.in_executable(function) or launch.uses_workgroup_ids(function) else tiles)
+    if dispatches and others:
+        error = others[0].error("can't share a function with an unmarked op, which sets the workgroup count")
+        raise error.note(dispatches[0].location, "give this op a function of its own")
+
+
+def _warn_of_other_writes(function: FunctionLike, ops: list[linalg.Structured]) -> None:
+    """A function that ran once is about to run in many invocations."""
+    if not ops or launch.in_executable(function) or launch.workgroup_size(function):
+        return
+    for op in function.body.walk():
+        if RecursiveEffects in op.traits or isinstance(op, linalg.Structured) or op.enclosing(linalg.Structured):
+            continue
+        effects = all_effects(op)
+        if effects is None or any(effect == "write" for effect, _ in effects):
+            report(Diagnostic("warning", op.location, f"every invocation will repeat this '{op.written_name}'"))

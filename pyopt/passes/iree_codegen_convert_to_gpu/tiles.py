@@ -1,0 +1,83 @@
+"""Maps marked ops to the invocations of one workgroup."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.dialects import linalg, scf
+from pyopt.ir.graph import Value
+from pyopt.passes.iree_codegen_convert_to_gpu.barriers import insert_barriers
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms import distribution, launch
+from pyopt.transforms.linalg_loops import lower_to_loops
+from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
+from pyopt.transforms.sizes import upper_bound
+from pyopt.transforms.workgroup_memory import distribute_copy
+
+_DEFAULT_SIZE = (32, 4, 1)  # along dimensions whose extent has no known bound
+_LARGEST_SIZE = (1024, 1024, 64)  # what current devices allow
+_MOST_INVOCATIONS = 1024
+
+
+class _Tile(NamedTuple):
+    loop: scf.Parallel
+    copied: Sequence[Value]  # the operands, if this is a copy that the workgroup shares in one row
+
+    @property
+    def bounds(self) -> list[int | None]:
+        """The most iterations along x, y and z, as far as the loop reaches."""
+        return [upper_bound(upper) for upper in reversed(self.loop.upper[: launch.DIMENSIONS])]
+
+
+def map_to_workgroup(function: FunctionLike, ops: Sequence[linalg.Structured], always_cyclic: bool) -> None:
+    insert_barriers(ops)
+    tiles = [_lower(op) for op in ops]
+    size = launch.workgroup_size(function)
+    if not launch.in_executable(function):
+        if not size:
+            launch.set_workgroup_size(function, size := _size_for(tiles))
+        if not launch.workgroup_count(function) and not launch.uses_workgroup_ids(function):
+            launch.set_workgroup_count(function, [1])
+    for tile in tiles:
+        if tile.copied:
+            distribute_copy(tile.loop, tile.copied, size)
+        else:
+            _distribute(tile, size, always_cyclic)
+
+
+def _lower(op: linalg.Structured) -> _Tile:
+    if op.iterator_types[:1] != ("parallel",):
+        loop = distribution.wrap_in_one_iteration(op)
+        lower_to_loops(op, parallel=True)
+        return _Tile(loop, ())
+    copied = op.operands if isinstance(op, linalg.Copy) and marker_of(op) == COPY_TO_WORKGROUP_MEMORY else ()
+    outermost = lower_to_loops(op, parallel=True)[0]
+    assert isinstance(outermost, scf.Parallel)
+    return _Tile(outermost, copied)
+
+
+def _size_for(tiles: Sequence[_Tile]) -> tuple[int, ...]:
+    """A workgroup that covers every tile, or as much of them as a device allows."""
+    bounds = [tile.bounds for tile in tiles if not tile.copied] or [[None]]
+    size = [1] * launch.DIMENSIONS
+    for tile in bounds:
+        for axis, bound in enumerate(tile):
+            size[axis] = min(max(size[axis], bound or _DEFAULT_SIZE[axis]), _LARGEST_SIZE[axis])
+    while math.prod(size) > _MOST_INVOCATIONS:
+        widest = size.index(max(size))
+        size[widest] = -(-size[widest] // 2)
+    return tuple(size)
+
+
+def _distribute(tile: _Tile, size: Sequence[int] | None, always_cyclic: bool) -> None:
+    covered = size is None or all(
+        bound is not None and bound <= invocations for bound, invocations in zip(tile.bounds, size, strict=False)
+    )
+    # Along a dimension that the tile lacks, all invocations but the first must stay out of it.
+    spanned = max((axis + 1 for axis, invocations in enumerate(size or ()) if invocations > 1), default=0)
+    loop = distribution.fit_to_grid(tile.loop, spanned)
+    processors = distribution.processors_for(loop, distribution.local_invocations)
+    if covered and not always_cyclic:
+        distribution.distribute_one_each(loop, processors)
+    else:
+        distribution.distribute_cyclically(loop, processors)

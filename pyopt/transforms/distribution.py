@@ -1,0 +1,175 @@
+"""Shares the iterations of an `scf.parallel` out among processors: invocations or workgroups.
+
+*Cyclic* distribution is right for any number of processors: each starts at its id and steps by their
+count. Giving each processor *one* iteration needs no loop, but at least as many processors as iterations.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from pyopt.dialects import arith, gpu, scf
+from pyopt.ir.builder import Builder
+from pyopt.ir.effects import integer_of
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.rewrite.folding import add_folded
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.launch import DIMENSIONS
+
+
+class Processor(NamedTuple):
+    """One dimension of a grid: where this processor is in it, and how many there are."""
+
+    id: Value
+    total: Value
+
+
+# Builds the processors along one of x, y and z.
+Grid = Callable[[Builder, str], Processor]
+
+
+def local_invocations(builder: Builder, axis: str) -> Processor:
+    return Processor(builder.value(gpu.ThreadId(dimension=axis)), builder.value(gpu.BlockDim(dimension=axis)))
+
+
+def workgroups(builder: Builder, axis: str) -> Processor:
+    return Processor(builder.value(gpu.BlockId(dimension=axis)), builder.value(gpu.GridDim(dimension=axis)))
+
+
+def global_invocations(builder: Builder, axis: str) -> Processor:
+    kinds = gpu.GridDim, gpu.BlockId, gpu.BlockDim, gpu.ThreadId
+    groups, group, size, local = (builder.value(kind(dimension=axis)) for kind in kinds)
+    return Processor(_add(builder, _multiply(builder, group, size), local), _multiply(builder, size, groups))
+
+
+def processors_for(loop: scf.Parallel, grid: Grid) -> list[Processor]:
+    """One for each dimension of the loop. The innermost gets x."""
+    builder = Builder.before(loop)
+    return [grid(builder, axis) for axis in gpu.DIMENSIONS[: len(loop.step)]][::-1]
+
+
+def whole_workgroup(builder: Builder) -> Processor:
+    """All invocations of a workgroup in one row, x fastest."""
+
+    def join(outer: Processor, inner: Processor) -> Processor:
+        id = _add(builder, _multiply(builder, outer.id, inner.total), inner.id)
+        return Processor(id, _multiply(builder, outer.total, inner.total))
+
+    return reduce(join, [local_invocations(builder, axis) for axis in gpu.DIMENSIONS][::-1])
+
+
+def distribute_cyclically(loop: scf.Parallel, processors: Sequence[Processor]) -> None:
+    builder = Builder.before(loop)
+    loop.lower = tuple(_first_iterations(builder, loop, processors))
+    loop.step = tuple(_multiply(builder, step, it.total) for step, it in zip(loop.step, processors, strict=True))
+    serialize(loop)
+
+
+def distribute_one_each(loop: scf.Parallel, processors: Sequence[Processor], guard: bool = True) -> None:
+    """With a `guard`, processors past the last iteration do nothing. Without, there must be none."""
+    rewriter = Rewriter(loop)
+    indices = _first_iterations(rewriter, loop, processors)
+    if guard:
+        tests = (arith.CmpI(index, upper, predicate="slt") for index, upper in zip(indices, loop.upper, strict=True))
+        inside = reduce(lambda both, test: rewriter.value(arith.AndI(both, test)), map(rewriter.value, tests))
+        then = rewriter.add(scf.If.build(inside)).then.entry
+        rewriter.move_to(then, then.terminator)
+    rewriter.inline_body(loop.body.entry, indices)
+    loop.erase()
+
+
+def _first_iterations(builder: Builder, loop: scf.Parallel, processors: Sequence[Processor]) -> list[Value]:
+    bounds = zip(loop.lower, loop.step, processors, strict=True)
+    return [_add(builder, lower, _multiply(builder, processor.id, step)) for lower, step, processor in bounds]
+
+
+def serialize(loop: scf.Parallel) -> None:
+    """Replaces the loop with a nest of `scf.for`, which carries the values of its reductions."""
+    rewriter = Rewriter(loop)
+    nest: list[scf.For] = []
+    for lower, upper, step in zip(loop.lower, loop.upper, loop.step, strict=True):
+        nest.append(rewriter.add(scf.For.build(lower, upper, step, nest[-1].carried if nest else loop.inits)))
+        rewriter.move_to(nest[-1].body.entry, nest[-1].terminator)
+    reduction = loop.terminator
+    rewriter.inline(loop.body.entry, [level.induction_variable for level in nest])
+    steps = zip(reduction.regions, nest[-1].carried, reduction.operands, strict=True)
+    yielded: Sequence[Value] = [rewriter.inline_body(region.entry, [total, value])[0] for region, total, value in steps]
+    reduction.erase()
+    for level in reversed(nest):
+        level.terminator.set_operands(yielded)
+        yielded = level.results
+    loop.replace_with(yielded)
+
+
+def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:
+    """Gives a loop of `least` to three dimensions: more are serialized, and missing outer ones run once."""
+    missing = max(least - len(loop.step), 0)
+    if not missing and len(loop.step) <= DIMENSIONS:
+        return loop
+    builder = Builder.before(loop)
+    units = [[builder.constant(number)] * missing if missing else [] for number in (0, 1, 1)]
+    bounds = loop.lower, loop.upper, loop.step
+    outer, inside = _open(builder, *[[*unit, *own[:DIMENSIONS]] for unit, own in zip(units, bounds, strict=True)])
+    indices = list(outer.induction_variables[missing:])
+    inner = None
+    if len(loop.step) > DIMENSIONS:
+        inner, inside = _open(inside, *[own[DIMENSIONS:] for own in bounds])
+        indices += inner.induction_variables
+    inside.inline_body(loop.body.entry, indices)
+    loop.erase()
+    if inner:
+        serialize(inner)
+    return outer
+
+
+def collapse(loop: scf.Parallel) -> scf.Parallel:
+    """Gives a loop of one dimension, from 0 by 1, over the same points in row-major order."""
+    if len(loop.step) == 1:
+        return loop
+    builder = Builder.before(loop)
+    strides = [builder.constant(1)]
+    for lower, upper, step in reversed(list(zip(loop.lower, loop.upper, loop.step, strict=True))):
+        strides.insert(0, _multiply(builder, strides[0], _trip_count(builder, lower, upper, step)))
+    flat, inside = _open(builder, [builder.constant(0)], strides[:1], strides[-1:])
+    rest, trips = flat.induction_variables[0], []
+    for stride in strides[1:-1]:
+        trips.append(add_folded(inside, arith.DivSI(rest, stride)))
+        rest = add_folded(inside, arith.RemSI(rest, stride))
+    points = zip(loop.lower, [*trips, rest], loop.step, strict=True)
+    indices = [_add(inside, lower, _multiply(inside, trip, step)) for lower, trip, step in points]
+    inside.inline_body(loop.body.entry, indices)
+    loop.erase()
+    return flat
+
+
+def _trip_count(builder: Builder, lower: Value, upper: Value, step: Value) -> Value:
+    """Rounds up, so that a last partial step counts. The range may be empty, but not reversed."""
+    span = add_folded(builder, arith.SubI(upper, lower))
+    if integer_of(step) == 1:
+        return span
+    slack = add_folded(builder, arith.SubI(step, builder.constant(1)))
+    return add_folded(builder, arith.DivSI(_add(builder, span, slack), step))
+
+
+def wrap_in_one_iteration(op: Op) -> scf.Parallel:
+    """Puts `op` in a loop that runs once, so that distributing the loop picks one processor for it."""
+    builder = Builder.before(op)
+    zero, one = builder.constant(0), builder.constant(1)
+    loop, _ = _open(builder, [zero] * DIMENSIONS, [one] * DIMENSIONS, [one] * DIMENSIONS)
+    op.move_before(loop.terminator)
+    return loop
+
+
+def _open(builder: Builder, *bounds: Sequence[Value]) -> tuple[scf.Parallel, Rewriter]:
+    """A new empty loop, and a rewriter for its body."""
+    loop = builder.add(scf.Parallel.build(*bounds))
+    return loop, Rewriter(loop.terminator)
+
+
+def _add(builder: Builder, left: Value, right: Value) -> Value:
+    return add_folded(builder, arith.AddI(left, right))
+
+
+def _multiply(builder: Builder, left: Value, right: Value) -> Value:
+    return add_folded(builder, arith.MulI(left, right))

@@ -1,0 +1,123 @@
+"""How a function is launched: the size of its workgroups, and their number. Both are in the order x, y, z.
+
+The size is in the attribute that SPIR-V lowering reads. Inside a `hal.executable`, the number is the
+region of the function's entry point. Anywhere else it is the attribute `pyopt.workgroup_count`: an
+array, or an affine map whose symbols are the function's `sizes.parameters`.
+"""
+
+from collections.abc import Callable, Sequence
+
+from pyopt.dialects import gpu, hal, spirv
+from pyopt.editions import current_edition
+from pyopt.editions.history import DENSE_ARRAYS, SPIRV_PREFIX
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, IntegerAttr
+from pyopt.ir.builder import Builder
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.ir.symbols import symbol_name
+from pyopt.ir.types import i32, index
+from pyopt.rewrite.passes import FUNCTIONS
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms.sizes import parameters
+
+DIMENSIONS = 3
+WORKGROUP_COUNT = "pyopt.workgroup_count"
+_ABI, _OLD_ABI = "spirv.entry_point_abi", "spv.entry_point_abi"
+
+
+def public_functions(root: Op) -> list[FunctionLike]:
+    """The functions that can be launched. Private ones are only ever called."""
+    return [op for op in root.walk(FunctionLike) if op.name in FUNCTIONS and op.is_public and op.body.blocks]
+
+
+def _integers(attribute: Attribute | None) -> tuple[int, ...]:
+    match attribute:
+        case DenseArrayAttr(values):
+            return values
+        case DenseAttr() if attribute.type.element_count <= DIMENSIONS:
+            return attribute.expanded()
+        case ArrayAttr(items):
+            return tuple(item.value if isinstance(item, IntegerAttr) else 0 for item in items)
+    return ()
+
+
+def workgroup_size(function: FunctionLike) -> tuple[int, ...] | None:
+    abi = function.attributes.get(_ABI) or function.attributes.get(_OLD_ABI)
+    entry_point = entry_point_of(function)
+    stated = function.attributes.get("known_block_size") or function.attributes.get("gpu.known_block_size")
+    if isinstance(abi, spirv.EntryPointAbi) and abi.workgroup_size:
+        size = abi.workgroup_size
+    elif isinstance(abi, DictAttr):
+        size = _integers(abi.get("local_size"))
+    elif stated:
+        size = _integers(stated)
+    elif entry_point and "workgroup_size" in entry_point.attributes:
+        size = _integers(entry_point.attributes.get("workgroup_size"))
+    else:
+        return None
+    if len(size) != DIMENSIONS or min(size) < 1:
+        raise function.error(f"needs three positive numbers as its workgroup size, but has {list(size)}")
+    return size
+
+
+def set_workgroup_size(function: FunctionLike, size: Sequence[int]) -> None:
+    if current_edition().has(SPIRV_PREFIX):
+        function.set_attribute(_OLD_ABI, None)
+        function.set_attribute(_ABI, spirv.EntryPointAbi(workgroup_size=tuple(size)))
+    else:
+        local_size = DenseAttr(VectorType((DIMENSIONS,), i32), tuple(size))
+        function.set_attribute(_OLD_ABI, DictAttr.of({"local_size": local_size}))
+
+
+def workgroup_count(function: FunctionLike) -> AffineMap | None:
+    """The count that the function itself records, as a map of its parameters."""
+    count, symbols = function.attributes.get(WORKGROUP_COUNT), len(parameters(function))
+    if count is None:
+        return None
+    map = count if isinstance(count, AffineMap) else AffineMap.of(0, symbols, _integers(count))
+    if (map.dims, map.symbols, len(map.results)) != (0, symbols, DIMENSIONS):
+        raise function.error(f"needs three numbers in '{WORKGROUP_COUNT}', or a map to three from {symbols} symbols")
+    return map
+
+
+def set_workgroup_count(function: FunctionLike, count: Sequence[AffineExpr | int]) -> None:
+    """Records the count on the function. Missing dimensions are 1."""
+    map = AffineMap.of(0, len(parameters(function)), [*count, *[1] * (DIMENSIONS - len(count))])
+    numbers = tuple(result.constant for result in map.results if result.constant is not None)
+    if len(numbers) < DIMENSIONS:
+        function.set_attribute(WORKGROUP_COUNT, map)
+    elif current_edition().has(DENSE_ARRAYS):
+        function.set_attribute(WORKGROUP_COUNT, DenseArrayAttr(numbers))
+    else:
+        function.set_attribute(WORKGROUP_COUNT, ArrayAttr(tuple(IntegerAttr(number) for number in numbers)))
+
+
+def in_executable(function: FunctionLike) -> bool:
+    return function.enclosing(hal.ExecutableCode) is not None
+
+
+def entry_point_of(function: FunctionLike) -> hal.ExecutableEntryPoint | None:
+    code = function.enclosing(hal.ExecutableCode)
+    entry_points = [op for op in code.body.entry if isinstance(op, hal.ExecutableEntryPoint)] if code else []
+    return next((op for op in entry_points if symbol_name(op) == function.sym_name), None)
+
+
+def define_count_region(function: FunctionLike, count: Callable[[Builder, Sequence[Value]], Sequence[Value]]) -> None:
+    """Fills the entry point's region with what `count` builds from the workload."""
+    entry_point = entry_point_of(function)
+    if not entry_point:
+        raise function.error(f"has no hal.executable.entry_point named @{function.sym_name} for its workgroup count")
+    if entry_point.workgroup_count.blocks:
+        raise entry_point.error("already has a workgroup count, which mapping its function would replace")
+    block = entry_point.workgroup_count.insert(Block([index] * DIMENSIONS, function.location))
+    builder = Builder(block, location=function.location)
+    builder.add(hal.Return(count(builder, block.arguments)))
+
+
+def uses_workgroup_ids(function: FunctionLike) -> bool:
+    """Whether workgroups can tell each other apart."""
+    return any(isinstance(op, gpu.BlockId | gpu.GlobalId | hal.InterfaceWorkgroupId) for op in function.walk())

@@ -1,0 +1,38 @@
+// RUN: pyopt %s --split-input-file --map-parallel-loops-to-workgroups --verify-diagnostics
+
+func.func @two_loops(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  // expected-note @below {{give this loop a function of its own}}
+  scf.parallel (%i) = (%c0) to (%n) step (%c1) {}
+  // expected-error @below {{can't wait for an earlier loop to end}}
+  scf.parallel (%i) = (%c0) to (%n) step (%c1) {}
+  return
+}
+
+// -----
+
+func.func @inside_a_loop(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %trip = %c0 to %n step %c1 {
+    // expected-error @below {{is inside a sequential loop}}
+    scf.parallel (%i) = (%c0) to (%n) step (%c1) {}
+  }
+  return
+}
+
+// -----
+
+func.func @reduction(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  // expected-error @below {{has reductions}}
+  %last = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%c0) -> index {
+    scf.reduce(%i : index) {
+    ^bb0(%left: index, %right: index):
+      scf.reduce.return %right : index
+    }
+  }
+  return
+}
