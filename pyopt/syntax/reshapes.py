@@ -43,6 +43,11 @@ def collapse(shape: Shape, groups: Groups) -> Shape:
     return tuple(extent_product([shape[dim] for dim in group]) for group in groups)
 
 
+def implies_sizes(shape: Shape, groups: Groups) -> bool:
+    """Whether the collapsed sizes tell all sizes of the expanded `shape`."""
+    return all([shape[dim] for dim in group].count(None) < 2 for group in groups)
+
+
 class Reassociating(Op):
     """A base for both directions. Each op declares `source` and `result`."""
 
@@ -57,7 +62,7 @@ class Reassociating(Op):
         if len(groups) != collapsed.rank:
             raise self.error(f"expected {plural(collapsed.rank, 'reassociation group')}, but got {len(groups)}")
         if not groups:
-            if any(size != 1 for size in expanded.shape):
+            if any(size not in (1, None) for size in expanded.shape):
                 raise self.error(f"expected all sizes of '{expanded}' to be 1, to match rank 0")
             return
         if not all(groups) or list(chain(*groups)) != list(range(expanded.rank)):
@@ -71,6 +76,11 @@ class Reassociating(Op):
 
 class Collapse(Reassociating):
     syntax = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
+
+    @classmethod
+    def build(cls, source: Value, groups: Groups) -> Self:
+        assert isinstance(source.type, ShapedType)
+        return cls(source, reassociation=groups, result=source.type.replace(shape=collapse(source.type.shape, groups)))
 
     def verify(self) -> None:
         self.verify_groups(self.result.type, self.source.type)
@@ -114,7 +124,7 @@ class Expand(Reassociating):
         shape, listed = self.result.type.shape, self.static_output_shape
         self.verify_groups(self.source.type, self.result.type)
         if listed is None:
-            if self.output_shape or any([shape[dim] for dim in group].count(None) > 1 for group in self.reassociation):
+            if self.output_shape or not implies_sizes(shape, self.reassociation):
                 raise self.error("requires attribute 'static_output_shape'")
             return
         check_mixed(self, "output size", self.output_shape, listed, len(shape))

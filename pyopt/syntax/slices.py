@@ -1,16 +1,17 @@
 """What the ops share that name a part of a tensor or memref as `[offsets] [sizes] [strides]`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from pyopt.editions import Change, current_edition
+from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, ShapedType, spell_shape
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import OffsetsKind, SizesKind
+from pyopt.syntax.kinds import DYNAMIC, OffsetsKind, SizesKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 SLICES_IN_BOUNDS = Change("2025-03-24", "a slice that is known to be out of bounds is an error")
@@ -21,6 +22,15 @@ SLICE_SYNTAX = "mixed($offsets, $static_offsets) mixed($sizes, $static_sizes) mi
 def static_part(items: Sequence[Mixed]) -> Shape:
     """The list with `None` for each value."""
     return split_mixed(items)[1]
+
+
+def with_constants(items: Sequence[Mixed], fits: Callable[[int], bool] = lambda number: number >= 0) -> list[Mixed]:
+    """The list with an `int` for each constant that `fits` in a type: by default, each that isn't negative."""
+    return [number if (number := integer_of(item)) is not None and fits(number) else item for item in items]
+
+
+def all_equal(items: Sequence[Mixed], number: int) -> bool:
+    return all(integer_of(item) == number for item in items)
 
 
 class Slice(NamedTuple):
@@ -36,6 +46,19 @@ class Slice(NamedTuple):
         for name, items in zip(self._fields, self, strict=True):
             fields[name], fields[f"static_{name}"] = split_mixed(items)
         return fields
+
+    def with_constants(self) -> "Slice":
+        strides = with_constants(self.strides, lambda stride: stride not in (0, DYNAMIC))
+        return Slice(with_constants(self.offsets), with_constants(self.sizes), strides)
+
+    def covers(self, shape: Shape) -> bool:
+        """Whether the slice is known to be the whole of `shape`."""
+        same_sizes = None not in shape and tuple(map(integer_of, self.sizes)) == shape
+        return same_sizes and all_equal(self.offsets, 0) and all_equal(self.strides, 1)
+
+    def fits(self, shape: Shape) -> bool:
+        """Whether an op may state this slice of `shape`."""
+        return not (current_edition().has(SLICES_IN_BOUNDS) and self.overrun(shape))
 
     def overrun(self, shape: Shape) -> str | None:
         """How the slice is known to leave `shape`, if it is."""

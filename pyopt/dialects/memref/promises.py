@@ -24,7 +24,7 @@ class AssumeAlignment(Op, name="memref.assume_alignment"):
     alignment = attribute(IntegerKind(i32, least=1))
     aligned = optional_result(RankedMemRef)  # absent in older text
     syntax = "$memref `,` $alignment attr-dict `:` type($memref)"
-    result_names = named("assume_alignment")
+    result_names = named("assume_align")
 
     @classmethod
     def read(cls, reader: Reader) -> Op:

@@ -3,7 +3,7 @@
 from typing import Self
 
 from pyopt.dialects.memref.metadata import StridedMemRef
-from pyopt.dialects.memref.subview import compatible_layouts, strided_view, strides_of
+from pyopt.dialects.memref.subview import compatible_layouts, has_identity_layout, strided_view, strides_of
 from pyopt.editions import current_edition
 from pyopt.editions.history import STRIDED_LAYOUTS
 from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
@@ -18,8 +18,8 @@ from pyopt.syntax.result_names import named
 
 
 def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:
-    if not source.layout:
-        return source.replace(shape=shape)
+    if has_identity_layout(source):
+        return source.replace(shape=shape, layout=None)
     layout = strides_of(source)
     strides: list[Extent] = [1] * len(shape)
     for group, stride in zip(groups, layout.strides, strict=True):
@@ -30,8 +30,8 @@ def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefTyp
 
 def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
     """`None` if the dimensions of some group are known not to lie back to back."""
-    if not source.layout:
-        return source.replace(shape=collapse(source.shape, groups))
+    if has_identity_layout(source):
+        return source.replace(shape=collapse(source.shape, groups), layout=None)
     layout, shape = strides_of(source), source.shape
     strides = []
     for group in groups:
@@ -88,7 +88,7 @@ class CollapseShape(Collapse, name="memref.collapse_shape", traits=(Pure,)):
 
 
 _Contiguous = AnyMemRef.where(
-    "memref with identity layout", lambda type: not (isinstance(type, MemRefType) and type.layout)
+    "memref with identity layout", lambda type: not isinstance(type, MemRefType) or has_identity_layout(type)
 )
 
 

@@ -25,6 +25,11 @@ def strides_of(type: MemRefType) -> StridedLayout:
     return type.strided
 
 
+def has_identity_layout(type: MemRefType) -> bool:
+    """`strided<[1]>` is the identity map too."""
+    return type.layout in (None, StridedLayout((1,)))
+
+
 def strided_view(source: MemRefType, shape: Shape, layout: StridedLayout) -> MemRefType:
     """A type for a view of `source`, with the layout spelled as the current edition does."""
     return source.replace(shape=shape, layout=layout if current_edition().has(STRIDED_LAYOUTS) else layout.as_map())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.memref.metadata import StridedMemRef
-from pyopt.dialects.memref.subview import compatible_layouts, strided_view, strides_of
+from pyopt.dialects.memref.subview import compatible_layouts, has_identity_layout, strided_view, strides_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
@@ -132,7 +132,7 @@ class Transpose(Op, name="memref.transpose", traits=(Pure,)):
             raise self.error(f"result type '{result}' is not equivalent to the transposed input type '{expected}'")
 
 
-_Contiguous = RankedMemRef.where("memref with identity layout", lambda type: not type.layout)
+_Contiguous = RankedMemRef.where("memref with identity layout", has_identity_layout)
 _Bytes = _Contiguous.where("1-D memref of i8 with identity layout", lambda type: type.rank == 1 and type.element is i8)
 
 

@@ -39,5 +39,8 @@ class Insert(Op, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"
     syntax = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
     result_names = named("inserted")
 
+    def destination(self, index: int) -> Value:
+        return self.dest
+
     def verify(self) -> None:
         _check_indices(self, self.dest.type, self.indices)

@@ -1,7 +1,6 @@
 """Ops that group the same elements into other dimensions."""
 
 import math
-from typing import Self
 
 from pyopt.dialects.tensor.shapes import compute, size_of
 from pyopt.ir.affine_expr import AffineSymbol, as_expr
@@ -9,12 +8,11 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
-from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reshapes import Collapse, Expand, Groups, collapse
+from pyopt.syntax.reshapes import Collapse, Expand
 from pyopt.syntax.result_names import named
 
 
@@ -45,11 +43,6 @@ class CollapseShape(Collapse, name="tensor.collapse_shape", traits=(Pure,)):
     source = operand(RankedTensor)
     result = result(RankedTensor)
     result_names = named("collapsed")
-
-    @classmethod
-    def build(cls, source: Value, groups: Groups) -> Self:
-        assert isinstance(source.type, TensorType)
-        return cls(source, reassociation=groups, result=source.type.replace(shape=collapse(source.type.shape, groups)))
 
     def result_size(self, builder: Builder, dim: int) -> Mixed:
         factors = [size_of(builder, self.source, member) for member in self.reassociation[dim]]

@@ -80,6 +80,9 @@ class InsertSlice(SliceInsertion, name="tensor.insert_slice", traits=(Pure, Same
     result: Value[TensorType] = result(RankedTensor)
     result_names = named("inserted_slice")
 
+    def destination(self, index: int) -> Value:
+        return self.dest
+
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
         return sizes_of(builder, self.dest)
 

@@ -1,0 +1,1 @@
+"""Rewrites that tensors and memrefs share. This is no dialect."""
