@@ -56,6 +56,7 @@ class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
     known_grid_size = optional_attribute(I32ArrayKind)
     known_cluster_size = optional_attribute(I32ArrayKind)
 
+    outside_properties = ("sym_name", "sym_visibility", "gpu.kernel", "workgroup_attributions")
     ATTRIBUTION_KEYS = ("workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs")
 
     @property

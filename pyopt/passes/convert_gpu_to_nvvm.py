@@ -1,0 +1,61 @@
+"""Lowers each gpu.module to the llvm and nvvm dialects, with matrix ops on tensor cores.
+
+    %a = gpu.subgroup_mma_load_matrix %m[%i, %j] {leadDimension = 32 : index}
+        : memref<32x32xf16, 3> -> !gpu.mma_matrix<16x16xf16, "AOp">
+
+becomes
+
+    %start = llvm.extractvalue %m[1] : !llvm.struct<(ptr<3>, ptr<3>, i64, array<2 x i64>, array<2 x i64>)>
+    ...
+    %address = llvm.getelementptr %start[%distance] : (!llvm.ptr<3>, i64) -> !llvm.ptr<3>, f16
+    %stride = llvm.mlir.constant(32 : index) : i32
+    %a = nvvm.wmma.load %address, %stride {eltype = #nvvm.mma_type<f16>, frag = #nvvm.mma_frag<a>, ...}
+        : (!llvm.ptr<3>) -> !llvm.struct<(vector<2xf16>, ...)>
+
+The pass also lowers the rest of a kernel: functions, ids, barriers, cf, arith, math, memref and 1-D vectors. Run
+--lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
+Any other op stays, behind casts, and --explain says why.
+
+Text from before `func.func` gets the output of 2021: typed pointers and ops such as
+`nvvm.wmma.m16n16k16.load.a.f16.row.stride`. These take only row-major 16x16 matrices, and index-bitwidth=32.
+"""
+
+from typing import Annotated
+
+from pyopt.dialects import builtin, cf, func, llvm
+from pyopt.ir.operation import Op
+from pyopt.rewrite.conversion import ConversionTarget, apply_partial_conversion, reconcile_casts
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.passes import define_pass
+from pyopt.support.diagnostics import UsageError
+from pyopt.transforms.llvm import KERNEL_PATTERNS, MATRIX_PATTERNS, LlvmTypes
+
+
+@define_pass("ConvertGpuOpsToNVVMOps", on=("gpu.module",))
+def run(
+    module: Op,
+    *,
+    index_bitwidth: Annotated[int, "Bits in an index: 16, 32 or 64, which 0 stands for."] = 0,
+    use_bare_ptr_memref_call_conv: Annotated[
+        bool, "Pass each memref, which must be static, as one pointer and not as its descriptor's members."
+    ] = False,
+) -> None:
+    if index_bitwidth not in (0, 16, 32, 64):
+        raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
+    types = LlvmTypes(index_bitwidth or 64, bare_pointers=use_bare_ptr_memref_call_conv)
+    apply_greedily(module)
+    _lower_matrix_ops(module, types)
+    _lower_the_rest(module, types)
+    reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
+
+
+def _lower_matrix_ops(module: Op, types: LlvmTypes) -> None:
+    """These go first, so that an unsupported matrix is reported at its op and not at a function that takes it."""
+    matrix_ops = [kind for pattern in MATRIX_PATTERNS for kind in pattern.kinds]
+    apply_partial_conversion(module, ConversionTarget().legal(Op).illegal(*matrix_ops), MATRIX_PATTERNS, types)
+
+
+def _lower_the_rest(module: Op, types: LlvmTypes) -> None:
+    target = ConversionTarget().legal("llvm", "nvvm", llvm.Switch)
+    target.illegal("gpu", func.Func, func.Call, func.Constant, func.Return, cf.Br, cf.CondBr, cf.Switch)
+    apply_partial_conversion(module, target, KERNEL_PATTERNS, types)

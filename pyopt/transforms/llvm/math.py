@@ -1,0 +1,106 @@
+"""Lowers mathematical functions, most of them to calls into CUDA's libdevice.
+
+libdevice has scalar functions on f32 and f64. So narrower floats take a detour through f32, and vectors go
+lane by lane.
+"""
+
+from collections.abc import Sequence
+
+from pyopt.dialects import arith, llvm, math
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.ir.types import bf16, f16, f32, f64, i32
+from pyopt.rewrite.conversion import Refused
+from pyopt.rewrite.patterns import pattern
+from pyopt.transforms.llvm.arith import one_to_one
+from pyopt.transforms.llvm.building import call_external, constant, lane_of, vector_of
+from pyopt.transforms.llvm.types import Lowering
+
+# A function has the name of its op, apart from these.
+_RENAMED: dict[type[Op], str] = {
+    math.AbsF: "fabs",
+    math.RoundEven: "rint",
+    math.PowF: "pow",
+    math.FPowI: "powi",
+    arith.RemF: "fmod",
+    arith.MaxNumF: "fmax",
+    arith.MinNumF: "fmin",
+}
+_HAVE_APPROXIMATIONS = ("cos", "exp", "log", "log10", "log2", "pow", "sin", "tan")
+_MOST_LANES = 1024  # each lane costs a call
+
+
+@pattern
+def library_call(
+    op: math.Unary | math.Binary | math.FPowI | arith.RemF | arith.MaxNumF | arith.MinNumF, rewriter: Lowering
+) -> Value:
+    if isinstance(op, math.FPowI) and op.rhs.type.scalar is not i32:
+        raise Refused("libdevice takes only exponents of type i32")
+    return _apply(op, rewriter, _RENAMED.get(type(op), op.name.removeprefix("math.")))
+
+
+@pattern
+def sine_and_cosine(op: math.SinCos, rewriter: Lowering) -> Sequence[Value]:
+    return _apply(op, rewriter, "sin"), _apply(op, rewriter, "cos")
+
+
+def _apply(op: math.FloatFunction | arith.FloatBinary, rewriter: Lowering, function: str) -> Value:
+    operands = rewriter.converted_all(op.operands)
+    type = operands[0].type
+    if type.scalar not in (f16, bf16, f32, f64):
+        raise Refused(f"libdevice has no functions on '{type.scalar}', but on f16, bf16, f32 and f64")
+    if type.scalar is f64:
+        name = f"__nv_{function}"
+    else:
+        name = (
+            f"__nv_fast_{function}f"
+            if "afn" in op.fastmath and function in _HAVE_APPROXIMATIONS
+            else f"__nv_{function}f"
+        )
+    if not isinstance(type, VectorType):
+        return _call(op, rewriter, name, operands)
+    if type.element_count > _MOST_LANES:
+        raise Refused(f"a vector may have at most {_MOST_LANES} lanes here")
+    return vector_of(
+        rewriter, type, lambda lane: _call(op, rewriter, name, [lane_of(rewriter, it, lane) for it in operands])
+    )
+
+
+def _call(op: Op, rewriter: Lowering, name: str, scalars: Sequence[Value]) -> Value:
+    type = scalars[0].type
+    if type in (f32, f64):
+        return call_external(rewriter, op, name, scalars, type).result
+    widened = [rewriter.value(llvm.FPExt(it, result=f32)) if it.type is type else it for it in scalars]
+    return rewriter.value(llvm.FPTrunc(call_external(rewriter, op, name, widened, f32).result, result=type))
+
+
+@pattern
+def clamp(op: math.ClampF, rewriter: Lowering) -> Op:
+    source, lower, upper = rewriter.converted_all(op.operands)
+    return llvm.Maximum(rewriter.value(llvm.Minimum(source, upper, fastmath=op.fastmath)), lower, fastmath=op.fastmath)
+
+
+@pattern
+def classify(op: math.IsNaN | math.IsInf | math.IsFinite, rewriter: Lowering) -> Op:
+    source = rewriter.converted(op.source)
+    predicate = {math.IsNaN: "uno", math.IsInf: "oeq", math.IsFinite: "one"}[type(op)]
+    magnitude, infinity = rewriter.value(llvm.FAbs(source)), constant(rewriter, float("inf"), source.type)
+    return llvm.FCmp(magnitude, infinity, predicate=predicate)
+
+
+@pattern
+def count_zeros(op: math.Ctlz | math.Cttz, rewriter: Lowering) -> Op:
+    kind = llvm.Ctlz if isinstance(op, math.Ctlz) else llvm.Cttz
+    return kind(rewriter.converted(op.source), is_zero_poison=False)
+
+
+@pattern
+def integer_magnitude(op: math.AbsI, rewriter: Lowering) -> Op:
+    return llvm.Abs(rewriter.converted(op.source), is_int_min_poison=False)
+
+
+# A detour through f32 would round an fma of halves twice.
+_COUNTERPARTS: dict[type[Op], type[Op]] = {math.Fma: llvm.Fma, math.CtPop: llvm.CtPop}
+
+PATTERNS = [library_call, sine_and_cosine, clamp, classify, count_zeros, integer_magnitude, one_to_one(_COUNTERPARTS)]

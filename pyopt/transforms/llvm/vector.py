@@ -1,0 +1,103 @@
+"""Lowers the ops on 1-D vectors that LLVM has a direct form for."""
+
+from collections.abc import Sequence
+
+from pyopt.dialects import arith, llvm, vector
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.ir.types import Type, i32, i64
+from pyopt.rewrite.conversion import Refused
+from pyopt.rewrite.patterns import pattern
+from pyopt.transforms.llvm.arith import one_to_one
+from pyopt.transforms.llvm.building import bitcast, blank, constant, lane_of, vector_of
+from pyopt.transforms.llvm.descriptors import Descriptor
+from pyopt.transforms.llvm.types import Lowering, address_space
+
+_MOST_LANES = 1 << 16  # a shuffle's mask lists them all
+
+
+@pattern
+def load(op: vector.Load, rewriter: Lowering) -> Op:
+    type = rewriter.types.convert(op.result.type)
+    alignment = op.alignment or _element_size(type)
+    return llvm.Load(_address(op, type, rewriter), result=type, alignment=alignment, nontemporal=op.nontemporal)
+
+
+@pattern
+def store(op: vector.Store, rewriter: Lowering) -> Op:
+    value = rewriter.converted(op.value)
+    alignment = op.alignment or _element_size(value.type)
+    return llvm.Store(value, _address(op, value.type, rewriter), alignment=alignment, nontemporal=op.nontemporal)
+
+
+def _element_size(type: Type) -> int:
+    """In bytes. Without a promise from the op, a vector is only as aligned as its first element."""
+    return max(arith.element_width(type) // 8, 1)
+
+
+def _address(op: vector.Load | vector.Store, type: Type, rewriter: Lowering) -> Value:
+    memref = Descriptor(rewriter, op.base)
+    if arith.element_width(type) not in (8, 16, 32, 64, 128) and memref.element is not type:
+        raise Refused("the elements must have 8, 16, 32, 64 or 128 bits: a vector packs others, but a memref pads them")
+    return bitcast(rewriter, memref.address(op.indices), rewriter.types.pointer(type, address_space(memref.type)))
+
+
+@pattern
+def broadcast(op: vector.Broadcast | vector.Splat, rewriter: Lowering) -> Op | Value:
+    source, type = rewriter.converted(op.source), rewriter.types.convert(op.result.type)
+    if source.type is type:
+        return source
+    if op.result.type.element_count > _MOST_LANES:
+        raise Refused(f"a vector may have at most {_MOST_LANES} lanes here")
+    unused = source
+    if not isinstance(source.type, VectorType):
+        unused = blank(rewriter, type)
+        source = rewriter.value(llvm.InsertElement(unused, source, constant(rewriter, 0, i32)))
+    return llvm.ShuffleVector(source, unused, mask=(0,) * op.result.type.element_count)
+
+
+@pattern
+def extract(op: vector.Extract | vector.ExtractElement, rewriter: Lowering) -> Op | Value:
+    source = rewriter.converted(op.source)
+    if op.result.type is op.source.type:
+        return source
+    return llvm.ExtractElement(source, _lane(op, rewriter))
+
+
+@pattern
+def insert(op: vector.Insert | vector.InsertElement, rewriter: Lowering) -> Op | Value:
+    value = rewriter.converted(op.value)
+    if op.value.type is op.dest.type:
+        return value
+    return llvm.InsertElement(rewriter.converted(op.dest), value, _lane(op, rewriter))
+
+
+def _lane(op: vector.Positioned | vector.ExtractElement | vector.InsertElement, rewriter: Lowering) -> Value:
+    lane = op.position[0] if isinstance(op, vector.Positioned) else op.position
+    assert lane is not None, "the type converter refuses vectors of rank 0"
+    return constant(rewriter, lane, i64) if isinstance(lane, int) else rewriter.converted(lane)
+
+
+@pattern
+def from_elements(op: vector.FromElements, rewriter: Lowering) -> Value:
+    type, elements = rewriter.types.convert(op.result.type), rewriter.converted_all(op.elements)
+    assert isinstance(type, VectorType)
+    return vector_of(rewriter, type, elements.__getitem__)
+
+
+@pattern
+def to_elements(op: vector.ToElements, rewriter: Lowering) -> Sequence[Value]:
+    return [lane_of(rewriter, rewriter.converted(op.source), lane) for lane in range(len(op.results))]
+
+
+@pattern
+def shuffle(op: vector.Shuffle, rewriter: Lowering) -> Op:
+    if op.lhs.type is not op.rhs.type:
+        raise Refused("both vectors must have the same length")
+    return llvm.ShuffleVector(*rewriter.converted_all(op.operands), mask=op.mask)
+
+
+_COUNTERPARTS: dict[type[Op], type[Op]] = {vector.Fma: llvm.FMulAdd, vector.BitCast: llvm.Bitcast}
+
+PATTERNS = [load, store, broadcast, extract, insert, from_elements, to_elements, shuffle, one_to_one(_COUNTERPARTS)]
