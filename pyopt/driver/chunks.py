@@ -4,7 +4,7 @@ import re
 
 from pyopt.driver.output import say
 from pyopt.driver.settings import Settings
-from pyopt.editions import NAMED_EDITIONS, Edition, Evidence
+from pyopt.editions import NAMED_EDITIONS, Edition, Evidence, using_edition
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic
 from pyopt.support.source import Source
@@ -30,11 +30,15 @@ def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Editio
     """All chunks are read before any is processed, since the edition is that of the whole file."""
     evidence = Evidence()
     chunks = [Chunk(source, span, settings, evidence) for span in split(source, settings.split_input_file)]
+    edition = evidence.edition()
     if settings.edition:
-        return chunks, NAMED_EDITIONS[settings.edition]._replace(synonyms=tuple(evidence.synonyms))
-    if conflict := evidence.conflict():
+        edition = NAMED_EDITIONS[settings.edition]._replace(synonyms=edition.synonyms)
+    elif conflict := evidence.conflict():
         say(conflict.render())
-    return chunks, evidence.edition()
+    if not all(map(edition.has, evidence.assumed)):
+        with using_edition(edition):
+            chunks = [Chunk(source, chunk.span, settings, Evidence()) for chunk in chunks]
+    return chunks, edition
 
 
 def split(source: Source, marker: str | None) -> list[range]:

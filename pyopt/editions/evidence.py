@@ -19,6 +19,7 @@ class Evidence:
         self.newest_made: Sighting | None = None
         self.oldest_pending: Sighting | None = None
         self.synonyms: dict[str, None] = {}
+        self.assumed: dict[Change, None] = {}  # changes without which the same text reads as other IR
 
     def saw(self, change: Change, made: bool, location: Location) -> None:
         """Records a spelling from after (`made`) or before the change."""
@@ -33,6 +34,7 @@ class Evidence:
             if sighting:
                 self.saw(sighting.change, made, sighting.location)
         self.synonyms |= other.synonyms
+        self.assumed |= other.assumed
 
     def edition(self) -> Edition:
         if self.newest_made and self.conflict():

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
+from pyopt.editions import Change, current_edition
 from pyopt.ir.interned import Interned
+
+SORTED_VARIABLES = Change("2025-07-02", "a sum or product of two affine variables has the lower position first")
 
 Operator = Literal["+", "*", "floordiv", "ceildiv", "mod"]
 _INT64 = range(-(1 << 63), 1 << 63)
@@ -193,7 +196,8 @@ def _in_order(left: AffineExpr, right: AffineExpr) -> tuple[AffineExpr, AffineEx
     """Of two variables, dimensions go before symbols and lower positions first."""
     if not (isinstance(left, AffineVariable) and isinstance(right, AffineVariable)):
         return left, right
-    return (left, right) if (left.is_symbolic, left.position) <= (right.is_symbolic, right.position) else (right, left)
+    is_sorted = (left.is_symbolic, left.position) <= (right.is_symbolic, right.position)
+    return (left, right) if is_sorted or not current_edition().has(SORTED_VARIABLES) else (right, left)
 
 
 def _belongs_right(left: AffineExpr, right: AffineExpr) -> bool:

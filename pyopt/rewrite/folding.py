@@ -21,8 +21,8 @@ from pyopt.rewrite.patterns import Decorator, DialectPatterns
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Op | None
 
-FOLDS = DialectPatterns([])
-folder = Decorator(FOLDS.patterns)
+FOLDS = DialectPatterns()
+folder = Decorator(FOLDS)
 
 
 def fold(op: Op) -> Sequence[Value | Attribute] | None:

@@ -63,7 +63,7 @@ class Pattern(NamedTuple):
 class Decorator:
     """Makes a `Pattern` of a function, with or without options, and keeps it in `into` if given."""
 
-    def __init__(self, into: list[Pattern] | None = None) -> None:
+    def __init__(self, into: "PatternSet | None" = None) -> None:
         self.into = into
 
     @overload
@@ -79,7 +79,7 @@ class Decorator:
             hint = get_type_hints(function)[first] if isinstance(hint, str) else hint
             made = Pattern(function, get_args(hint) or (hint,), function.__code__.co_argcount > 1, **options)
             if self.into is not None:
-                self.into.append(made)
+                self.into.add(made)
             return made
 
         return make(function) if function else make
@@ -89,8 +89,12 @@ class PatternSet:
     """Patterns indexed by the class of op, on demand."""
 
     def __init__(self, patterns: Iterable[Pattern] = ()) -> None:
-        self.patterns = patterns if isinstance(patterns, list) else list(patterns)
+        self.patterns = list(patterns)
         self._index: dict[tuple[type[Op], object], list[Pattern]] = {}
+
+    def add(self, pattern: Pattern) -> None:
+        self.patterns.append(pattern)
+        self._index.clear()
 
     def for_op(self, kind: type[Op]) -> list[Pattern]:
         key = kind, current_edition()
@@ -110,7 +114,7 @@ class DialectPatterns(PatternSet):
         return super().select(kind)
 
 
-CANONICALIZATIONS = DialectPatterns([])
+CANONICALIZATIONS = DialectPatterns()
 
 pattern = Decorator()
-canonicalization = Decorator(CANONICALIZATIONS.patterns)
+canonicalization = Decorator(CANONICALIZATIONS)

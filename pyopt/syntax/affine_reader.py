@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from pyopt.ir.affine_expr import AffineConstant, AffineDim, AffineExpr, AffineSymbol, Operator, combine
+from pyopt.ir.affine_expr import (
+    SORTED_VARIABLES,
+    AffineBinary,
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineSymbol,
+    AffineVariable,
+    Operator,
+    combine,
+)
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.support.limits import MAX_AFFINE_DEPTH
 
@@ -23,9 +33,9 @@ class ExpressionReader:
         parser, total = self.parser, self._read_product()
         while True:
             if parser.accept("+"):
-                total = self._bounded(total + self._read_product())
+                total = self._combine("+", total, self._read_product())
             elif parser.accept("-"):
-                total = self._bounded(total - self._read_product())
+                total = self._combine("+", total, -self._read_product())
             else:
                 return total
 
@@ -40,7 +50,7 @@ class ExpressionReader:
             if not (right.is_symbolic or (operator == "*" and left.is_symbolic)):
                 side = "one operand of '*'" if operator == "*" else f"the right operand of '{operator}'"
                 raise parser.error(f"non-affine expression: {side} has to be a constant or symbolic", start)
-            left = self._bounded(combine(cast(Operator, operator), left, right))
+            left = self._combine(cast(Operator, operator), left, right)
 
     def _read_operand(self) -> AffineExpr:
         parser = self.parser
@@ -54,10 +64,19 @@ class ExpressionReader:
             return AffineConstant(parser.read_integer())
         return self.read_variable()
 
-    def _bounded(self, expr: AffineExpr) -> AffineExpr:
+    def _combine(self, operator: Operator, left: AffineExpr, right: AffineExpr) -> AffineExpr:
+        if operator in ("+", "*") and _may_be_swapped(left, right):
+            self.parser.evidence.assumed[SORTED_VARIABLES] = None
+        expr = combine(operator, left, right)
         if expr.depth > MAX_AFFINE_DEPTH:
             raise self.parser.error(f"an affine expression may chain only {MAX_AFFINE_DEPTH} operations")
         return expr
+
+
+def _may_be_swapped(left: AffineExpr, right: AffineExpr) -> bool:
+    """Whether `right` may end up next to a later variable of its own kind, as in `s1 * s0` or `s1 + 4 + s0`."""
+    first = left.left if isinstance(left, AffineBinary) and left.right.constant is not None else left
+    return isinstance(right, AffineVariable) and isinstance(first, type(right)) and first.position > right.position
 
 
 def _read_variables(parser: Parser) -> tuple[int, int, ExpressionReader]:
