@@ -248,6 +248,8 @@ class Yield(Op, name="linalg.yield", traits=(Pure, Terminator)):
     values = variadic_operand()
 
     def verify_in_context(self) -> None:
+        if self.parent_op and self.parent_op.name == "tensor.pad":  # which was once a linalg op, and checks this one
+            return
         outputs = _structured_parent(self).outputs
         if len(self.values) != len(outputs):
             raise self.error(f"yields {plural(len(self.values), 'value')} for {plural(len(outputs), 'output')}")
