@@ -6,11 +6,12 @@ from pyopt.dialects import math as ops
 from pyopt.dialects.arith.canonicalize.constants import evaluate
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import splat_of
+from pyopt.ir.operation import Op
 from pyopt.ir.types import f32, f64
 from pyopt.rewrite.folding import Folded, folder
 
-_Exact = ops.AbsF | ops.Ceil | ops.Floor | ops.CopySign
-_LOWEST_FOLDED = {ops.Log: 0.0, ops.Log2: 0.0, ops.Log10: 0.0, ops.Sqrt: 0.0, ops.Log1p: -1.0}
+_Exact = ops.AbsF | ops.Ceil | ops.Floor | ops.RoundEven | ops.CopySign
+_LOWEST_FOLDED: dict[type[Op], float] = {ops.Log: 0.0, ops.Log2: 0.0, ops.Log10: 0.0, ops.Sqrt: 0.0, ops.Log1p: -1.0}
 
 
 @folder
@@ -20,10 +21,10 @@ def function_of_integer_constants(op: ops.IntegerUnary | ops.IPowI) -> Folded:
 
 @folder
 def function_of_float_constants(op: ops.Unary | ops.Binary) -> Folded:
-    """As in mlir-opt, inexact functions fold only in the types that the C library has, and some never do."""
+    """As in mlir-opt, most fold only in f32 and f64, some never do, and logarithms and roots not of negatives."""
     if isinstance(op, ops.Cbrt | ops.Rsqrt):
         return None
-    lowest = next((bound for kind, bound in _LOWEST_FOLDED.items() if isinstance(op, kind)), None)
+    lowest = _LOWEST_FOLDED.get(type(op))
 
     def is_foldable(value: float, *_: object) -> bool:
         in_domain = lowest is None or math.copysign(1, value - lowest) > 0

@@ -14,7 +14,7 @@ Number = int | float
 View = Callable[[int], int]
 
 _DOUBLE = f64.format
-_PACKED = {f16: struct.Struct("e"), f32: struct.Struct("<f"), f64: struct.Struct("<d")}
+_PACKED: dict[Type, struct.Struct] = {f16: struct.Struct("<e"), f32: struct.Struct("<f"), f64: struct.Struct("<d")}
 
 
 @cache
@@ -79,7 +79,7 @@ def _has_payloads(format: FloatFormat) -> bool:
 @cache
 def rounder(type: Type) -> Callable[[float], float]:
     """Rounds a Python float to the nearest one of the type; ties go to even."""
-    format, packing = format_of(type), _PACKED.get(FloatType(str(type.scalar)))
+    format, packing = format_of(type), _PACKED.get(type.scalar)
     if format.width >= 64:
         return float
     if not packing:

@@ -1,7 +1,7 @@
 """Bitwise ops and shifts."""
 
 from pyopt.dialects.arith import AndI, ExtSI, ExtUI, OrI, ShLI, ShRSI, ShRUI, XOrI
-from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer
+from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer, is_poison
 from pyopt.dialects.arith.canonicalize.integers import other_operand
 from pyopt.editions.history import ARITH_DIALECT
 from pyopt.ir.graph import Value
@@ -60,7 +60,10 @@ def fold_xor(op: XOrI) -> Folded:
 
 @folder(since=ARITH_DIALECT)
 def fold_shift(op: ShLI | ShRSI | ShRUI) -> Folded:
-    return op.lhs if is_integer(op.rhs, 0) else evaluate(op)
+    """As in mlir-opt, a shift of poison stays."""
+    if is_integer(op.rhs, 0):
+        return op.lhs
+    return None if any(map(is_poison, op.operands)) else evaluate(op)
 
 
 def narrow_operands(op: Op) -> tuple[ExtSI | ExtUI, Value] | None:

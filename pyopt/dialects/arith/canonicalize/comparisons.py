@@ -31,7 +31,7 @@ def comparison_with_itself(op: CmpI) -> Folded:
 
 
 @folder
-def test_of_boolean(op: CmpI) -> Value | None:
+def comparison_of_boolean(op: CmpI) -> Value | None:
     """b != 0 and b == 1 are b. The first also looks through an extension."""
     if op.predicate == "ne" and is_integer(op.rhs, 0):
         owner = op.lhs.owner

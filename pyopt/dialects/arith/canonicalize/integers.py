@@ -32,15 +32,13 @@ def fold_sum(op: AddI) -> Folded:
 
 @folder
 def fold_difference(op: SubI) -> Folded:
-    """x - x, x - 0, (a + b) - b, and a - (a - b)."""
+    """x - x, x - 0, and (a + b) - b."""
     if op.lhs is op.rhs and (zero := filled(0, op.result.type)):
         return zero
     if is_integer(op.rhs, 0):
         return op.lhs
     if isinstance(total := op.lhs.owner, AddI) and op.rhs in total.operands:
         return other_operand(total, op.rhs)
-    if isinstance(inner := op.rhs.owner, SubI) and inner.lhs is op.lhs:
-        return inner.rhs
     return evaluate(op)
 
 
