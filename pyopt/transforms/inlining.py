@@ -37,7 +37,7 @@ def _fits(body: Region, call: func.Call) -> bool:
     host, ops = call.parent_op, body.walk()
     if not host or host.dialect not in _HOSTS:
         return False
-    if any(isinstance(op, UnregisteredOp) or op.dialect == "builtin" for op in ops):
+    if any(isinstance(op, UnregisteredOp) for op in ops):
         return False
     if not _is_straight(body) and any(field.blocks != "many" for field in host.declaration.regions):
         return False

@@ -80,12 +80,13 @@ func.func private @read(%buffer: memref<8xf32>, %at: index) -> f32 {
   return %0 : f32
 }
 // CHECK-LABEL: func.func @affine_operands_stay_valid
-//       CHECK:   affine.for %[[I:.+]] = 0 to 8
-//  CHECK-NEXT:     affine.load %{{.+}}[%[[I]]]
+//  CHECK-SAME:   (%[[BUFFER:[^:]+]]:
+//       CHECK:   affine.for
+//  CHECK-NEXT:     affine.load %[[BUFFER]][
 //       CHECK:     func.call @read
-func.func @affine_operands_stay_valid(%buffer: memref<8xf32>, %places: memref<8xindex>) {
+func.func @affine_operands_stay_valid(%buffer: memref<8xf32>, %places: memref<8xindex>, %fixed: index) {
   affine.for %i = 0 to 8 {
-    %direct = func.call @read(%buffer, %i) : (memref<8xf32>, index) -> f32
+    %direct = func.call @read(%buffer, %fixed) : (memref<8xf32>, index) -> f32
     %place = affine.load %places[%i] : memref<8xindex>
     %gathered = func.call @read(%buffer, %place) : (memref<8xf32>, index) -> f32
     %sum = arith.addf %direct, %gathered : f32

@@ -6,9 +6,9 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import CmpF, CmpI, element_width
 from pyopt.dialects.arith.arithmetic.numbers import exceeds_double, format_of
 from pyopt.dialects.arith.canonicalize.bits import narrow_operands
-from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer
+from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer, is_poison
 from pyopt.editions.history import ARITH_DIALECT
-from pyopt.ir.attributes import FALSE, TRUE, FloatAttr, TypedAttr
+from pyopt.ir.attributes import FALSE, TRUE, FloatAttr
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -54,7 +54,7 @@ def constant_goes_right(op: CmpI) -> Op | None:
 
 @folder
 def comparison_of_integer_constants(op: CmpI) -> Folded:
-    return evaluate(op) if isinstance(constant_of(op.lhs), TypedAttr) else None
+    return None if any(map(is_poison, op.operands)) else evaluate(op)
 
 
 @folder
