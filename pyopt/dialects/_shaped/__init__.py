@@ -1,1 +1,1 @@
-"""Rewrites that tensors and memrefs share. This is no dialect."""
+"""What the tensor and memref dialects share. This is no dialect."""

@@ -1,8 +1,10 @@
-"""Helpers for the rewrites that move sizes from operands into types."""
+"""Sizes of tensors and memrefs: as values, and moved from operands into types."""
 
+import math
 from collections.abc import Sequence
 
 from pyopt.ir import registry
+from pyopt.ir.affine_expr import AffineExpr, AffineSymbol
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
@@ -10,7 +12,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
+from pyopt.rewrite.folding import add_folded
 from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.reshapes import Expand
 
 
 def as_folded(size: Mixed) -> Value | Attribute:
@@ -41,10 +45,48 @@ def cast_to(builder: Builder, value: Value, type: Type) -> Value:
     """`value` as another tensor or memref type, through a cast if it doesn't have that already."""
     if value.type is type:
         return value
-    kind = registry.op_class("memref.cast" if isinstance(type, MemRefType | UnrankedMemRefType) else "tensor.cast")
-    return builder.value(kind(value, result=type))
+    return builder.value(_op_for(type, "cast")(value, result=type))
 
 
 def cast_back(builder: Builder, new: Op, old: Op) -> Value:
     """Inserts `new`, and gives its result in the type that the users of `old` expect."""
     return cast_to(builder, builder.value(new), old.result.type)
+
+
+def size_of(builder: Builder, source: Value, dim: int) -> Mixed:
+    """A static size, or else a `dim` op or what that folds to."""
+    assert isinstance(source.type, ShapedType)
+    if (size := source.type.shape[dim]) is not None:
+        return size
+    return add_folded(builder, _op_for(source.type, "dim")(source, builder.constant(dim)))
+
+
+def sizes_of(builder: Builder, source: Value) -> list[Mixed]:
+    assert isinstance(source.type, ShapedType)
+    return [size_of(builder, source, dim) for dim in range(source.type.rank)]
+
+
+def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[Mixed]) -> Mixed:
+    """Arithmetic on sizes, as an `affine.apply` or what that folds to."""
+    from pyopt.dialects.affine import index_math  # only passes get here, so reading tensor ops needn't load it
+
+    return index_math.apply(builder, formula, sizes)
+
+
+def expanded_sizes(builder: Builder, op: Expand) -> list[Mixed]:
+    """The sizes of the result. Where older text lists none, they follow from those of the source."""
+    shape = op.result.type.shape
+    if (listed := op.mixed_output_shape) is not None:
+        return [size if static is None else static for size, static in zip(listed, shape, strict=True)]
+    sizes: list[Mixed] = list(shape) if op.reassociation else [1] * len(shape)
+    for source_dim, group in enumerate(op.reassociation):
+        known = math.prod(shape[dim] or 1 for dim in group)
+        for dim in group:
+            if shape[dim] is None:
+                sizes[dim] = compute(builder, AffineSymbol(0) // known, [size_of(builder, op.source, source_dim)])
+    return sizes
+
+
+def _op_for(shaped: Type, name: str) -> type[Op]:
+    dialect = "memref" if isinstance(shaped, MemRefType | UnrankedMemRefType) else "tensor"
+    return registry.op_class(f"{dialect}.{name}")

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.editions import Change
+from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, optional_result, variadic_operand, variadic_result
@@ -11,6 +13,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import Type, i32
 from pyopt.syntax.kinds import IntegerKind
+from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.result_names import named
 
@@ -33,6 +36,9 @@ class AssumeAlignment(Op, name="memref.assume_alignment"):
         reader.saw(ALIGNED_RESULTS, has_result, reader.op_pos)
         op.set_result_types(op.operand_types if has_result else ())
         return op
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return sizes_of(builder, self.memref)
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:
         """Without a result to be used, only unknown effects keep the op alive."""

@@ -2,10 +2,12 @@
 
 from typing import Self
 
+from pyopt.dialects._shaped.sizes import expanded_sizes
 from pyopt.dialects.memref.metadata import StridedMemRef
 from pyopt.dialects.memref.subview import compatible_layouts, has_identity_layout, strided_view, strides_of
 from pyopt.editions import current_edition
 from pyopt.editions.history import STRIDED_LAYOUTS
+from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
@@ -13,6 +15,7 @@ from pyopt.ir.layouts import Extent, multiply_extents
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
+from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.reshapes import Collapse, Expand, Groups, Reassociating, collapse
 from pyopt.syntax.result_names import named
 
@@ -62,6 +65,9 @@ class ExpandShape(Expand, name="memref.expand_shape", traits=(Pure,)):
     output_shape = variadic_operand(Index)
     result = result(StridedMemRef)
     result_names = named("expand_shape")
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return expanded_sizes(builder, self)
 
     def verify(self) -> None:
         super().verify()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from pyopt.dialects.tensor.shapes import compute, size_of
+from pyopt.dialects._shaped.sizes import compute, size_of
 from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder

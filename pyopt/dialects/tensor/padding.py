@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Self
 
+from pyopt.dialects._shaped.sizes import compute, size_of
 from pyopt.dialects.tensor.creation import Yield, check_element_body
-from pyopt.dialects.tensor.shapes import compute, size_of
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor

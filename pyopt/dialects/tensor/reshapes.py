@@ -2,8 +2,8 @@
 
 import math
 
-from pyopt.dialects.tensor.shapes import compute, size_of
-from pyopt.ir.affine_expr import AffineSymbol, as_expr
+from pyopt.dialects._shaped.sizes import compute, expanded_sizes, size_of
+from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
@@ -24,17 +24,8 @@ class ExpandShape(Expand, name="tensor.expand_shape", traits=(Pure,)):
     result = result(RankedTensor)
     result_names = named("expanded")
 
-    def result_size(self, builder: Builder, dim: int) -> Mixed:
-        shape = self.result.type.shape
-        if (sizes := shape if shape[dim] is not None else self.mixed_output_shape) is not None:
-            size: Mixed = sizes[dim]
-            return size
-        source_dim, group = next((at, group) for at, group in enumerate(self.reassociation) if dim in group)
-        others = math.prod(shape[other] for other in group if other != dim)
-        return compute(builder, AffineSymbol(0) // others, [size_of(builder, self.source, source_dim)])
-
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
-        return [self.result_size(builder, dim) for dim in range(self.result.type.rank)]
+        return expanded_sizes(builder, self)
 
 
 class CollapseShape(Collapse, name="tensor.collapse_shape", traits=(Pure,)):
@@ -44,12 +35,12 @@ class CollapseShape(Collapse, name="tensor.collapse_shape", traits=(Pure,)):
     result = result(RankedTensor)
     result_names = named("collapsed")
 
-    def result_size(self, builder: Builder, dim: int) -> Mixed:
-        factors = [size_of(builder, self.source, member) for member in self.reassociation[dim]]
-        return compute(builder, math.prod(affine_symbols(len(factors)), start=as_expr(1)), factors)
-
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
-        return [self.result_size(builder, dim) for dim in range(self.result.type.rank)]
+        sizes = []
+        for group in self.reassociation:
+            factors = [size_of(builder, self.source, dim) for dim in group]
+            sizes.append(compute(builder, math.prod(affine_symbols(len(group)), start=as_expr(1)), factors))
+        return sizes
 
 
 class Reshape(Op, name="tensor.reshape", traits=(Pure,)):

@@ -1,18 +1,11 @@
 """Ops that ask for a tensor's shape, or change what its type says."""
 
-from collections.abc import Sequence
-
-from pyopt.ir.affine_expr import AffineExpr
-from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyFloat, AnyInteger, AnyTensor, Index
 from pyopt.ir.fields import operand, result
-from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import NoEffects, Pure, same_container
 from pyopt.ir.types import ScalarType, Type
-from pyopt.rewrite.folding import add_folded
-from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.result_names import named
 
 _WithDimensions = AnyTensor.where(
@@ -68,22 +61,3 @@ class Bitcast(Op, name="tensor.bitcast", traits=(Pure,)):
         widths = {type.scalar.bit_width for type in (source, result) if isinstance(type.scalar, ScalarType)}
         if len(widths) > 1 or not same_container(source, result):
             raise self.error(f"types '{source}' and '{result}' are cast incompatible")
-
-
-def size_of(builder: Builder, tensor: Value, dim: int) -> Mixed:
-    """A static size, or else a `tensor.dim` or what that folds to."""
-    assert isinstance(tensor.type, TensorType)
-    size = tensor.type.shape[dim]
-    return add_folded(builder, Dim(tensor, builder.constant(dim))) if size is None else size
-
-
-def sizes_of(builder: Builder, tensor: Value) -> list[Mixed]:
-    assert isinstance(tensor.type, TensorType)
-    return [size_of(builder, tensor, dim) for dim in range(tensor.type.rank)]
-
-
-def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[Mixed]) -> Mixed:
-    """Arithmetic on sizes, as an `affine.apply` or what that folds to."""
-    from pyopt.dialects.affine import index_math  # only passes get here, so reading tensor ops needn't load it
-
-    return index_math.apply(builder, formula, sizes)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Self
 
-from pyopt.dialects.tensor.shapes import sizes_of
+from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand

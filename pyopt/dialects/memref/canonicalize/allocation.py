@@ -3,7 +3,7 @@
 from pyopt.dialects import memref
 from pyopt.dialects._shaped.sizes import cast_back
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
+from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import AllocationScope, RecursiveEffects, Terminator
 from pyopt.rewrite.patterns import canonicalization
@@ -64,8 +64,9 @@ def hoist_from_scope(op: memref.AllocaScope, rewriter: Rewriter) -> bool:
 
 
 def _comes_last(op: Op) -> bool:
-    following = op.next
-    return bool(following and following.has(Terminator)) and len(op.block.region.blocks) == 1
+    last = op.block.terminator
+    ends_block = last.has(Terminator) or isinstance(last, UnregisteredOp)
+    return ends_block and op.next is last and len(op.block.region.blocks) == 1
 
 
 def _may_allocate_on_stack(op: Op) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import tensor
-from pyopt.dialects._shaped.sizes import cast_back, cast_to, merge_shapes
+from pyopt.dialects._shaped.sizes import cast_back, cast_to, compute, merge_shapes
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source, says_as_much
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import DictAttr
@@ -122,7 +122,7 @@ def pad_of_pad(op: tensor.Pad, rewriter: Rewriter) -> Value | None:
         return None
 
     def add(outer: Sequence[Mixed], within: Sequence[Mixed]) -> list[Mixed]:
-        return [tensor.compute(rewriter, AffineDim(0) + AffineDim(1), pair) for pair in zip(outer, within, strict=True)]
+        return [compute(rewriter, AffineDim(0) + AffineDim(1), pair) for pair in zip(outer, within, strict=True)]
 
     high, low = add(op.mixed_high, inner.mixed_high), add(op.mixed_low, inner.mixed_low)
     shape = _known_shape(op, inner.source.type.shape, low, high)

@@ -1,0 +1,116 @@
+"""Makes loads and stores go straight to the buffer behind a subview, an expansion or a collapse.
+
+    %tile = memref.subview %buffer[%row, 8] [4, 4] [1, 1] : memref<16x16xf32> to ...
+    %element = memref.load %tile[%i, %j] : ...
+
+becomes
+
+    %0 = affine.apply affine_map<()[s0, s1] -> (s0 + s1)>()[%row, %i]
+    %1 = affine.apply affine_map<()[s0] -> (s0 + 8)>()[%j]
+    %element = memref.load %buffer[%0, %1] : memref<16x16xf32>
+
+It handles the loads and stores of memref and affine, the plain, masked and transfer ones of vector, and gpu's
+matrix loads and stores. It also merges a subview of a subview, if all steps are 1.
+
+An access stays as it is if its elements would not be neighbours in the buffer, if it is a transfer that may
+leave the view's bounds, or if it is affine and the new subscripts would not be.
+"""
+
+from pyopt.dialects import affine, gpu, memref, vector
+from pyopt.dialects._shaped.sizes import cast_back
+from pyopt.dialects.affine import index_math
+from pyopt.dialects.affine.validity import is_symbol
+from pyopt.ir.affine_expr import AffineDim
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.patterns import pattern
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.slices import Slice, all_equal
+from pyopt.transforms.view_indices import View, has_affine_indices, source_indices, subview_indices, unit_steps
+
+
+@define_pass("FoldMemRefAliasOpsPass")
+def run(op: Op) -> None:
+    apply_greedily(op, [scalar_access, affine_access, vector_access, transfer, matrix_access, subview_of_subview])
+
+
+@pattern
+def scalar_access(op: memref.Load | memref.Store, rewriter: Rewriter) -> bool:
+    view = op.memref.owner
+    if not isinstance(view, View):
+        return False
+    op.memref, op.indices = view.source, source_indices(rewriter, view, op.indices, in_bounds=True)
+    return True
+
+
+@pattern
+def affine_access(op: affine.Load | affine.Store, rewriter: Rewriter) -> bool:
+    view = op.memref.owner
+    if not (isinstance(view, View) and has_affine_indices(view)):
+        return False
+    if isinstance(view, memref.SubView) and not all(map(is_symbol, view.offsets)):
+        return False
+    subscripts = index_math.apply_each(rewriter, op.map, op.indices)
+    op.memref, op.indices = view.source, source_indices(rewriter, view, subscripts, as_affine=True)
+    op.map = AffineMap.identity(view.source.type.rank)
+    return True
+
+
+@pattern
+def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore, rewriter: Rewriter) -> bool:
+    view = op.base.owner
+    moved = op.result if isinstance(op, vector.Load | vector.MaskedLoad) else op.value
+    rank = 0 if moved.type is op.base.type.element else moved.type.rank
+    if not (isinstance(view, View) and _keeps_innermost(view, rank)):
+        return False
+    op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    return True
+
+
+@pattern
+def matrix_access(op: gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix, rewriter: Rewriter) -> bool:
+    """The op says itself how far apart its rows are, so only the innermost dimension matters."""
+    view = op.memref.owner
+    if not (isinstance(view, View) and _keeps_innermost(view, 1)):
+        return False
+    op.memref, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    return True
+
+
+@pattern
+def transfer(op: vector.TransferRead | vector.TransferWrite, rewriter: Rewriter) -> bool:
+    view = op.base.owner
+    if not (isinstance(view, View) and all(op.in_bounds)):
+        return False
+    steps = unit_steps(view)
+    if any(isinstance(result, AffineDim) and result.position not in steps for result in op.permutation_map.results):
+        return False
+    dims = [AffineDim(steps.get(dim, 0)) for dim in range(view.result.type.rank)]
+    op.permutation_map = AffineMap(view.source.type.rank, 0, op.permutation_map.substitute(dims))
+    op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    return True
+
+
+@pattern
+def subview_of_subview(op: memref.SubView, rewriter: Rewriter) -> Value | None:
+    outer = op.source.owner
+    if not (isinstance(outer, memref.SubView) and all_equal(outer.mixed_strides + op.mixed_strides, 1)):
+        return None
+    sizes, dropped = outer.mixed_sizes, list(outer.dropped_dims)
+    for dim, source_dim in unit_steps(outer).items():
+        sizes[source_dim] = op.mixed_sizes[dim]
+        dropped += [source_dim] * (dim in op.dropped_dims)
+    slice = Slice(subview_indices(rewriter, outer, op.mixed_offsets), sizes, outer.mixed_strides)
+    if not slice.fits(outer.source.type.shape):
+        return None
+    return cast_back(rewriter, memref.SubView.build(outer.source, *slice, dropped), op)
+
+
+def _keeps_innermost(view: View, count: int) -> bool:
+    """Whether the last `count` dimensions of the view run along the last ones of its source."""
+    steps, source = unit_steps(view), view.source.type
+    along = all(steps.get(view.result.type.rank - back) == source.rank - back for back in range(1, count + 1))
+    return along and memref.strides_of(source).strides[-1:] in ((), (1,))
