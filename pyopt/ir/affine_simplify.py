@@ -18,6 +18,7 @@ from pyopt.ir.affine_map import AffineMap
 
 SEMI_AFFINE_SUMS = Change("2021-11-16", "sums are reordered even if they multiply or divide by a symbol")
 
+_LARGEST_GROWTH = 50  # each nested `mod` can double the size of the normal form
 _ZERO, _ONE = AffineConstant(0), AffineConstant(1)
 
 # The coefficient of each term. A term is a variable, a quotient, a product with a symbol, or the constant 1.
@@ -42,6 +43,8 @@ def simplify(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     except ArithmeticError:
         return expr
     plain = flattener.rebuild(total)
+    if plain.size > _LARGEST_GROWTH * expr.size:
+        return expr
     if expr.is_linear or plain is expr:
         return plain
     return _add_up(total, _by_variable(flattener.terms_of(total), max(dims, symbols)))

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.control import For
+from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, combine, compute
 from pyopt.ir.affine_simplify import coefficients
 from pyopt.ir.graph import Block, Value
+
+LOOP_RANGES = Change("2022-10-04", "affine maps are simplified with the ranges of induction variables")
 
 
 class Range(NamedTuple):
@@ -37,7 +40,8 @@ def range_of(expr: AffineExpr, bound: BoundMap) -> Range:
 
 
 def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
-    if not isinstance(expr, AffineBinary):
+    """Carries out the divisions and remainders whose outcome the ranges decide."""
+    if not (isinstance(expr, AffineBinary) and current_edition().has(LOOP_RANGES)):
         return expr
     expr = combine(expr.operator, simplify_divisions(expr.left, bound), simplify_divisions(expr.right, bound))
     match expr:
@@ -60,7 +64,7 @@ def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
 
 def drop_dominated(bound: BoundMap, is_max: bool) -> BoundMap:
     """Drops each result that another one always beats or equals, in a maximum or a minimum."""
-    if not bound.operands:
+    if not (bound.operands and current_edition().has(LOOP_RANGES)):
         return bound
     ranges = [range_of(result, bound) for result in bound.map.results]
     scores = ranges if is_max else [span.times(-1) for span in ranges]
