@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from pyopt.rewrite.passes import Pass
 
 # Other names that upstream's tests use for a pass.
-ALIASES: dict[str, str] = {}
+ALIASES: dict[str, str] = {
+    "test-vector-reduction-to-spirv-dot-prod": "convert-vector-reduction-to-spirv-dot-prod",
+}
 
 
 @cache

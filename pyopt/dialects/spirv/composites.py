@@ -1,16 +1,20 @@
 """Building vectors, arrays and structs, and taking them apart."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from pyopt.dialects.spirv.base import Composite, I32ListKind, Integer, Scalar, SpirvOp, SpirvValue, Vector
 from pyopt.dialects.spirv.types import ArrayType, CooperativeMatrixType, MatrixType, StructType, lane_count, member_type
 from pyopt.editions import Change
+from pyopt.ir.attributes import ArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, SameTypes, element_of
-from pyopt.ir.types import Type
+from pyopt.ir.types import Type, i32
 from pyopt.support.diagnostics import plural
+from pyopt.support.memo import memoized
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.scopes import Use
@@ -19,6 +23,12 @@ CONSTITUENT_TYPES = Change("2022-08-05", "the types of the constituents of a SPI
 SHUFFLE_TYPES_LAST = Change("2023-11-27", "the types of spirv.VectorShuffle after both operands")
 
 UNDEFINED_LANE = -1
+
+
+@memoized
+def _integers(key: str, values: tuple[int, ...]) -> DictAttr:
+    """The attributes of an op that has only this one. Lowerings build a great many such ops."""
+    return DictAttr(((key, ArrayAttr(tuple([IntegerAttr(value, i32) for value in values]))),))
 
 
 def _selected_type(op: Op, composite: Type, indices: Sequence[int]) -> Type:
@@ -74,6 +84,10 @@ class CompositeExtract(SpirvOp, name="spirv.CompositeExtract", traits=(Pure,)):
     result = result(SpirvValue)
     syntax = "$composite `` $indices `:` type($composite)"
 
+    @classmethod
+    def lane(cls, vector: Value, position: int) -> Self:
+        return cls.create((vector,), (vector.type.scalar,), _integers("indices", (position,)))
+
     def infer_result_types(self) -> Sequence[Type]:
         return [_selected_type(self, self.composite.type, self.indices)]
 
@@ -86,6 +100,10 @@ class CompositeInsert(SpirvOp, name="spirv.CompositeInsert", traits=(Pure, SameT
     indices = attribute(I32ListKind)
     result = result(Composite)
     syntax = "$value `,` $composite `` $indices `:` type($value) `into` type($composite)"
+
+    @classmethod
+    def lane(cls, value: Value, vector: Value, position: int) -> Self:
+        return cls.create((value, vector), (vector.type,), _integers("indices", (position,)))
 
     def verify(self) -> None:
         expected = _selected_type(self, self.composite.type, self.indices)
@@ -127,6 +145,10 @@ class VectorShuffle(SpirvOp, name="spirv.VectorShuffle", traits=(Pure,)):
     older_syntax = {
         SHUFFLE_TYPES_LAST: "attr-dict $components $lhs `:` type($lhs) `,` $rhs `:` type($rhs) `->` type($result)"
     }
+
+    @classmethod
+    def of(cls, lhs: Value, rhs: Value, components: tuple[int, ...], type: Type) -> Self:
+        return cls.create((lhs, rhs), (type,), _integers("components", components))
 
     def verify(self) -> None:
         lhs, rhs, picked = self.lhs.type, self.rhs.type, self.result.type

@@ -40,7 +40,7 @@ class _Conversion:
         self.active: list[Pattern] = []  # a pattern is not tried on its own output, which might never end
 
     def run(self, root: Op, full: bool) -> None:
-        for op in root.walk()[1:]:
+        for op in self._ops_in(root, []):
             if (attempts := self._legalize(op)) is None:
                 continue
             is_illegal = self.target.verdict(op) is not None
@@ -49,6 +49,17 @@ class _Conversion:
                 raise failure(op, attempts, is_illegal)
             explain(op, attempts)
         self.rewriter.commit()
+
+    def _ops_in(self, parent: Op, found: list[Op]) -> list[Op]:
+        for region in parent.regions:
+            for block in region.blocks:
+                for op in block.ops:
+                    if not op.regions:
+                        found.append(op)
+                    elif not self.target.skips(op):
+                        found.append(op)
+                        self._ops_in(op, found)
+        return found
 
     def _legalize(self, op: Op) -> list[Attempt] | None:
         """Gives `None` if the op is legal or gone, and else what was tried."""

@@ -22,6 +22,7 @@ class ConversionTarget:
     """
 
     def __init__(self) -> None:
+        self.skips: Callable[[Op], bool] = lambda _: False
         self._rules: dict[Ops, bool | Test] = {CAST: True}
         self._by_kind: dict[type[Op], bool | Test | None] = {}
 
@@ -34,6 +35,11 @@ class ConversionTarget:
     def legal_if(self, ops: Ops, test: Test) -> Self:
         """Asks `test` about each such op. A `Refusal` makes it illegal, and says why."""
         return self._declare((ops,), test)
+
+    def skip_if(self, test: Callable[[Op], bool]) -> Self:
+        """Leaves alone each op with regions that passes `test`, and all that is nested in it."""
+        self.skips = test
+        return self
 
     def verdict(self, op: Op) -> Verdict:
         kind = type(op)

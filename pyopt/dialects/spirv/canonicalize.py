@@ -1,0 +1,209 @@
+"""Folds of the SPIR-V dialect."""
+
+import operator
+from collections.abc import Callable
+
+from pyopt.dialects import spirv
+from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr
+from pyopt.ir.effects import constant_of
+from pyopt.ir.elements import DenseAttr, number_attr, splat_of
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.patterns import canonicalization
+
+# What an op gives for two integers, or `None` where that is undefined.
+Rule = Callable[[IntegerAttr, IntegerAttr], int | None]
+
+
+def _unsigned(function: Callable[[int, int], int]) -> Rule:
+    return lambda lhs, rhs: function(lhs.unsigned, rhs.unsigned)
+
+
+def _signed(function: Callable[[int, int], int]) -> Rule:
+    return lambda lhs, rhs: function(lhs.signed, rhs.signed)
+
+
+def _dividing(rule: Rule, is_signed: bool) -> Rule:
+    def checked(lhs: IntegerAttr, rhs: IntegerAttr) -> int | None:
+        overflows = is_signed and rhs.signed == -1 and lhs.unsigned == 1 << (lhs.type.bit_width - 1)
+        return None if overflows or not rhs.value else rule(lhs, rhs)
+
+    return checked
+
+
+def _shifting(function: Callable[[IntegerAttr, int], int]) -> Rule:
+    return lambda lhs, rhs: function(lhs, rhs.unsigned) if rhs.unsigned < lhs.type.bit_width else None
+
+
+def _toward_zero(dividend: int, divisor: int) -> int:
+    return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
+
+
+_RULES: dict[type[Op], Rule] = {
+    spirv.IAdd: _unsigned(operator.add),
+    spirv.ISub: _unsigned(operator.sub),
+    spirv.IMul: _unsigned(operator.mul),
+    spirv.UDiv: _dividing(_unsigned(operator.floordiv), is_signed=False),
+    spirv.UMod: _dividing(_unsigned(operator.mod), is_signed=False),
+    spirv.SDiv: _dividing(_signed(_toward_zero), is_signed=True),
+    spirv.SMod: _dividing(_signed(operator.mod), is_signed=True),
+    spirv.SRem: _dividing(_signed(lambda lhs, rhs: lhs - rhs * _toward_zero(lhs, rhs)), is_signed=True),
+    spirv.BitwiseAnd: _unsigned(operator.and_),
+    spirv.BitwiseOr: _unsigned(operator.or_),
+    spirv.BitwiseXor: _unsigned(operator.xor),
+    spirv.ShiftLeftLogical: _shifting(lambda lhs, count: lhs.unsigned << count),
+    spirv.ShiftRightLogical: _shifting(lambda lhs, count: lhs.unsigned >> count),
+    spirv.ShiftRightArithmetic: _shifting(lambda lhs, count: lhs.signed >> count),
+    spirv.IEqual: _unsigned(operator.eq),
+    spirv.INotEqual: _unsigned(operator.ne),
+    spirv.LogicalEqual: _unsigned(operator.eq),
+    spirv.LogicalNotEqual: _unsigned(operator.ne),
+    spirv.SLessThan: _signed(operator.lt),
+    spirv.SLessThanEqual: _signed(operator.le),
+    spirv.SGreaterThan: _signed(operator.gt),
+    spirv.SGreaterThanEqual: _signed(operator.ge),
+    spirv.ULessThan: _unsigned(operator.lt),
+    spirv.ULessThanEqual: _unsigned(operator.le),
+    spirv.UGreaterThan: _unsigned(operator.gt),
+    spirv.UGreaterThanEqual: _unsigned(operator.ge),
+}
+
+# The right operand that leaves the left one as it is, and the one that is itself the result. True is -1.
+_NEUTRAL: dict[type[Op], int] = {
+    **dict.fromkeys((spirv.IAdd, spirv.BitwiseOr, spirv.BitwiseXor, spirv.LogicalOr, spirv.LogicalNotEqual), 0),
+    **dict.fromkeys((spirv.ShiftLeftLogical, spirv.ShiftRightLogical, spirv.ShiftRightArithmetic), 0),
+    **dict.fromkeys((spirv.IMul, spirv.SDiv, spirv.UDiv), 1),
+    **dict.fromkeys((spirv.BitwiseAnd, spirv.LogicalAnd), -1),
+}
+_ABSORBING: dict[type[Op], int] = {
+    **dict.fromkeys((spirv.IMul, spirv.BitwiseAnd, spirv.LogicalAnd), 0),
+    **dict.fromkeys((spirv.BitwiseOr, spirv.LogicalOr), -1),
+}
+
+Binary = spirv.Binary | spirv.Shift | spirv.Comparison
+
+
+def _uniform(value: Value) -> int | None:
+    """The signed integer that a constant has in every lane."""
+    scalar = splat_of(constant_of(value))
+    return scalar.signed if isinstance(scalar, IntegerAttr) else None
+
+
+def _lanes(value: Value) -> list[IntegerAttr] | None:
+    constant = constant_of(value)
+    if isinstance(constant, DenseAttr) and isinstance(value.type, VectorType):
+        return [lane for lane in map(constant.at, range(value.type.element_count)) if isinstance(lane, IntegerAttr)]
+    return [constant] if isinstance(constant, IntegerAttr) else None
+
+
+def _constant(op: Op, lanes: list[int]) -> Attribute:
+    type = op.result.type
+    return DenseAttr(type, tuple(map(int, lanes))) if isinstance(type, VectorType) else number_attr(lanes[0], type)
+
+
+@folder
+def decisive_right_operand(op: Binary) -> Folded:
+    lhs, rhs = op.operands
+    if (number := _uniform(rhs)) is None:
+        return None
+    if number == 1 and isinstance(op, spirv.SMod | spirv.SRem | spirv.UMod):
+        return number_attr(0, op.result.type)
+    return lhs if _NEUTRAL.get(type(op)) == number else rhs if _ABSORBING.get(type(op)) == number else None
+
+
+@folder
+def equal_operands(op: spirv.ISub | spirv.BitwiseXor | spirv.IntegerComparison | spirv.LogicalBinary) -> Folded:
+    """These give the same for any value twice, so zero stands for it."""
+    rule = _RULES.get(type(op))
+    if not rule or op.lhs is not op.rhs or isinstance(op.result.type, spirv.CooperativeMatrixType):
+        return None
+    return number_attr(rule(IntegerAttr(0), IntegerAttr(0)) or 0, op.result.type)
+
+
+@folder
+def idempotent(op: spirv.BitwiseAnd | spirv.BitwiseOr) -> Folded:
+    return op.lhs if op.lhs is op.rhs else None
+
+
+@folder
+def constant_operands(op: Binary) -> Folded:
+    rule, lhs, rhs = _RULES.get(type(op)), _lanes(op.operands[0]), _lanes(op.operands[1])
+    if not (rule and lhs and rhs):
+        return None
+    lanes = list(map(rule, lhs, rhs))
+    return None if None in lanes else _constant(op, [lane or 0 for lane in lanes])
+
+
+@folder
+def negation(op: spirv.SNegate | spirv.Not | spirv.LogicalNot) -> Folded:
+    """Of a negation, or of a constant."""
+    inner = op.source.owner
+    if isinstance(inner, Op) and type(inner) is type(op):
+        return inner.operands[0]
+    lanes = _lanes(op.source)
+    if not lanes:
+        return None
+    return _constant(op, [-lane.value if isinstance(op, spirv.SNegate) else ~lane.value for lane in lanes])
+
+
+@folder
+def decided_select(op: spirv.Select) -> Folded:
+    if op.true_value is op.false_value:
+        return op.true_value
+    condition = _uniform(op.condition)
+    return None if condition is None else op.true_value if condition else op.false_value
+
+
+@folder
+def bitcast_of_bitcast(op: spirv.Bitcast) -> Folded:
+    if not isinstance(inner := op.source.owner, spirv.Bitcast):
+        return None
+    if inner.source.type is op.result.type:
+        return inner.source
+    op.source = inner.source
+    return op
+
+
+@folder
+def known_member(op: spirv.CompositeExtract) -> Folded:
+    """What was inserted there, or what the composite was built from."""
+    composite, indices = op.composite, op.indices
+    while isinstance(insert := composite.owner, spirv.CompositeInsert):
+        if insert.indices == indices:
+            return insert.value
+        if all(map(operator.eq, insert.indices, indices)):  # one of the two members lies within the other
+            return None
+        composite = insert.composite
+    if isinstance(built := composite.owner, spirv.CompositeConstruct) and len(indices) == 1:
+        is_by_member = all(value.type is op.result.type for value in built.constituents)
+        is_matrix = isinstance(composite.type, spirv.CooperativeMatrixType)
+        return built.constituents[indices[0]] if is_by_member and not is_matrix else None
+    match constant_of(composite), indices:
+        case DenseAttr() as lanes, [position] if isinstance(composite.type, VectorType):
+            return lanes.at(position)
+        case ArrayAttr(items=members), [position]:
+            return members[position]
+    return None
+
+
+@canonicalization
+def chain_of_chain(op: spirv.AccessChain) -> Op | None:
+    if not isinstance(inner := op.base.owner, spirv.AccessChain):
+        return None
+    return spirv.AccessChain(inner.base, inner.indices + op.indices, result=op.result.type)
+
+
+_OPPOSITES: dict[type[Op], type[Op]] = {
+    spirv.IEqual: spirv.INotEqual,
+    spirv.INotEqual: spirv.IEqual,
+    spirv.LogicalEqual: spirv.LogicalNotEqual,
+    spirv.LogicalNotEqual: spirv.LogicalEqual,
+}
+
+
+@canonicalization
+def negated_equality(op: spirv.LogicalNot) -> Op | None:
+    test = op.source.owner
+    return _OPPOSITES[type(test)](*test.operands) if isinstance(test, Op) and type(test) in _OPPOSITES else None

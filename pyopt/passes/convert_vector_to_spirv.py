@@ -1,0 +1,42 @@
+"""Lowers ops of the vector dialect to SPIR-V, as far as the target environment allows.
+
+    %x = vector.extract %v[1] : f32 from vector<4xf32>
+    %w = vector.broadcast %x : f32 to vector<2xf32>
+
+becomes
+
+    %x = spirv.CompositeExtract %v[1 : i32] : vector<4xf32>
+    %w = spirv.CompositeConstruct %x, %x : (f32, f32) -> vector<2xf32>
+
+The environment is the nearest `spirv.target_env`; with none, it is version 1.0 with Shader. It decides which
+types convert, and whether GL or CL ops are used. An op that can't be lowered stays, and `--explain` says why.
+Where a lowered value meets an op that stays, there is an `unrealized_conversion_cast`.
+
+Two lowerings are upstream's although they are faulty: loads and stores cast a pointer, which Vulkan forbids,
+and a minimum or maximum of floats is undefined for NaN. With `exact`, vectors are loaded and stored lane by
+lane, and NaN and the sign of zero are handled as the vector dialect defines them.
+"""
+
+from typing import Annotated
+
+from pyopt.dialects import spirv, vector
+from pyopt.ir.operation import Op
+from pyopt.rewrite.conversion import apply_partial_conversion
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.patterns import PatternSet
+from pyopt.transforms.spirv.target import environment_scopes, spirv_target
+from pyopt.transforms.spirv.types import SpirvTypeConverter
+from pyopt.transforms.spirv.vectors import vector_patterns
+
+
+@define_pass("ConvertVectorToSPIRVPass")
+def run(op: Op, *, exact: Annotated[bool, "Emit no pointer casts, and keep NaN in minima and maxima."] = False) -> None:
+    patterns = PatternSet(vector_patterns(exact))
+    for scope, env in environment_scopes(op):
+        target = spirv_target(env).skip_if(_is_left_alone)
+        apply_partial_conversion(scope, target, patterns, SpirvTypeConverter(env))
+
+
+def _is_left_alone(op: Op) -> bool:
+    """A masked op would lose its mask, and a scope with its own environment has its own turn."""
+    return isinstance(op, vector.Mask) or spirv.stated_target_env(op) is not None
