@@ -19,7 +19,7 @@ becomes
 A private function goes once it has no uses. A call stays if it or its function has `no_inline`, if the
 function is recursive or holds ops of unknown dialects, or if the body doesn't fit where the call is: in
 a `gpu` op, several blocks where only one may be, or affine ops whose operands would become invalid.
-Copying more than 500,000 ops is an error.
+It is an error to copy more than 100,000 ops plus ten for each op of the input.
 """
 
 from collections import Counter
@@ -38,7 +38,7 @@ from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.inlining import inline_call
 from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
-MAX_COPIED_OPS = 500_000  # each level of calls can double the size
+_COPY_ALLOWANCE, _COPY_FACTOR = 100_000, 10  # each level of calls can double the size
 
 
 @define_pass("Inliner")
@@ -69,7 +69,7 @@ class _Inliner:
         self.uses = {function: self._uses(function) for function in self.functions}
         self.recursive: set[Op] = set()
         self.unused: dict[Op, None] = {}
-        self.copied_ops = 0
+        self.copied_ops, self.copy_limit = 0, _COPY_ALLOWANCE + _COPY_FACTOR * len(root.walk())
 
     def run(self, rounds: int) -> None:
         for group in _callees_first(self.uses):
@@ -100,7 +100,7 @@ class _Inliner:
 
     def _inline_calls_in(self, caller: Op) -> bool:
         inlined = []
-        for call in caller.walk(func.Call):
+        for call in reversed(caller.walk(func.Call)):  # so that splitting a block moves each op just once
             callee = self.symbols.lookup(call, call.callee)
             if not isinstance(callee, func.Func) or callee not in self.uses or callee in self.recursive:
                 continue
@@ -108,8 +108,8 @@ class _Inliner:
             if self._is_small_enough(size, caller) and inline_call(call, callee):
                 inlined.append(callee)
                 self.copied_ops += size
-                if self.copied_ops > MAX_COPIED_OPS:
-                    raise caller.error(f"grows too large: inlining may copy at most {MAX_COPIED_OPS:,} ops")
+                if self.copied_ops > self.copy_limit:
+                    raise caller.error(f"grows too large: inlining may copy at most {self.copy_limit:,} ops")
         self._recount(caller)
         for callee in inlined:
             self._drop_if_unused(callee)

@@ -81,13 +81,14 @@ def repeated_condition(op: CondBr) -> Op | None:
 @canonicalization
 def condition_known_in_targets(op: CondBr, rewriter: Rewriter) -> bool:
     """A block that only this edge leads to sees a constant for the condition."""
-    changed = False
+    condition, changed = op.condition, False
     for target, truth in ((op.true_target, TRUE), (op.false_target, FALSE)):
-        users = [user for user in op.condition.users if user.parent is target] if only_way_in(target) else []
-        if users:
-            op.condition.replace_uses(rewriter.constant(truth), where=set(users).__contains__)
-            changed = True
+        users = [user for user in target if user in condition.users] if only_way_in(target) else []
+        if not users:
+            continue
+        constant, changed = rewriter.constant(truth), True
         for user in reversed(users):
+            user.set_operands([constant if operand is condition else operand for operand in user.operands])
             rewriter.changed(user)
     return changed
 
