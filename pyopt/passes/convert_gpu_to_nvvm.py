@@ -22,7 +22,7 @@ Text from before `func.func` gets the output of 2021: typed pointers and ops suc
 
 from typing import Annotated
 
-from pyopt.dialects import builtin, cf, func, llvm
+from pyopt.dialects import builtin, cf, func
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
@@ -56,6 +56,6 @@ def _lower_matrix_ops(module: Op, types: LlvmTypes) -> None:
 
 
 def _lower_the_rest(module: Op, types: LlvmTypes) -> None:
-    target = ConversionTarget().legal("llvm", "nvvm", llvm.Switch)
+    target = ConversionTarget().legal("llvm", "nvvm")
     target.illegal("gpu", func.Func, func.Call, func.Constant, func.Return, cf.Br, cf.CondBr, cf.Switch)
     apply_partial_conversion(module, target, KERNEL_PATTERNS, types)

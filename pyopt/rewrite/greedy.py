@@ -79,12 +79,13 @@ class _Driver(Rewriter):
             return True
         if folded is not None:
             self.on_change(op)
+            return True
         for pattern in self.patterns.for_op(type(op)):
             if pattern.apply(op, self):
                 if op.parent:
                     self.on_change(op)
                 return True
-        return folded is not None
+        return False
 
     def on_change(self, op: Op) -> None:
         if op not in self.queued and op is not self.root:

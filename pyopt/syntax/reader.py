@@ -130,7 +130,7 @@ class Reader(Parser):
         which lets the line that opens it leave a template.
         """
         if self._region_depth >= MAX_REGION_DEPTH:
-            raise CompileError(self.location(), f"regions may nest only {MAX_REGION_DEPTH} deep")
+            raise self.error(f"regions may nest only {MAX_REGION_DEPTH} deep")
         brace = self.pos
         if brace in self.set_aside:
             region, end = self.set_aside.pop(brace)
@@ -266,7 +266,12 @@ class Reader(Parser):
 
         def attempt(candidate: op_names.Candidate) -> Op:
             self.kind = candidate.kind
-            op = read(candidate.kind)
+            try:
+                op = read(candidate.kind)
+            except CompileError as error:  # such as a type that this candidate can't infer the others from
+                if candidate is candidates[-1] or isinstance(error, ParseError):
+                    raise
+                raise self.error(error.diagnostic.message, self.op_pos) from None
             if candidate is not candidates[-1] and not op.declaration.takes_types_of(op):
                 op.erase()
                 raise self.error(f"'{name}' op can't take these types", self.op_pos)

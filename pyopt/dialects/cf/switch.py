@@ -22,8 +22,8 @@ from pyopt.syntax.reader import Reader
 Case = tuple[int, Edge]
 
 
-class Switch(Op, name="cf.switch", traits=(Pure, Terminator)):
-    """Jumps to the block of the first case that equals an integer, or else to the default one."""
+class MultiwayBranch(Op, traits=(Pure, Terminator)):
+    """The fields and checks of a switch, in any dialect."""
 
     flag = operand(AnyInteger)
     default_arguments = variadic_operand()
@@ -89,6 +89,10 @@ class Switch(Op, name="cf.switch", traits=(Pure, Terminator)):
         values, targets = self.case_values.type.element_count if self.case_values else 0, len(self.case_targets)
         if not values == targets == len(self.case_sizes):
             raise self.error(f"expects a value and a list of operands for each of its {targets} case destinations")
+
+
+class Switch(MultiwayBranch, name="cf.switch"):
+    """Jumps to the block of the first case that equals an integer, or else to the default one."""
 
     @classmethod
     def read(cls, reader: Reader) -> Op:

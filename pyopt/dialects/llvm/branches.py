@@ -38,7 +38,7 @@ class CondBr(LlvmOp, name="llvm.cond_br", traits=(Pure, Terminator)):
     syntax = cf.CondBr.syntax
 
 
-class Switch(cf.Switch, name="llvm.switch"):
+class Switch(cf.MultiwayBranch, name="llvm.switch"):
     """Jumps to the block of the first case that equals an integer, or else to the default one."""
 
     @classmethod

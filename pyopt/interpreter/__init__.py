@@ -1,0 +1,1 @@
+"""What ops mean: runs functions on NumPy. Nothing imports it until something has to run."""

@@ -1,0 +1,34 @@
+"""The ops of arith. What each computes for one element is shared with the folds."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pyopt.dialects import arith
+from pyopt.interpreter.elementwise import elementwise
+from pyopt.interpreter.faults import Poison
+from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
+from pyopt.interpreter.values import Datum, constant_value
+
+declare_for_dialect("arith", elementwise)
+
+
+@pure_meaning
+def constant(op: arith.Constant) -> Callable[..., Datum]:
+    value = constant_value(op, op.value)
+    return lambda: value
+
+
+@pure_meaning
+def select(op: arith.Select) -> Callable[..., Datum]:
+    """One condition picks a whole value, of whatever type."""
+    by_element = elementwise(op)
+
+    def pick(condition: Datum, if_true: Datum, if_false: Datum) -> Datum:
+        if isinstance(condition, int):
+            return if_true if condition else if_false
+        if isinstance(condition, Poison) and not isinstance(if_true, np.ndarray):
+            return condition
+        return by_element(condition, if_true, if_false)
+
+    return pick

@@ -1,0 +1,40 @@
+"""Ids and barriers."""
+
+import math
+
+from pyopt.dialects import gpu
+from pyopt.interpreter.grid import WARP_SIZE
+from pyopt.interpreter.machine import Frame, Meeting, Running
+from pyopt.interpreter.meanings import meaning
+
+
+@meaning
+def grid_query(op: gpu.ThreadId | gpu.BlockDim | gpu.BlockId | gpu.GridDim | gpu.GlobalId, frame: Frame) -> int:
+    invocation, axis = frame.invocation, gpu.DIMENSIONS.index(op.dimension)
+    match op:
+        case gpu.ThreadId():
+            return invocation.local_id[axis]
+        case gpu.BlockDim():
+            return invocation.workgroup_size[axis]
+        case gpu.BlockId():
+            return invocation.workgroup_id[axis]
+        case gpu.GridDim():
+            return invocation.workgroup_count[axis]
+    return invocation.workgroup_id[axis] * invocation.workgroup_size[axis] + invocation.local_id[axis]
+
+
+@meaning
+def subgroup_query(op: gpu.SubgroupQuery, frame: Frame) -> int:
+    match op:
+        case gpu.LaneId():
+            return frame.invocation.rank % WARP_SIZE
+        case gpu.SubgroupId():
+            return frame.invocation.rank // WARP_SIZE
+        case gpu.NumSubgroups():
+            return -(-math.prod(frame.invocation.workgroup_size) // WARP_SIZE)
+    return WARP_SIZE
+
+
+@meaning
+def barrier(op: gpu.Barrier, frame: Frame) -> Running[None]:
+    yield Meeting(op)

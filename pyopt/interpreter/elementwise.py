@@ -1,0 +1,98 @@
+"""Lifts what an op computes for one element to poison and to whole arrays.
+
+The function for an op takes arrays even where the op's types are scalars, so a structured op can run
+its payload on all of its points at once. The common ops then go through NumPy, and the others element
+by element.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyopt.dialects import arith
+from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction, UndefinedBehaviour, scalar_function
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
+from pyopt.interpreter.values import Array, Datum, map_scalars, may_be_poison, native_dtype
+from pyopt.ir.operation import Op
+from pyopt.ir.traits import NoEffects
+from pyopt.ir.types import IndexType, IntegerType, Type, f16, f32, f64
+
+_ARRAY_FUNCTIONS: dict[type[Op], Callable[..., Any]] = {
+    arith.AddF: np.add,
+    arith.SubF: np.subtract,
+    arith.MulF: np.multiply,
+    arith.DivF: np.divide,
+    arith.NegF: np.negative,
+    arith.AddI: np.add,
+    arith.SubI: np.subtract,
+    arith.MulI: np.multiply,
+    arith.AndI: np.bitwise_and,
+    arith.OrI: np.bitwise_or,
+    arith.XOrI: np.bitwise_xor,
+    arith.MaxSI: np.maximum,
+    arith.MinSI: np.minimum,
+    arith.MaximumF: lambda lhs, rhs: np.where(lhs == rhs, np.where(np.signbit(lhs), rhs, lhs), np.maximum(lhs, rhs)),
+    arith.MinimumF: lambda lhs, rhs: np.where(lhs == rhs, np.where(np.signbit(lhs), lhs, rhs), np.minimum(lhs, rhs)),
+    **dict.fromkeys([arith.ExtF, arith.TruncF, arith.ExtSI, arith.TruncI, arith.IndexCast], np.asarray),
+}
+
+
+def elementwise(op: Op, function: ScalarFunction | None = None) -> Callable[..., Datum]:
+    """The op's function of scalars and arrays. For arith and math, `function` is known."""
+    function = function or scalar_function(op)
+    if not function:
+        raise Unsupported(op, f"has no meaning yet on '{op.results[0].type.scalar}'")
+    on_scalars, on_arrays, types = with_poison(op, function), _array_function(op), op.result_types
+
+    def apply(*operands: Datum) -> Datum:
+        if np.ndarray not in map(type, operands):
+            return on_scalars(*operands)
+        if on_arrays and not any(map(may_be_poison, operands)):
+            return on_arrays(*operands)
+        results = map_scalars(on_scalars, operands, types)
+        return results if len(results) > 1 else results[0]
+
+    return apply
+
+
+def with_poison(op: Op, function: ScalarFunction) -> ScalarFunction:
+    """Poison in gives poison out, except that dividing by it is undefined and a select ignores its other side."""
+    is_select, may_trap, count = isinstance(op, arith.Select), op.has(NoEffects), len(op.results)
+
+    def apply(*operands: Datum) -> Datum:
+        if Poison in map(type, operands[:1] if is_select else operands):
+            if may_trap and isinstance(operands[-1], Poison):
+                raise operands[-1].reaching(op)
+            poison = next(operand for operand in operands if isinstance(operand, Poison))
+        else:
+            try:
+                return function(*operands)
+            except PoisonResult as reason:
+                poison = Poison(op, str(reason))
+            except UndefinedBehaviour as reason:
+                raise Undefined(op, f"is undefined: {reason}") from None
+        return (poison,) * count if count > 1 else poison
+
+    return apply
+
+
+def _is_native(type: Type) -> bool:
+    return type in (f16, f32, f64) or (isinstance(type, IntegerType | IndexType) and 1 < type.bit_width <= 64)
+
+
+def _array_function(op: Op) -> Callable[..., Array] | None:
+    """NumPy's way, if the op has no flags and NumPy has its types."""
+    compute = _ARRAY_FUNCTIONS.get(type(op))
+    source, target = op.operands[0].type.scalar, op.results[0].type.scalar
+    has_flags = any(key in op.attributes for key in op.declaration.attribute_keys)
+    if not compute or has_flags or not (_is_native(source) and _is_native(target)):
+        return None
+    given, wanted = native_dtype(source), native_dtype(target)
+    spare_bits = 64 - target.width if isinstance(target, IntegerType) else 0
+
+    def apply(*operands: Datum) -> Array:
+        result = np.asarray(compute(*[np.asarray(operand, given) for operand in operands]), wanted)
+        return np.asarray(result << spare_bits >> spare_bits) if spare_bits else result
+
+    return apply

@@ -1,0 +1,202 @@
+"""Runs blocks, regions and functions in one invocation.
+
+Everything that runs a region is a generator, so that an invocation can pause at a `Meeting` while the
+grid runs the others up to it.
+"""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
+from pyopt.interpreter.meanings import meaning_of
+from pyopt.interpreter.memory import View
+from pyopt.interpreter.races import Stamp, Triple
+from pyopt.interpreter.values import Datum
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.traits import Terminator
+
+T = TypeVar("T")
+
+_DEEPEST_CALL = 200
+_STEPS_BETWEEN_REPORTS = 20_000
+
+
+class Meeting(NamedTuple):
+    """Yield one to wait until the whole workgroup or warp has. The answer lists everyone's `contribution`."""
+
+    op: Op
+    scope: Literal["workgroup", "warp"] = "workgroup"
+    contribution: object = None
+
+
+Running = Generator[Meeting, Any, T]
+
+
+class Jump(NamedTuple):
+    block: Block
+    arguments: Sequence[Datum] = ()
+
+
+class Return(Exception):
+    """Leaves the function from inside a nested region."""
+
+    def __init__(self, values: Sequence[Datum] = ()) -> None:
+        self.values = values
+
+
+class _Step(NamedTuple):
+    op: Op
+    function: Callable[..., Any]
+    style: Literal["pure", "plain", "generator"]
+    result: Value | None  # if the op's class has exactly one
+
+
+class Machine:
+    """What all invocations of one run share. `on_progress` hears how many steps have been made."""
+
+    def __init__(self, step_limit: int | None = None, on_progress: Callable[[int], None] | None = None) -> None:
+        self.step_limit, self.on_progress = step_limit, on_progress
+        self.symbols = Symbols()
+        self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
+        self.steps = self.launches = self._next_report = 0
+        self._compiled: dict[Block, list[_Step]] = {}
+
+    def spend(self, op: Op, steps: int) -> None:
+        """Counts work. A step is about what one scalar op costs."""
+        self.steps += steps
+        if self.steps >= self._next_report:
+            if self.step_limit is not None and self.steps > self.step_limit:
+                raise OutOfSteps(op, f"was still running after the limit of {self.step_limit} steps")
+            self._next_report = min(self.steps + _STEPS_BETWEEN_REPORTS, self.step_limit or 1 << 62)
+            if self.on_progress:
+                self.on_progress(self.steps)
+
+    def compile(self, block: Block) -> list[_Step]:
+        if block not in self._compiled:
+            self._compiled[block] = [_compile(op) for op in block]
+        return self._compiled[block]
+
+
+def _compile(op: Op) -> _Step:
+    """An op without a meaning stops the run only if it is reached."""
+    results = op.declaration.results
+    result = op.results[0] if len(results) == 1 and results[0].arity == "one" else None
+    try:
+        if any(isinstance(type, VectorType) and type.is_scalable for type in op.operand_types + op.result_types):
+            raise Unsupported(op, "has scalable vectors, which the interpreter doesn't run")
+        if meaning := meaning_of(op):
+            if meaning.is_pure:
+                return _Step(op, meaning.function(op), "pure", result)
+            is_generator = inspect.isgeneratorfunction(meaning.function)
+            return _Step(op, meaning.function, "generator" if is_generator else "plain", result)
+        if op.has(Terminator) and not (op.successors or op.regions):
+            return _Step(op, lambda *operands: operands, "pure", None)
+        raise Unsupported(op, "has no meaning yet")
+    except Unsupported as error:
+        return _Step(op, _raising(error), "plain", result)
+
+
+def _raising(error: Exception) -> Callable[..., None]:
+    def fail(*_: object) -> None:
+        raise error
+
+    return fail
+
+
+class Invocation:
+    """One thread of a grid. Outside a grid there is just one, with no `stamp`."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.local_id: Triple = (0, 0, 0)
+        self.workgroup_id: Triple = (0, 0, 0)
+        self.workgroup_size: Triple = (1, 1, 1)
+        self.workgroup_count: Triple = (1, 1, 1)
+        self.rank = 0  # in its workgroup, x fastest
+        self.stamp: Stamp | None = None
+        self.workgroup_memory: dict[tuple[object, int], Any] = {}
+        self._visits: Counter[object] = Counter()
+
+    def shared(self, key: object, make: Callable[[], T], each_time: bool = False) -> T:
+        """What the first invocation of the workgroup made for `key`; with `each_time`, on the same visit."""
+        self._visits[key] += each_time
+        slot = key, self._visits[key]
+        if slot not in self.workgroup_memory:
+            self.workgroup_memory[slot] = make()
+        made: T = self.workgroup_memory[slot]
+        return made
+
+
+class Frame:
+    """The values of one call."""
+
+    def __init__(self, invocation: Invocation, depth: int = 0) -> None:
+        self.invocation, self.machine, self.depth = invocation, invocation.machine, depth
+        self.values: dict[Value, Datum] = {}
+        self.op: Op  # the one that runs, where that is not a pure one
+
+    @property
+    def stamp(self) -> Stamp | None:
+        return self.invocation.stamp
+
+    def __getitem__(self, value: Value) -> Datum:
+        return self.values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Datum]:
+        return [self.values[value] for value in values]
+
+    def defined(self, value: Value) -> Datum:
+        """A value that the running op can't do without, such as a condition or a buffer."""
+        datum = self.values[value]
+        if isinstance(datum, Poison):
+            raise datum.reaching(self.op)
+        return datum
+
+    def integer(self, value: Value | int) -> int:
+        return value if isinstance(value, int) else int(self.defined(value))
+
+    def integers(self, values: Iterable[Value | int]) -> list[int]:
+        return list(map(self.integer, values))
+
+    def view(self, value: Value) -> View:
+        view = self.defined(value)
+        if not isinstance(view, View):
+            raise Unsupported(self.op, "gets a memref that the interpreter holds as something else")
+        return view
+
+    def run(self, region: Region, arguments: Sequence[Datum] = ()) -> Running[Sequence[Datum]]:
+        """Gives the operands of the terminator that leaves the region."""
+        values, machine = self.values, self.machine
+        outcome: Any = Jump(region.entry, arguments)
+        while type(outcome) is Jump:
+            values.update(zip(outcome.block.arguments, outcome.arguments, strict=True))
+            steps, outcome = machine.compile(outcome.block), None
+            if steps:
+                machine.spend(steps[-1].op, len(steps))
+            for op, function, style, result in steps:
+                if style == "pure":
+                    outcome = function(*[values[operand] for operand in op.operands])
+                else:
+                    self.op = op
+                    outcome = function(op, self) if style == "plain" else (yield from function(op, self))
+                if result:
+                    values[result] = outcome
+                elif op.results:
+                    values.update(zip(op.results, outcome, strict=True))
+        return outcome or ()
+
+    def call(self, caller: Op, body: Region, arguments: Sequence[Datum]) -> Running[Sequence[Datum]]:
+        """Runs a function's body in a frame of its own."""
+        if not body.blocks:
+            raise Unsupported(caller, "calls a function that has no body")
+        if self.depth >= _DEEPEST_CALL:
+            raise OutOfSteps(caller, f"nests calls more than {_DEEPEST_CALL} deep")
+        try:
+            return (yield from Frame(self.invocation, self.depth + 1).run(body, arguments))
+        except Return as early:
+            return early.values

@@ -1,0 +1,146 @@
+"""How the interpreter holds values.
+
+A scalar is a Python `int` or `float`, as `arith.arithmetic` takes them, or a `Poison`. A vector or tensor
+is a NumPy array that nobody changes once it is made. Its dtype is the element's `native_dtype`, or
+`object` while it may hold poison. A memref is a `memory.View`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyopt.dialects.arith.arithmetic import to_number, to_raw
+from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, wrap
+from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, unpack
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import ShapedType, VectorType
+from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32
+
+Array = NDArray[Any]
+Datum = Any  # the value of an SSA value
+
+MOST_ELEMENTS = 1 << 27  # in one array
+_FLOAT_DTYPES: dict[Type, type] = {f16: np.float16, f32: np.float32}
+
+
+def native_dtype(element: Type) -> np.dtype[Any]:
+    """Integers of up to 64 bits share one dtype, and floats that NumPy lacks are rounded values in f64."""
+    if isinstance(element, FloatType):
+        return np.dtype(_FLOAT_DTYPES.get(element, np.float64))
+    unsigned_64 = element is IntegerType(64, "u")
+    return np.dtype(np.int64 if isinstance(element, ScalarType) and element.bit_width <= 64 - unsigned_64 else object)
+
+
+def lanes_of(element: Type) -> tuple[int, ...]:
+    """The axes that a vector adds to the array of a tensor or buffer whose element it is."""
+    return element.shape if isinstance(element, VectorType) else ()
+
+
+def check_size(op: Op, shape: Sequence[int]) -> None:
+    count = 1
+    for size in shape:
+        count *= max(size, 1)
+    if count > MOST_ELEMENTS:
+        raise Unsupported(op, f"needs {count} elements, and the interpreter's limit is {MOST_ELEMENTS}")
+
+
+def narrow(array: Array, element: Type) -> Array:
+    """The same elements in their native dtype, unless one is poison."""
+    try:
+        return array.astype(native_dtype(element.scalar), copy=False)
+    except TypeError:
+        return array
+
+
+def array_of(scalars: Iterable[Datum], shape: Sequence[int], element: Type) -> Array:
+    return narrow(np.fromiter(scalars, object).reshape(shape), element)
+
+
+def filled(shape: Sequence[int], value: Datum, element: Type) -> Array:
+    """An array that repeats a scalar or, along new leading axes, an array. It takes no memory."""
+    one = value if isinstance(value, np.ndarray) else array_of([value], (), element)
+    return np.broadcast_to(one, (*shape, *one.shape))
+
+
+def item(part: Datum) -> Datum:
+    """What indexing an array gave, as a datum: NumPy's scalars become Python's."""
+    return part.item() if isinstance(part, np.generic) else part
+
+
+def may_be_poison(value: Datum) -> bool:
+    return isinstance(value, Poison) or (isinstance(value, np.ndarray) and value.dtype == object)
+
+
+def first_poison(value: Datum) -> Poison | None:
+    scalars = value.flat if isinstance(value, np.ndarray) and value.dtype == object else [value]
+    return next((scalar for scalar in scalars if isinstance(scalar, Poison)), None)
+
+
+def updated(array: Array, where: Any, value: Datum) -> Array:
+    """A copy of `array` with `value` at the index `where`."""
+    copy = array.astype(object if may_be_poison(value) else array.dtype)
+    copy[where] = value
+    return copy
+
+
+def poison_of(op: Op, type: Type, reason: str) -> Datum:
+    """A scalar, or a vector or tensor of static shape, that is poison throughout."""
+    if not isinstance(type, ShapedType):
+        return Poison(op, reason)
+    if not type.is_static:
+        raise Unsupported(op, "gives poison of a dynamic shape")
+    check_size(op, type.static_shape)
+    return filled(type.static_shape + lanes_of(type.element), Poison(op, reason), type.element)
+
+
+def constant_value(op: Op, attribute: Attribute) -> Datum:
+    if isinstance(attribute, IntegerAttr | FloatAttr) and _is_supported(attribute.type):
+        return to_number(raw_value(attribute), attribute.type)
+    if isinstance(attribute, DenseAttr | ResourceAttr) and _is_supported(element := attribute.type.element):
+        check_size(op, shape := attribute.type.static_shape)
+        raw = attribute.raw if isinstance(attribute, DenseAttr) else _raw_of_resource(op, attribute)
+        numbers = [to_number(number, element) for number in raw]
+        return filled(shape, numbers[0], element) if len(raw) == 1 else array_of(numbers, shape, element)
+    raise Unsupported(op, f"has a constant that the interpreter can't hold: {str(attribute)[:80]}")
+
+
+def _is_supported(type: Type) -> bool:
+    return isinstance(type, ScalarType) and not (isinstance(type, FloatType) and type.bit_width > 64)
+
+
+def _raw_of_resource(op: Op, attribute: ResourceAttr) -> list[int]:
+    element, blob = attribute.type.element, attribute.resource.blob
+    assert isinstance(element, ScalarType)
+    raw = unpack(blob[4:], element) if blob and element.bit_width > 1 else tuple((blob or b"")[4:])
+    if len(raw) != attribute.type.element_count:
+        raise Unsupported(op, f"lacks the data of the resource '{attribute.resource.name}'")
+    return [_stored(number, element) for number in raw]
+
+
+def _stored(bits: int, type: Type) -> int:
+    return wrap(bits, type) if isinstance(type, IntegerType | IndexType) else bits
+
+
+def reinterpret(value: Datum, source: ScalarType, target: ScalarType) -> list[Datum]:
+    """The bits of a scalar or an array as scalars of another type, lowest bits first. Poison stays poison."""
+    scalars = value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
+    width, size = source.bit_width, target.bit_width
+    raw = [0 if isinstance(scalar, Poison) else to_raw(scalar, source) % (1 << width) for scalar in scalars]
+    result = []
+    for start in range(0, len(scalars) * width - size + 1, size):
+        span = range(start // width, (start + size - 1) // width + 1)
+        bits = sum(raw[at] << (at - span.start) * width for at in span) >> start % width
+        poison = next((scalars[at] for at in span if isinstance(scalars[at], Poison)), None)
+        result.append(poison or to_number(_stored(bits % (1 << size), target), target))
+    return result
+
+
+def map_scalars(function: Callable[..., Datum], operands: Sequence[Datum], types: Sequence[Type]) -> list[Array]:
+    """Applies a function of scalars to each element, with NumPy's broadcasting. Gives an array for each type."""
+    boxed = [it.astype(object) if isinstance(it, np.ndarray) else np.array(it, object) for it in operands]
+    outputs = np.frompyfunc(function, len(operands), len(types))(*boxed)
+    pairs = zip(outputs if len(types) > 1 else [outputs], types, strict=True)
+    return [narrow(np.asarray(output, object), type) for output, type in pairs]
