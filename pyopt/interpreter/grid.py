@@ -17,9 +17,9 @@ Kernel = Callable[[Invocation], Running[Sequence[Datum]]]
 
 
 class Launch(NamedTuple):
-    """Both are in the order x, y, z."""
+    """The number of workgroups and the size of each, in the order x, y, z."""
 
-    count: Triple = (1, 1, 1)
+    workgroups: Triple = (1, 1, 1)
     size: Triple = (1, 1, 1)
 
 
@@ -39,7 +39,7 @@ def run_grid(op: Op, machine: Machine, launch: Launch, kernel: Kernel) -> Sequen
         raise Unsupported(op, f"has workgroups of over {_LARGEST_WORKGROUP} invocations")
     machine.launches += 1
     first: Sequence[Datum] | None = None
-    for workgroup_id in points(launch.count):
+    for workgroup_id in points(launch.workgroups):
         machine.spend(op, math.prod(launch.size))
         returned = _Workgroup(machine, launch, workgroup_id, kernel).run()
         first = returned if first is None else first

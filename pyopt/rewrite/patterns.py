@@ -63,7 +63,7 @@ class Pattern(NamedTuple):
 class Decorator:
     """Makes a `Pattern` of a function, with or without options, and keeps it in `into` if given."""
 
-    def __init__(self, into: "PatternSet | None" = None) -> None:
+    def __init__(self, into: "list[Pattern] | PatternSet | None" = None) -> None:
         self.into = into
 
     @overload
@@ -79,7 +79,7 @@ class Decorator:
             hint = get_type_hints(function)[first] if isinstance(hint, str) else hint
             made = Pattern(function, get_args(hint) or (hint,), function.__code__.co_argcount > 1, **options)
             if self.into is not None:
-                self.into.add(made)
+                self.into.append(made)
             return made
 
         return make(function) if function else make
@@ -92,7 +92,7 @@ class PatternSet:
         self.patterns = list(patterns)
         self._index: dict[tuple[type[Op], object], list[Pattern]] = {}
 
-    def add(self, pattern: Pattern) -> None:
+    def append(self, pattern: Pattern) -> None:
         self.patterns.append(pattern)
         self._index.clear()
 
