@@ -184,11 +184,11 @@ class _Vote(SpirvOp, traits=(Pure,)):
     syntax = "$vector attr-dict `:` type($vector)"
 
 
-class All(_Vote, name="spirv.All"):
+class AllLanes(_Vote, name="spirv.All"):
     """Whether every lane is true. It came after MLIR 22."""
 
 
-class Any(_Vote, name="spirv.Any"):
+class AnyLane(_Vote, name="spirv.Any"):
     """Whether some lane is true. It came after MLIR 22."""
 
 

@@ -9,11 +9,11 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, i1
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal, pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal, pattern
 from pyopt.transforms.spirv.types import SpirvRewriter
 from pyopt.transforms.spirv.vectors.lanes import all_lanes
 
-PATTERNS: list[Pattern] = []
+PATTERNS = PatternSet()
 lowering = Decorator(PATTERNS)
 
 # The ops that combine two lanes. Where a target has both GL and CL, the order here makes upstream's choice.
@@ -75,7 +75,7 @@ def _boolean_reduction(op: vector.Reduction, rewriter: SpirvRewriter) -> Op | Va
     if kind in ("add", "xor"):
         return _chain_of(spirv.LogicalNotEqual, op, rewriter)
     needs_all = kind in ("and", "mul", "minui", "maxsi")
-    vote, combine = (spirv.All, spirv.LogicalAnd) if needs_all else (spirv.Any, spirv.LogicalOr)
+    vote, combine = (spirv.AllLanes, spirv.LogicalAnd) if needs_all else (spirv.AnyLane, spirv.LogicalOr)
     outcome = rewriter.value(vote(_vector_source(op, rewriter)))
     return combine(outcome, rewriter.converted(op.acc)) if op.acc else outcome
 

@@ -9,10 +9,10 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, Type
-from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
+from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS: list[Pattern] = []
+PATTERNS = PatternSet()
 lowering = Decorator(PATTERNS)
 
 _POISON_POSITION = -1

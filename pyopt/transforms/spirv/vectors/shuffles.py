@@ -7,11 +7,11 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
-from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
 from pyopt.transforms.spirv.types import SpirvRewriter
 from pyopt.transforms.spirv.vectors.lanes import joined, lane
 
-PATTERNS: list[Pattern] = []
+PATTERNS = PatternSet()
 lowering = Decorator(PATTERNS)
 
 
