@@ -52,12 +52,14 @@ def simplify(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
 
 def coefficients(expr: AffineExpr, variables: Sequence[AffineExpr]) -> list[int] | None:
     """The factor of each variable and then the constant term, if `expr` has no other terms."""
-    flattener = _Flattener()
-    try:
-        total = flattener.flatten(expr)
-    except ArithmeticError:
+    divisions = (part for part in expr.walk() if isinstance(part, AffineBinary) and part.operator not in ("+", "*"))
+    if not expr.is_linear or any(divisions):
         return None
-    return None if flattener.compound else [total.get(term, 0) for term in (*variables, _ONE)]
+    try:
+        total = _Flattener().flatten(expr)
+    except OverflowError:
+        return None
+    return [total.get(term, 0) for term in (*variables, _ONE)]
 
 
 class _Flattener:

@@ -36,6 +36,8 @@ def _look_through(bound: BoundMap, position: int) -> BoundMap | None:
         return _rejoin_digits(bound, value.owner)
     if not isinstance(value.owner, Apply) or value in value.owner.operands:
         return None
+    if any(result.size + value.owner.map.results[0].size > _LARGEST_COMPOSED for result in bound.map.results):
+        return None
     composed = _substitute(bound, position, tidy(value.owner.bound_map))
     fits = all(result.is_affine and result.size <= _LARGEST_COMPOSED for result in composed.map.results)
     return composed if fits else None
