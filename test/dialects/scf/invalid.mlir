@@ -248,7 +248,7 @@ func.func @region_yield(%x: f32) {
 
 func.func @duplicate_case(%n: index) {
   // expected-error @+1 {{has duplicate case value: 1}}
-  scf.index_switch %n case 1 {} case 1 {} default {}
+  scf.index_switch %n case 1 { scf.yield } case 1 { scf.yield } default {}
   return
 }
 

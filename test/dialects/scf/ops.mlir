@@ -87,7 +87,7 @@ func.func @grids(%n: index, %t: tensor<4xf32>) {
 //  CHECK-NEXT:   }
 //  CHECK-NEXT:   scf.execute_region -> index no_inline {
 func.func @regions(%n: index) {
-  scf.index_switch %n {hot} case -1 {} default {}
+  scf.index_switch %n {hot} case -1 { scf.yield } default {}
   %r = scf.execute_region -> (index) no_inline {
     scf.yield %n : index
   }
