@@ -36,6 +36,7 @@ from pyopt.ir.attributes import DictAttr
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -134,6 +135,7 @@ def _loop_hints(op: Op) -> DictAttr:
 
 
 def _lower_if(op: scf.If, rewriter: Rewriter) -> None:
+    fold(op)  # a negated condition swaps the branches instead
     join = rest = split_after(op)
     if op.results:
         join = op.block.region.insert(Block(), after=op.block)

@@ -12,7 +12,7 @@ becomes
       %size = tensor.dim %init, %c0 : tensor<?xf32>
       ...
 
-The size of a carried value or a result comes from the initial value only if the body just inserts into it.
+The size of a carried value or a result comes from the initial value only if the body just updates it.
 An `affine.min` or `affine.max` goes if one of its results wins for every value of the induction variables of
 `scf.for`, `scf.parallel` and `scf.forall`; divisions and remainders in it count as unknown. The pass also
 folds ops and removes dead ones.

@@ -79,3 +79,27 @@ func.func @unknown_bounds(%lb: index, %ub: index, %s: index, %out: memref<index>
   }
   return
 }
+
+// -----
+
+// Both branches update the tensor in place.
+// CHECK-LABEL: func.func @updates(
+//  CHECK-SAME:   %[[INIT:[a-z0-9_]+]]: tensor<?xf32>
+//       CHECK:   %[[TOTAL:[a-z0-9_]+]] = tensor.dim %[[INIT]],
+//  CHECK-NEXT:   return %[[TOTAL]]
+func.func @updates(%init: tensor<?xf32>, %x: f32, %v: vector<4xf32>, %c: i1, %n: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %r = scf.for %i = %c0 to %n step %c4 iter_args(%t = %init) -> (tensor<?xf32>) {
+    %next = scf.if %c -> (tensor<?xf32>) {
+      %filled = linalg.fill ins(%x : f32) outs(%t : tensor<?xf32>) -> tensor<?xf32>
+      scf.yield %filled : tensor<?xf32>
+    } else {
+      %written = vector.transfer_write %v, %t[%i] : vector<4xf32>, tensor<?xf32>
+      scf.yield %written : tensor<?xf32>
+    }
+    scf.yield %next : tensor<?xf32>
+  }
+  %total = tensor.dim %r, %c0 : tensor<?xf32>
+  return %total : index
+}

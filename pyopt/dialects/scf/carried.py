@@ -1,12 +1,14 @@
 """Inspects and changes the values that an `scf.for` carries from trip to trip."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import tensor
-from pyopt.dialects.scf.ops import For
+from pyopt.dialects.scf.forall import Forall
+from pyopt.dialects.scf.ops import For, If
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -46,13 +48,33 @@ def retype(value: Value, type: Type, restore: Cast, rewriter: Rewriter) -> None:
 
 def keeps_shape(loop: For, position: int) -> bool:
     """Whether a carried tensor or memref is known to have the sizes of its initial value in every trip."""
-    value = loop.terminator.operands[position]
-    while value is not loop.carried[position]:
-        match value.owner:
-            case tensor.InsertSlice(dest=source) | tensor.Insert(dest=source) | tensor.Cast(source=source):
-                value = source
-            case For() as inner if keeps_shape(inner, value.index):
-                value = inner.inits[value.index]
-            case _:
+    argument = loop.carried[position]
+    pending, seen = [loop.terminator.operands[position]], {argument}
+    while pending:
+        value = pending.pop()
+        if value not in seen:
+            seen.add(value)
+            if not (sources := _shaped_like(value)):
                 return False
+            pending += sources
     return True
+
+
+def _shaped_like(value: Value) -> Sequence[Value]:
+    """Values of which one has the sizes of `value`, or none if that isn't known."""
+    match value.owner:
+        case tensor.InsertSlice(dest=source) | tensor.Insert(dest=source) | tensor.Cast(source=source):
+            return [source]
+        case For() as loop if keeps_shape(loop, value.index):
+            return [loop.inits[value.index]]
+        case Forall(inits=inits):
+            return [inits[value.index]]
+        case If(regions=branches):
+            return [branch.entry.terminator.operands[value.index] for branch in branches]
+        case Op(name="vector.transfer_write", operands=operands):
+            return [operands[1]]
+        case Op(dialect="linalg") as op if (outputs := getattr(op, "outputs", None)) and len(outputs) == len(
+            op.results
+        ):
+            return [outputs[value.index]]
+    return []

@@ -22,14 +22,13 @@ def yielded_by(region: Region) -> tuple[Value, ...]:
     return region.entry.terminator.operands if region.blocks else ()
 
 
-def is_inside(region: Region, op: Op) -> bool:
-    return any(outer.parent and outer.parent.parent is region for outer in (op, *op.ancestors()))
+def _users_inside(region: Region, value: Value) -> list[Op]:
+    return [op for op in region.walk() if op in value.users]
 
 
 def replace_inside(region: Region, old: Value, new: Value, rewriter: Rewriter) -> None:
-    users = dict.fromkeys(user for user in old.users if is_inside(region, user))
-    old.replace_uses(new, where=lambda user: user in users)
-    for user in users:
+    for user in _users_inside(region, old):
+        user.set_operands(new if operand is old else operand for operand in user.operands)
         rewriter.changed(user)
 
 
@@ -111,7 +110,7 @@ def known_condition(op: scf.If, rewriter: Rewriter) -> bool:
         return False
     changed = False
     for branch, truth in ((op.then, True), (op.otherwise, False)):
-        if any(is_inside(branch, user) for user in op.condition.users):
+        if _users_inside(branch, op.condition):
             replace_inside(branch, op.condition, rewriter.constant(truth, i1), rewriter)
             changed = True
     return changed

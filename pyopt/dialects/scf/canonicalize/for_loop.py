@@ -28,7 +28,10 @@ def trivial_loop(op: scf.For, rewriter: Rewriter) -> Outcome:
 def carry_static_tensor(op: scf.For, rewriter: Rewriter) -> bool:
     """Carries a tensor with the sizes that a cast before the loop forgot, if no trip can change them."""
     for position, init in enumerate(op.inits):
-        if (static := type_before_cast(init)) and op.outputs[position].sole_user and keeps_shape(op, position):
+        static = type_before_cast(init)
+        if not (static and op.outputs[position].sole_user):
+            continue
+        if type_before_cast(op.terminator.operands[position]) is static or keeps_shape(op, position):
             convert_carried(op, {position: Conversion(cast_to(static), cast_to(init.type))}, rewriter)
             return True
     return False
