@@ -94,9 +94,9 @@ def _repeats(value: Value, part: Type) -> bool:
 
 
 def _only_read_like(extract: vector.Extract, value: Value) -> bool:
-    return all(
-        isinstance(reader, vector.Extract) and reader.position == extract.position and not reader.dynamic_position
-        for reader in value.users
+    """Whether all that uses `value` is an extract at the same, static position."""
+    return not extract.dynamic_position and all(
+        isinstance(user, vector.Extract) and user.position == extract.position for user in value.users
     )
 
 
