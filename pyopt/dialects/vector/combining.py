@@ -25,11 +25,10 @@ class _CombiningKind(Enum):
         return word
 
 
-CombiningKind = _CombiningKind(
-    "vector.kind",
-    " ".join(["add", "mul", *_INTEGER_KINDS, *_FLOAT_KINDS, *_RETIRED_KINDS]),
-    strings_until=REDUCTION_KINDS,
-)
+_KINDS = " ".join(["add", "mul", *_INTEGER_KINDS, *_FLOAT_KINDS, *_RETIRED_KINDS])
+
+CombiningKind = _CombiningKind("vector.kind", _KINDS)
+ReductionKind = _CombiningKind("vector.kind", _KINDS, strings_until=REDUCTION_KINDS)
 
 
 def current_kind(kind: str, element: Type) -> str:

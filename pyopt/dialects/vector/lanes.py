@@ -90,6 +90,11 @@ class Extract(Positioned, name="vector.extract", traits=(SameElements("source", 
         dynamic, static = split_mixed(position)
         return cls(source, dynamic, static_position=static)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the result has the rank that the position leaves, as it has unless it is one lane in disguise."""
+        return len(self.static_position) + rank_of(self.result.type) == self.source.type.rank
+
     def infer_result_types(self) -> Sequence[Type]:
         whole = self.source.type
         part = vector_or_scalar(dims_of(whole)[len(self.static_position) :], whole.element)

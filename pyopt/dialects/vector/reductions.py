@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects.arith import NO_FLAGS, FastMath
-from pyopt.dialects.vector.combining import REDUCTION_KINDS, CombiningKind, verify_kind
+from pyopt.dialects.vector.combining import REDUCTION_KINDS, CombiningKind, ReductionKind, verify_kind
 from pyopt.dialects.vector.shapes import ProperVector, dense_since, dims_of, vector_or_scalar
 from pyopt.editions import Change
 from pyopt.ir.attributes import quote
@@ -12,10 +12,12 @@ from pyopt.ir.fields import attribute, operand, optional_operand, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, SameTypes, element_of
 from pyopt.ir.types import Type
+from pyopt.syntax.enums import EnumAttr
 from pyopt.syntax.kinds import BoolKind, I64ArrayKind, I64Kind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 
+UNQUALIFIED_KINDS = Change("2021-12-08", "<add> for #vector.kind<add> on vector.multi_reduction")
 MULTI_REDUCTION_ACCUMULATES = Change("2022-07-12", "the accumulator of vector.multi_reduction")
 REDUCTION_FAST_MATH = Change("2023-09-20", "fast-math flags on vector.reduction")
 DENSE_REDUCTION_DIMS = Change("2024-08-10", "the dimensions of vector.multi_reduction as a dense array")
@@ -24,7 +26,7 @@ DENSE_REDUCTION_DIMS = Change("2024-08-10", "the dimensions of vector.multi_redu
 class Reduction(Op, name="vector.reduction", traits=(Pure, element_of("result", "source"), SameTypes("result", "acc"))):
     """Combines all lanes of a flat vector, and the accumulator if there is one."""
 
-    kind = attribute(CombiningKind)
+    kind = attribute(ReductionKind)
     source = operand(AnyVector)
     acc = optional_operand()
     fastmath = attribute(FastMath, default=NO_FLAGS, since=REDUCTION_FAST_MATH)
@@ -58,13 +60,23 @@ class MultiReduction(Op, name="vector.multi_reduction", traits=(Pure, SameTypes(
     acc = optional_operand()  # older text has none
     dims = attribute(dense_since(DENSE_REDUCTION_DIMS, I64ArrayKind), "reduction_dims")
     result = result()
-    syntax = "$kind `,` $source (`,` $acc^)? attr-dict $dims `:` type($source) `to` type($result)"
+    syntax = "custom<kind>($kind) `,` $source (`,` $acc^)? attr-dict $dims `:` type($source) `to` type($result)"
 
     @classmethod
     def read(cls, reader: Reader) -> Op:
         op = reader.read_by_format(cls)
         reader.saw(MULTI_REDUCTION_ACCUMULATES, len(op.operands) > 1, reader.op_pos)
         return op
+
+    @staticmethod
+    def read_kind(reader: Reader) -> str:
+        start, kind = reader.pos, CombiningKind.read(reader)
+        if not isinstance(kind, EnumAttr) or not CombiningKind.accepts(kind):
+            raise reader.error(f"expected a combining kind, but got '{kind}'", start)
+        return kind.word
+
+    def write_kind(self, printer: Printer) -> str:
+        return f"<{self.kind}>" if printer.edition.has(UNQUALIFIED_KINDS) else CombiningKind.encode(self.kind).text
 
     def infer_result_types(self) -> Sequence[Type]:
         kept = [dim for axis, dim in enumerate(dims_of(self.source.type)) if axis not in self.dims]

@@ -57,10 +57,10 @@ def _mask_type(vector: VectorType, permutation: AffineMap) -> VectorType:
 
 def _negated(flags: Attribute) -> Attribute:
     """Flips each boolean of an array. Anything else is left for the verifier to reject."""
+    if not isinstance(flags, ArrayAttr):
+        return flags
     opposites: dict[Attribute, Attribute] = {TRUE: FALSE, FALSE: TRUE}
-    return (
-        ArrayAttr(tuple(opposites.get(flag, flag) for flag in flags.items)) if isinstance(flags, ArrayAttr) else flags
-    )
+    return ArrayAttr(tuple(opposites.get(flag, flag) for flag in flags.items))
 
 
 class Transfer(Op):

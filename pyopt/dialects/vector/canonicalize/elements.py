@@ -15,7 +15,6 @@ from pyopt.dialects.vector import (
     ToElements,
     Transpose,
 )
-from pyopt.dialects.vector.canonicalize.extract import is_exact
 from pyopt.dialects.vector.canonicalize.facts import (
     can_reshape,
     common_splat,
@@ -121,12 +120,8 @@ def reassembled_vector(op: FromElements) -> Value | None:
 
 @folder
 def constant_elements(op: FromElements) -> Attribute | None:
-    scalars = []
-    for constant in map(constant_of, op.elements):
-        if not isinstance(constant, IntegerAttr | FloatAttr) or constant.type is not op.result.type.element:
-            return None
-        scalars.append(constant)
-    return DenseAttr.of(op.result.type, scalars)
+    scalars = [constant for constant in map(constant_of, op.elements) if isinstance(constant, IntegerAttr | FloatAttr)]
+    return DenseAttr.of(op.result.type, scalars) if len(scalars) == len(op.elements) else None
 
 
 @canonicalization
@@ -147,7 +142,7 @@ def elements_that_are_a_part(op: FromElements, rewriter: Rewriter) -> Op | None:
         return None
     for lane, element in enumerate(op.elements, lane_at(whole.shape, position)):
         extract = element.owner
-        if not isinstance(extract, Extract) or extract.source is not first.source or not is_exact(extract):
+        if not isinstance(extract, Extract) or extract.source is not first.source or not extract.is_exact:
             return None
         if extract.fixed_position is None or lane_at(whole.shape, extract.fixed_position) != lane:
             return None

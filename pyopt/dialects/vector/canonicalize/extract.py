@@ -42,13 +42,8 @@ from pyopt.rewrite.patterns import canonicalization
 from pyopt.syntax.mixed import Mixed
 
 
-def is_exact(op: Extract) -> bool:
-    """Whether the result has the rank that the position leaves. MLIR also takes `vector<1xT>` for `T`, and back."""
-    return len(op.static_position) + rank_of(op.result.type) == op.source.type.rank
-
-
 def _place(op: Extract) -> tuple[int, ...] | None:
-    return op.fixed_position if is_exact(op) else None
+    return op.fixed_position if op.is_exact else None
 
 
 def _redirect(op: Extract, source: Value, position: Sequence[Mixed]) -> Folded:
@@ -97,11 +92,9 @@ def extract_of_constant(op: Extract) -> Attribute | None:
     if not dense or position is None or op.source.type.is_scalable:
         return None
     start = lane_at(op.source.type.shape, position)
-    return (
-        DenseAttr(part, dense.raw[start : start + part.element_count])
-        if isinstance(part, VectorType)
-        else dense.at(start)
-    )
+    if isinstance(part, VectorType):
+        return DenseAttr(part, dense.raw[start : start + part.element_count])
+    return dense.at(start)
 
 
 @folder
@@ -156,7 +149,7 @@ def extract_of_broadcast(op: Extract) -> Folded:
         return maker.source
     dims, wanted = dims_of(maker.source.type), dims_of(op.result.type)
     depth = len(dims) - len(wanted)
-    if depth < 0 or dims[depth:] != wanted or not is_exact(op):
+    if depth < 0 or dims[depth:] != wanted or not op.is_exact:
         return None
     indices = op.position[op.source.type.rank - len(dims) :]
     return _redirect(op, maker.source, [0 if dim == UNIT_DIM else at for dim, at in zip(dims, indices, strict=False)])
@@ -224,13 +217,11 @@ def lane_of_from_elements(op: Extract) -> Value | None:
 @canonicalization
 def smaller_broadcast(op: Extract) -> Op | None:
     maker = _spread_by(op.source)
-    if not maker or not broadcasts_to(maker.source.type, op.result.type) or not is_exact(op):
+    if not maker or not broadcasts_to(maker.source.type, op.result.type) or not op.is_exact:
         return None
-    return (
-        Broadcast(maker.source, result=op.result.type)
-        if isinstance(maker, ShapeCast)
-        else respread(maker, op.result.type)
-    )
+    if isinstance(maker, ShapeCast):
+        return Broadcast(maker.source, result=op.result.type)
+    return respread(maker, op.result.type)
 
 
 @canonicalization

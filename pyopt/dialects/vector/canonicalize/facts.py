@@ -19,6 +19,7 @@ from pyopt.ir.types import Type
 
 OpT = TypeVar("OpT", bound=Op)
 
+MAX_COPIED_LANES = 256  # a longer constant is copied only where the copy is likely to replace it
 MAX_SPELLED_LANES = 1 << 16  # no rewrite lists more lanes than this that the input didn't list
 
 
@@ -27,8 +28,8 @@ def is_poison(value: Value) -> bool:
 
 
 def dense_of(value: Value) -> DenseAttr | None:
-    constant = constant_of(value)
-    return constant if isinstance(constant, DenseAttr) else None
+    constant = constant_of(value)  # an LLVM constant may have another type than its value
+    return constant if isinstance(constant, DenseAttr) and constant.type is value.type else None
 
 
 def filled_with(type: Type, scalar: IntegerAttr | FloatAttr) -> Attribute:
@@ -48,9 +49,9 @@ def common_splat(first: Value, second: Value) -> Broadcast | Splat | None:
     return other if one and other and one.source is other.source else None
 
 
-def respread(maker: Broadcast | Splat, type_: Type) -> Op:
+def respread(maker: Broadcast | Splat, target: Type) -> Op:
     """The same op with another result type, so that older text keeps its `vector.splat`."""
-    return type(maker)(maker.source, result=type_)
+    return type(maker)(maker.source, result=target)
 
 
 def uniform_mask(mask: Value) -> bool | None:

@@ -2,6 +2,7 @@
 
 from pyopt.dialects.vector import TO_ELEMENTS, Broadcast, FromElements, Insert, InsertElement, ToElements
 from pyopt.dialects.vector.canonicalize.facts import (
+    MAX_COPIED_LANES,
     MAX_SPELLED_LANES,
     chain_of,
     common_splat,
@@ -19,8 +20,6 @@ from pyopt.ir.shaped import VectorType
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-
-MAX_COPIED_LANES = 256  # a longer constant is copied only where the copy is likely to replace it
 
 
 @folder

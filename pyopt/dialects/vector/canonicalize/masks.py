@@ -13,7 +13,6 @@ from pyopt.dialects.vector import (
     Transpose,
     VScale,
 )
-from pyopt.dialects.vector.canonicalize.extract import is_exact
 from pyopt.dialects.vector.canonicalize.facts import uniform_mask
 from pyopt.dialects.vector.shapes import UNIT_DIM, Dim, dims_of
 from pyopt.ir.attributes import Attribute
@@ -34,9 +33,9 @@ def _constant_mask(type: VectorType, sizes: Sequence[int]) -> ConstantMask:
     return ConstantMask(sizes=tuple(clamped) if all(clamped) else (0,) * len(clamped), result=type)
 
 
-def _with_axes(mask: CreateMask | ConstantMask, axes: Sequence[int], type: Type) -> Op:
+def _with_axes(mask: CreateMask | ConstantMask, axes: Sequence[int], target: Type) -> Op:
     """The same kind of mask, with only the sizes of some axes."""
-    return mask.__class__(sizes=tuple(mask.sizes[axis] for axis in axes), result=type)
+    return type(mask)(sizes=tuple(mask.sizes[axis] for axis in axes), result=target)
 
 
 @folder
@@ -73,7 +72,7 @@ def mask_of_constant_sizes(op: CreateMask) -> Op | None:
 @canonicalization
 def part_of_mask(op: Extract, rewriter: Rewriter) -> Outcome:
     mask, depth = op.source.owner, len(op.static_position)
-    if not isinstance(mask, CreateMask) or not isinstance(op.result.type, VectorType) or not is_exact(op):
+    if not isinstance(mask, CreateMask) or not isinstance(op.result.type, VectorType) or not op.is_exact:
         return None
     inside = list(map(_is_inside, op.static_position, map(integer_of, mask.sizes), mask.dims))
     if False in inside or uniform_mask(op.source) is False:
@@ -105,11 +104,9 @@ def slice_of_mask(op: ExtractStridedSlice, rewriter: Rewriter) -> Op | None:
 @canonicalization
 def transpose_of_mask(op: Transpose) -> Op | None:
     mask = op.source.owner
-    return (
-        _with_axes(mask, op.permutation, op.result.type)
-        if isinstance(mask, CreateMask | ConstantMask) and op.permutation
-        else None
-    )
+    if isinstance(mask, CreateMask | ConstantMask) and op.permutation:
+        return _with_axes(mask, op.permutation, op.result.type)
+    return None
 
 
 @canonicalization

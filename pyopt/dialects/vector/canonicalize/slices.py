@@ -1,8 +1,15 @@
 """Folds and patterns of the strided slices."""
 
 from pyopt.dialects.vector import Broadcast, Extract, ExtractStridedSlice, InsertStridedSlice, ShapeCast, Splat
-from pyopt.dialects.vector.canonicalize.facts import block_lanes, chain_of, common_splat, dense_of, respread, with_block
-from pyopt.dialects.vector.canonicalize.insert import MAX_COPIED_LANES
+from pyopt.dialects.vector.canonicalize.facts import (
+    MAX_COPIED_LANES,
+    block_lanes,
+    chain_of,
+    common_splat,
+    dense_of,
+    respread,
+    with_block,
+)
 from pyopt.dialects.vector.shapes import dims_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import constant_of
@@ -42,9 +49,8 @@ def slice_of_constant(op: ExtractStridedSlice) -> Attribute | None:
         return None
     if dense.is_splat:
         return DenseAttr(part, dense.raw)
-    return DenseAttr(
-        part, tuple([dense.raw[lane] for lane in block_lanes(op.source.type.shape, op.offsets, part.shape)])
-    )
+    lanes = block_lanes(op.source.type.shape, op.offsets, part.shape)
+    return DenseAttr(part, tuple([dense.raw[lane] for lane in lanes]))
 
 
 @canonicalization
@@ -63,7 +69,7 @@ def slice_of_broadcast(op: ExtractStridedSlice, rewriter: Rewriter) -> Op | None
     return Broadcast(rewriter.value(cut), result=part)
 
 
-@canonicalization(benefit=0)
+@canonicalization
 def slice_of_whole_rows(op: ExtractStridedSlice, rewriter: Rewriter) -> Op | None:
     """A slice that has one entry of each leading dimension, and all of the others, is a `vector.extract`."""
     whole, sizes = op.source.type, op.sizes

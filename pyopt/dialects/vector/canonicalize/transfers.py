@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import tensor
-from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose
+from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose, lane_bits
 from pyopt.dialects.vector.canonicalize.facts import chain_of, is_masked, uniform_mask
 from pyopt.dialects.vector.shapes import UNIT_DIM, Dim, dims_of, vector_of
 from pyopt.ir.effects import constant_of, integer_of
@@ -18,9 +18,9 @@ from pyopt.syntax.mixed import Mixed
 
 
 def _extents(op: Transfer) -> list[Dim] | None:
-    """How far the transfer reaches along each dimension of its base, unless it reinterprets the elements."""
+    """How far the transfer reaches along each dimension of its base, unless it regroups the bits of elements."""
     dims, element = dims_of(op.vector_type), op.base.type.element
-    if element.scalar is not op.vector_type.element or dims[len(op.axes) :] != dims_of(element):
+    if lane_bits(element) != lane_bits(op.vector_type) or dims[len(op.axes) :] != dims_of(element):
         return None
     along = dict(zip(op.axes, dims, strict=False))
     return [along.get(axis, UNIT_DIM) for axis in range(op.base.type.rank)]
