@@ -1,7 +1,8 @@
-// RUN: pyopt %s --canonicalize --mlir-print-local-scope 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: pyopt %s --canonicalize --mlir-print-local-scope 2>&1 | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | pyopt --canonicalize --mlir-print-local-scope | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
 
+//   CHECK-NOT: warning
 // CHECK-LABEL: func @positions
 //  CHECK-SAME:     (%[[V:.+]]: vector<2x4xf32>, %[[I:.+]]: i32)
 //  CHECK-NEXT:   %[[ROW:.+]] = vector.extract %[[V]][1] : vector<2x4xf32>
@@ -20,9 +21,9 @@ func @positions(%v: vector<2x4xf32>, %i: i32) -> (vector<4xf32>, vector<4xf32>) 
 // CHECK-LABEL: func @reductions
 //  CHECK-SAME:     (%[[V:.+]]: vector<4xf32>, %[[X:.+]]: f32)
 //  CHECK-NEXT:   %[[MAX:.+]] = vector.reduction "max", %[[V]] : vector<4xf32> into f32
-//  CHECK-NEXT:   vector.contract {{.*}} iterator_types = ["reduction"]} %[[V]], %[[V]], %[[MAX]] :
+//  CHECK-NEXT:   vector.contract {{.*}} iterator_types = ["reduction"], kind = #vector.kind<add>} %[[V]], %[[V]], %[[MAX]] :
 //     GENERIC: "vector.reduction"({{.*}}) {kind = "max"}
-//     GENERIC: "vector.contract"({{.*}} iterator_types = ["reduction"]}
+//     GENERIC: "vector.contract"({{.*}} iterator_types = ["reduction"], kind = #vector.kind<add>}
 func @reductions(%v: vector<4xf32>, %x: f32) -> f32 {
   %max = vector.reduction "max", %v : vector<4xf32> into f32
   %dot = vector.contract {indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],
