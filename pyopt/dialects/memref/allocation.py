@@ -139,14 +139,14 @@ class AllocaScope(Op, name="memref.alloca_scope", traits=(AllocationScope, Recur
 
     outputs = variadic_result()
     body = region("one")
-    syntax = "`` custom<results>(type($outputs)) $body attr-dict"
+    syntax = "custom<results>(type($outputs)) $body attr-dict"
 
     @staticmethod
     def read_results(reader: Reader) -> list[Type]:
         return reader.accept_arrow_types()
 
     def write_results(self, printer: Printer) -> str:
-        return f" -> ({printer.types(self.results)})" if self.results else " "
+        return f" -> ({printer.types(self.results)})" if self.results else ""
 
     def verify(self) -> None:
         if self.body.arguments:

@@ -14,7 +14,6 @@ from pyopt.ir.types import ScalarType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import with_constants
 
 
 @folder
@@ -24,8 +23,8 @@ def extract_of_splat(op: tensor.Extract) -> Folded:
 
 @folder
 def extract_of_insert(op: tensor.Extract) -> Value | None:
-    insert = op.tensor.owner
-    if isinstance(insert, tensor.Insert) and with_constants(insert.indices) == with_constants(op.indices):
+    insert, indices = op.tensor.owner, list(map(integer_of, op.indices))
+    if isinstance(insert, tensor.Insert) and None not in indices and list(map(integer_of, insert.indices)) == indices:
         return insert.scalar
     return None
 
