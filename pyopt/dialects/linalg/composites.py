@@ -30,6 +30,8 @@ class Softmax(Op, name="linalg.softmax"):
     def verify(self) -> None:
         if not compatible_shapes(self.input.type.shape, self.output.type.shape):
             raise self.error("expected the input and the output to have the same shape")
+        if self.input.type.element is not self.output.type.element:
+            raise self.error("expected the input and the output to have the same element type")
         if not 0 <= self.dimension < self.input.type.rank:
             raise self.error(f"expected a dimension in the range [0, {self.input.type.rank})")
         check_results(self, [self.output])

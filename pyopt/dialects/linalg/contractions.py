@@ -8,6 +8,7 @@ from pyopt.dialects.linalg.arithmetic import Arithmetic, TypeFn
 from pyopt.dialects.linalg.named import Named
 from pyopt.dialects.linalg.structured import MapsKind
 from pyopt.editions import Change
+from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
@@ -141,23 +142,26 @@ class Contract(Contraction, name="linalg.contract"):
 
 
 class MatrixProduct(Contraction):
-    """Each operand keeps to the loops that it has by default, though an input may leave some out."""
+    """An input keeps to the loops that it has by default. It may be transposed, or else leave some out."""
 
     subscripts: ClassVar[str]
+    has_fixed_output: ClassVar[bool] = True
 
     def verify(self) -> None:
         super().verify()
-        for position, (map, default) in enumerate(zip(self.indexing_maps, _maps(self.subscripts), strict=True)):
-            if map.dims != default.dims or not self._fits(map.positions or (), default.positions or (), position):
+        maps, defaults = self.indexing_maps, _maps(self.subscripts)
+        for position, (map, default) in enumerate(zip(maps, defaults, strict=True)):
+            fits = _is_variant(map, default) if position < 2 else map is default or not self.has_fixed_output
+            if not fits:
                 raise self.error(f"can't index operand #{position} by '{map}'; the default is '{default}'")
 
-    def _fits(self, loops: tuple[int, ...], default: tuple[int, ...], position: int) -> bool:
-        if not set(loops) <= set(default):
-            return False
-        if position == 2:
-            return loops == default
-        summed = self.indexing_maps[0].dims - 1
-        return summed in loops and (len(loops) < 3 or loops[0] == 0)  # a batch stays outermost
+
+def _is_variant(map: AffineMap, default: AffineMap) -> bool:
+    """The last loop is the one that is summed over, so no input may leave it out."""
+    *batch, row, column = default.results
+    in_order = tuple(loop for loop in default.results if loop in map.results)
+    is_arranged = map.results in (in_order, (*batch, column, row))
+    return is_arranged and map.dims == default.dims and AffineDim(map.dims - 1) in map.results
 
 
 class Matmul(MatrixProduct, name="linalg.matmul"):
@@ -165,9 +169,7 @@ class Matmul(MatrixProduct, name="linalg.matmul"):
 
     subscripts = "mnk: mk kn mn"
     indexing_maps = attribute(MapsKind, default=_maps(subscripts), since=MATMUL_MAPS)
-
-    def _fits(self, loops: tuple[int, ...], default: tuple[int, ...], position: int) -> bool:
-        return sorted(loops) == list(default) if position == 2 else super()._fits(loops, default, position)
+    has_fixed_output = False
 
 
 class BatchMatmul(MatrixProduct, name="linalg.batch_matmul"):

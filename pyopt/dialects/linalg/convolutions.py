@@ -64,6 +64,8 @@ class Sliding(Named):
         for name, steps in (("strides", self.strides), ("dilations", self.dilations)):
             if not steps:
                 continue
+            if "n" not in self.image_layout:
+                raise self.error(f"takes no '{name}'; the convolutions with a layout in their name do")
             if steps.type.shape != (len(self.space),):
                 raise self.error(f"expected '{name}' to have shape [{len(self.space)}], but got '{steps.type}'")
             if 0 in steps.raw:

@@ -97,8 +97,10 @@ class Pack(Relayout, name="linalg.pack"):
                 raise self.error(f"expected 'padding_value' to be '{plain.element}', not '{self.padding_value.type}'")
             return
         for axis, tile in zip(self.inner_dims_pos, self.static_inner_tiles, strict=True):
-            if (size := plain.shape[axis]) and tile and size % tile:
-                raise self.error(f"needs a 'padding_value', since the tile size {tile} doesn't divide {size}")
+            outer = self.outer_dims_perm.index(axis) if self.outer_dims_perm else axis
+            size, divisor = plain.shape[axis], tile or self.dest.type.shape[outer]
+            if size and divisor and size % divisor:
+                raise self.error(f"needs a 'padding_value', since whole tiles can't make up the size {size}")
 
 
 class Unpack(Relayout, name="linalg.unpack"):

@@ -334,6 +334,34 @@ func.func @zero_stride(%cube: memref<1x4x1xf32>, %point: memref<1x1x1xf32>) {
 
 // -----
 
+func.func @plain_convolution(%v: memref<4xf32>) {
+  // expected-error @+1 {{takes no 'strides'}}
+  linalg.conv_1d {strides = dense<2> : tensor<1xi64>} ins(%v, %v : memref<4xf32>, memref<4xf32>) outs(%v : memref<4xf32>)
+  return
+}
+
+// -----
+
+func.func @softmax_elements(%v: memref<4xf32>, %ints: memref<4xi32>) {
+  // expected-error @+1 {{to have the same element type}}
+  linalg.softmax dimension(0) ins(%v : memref<4xf32>) outs(%ints : memref<4xi32>)
+  return
+}
+
+// -----
+
+func.func @nothing_to_sum(%m: memref<4x4xf32>, %cube: memref<1x4x1xf32>) {
+  // expected-error @+1 {{expected a loop to sum over}}
+  linalg.contract indexing_maps = [
+        affine_map<(m, n, k) -> (m, k)>,
+        affine_map<(m, n, k) -> (k, n)>,
+        affine_map<(m, n, k) -> (m, n, k)>]
+      ins(%m, %m : memref<4x4xf32>, memref<4x4xf32>) outs(%cube : memref<1x4x1xf32>)
+  return
+}
+
+// -----
+
 func.func @map_shapes(%w: memref<5xf32>, %v: memref<4xf32>) {
   // expected-error @+1 {{expected input #0 to have shape [4], but found [5]}}
   linalg.map { math.exp } ins(%w : memref<5xf32>) outs(%v : memref<4xf32>)
