@@ -7,7 +7,7 @@
 //  CHECK-NEXT:     scf.for %[[Z:.+]] =
 //  CHECK-NEXT:       %[[WANTED:.+]] = affine.apply affine_map<(d0, d1) -> (d0 + d1 - 1)>(%[[X]], %[[Z]])
 //  CHECK-NEXT:       %[[SIZE:.+]] = dim %arg0
-//  CHECK-NEXT:       %[[BELOW_END:.+]] = affine.min affine_map<(d0, d1) -> (d0, d1 - 1)>(%[[WANTED]], %[[SIZE]])
+//  CHECK-NEXT:       %[[BELOW_END:.+]] = affine.min {{.*}} -> (d0 + d1 - 1, s0 - 1)>(%[[X]], %[[Z]])[%[[SIZE]]]
 //  CHECK-NEXT:       %[[INSIDE:.+]] = affine.max affine_map<(d0) -> (d0, 0)>(%[[BELOW_END]])
 //  CHECK-NEXT:       %[[IS_OUTSIDE:.+]] = cmpi ne, %[[INSIDE]], %[[WANTED]]
 //  CHECK-NEXT:       %[[LOADED:.+]] = load %arg0[%[[INSIDE]]]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects import linalg, memref, tensor
+from pyopt.dialects import linalg, tensor
+from pyopt.dialects.memref.canonicalize.casts import bypass_casts
+from pyopt.dialects.tensor.canonicalize.casts import more_static_source, says_as_much
 from pyopt.editions import Change
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
+from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import Type
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import Outcome, canonicalization
@@ -17,20 +19,9 @@ SHAPE_PROPAGATION = Change("2022-02-28", "static sizes spread between the operan
 DIM_OF_DESTINATION = Change("2022-12-01", "the size of a result is taken from its output operand")
 
 
-def knows_as_much(type: Type, other: Type) -> bool:
-    """Whether `type` has every static size that `other` has."""
-    if not (isinstance(type, ShapedType) and isinstance(other, ShapedType)):
-        return False
-    sizes = zip(type.shape, other.shape, strict=True)
-    return type.replace(shape=other.shape) is other and all(size is not None or loose is None for size, loose in sizes)
-
-
 def before_tensor_cast(value: Value) -> Value:
     """The source of a cast that only forgets sizes, or else the value itself."""
-    match value.owner:
-        case tensor.Cast(source=source) if knows_as_much(source.type, value.type):
-            return source
-    return value
+    return more_static_source(value) or value
 
 
 def cast_to(builder: Builder, value: Value, type: Type) -> Value:
@@ -45,21 +36,10 @@ def with_operands(builder: Builder, op: linalg.Structured | linalg.Softmax, oper
     return [cast_to(builder, new, old.type) for new, old in zip(copy.results, op.results, strict=True)]
 
 
-def _before_memref_cast(value: Value) -> Value:
-    match value.owner:
-        case memref.Cast(source=source) if isinstance(source.type, MemRefType):
-            return source
-    return value
-
-
 @folder
 def absorb_memref_casts(op: linalg.Structured | linalg.Softmax) -> Folded:
     """Shorthand ops are left out, since they want their operands' shapes to be spelled alike."""
-    operands = tuple(map(_before_memref_cast, op.operands))
-    if operands == op.operands or isinstance(op, linalg.Shorthand):
-        return None
-    op.set_operands(operands)
-    return op
+    return None if isinstance(op, linalg.Shorthand) else bypass_casts(op)
 
 
 @canonicalization
@@ -76,7 +56,7 @@ def cast_output_instead_of_result(op: tensor.Cast, rewriter: Rewriter) -> Outcom
     producer, position = op.source.owner, op.source.index
     if not (isinstance(producer, linalg.Structured) and producer.is_on_tensors and producer.parent is op.parent):
         return None
-    if op.result.type is op.source.type or not knows_as_much(op.result.type, op.source.type):
+    if op.result.type is op.source.type or not says_as_much(op.result.type, op.source.type):
         return None
     rewriter.start_at(producer)
     outputs: list[Value] = list(producer.outputs)
