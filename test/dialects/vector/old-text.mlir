@@ -1,6 +1,8 @@
 // RUN: pyopt %s --canonicalize --mlir-print-local-scope 2>&1 | FileCheck %s
-// RUN: pyopt %s --mlir-print-op-generic | pyopt --canonicalize --mlir-print-local-scope | FileCheck %s
+// RUN: pyopt %s --mlir-print-op-generic | pyopt --edition=12 --canonicalize --mlir-print-local-scope | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
+
+// The generic form has `in_bounds` in every edition, so the second run has to name the edition.
 
 //   CHECK-NOT: warning
 // CHECK-LABEL: func @positions
