@@ -26,19 +26,20 @@ class Chunk:
             self.content = error
 
 
-def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition]:
-    """All chunks are read before any is processed, since the edition is that of the whole file."""
+def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition, Diagnostic | None]:
+    """All chunks are read before any is processed, since the edition is that of the whole file.
+
+    The diagnostic is the warning for a file that mixes editions.
+    """
     evidence = Evidence()
     chunks = [Chunk(source, span, settings, evidence) for span in split(source, settings.split_input_file)]
     edition = evidence.edition()
     if settings.edition:
         edition = NAMED_EDITIONS[settings.edition]._replace(synonyms=edition.synonyms)
-    elif conflict := evidence.conflict():
-        say(conflict.render())
     if not all(map(edition.has, evidence.assumed)):
         with using_edition(edition):
             chunks = [Chunk(source, chunk.span, settings, Evidence()) for chunk in chunks]
-    return chunks, edition
+    return chunks, edition, None if settings.edition else evidence.conflict()
 
 
 def split(source: Source, marker: str | None) -> list[range]:

@@ -42,6 +42,12 @@ class Pipeline:
             raise UsageError(f"the pass pipeline must start with the op that it runs on: '{root.name}(...)'")
         return Nest(root.name, self.items)
 
+    def is_local(self) -> bool:
+        """Whether the pipeline treats each op of the top-level module alone."""
+        anchored = [item for item in self.items if isinstance(item, Nest) and item.anchor in (MODULE, ANY_OP)]
+        items = anchored[0].items if anchored else self.items
+        return all(isinstance(item, Nest) or item.is_local for item in items)
+
     def _resolve_request(self, request: Request) -> list[Step | Nest]:
         if request.name:
             return [self._step(require_pass(request.name), request.text)]

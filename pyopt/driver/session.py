@@ -16,6 +16,8 @@ from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.reader import Reader
 
+_SHARDED_SIZE = 200_000  # characters from which several processes may be quicker
+
 
 class Session:
     def __init__(self, settings: Settings) -> None:
@@ -38,10 +40,7 @@ class Session:
         """Says whether all went well. If not, an output file stays as it was."""
         settings = self.settings
         source = read_source(input_path)
-        with self.timer.phase("Parser"):
-            chunks, edition = read_chunks(source, settings)
-        with using_edition(edition):
-            texts = [self._process(chunk) for chunk in chunks]
+        texts = self._process_in_shards(source) or self._process_chunks(source)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
                 marker = settings.output_split_marker
@@ -51,6 +50,27 @@ class Session:
         if settings.mlir_timing:
             say(self.timer.report())
         return not self.failed
+
+    def _process_in_shards(self, source: Source) -> list[str] | None:
+        settings = self.settings
+        needs_whole_module = settings.verify_roundtrip or settings.mlir_print_op_generic or settings.no_implicit_module
+        is_watched = self.manager.observers or settings.dump_pass_pipeline or settings.verify_diagnostics
+        if needs_whole_module or is_watched or settings.split_input_file or settings.mlir_disable_threading:
+            return None
+        if len(source.text) < _SHARDED_SIZE or not self.pipeline.is_local():
+            return None
+        from pyopt.driver.shards import process_in_shards
+
+        text = process_in_shards(source, settings, self._transform)
+        return None if text is None else [self._terminated(text)]
+
+    def _process_chunks(self, source: Source) -> list[str]:
+        with self.timer.phase("Parser"):
+            chunks, edition, conflict = read_chunks(source, self.settings)
+        if conflict:
+            say(conflict.render())
+        with using_edition(edition):
+            return [self._process(chunk) for chunk in chunks]
 
     def _process(self, chunk: Chunk) -> str:
         """The chunk's output, which is empty if it fails."""
@@ -81,6 +101,14 @@ class Session:
         root = chunk.content
         if isinstance(root, CompileError):
             raise root
+        self._transform(root)
+        with self.timer.phase("Output"):
+            return self._terminated(print_op(root, self.settings.printing))
+
+    def _terminated(self, text: str) -> str:
+        return text + ("\n" if self.settings.mlir_print_local_scope else "\n\n")
+
+    def _transform(self, root: Op) -> None:
         with self.timer.phase("Parser"):
             verify(root)
         if self.settings.verify_roundtrip:
@@ -92,8 +120,6 @@ class Session:
             self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
-        with self.timer.phase("Output"):
-            return print_op(root, self.settings.printing) + ("\n" if self.settings.mlir_print_local_scope else "\n\n")
 
 
 _IN_NOTES = PrintOptions(generic=True, local_scope=True, elide_above=16)

@@ -18,7 +18,7 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import CANONICALIZATIONS
 
 
-@define_pass("Canonicalizer")
+@define_pass("Canonicalizer", local=True)
 def run(
     op: Op,
     *,

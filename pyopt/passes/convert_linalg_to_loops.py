@@ -16,6 +16,6 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.linalg_loops import lower_all_to_loops
 
 
-@define_pass("ConvertLinalgToLoopsPass")
+@define_pass("ConvertLinalgToLoopsPass", local=True)
 def run(op: Op) -> None:
     lower_all_to_loops(op, parallel=False)

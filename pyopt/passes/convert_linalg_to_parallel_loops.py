@@ -18,6 +18,6 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.linalg_loops import lower_all_to_loops
 
 
-@define_pass("ConvertLinalgToParallelLoopsPass")
+@define_pass("ConvertLinalgToParallelLoopsPass", local=True)
 def run(op: Op) -> None:
     lower_all_to_loops(op, parallel=True)

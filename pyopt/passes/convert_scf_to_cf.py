@@ -41,7 +41,7 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("SCFToControlFlowPass")
+@define_pass("SCFToControlFlowPass", local=True)
 def run(root: Op) -> None:
     structured = [op for op in root.walk()[1:] if op.dialect == "scf" and op.regions]
     for op in structured:

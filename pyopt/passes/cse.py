@@ -24,7 +24,7 @@ from pyopt.rewrite.passes import define_pass
 Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope drops the newest
 
 
-@define_pass("CSE")
+@define_pass("CSE", local=True)
 def run(op: Op) -> None:
     doomed: list[Op] = []
     for region in op.regions:

@@ -32,7 +32,7 @@ from pyopt.syntax.slices import Slice, all_equal
 from pyopt.transforms.view_indices import View, has_affine_indices, source_indices, subview_indices, unit_steps
 
 
-@define_pass("FoldMemRefAliasOpsPass")
+@define_pass("FoldMemRefAliasOpsPass", local=True)
 def run(op: Op) -> None:
     apply_greedily(op, [scalar_access, affine_access, vector_access, transfer, matrix_access, subview_of_subview])
 

@@ -23,7 +23,7 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Outcome, Refusal, pattern
 
 
-@define_pass("LinalgGeneralizeNamedOpsPass")
+@define_pass("LinalgGeneralizeNamedOpsPass", local=True)
 def run(op: Op) -> None:
     apply_greedily(op, [generalize])
 

@@ -29,7 +29,7 @@ from pyopt.rewrite.passes import define_pass
 _LOOPS = ("scf.for", "scf.forall", "scf.parallel", "scf.while", "affine.for", "affine.parallel")
 
 
-@define_pass("LoopInvariantCodeMotion")
+@define_pass("LoopInvariantCodeMotion", local=True)
 def run(root: Op) -> None:
     for loop in reversed(root.walk()[1:]):  # inner loops first, so that an op can leave a whole nest
         if loop.name in _LOOPS:

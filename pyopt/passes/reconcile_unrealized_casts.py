@@ -17,6 +17,6 @@ from pyopt.rewrite.conversion import reconcile_casts
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ReconcileUnrealizedCastsPass")
+@define_pass("ReconcileUnrealizedCastsPass", local=True)
 def run(op: Op) -> None:
     reconcile_casts(op.walk(builtin.UnrealizedConversionCast))

@@ -22,7 +22,7 @@ from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("ResolveShapedTypeResultDimsPass")
+@define_pass("ResolveShapedTypeResultDimsPass", local=True)
 def run(op: Op) -> None:
     apply_greedily(op, [dim_of_result, dim_of_shared_tensor])
 

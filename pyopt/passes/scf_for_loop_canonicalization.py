@@ -34,7 +34,7 @@ from pyopt.rewrite.patterns import Outcome, pattern
 from pyopt.syntax.mixed import Mixed
 
 
-@define_pass("SCFForLoopCanonicalization")
+@define_pass("SCFForLoopCanonicalization", local=True)
 def run(root: Op) -> None:
     apply_greedily(root, [size_of_carried_value, decided_extreme])
 

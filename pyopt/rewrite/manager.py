@@ -18,6 +18,11 @@ class Step(NamedTuple):
     definition: Pass
     arguments: Mapping[str, object]
 
+    @property
+    def is_local(self) -> bool:
+        """Options such as a limit on rewrites may count across the whole module."""
+        return bool(self.definition.anchors) or (self.definition.is_local and not self.arguments)
+
     def spell(self, indent: str = "") -> str:
         options = self.definition.options.items()
         values = {name: self.arguments.get(name.replace("-", "_"), option.default) for name, option in options}

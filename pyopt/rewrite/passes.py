@@ -63,8 +63,8 @@ def _parse(type: Any, text: str) -> object:
 class Pass:
     """`anchors` names the ops that it runs on. With none, it takes any op."""
 
-    def __init__(self, title: str, function: Callable[..., None], anchors: tuple[str, ...]) -> None:
-        self.title, self.function, self.anchors = title, function, anchors
+    def __init__(self, title: str, function: Callable[..., None], anchors: tuple[str, ...], is_local: bool) -> None:
+        self.title, self.function, self.anchors, self.is_local = title, function, anchors, is_local
         self.name = function.__module__.rpartition(".")[2].replace("_", "-")
         self.documentation = (sys.modules[function.__module__].__doc__ or "").strip()
 
@@ -99,6 +99,10 @@ class Pass:
         return arguments
 
 
-def define_pass(title: str, on: tuple[str, ...] = ()) -> Callable[[Callable[..., None]], Pass]:
-    """`title` is what IR dumps and timings call the pass."""
-    return lambda function: Pass(title, function, on)
+def define_pass(title: str, on: tuple[str, ...] = (), local: bool = False) -> Callable[[Callable[..., None]], Pass]:
+    """`title` is what IR dumps and timings call the pass.
+
+    A pass for any op is `local` if it treats each op of a module alone, and adds none. Like passes with
+    anchors, it may then run on parts of a large module in several processes.
+    """
+    return lambda function: Pass(title, function, on, local)

@@ -27,10 +27,21 @@ def visit_only(text: str, trailing: bool = False) -> str:
     return "".join([f"{flavour}{number};" for _, number in _ANY_MARK.findall(text)]) if MARK in text else ""
 
 
+def marks_in(text: str) -> dict[str, Spelled]:
+    """What each number in the marks of `text` stands for, so that another process can adopt it."""
+    return {number: marked[int(number)] for _, number in _ANY_MARK.findall(text)} if _has_marks(text) else {}
+
+
+def adopt_marks(text: str, values: dict[str, Spelled]) -> str:
+    return _ANY_MARK.sub(lambda mark: mark[1] + values[mark[2]].text[1:], text) if values else text
+
+
+def _has_marks(text: str) -> bool:
+    return MARK in text or _SHOW in text or _VISIT in text
+
+
 def finish(text: str, style: Style, use_aliases: bool) -> str:
-    if MARK not in text and _SHOW not in text and _VISIT not in text:
-        return text
-    return _Aliases(style, use_aliases).finish(text)
+    return _Aliases(style, use_aliases).finish(text) if _has_marks(text) else text
 
 
 class _Aliases:

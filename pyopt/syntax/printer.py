@@ -36,9 +36,13 @@ class PrintOptions(NamedTuple):
 def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = None) -> str:  # noqa: B008 (immutable)
     """The text of `op` in the current edition. Values get the names that they have within `scope`."""
     allow_deep_recursion()
-    printer = Printer(scope or op, options)
-    style = Style(printer.edition, options.elide_above)
-    return aliases.finish(printer.op(op), style, use_aliases=not (options.local_scope or op.parent))
+    text = Printer(scope or op, options).op(op)
+    return finish_text(text, options._replace(local_scope=True) if op.parent else options)
+
+
+def finish_text(text: str, options: PrintOptions) -> str:
+    """Turns what a `Printer` gave into plain text, with the aliases around it."""
+    return aliases.finish(text, Style(current_edition(), options.elide_above), use_aliases=not options.local_scope)
 
 
 class Printer:

@@ -42,7 +42,7 @@ from pyopt.transforms.distribution import serialize
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
 
-@define_pass("ConvertToGPUPass")
+@define_pass("ConvertToGPUPass", local=True)
 def run(
     root: Op,
     *,

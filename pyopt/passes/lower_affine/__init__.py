@@ -27,7 +27,7 @@ from pyopt.rewrite.folding import fold, materialize
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("LowerAffinePass")
+@define_pass("LowerAffinePass", local=True)
 def run(root: Op) -> None:
     # Ops are replaced only at the end, so that each one is folded with its original operands.
     lowered: list[tuple[Op, Sequence[Value]]] = []
