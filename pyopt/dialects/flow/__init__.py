@@ -1,8 +1,8 @@
-"""IREE's dispatches, as of 2021."""
+"""IREE's dispatches, as of 2021: regions that a grid of workgroups runs, and the tensors that these share."""
 
-from pyopt.editions import Change
-from pyopt.syntax.dialect_values import keep_as_written
-
-DISPATCH_TENSORS = Change("2021-03-12", "one type for the tensors of a dispatch")
-
-keep_as_written("!flow.dispatch.input", "!flow.dispatch.output", until=DISPATCH_TENSORS)
+from pyopt.dialects.flow.dispatch import *
+from pyopt.dialects.flow.retired import *
+from pyopt.dialects.flow.tensors import *
+from pyopt.dialects.flow.transfers import *
+from pyopt.dialects.flow.types import *
+from pyopt.dialects.flow.workgroups import *

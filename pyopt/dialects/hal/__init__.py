@@ -2,3 +2,4 @@
 
 from pyopt.dialects.hal.executables import *
 from pyopt.dialects.hal.interfaces import *
+from pyopt.dialects.hal.tensors import *
