@@ -222,9 +222,14 @@ def stored_form(field: AttributeField, value: object) -> Attribute | None:
 
 def _attribute_property(field: AttributeField) -> property:
     key, decode, default = field.key, field.kind.decode, field.default
+    decoded: dict[DictAttr, Any] = {}  # folds ask for the same few values over and over
 
     def get(op: Op) -> Any:
-        attribute = op.attributes.get(key)
-        return default if attribute is None else decode(attribute)
+        try:
+            return decoded[op.attributes]
+        except KeyError:
+            attribute = op.attributes.get(key)
+            value = decoded[op.attributes] = default if attribute is None else decode(attribute)
+            return value
 
     return property(get, lambda op, value: op.set_attribute(key, stored_form(field, value)))

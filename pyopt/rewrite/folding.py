@@ -29,11 +29,12 @@ def fold(op: Op) -> Sequence[Value | Attribute] | None:
     """What the op's results fold to. An empty answer means that the op was changed in place."""
     for rule in FOLDS.for_op(type(op)):
         folded: Folded = rule.function(op)
-        if isinstance(folded, Value | Attribute):
-            if folded is not op.results[0]:  # an op in a graph region may be its own operand
-                return (folded,)
-        elif folded is not None:
+        if folded is None:
+            continue
+        if not isinstance(folded, Value | Attribute):
             return () if isinstance(folded, Op) else folded
+        if folded is not op.results[0]:  # an op in a graph region may be its own operand
+            return (folded,)
     return () if Commutative in op.traits and _move_constants_right(op) else None
 
 

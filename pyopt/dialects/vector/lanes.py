@@ -1,7 +1,7 @@
 """Ops that take lanes out of vectors, and put vectors together from lanes."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from pyopt.dialects.vector.shapes import (
     Dim,
@@ -53,13 +53,14 @@ class Positioned(Op, traits=(Pure,)):
 
     def set_position(self, position: Sequence[Mixed]) -> None:
         dynamic, self.static_position = split_mixed(position)
-        self.dynamic_position = tuple(dynamic)
+        if dynamic or self.dynamic_position:
+            self.dynamic_position = tuple(dynamic)
 
     @property
     def fixed_position(self) -> tuple[int, ...] | None:
         """The position, if each index is a number and none is poison."""
-        fixed = tuple(index for index in self.static_position if index is not None and index >= 0)
-        return fixed if len(fixed) == len(self.static_position) else None
+        position: tuple[Any, ...] = self.static_position
+        return None if None in position or POISON_INDEX in position else position
 
     def verify_position(self, whole: VectorType, part: Type) -> None:
         if isinstance(part, VectorType) and not part.rank:

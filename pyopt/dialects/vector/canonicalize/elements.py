@@ -41,8 +41,11 @@ from pyopt.rewrite.rewriter import Rewriter
 
 @folder
 def shuffle_that_picks_one_operand(op: Shuffle) -> Value | None:
+    mask = op.mask
+    if mask != tuple(range(mask[0], mask[0] + len(mask))):
+        return None
     for operand, start in ((op.lhs, 0), (op.rhs, op.lengths[0])):
-        if operand.type is op.result.type and op.mask == tuple(range(start, start + len(op.mask))):
+        if operand.type is op.result.type and mask[0] == start:
             return operand
     return None
 

@@ -86,10 +86,12 @@ def poison_position(op: Extract | Insert) -> Attribute | None:
 def extract_of_constant(op: Extract) -> Attribute | None:
     if is_poison(op.source):
         return ub.POISON
-    dense, position, part = dense_of(op.source), _place(op), op.result.type
-    if dense and dense.splat_value:
+    if not (dense := dense_of(op.source)):
+        return None
+    position, part = _place(op), op.result.type
+    if dense.splat_value:
         return filled_with(part, dense.splat_value)
-    if not dense or position is None or op.source.type.is_scalable:
+    if position is None or op.source.type.is_scalable:
         return None
     start = lane_at(op.source.type.shape, position)
     if isinstance(part, VectorType):

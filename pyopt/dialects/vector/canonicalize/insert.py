@@ -30,7 +30,9 @@ def insert_of_everything(op: Insert) -> Value | None:
 @folder
 def overwritten_insert(op: Insert) -> Op | None:
     earlier = op.dest.owner
-    if not isinstance(earlier, Insert) or earlier.position != op.position or earlier.value.type is not op.value.type:
+    if not isinstance(earlier, Insert) or earlier.static_position != op.static_position:
+        return None
+    if earlier.dynamic_position != op.dynamic_position or earlier.value.type is not op.value.type:
         return None
     op.dest = earlier.dest
     return op
