@@ -64,6 +64,10 @@ class Empty(Sized, name="tensor.empty", traits=(Pure,)):
             raise reader.error(f"the listed sizes don't match '{type}'", reader.op_pos)
         return cls(reader.resolve_all(uses, index), result=type, attributes=attributes)
 
+    def modernize_regions(self, reader: Reader) -> None:
+        """The generic form of `linalg.init_tensor` repeated the shape in an attribute."""
+        self.set_attribute("static_sizes", None)
+
     def write(self, printer: Printer) -> str | None:
         if printer.edition.has(TENSOR_EMPTY):
             return super().write(printer)

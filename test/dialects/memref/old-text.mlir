@@ -70,3 +70,14 @@ func @dim_of_buffer_cast(%t: tensor<?xf32>, %i: index) -> index {
   %size = memref.dim %buffer, %i : memref<?xf32>
   return %size : index
 }
+
+// -----
+
+// CHECK-LABEL: func @constant_contradicts_the_layout(
+//  CHECK-NEXT:   %[[TWO:.+]] = constant 2 : index
+//  CHECK-NEXT:   memref.subview %{{.+}}[%[[TWO]]] [2] [1]
+func @constant_contradicts_the_layout(%a: memref<4xf32>) -> memref<2xf32> {
+  %c2 = constant 2 : index
+  %part = memref.subview %a[%c2] [2] [1] : memref<4xf32> to memref<2xf32>
+  return %part : memref<2xf32>
+}

@@ -72,3 +72,12 @@ func @padding_ends_with_linalg_yield(%t: tensor<4xf32>, %x: f32) -> tensor<8xf32
   } : tensor<4xf32> to tensor<8xf32>
   return %padded : tensor<8xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func @generic_init_tensor(
+//  CHECK-NEXT:   linalg.init_tensor [4] : tensor<4xf32>
+func @generic_init_tensor() -> tensor<4xf32> {
+  %empty = "linalg.init_tensor"() {static_sizes = [4]} : () -> tensor<4xf32>
+  return %empty : tensor<4xf32>
+}

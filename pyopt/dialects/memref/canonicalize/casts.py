@@ -11,7 +11,7 @@ from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.reshapes import collapse
-from pyopt.syntax.slices import static_part, with_constants
+from pyopt.syntax.slices import Slice, static_part, with_constants
 
 
 def bypass_casts(op: Op, stored: Value | None = None) -> Op | None:
@@ -38,6 +38,17 @@ def more_static_source(value: Value) -> Value[MemRefType] | None:
         return None
     known = (*source.type.shape, before.offset, *before.strides)
     return source if keeps_static(known, of=(*value.type.shape, after.offset, *after.strides)) else None
+
+
+def rebuild_subview(rewriter: Rewriter, op: memref.SubView, source: Value[MemRefType], slice: Slice) -> Value | None:
+    """The same view from a source and a slice that say more, unless they contradict the bounds or the op's type."""
+    if not slice.fits(source.type.shape):
+        return None
+    view = memref.SubView.build(source, *slice, op.dropped_dims)
+    if memref.can_cast(view.result.type, op.result.type):
+        return cast_back(rewriter, view, op)
+    view.erase()
+    return None
 
 
 @folder
@@ -86,9 +97,7 @@ def copy_through_cast(op: memref.Copy) -> Op | None:
 def subview_of_cast(op: memref.SubView, rewriter: Rewriter) -> Value | None:
     """Waits until constant operands are static, so that the type is inferred from all that is known."""
     source = None if has_constant_operand(op) else more_static_source(op.source)
-    if not (source and op.slice.fits(source.type.shape)):
-        return None
-    return cast_back(rewriter, memref.SubView.build(source, *op.slice, op.dropped_dims), op)
+    return rebuild_subview(rewriter, op, source, op.slice) if source else None
 
 
 @canonicalization

@@ -2,6 +2,7 @@
 
 from pyopt.dialects import memref
 from pyopt.dialects._shaped.sizes import cast_back, cast_to
+from pyopt.dialects.memref.canonicalize.casts import rebuild_subview
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.rewrite.folding import Folded, folder
@@ -28,9 +29,7 @@ def subview_of_own_type(op: memref.SubView) -> Value | None:
 @canonicalization
 def subview_with_constants(op: memref.SubView, rewriter: Rewriter) -> Value | None:
     slice = op.slice.with_constants()
-    if slice == op.slice or not slice.fits(op.source.type.shape):
-        return None
-    return cast_back(rewriter, memref.SubView.build(op.source, *slice, op.dropped_dims), op)
+    return None if slice == op.slice else rebuild_subview(rewriter, op, op.source, slice)
 
 
 @canonicalization
