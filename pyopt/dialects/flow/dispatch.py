@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from pyopt.dialects.flow.types import DispatchTensorType, SharedTensorType, has_access
 from pyopt.dialects.flow.workgroups import GRID_RANK
 from pyopt.dialects.util.extents import check_extents, read_extents, spell_extents, split_extents
+from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect, all_effects
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
@@ -16,6 +17,7 @@ from pyopt.ir.traits import HasParent, IsolatedFromAbove, Pure, Terminator
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.kinds import IndexKind, ListKind
+from pyopt.syntax.mixed import Mixed, join_mixed
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.scopes import Use
@@ -61,6 +63,9 @@ class DispatchWorkgroups(Op, name="flow.dispatch.workgroups", traits=(IsolatedFr
     @property
     def result_extents(self) -> list[Sequence[Value]]:
         return list(split_extents(self.results, self.result_dims))
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return join_mixed(self.result_extents[index], self.tensors[index].type.shape)
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:
         """Loads and stores only make the results. Any other effect in the region counts."""

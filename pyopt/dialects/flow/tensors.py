@@ -3,11 +3,13 @@
 from typing import Self
 
 from pyopt.dialects.util.extents import check_extents, read_extents, spell_extents
+from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.ir.types import index
+from pyopt.syntax.mixed import Mixed, join_mixed
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 
@@ -21,6 +23,9 @@ class TensorUpdate(Op, name="flow.tensor.update", traits=(NoEffects, SameTypes("
     update = operand(RankedTensor)
     update_dims = variadic_operand(Index)
     result = result(RankedTensor)
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        return join_mixed(self.target_dims, self.target.type.shape)
 
     def verify(self) -> None:
         whole, part = self.target.type, self.update.type

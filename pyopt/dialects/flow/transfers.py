@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.flow.types import DispatchTensor, ReadableTensor, SharedTensorType, WritableTensor
-from pyopt.dialects.shapex import RankedShape, RankedShapeType
+from pyopt.dialects.shapex import RankedDim, RankedShape, RankedShapeType
+from pyopt.ir import types
+from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import operand, result, variadic_operand
@@ -12,6 +14,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes, spell_shape
 from pyopt.ir.traits import Pure
+from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.slices import Slice, SliceOp
 
 WHOLE = Slice((), (), ())
@@ -87,6 +90,15 @@ class DispatchTensorLoad(Load, name="flow.dispatch.tensor.load"):
     @classmethod
     def build(cls, source: Value, type: TensorType, tile: Slice = WHOLE) -> Self:
         return cls(source, result=type, **tile.fields())
+
+    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+        if not self.is_whole:
+            return self.part_sizes
+        shape = builder.value(DispatchShape(self.source))
+        return [
+            builder.value(RankedDim(shape, index=dim, result=types.index)) if size is None else size
+            for dim, size in enumerate(self.tile_shape)
+        ]
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]]:
         """Nothing changes a readonly tensor, so only the other loads depend on where they stand."""

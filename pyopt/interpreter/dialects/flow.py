@@ -1,0 +1,105 @@
+"""Dispatches. Each runs as a grid whose workgroups have one invocation, and its tensors are buffers."""
+
+from collections.abc import Sequence
+
+from pyopt.dialects import flow
+from pyopt.interpreter.allocation import resolve_shape
+from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.grid import Launch, run_grid
+from pyopt.interpreter.machine import Frame, Invocation, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory import View
+from pyopt.interpreter.races import Stamp
+from pyopt.interpreter.values import Array, Datum, updated
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType, compatible_shapes
+
+# A dispatch must be right for any size. These leave a partial tile at the end of most tensors.
+WORKGROUP_SIZE = (3, 5, 7)
+
+
+@meaning
+def dispatch(op: flow.DispatchWorkgroups, frame: Frame) -> Sequence[Datum]:
+    arguments = [_share(op, capture, frame) for capture in op.captures]
+    for result, tie, extents in zip(op.tensors, op.ties, op.result_extents, strict=True):
+        if tie == flow.UNTIED:
+            shape = resolve_shape(result.type.shape, frame.integers(extents))
+            arguments.append(View.allocate(op, shape, result.type.element))
+
+    def kernel(invocation: Invocation) -> Running[Sequence[Datum]]:
+        return Frame(invocation, frame.depth).call(op, op.body, arguments)
+
+    workload = [*frame.integers(op.workload), 1, 1]
+    counts = tuple(-(-work // size) for work, size in zip(workload, WORKGROUP_SIZE, strict=False))
+    run_grid(op, frame.machine, Launch(counts), kernel)
+    return [arguments[argument.index].read_all(op, None) for argument in op.result_arguments]
+
+
+def _share(op: flow.DispatchWorkgroups, capture: Value, frame: Frame) -> Datum:
+    if not isinstance(capture.type, TensorType):
+        return frame[capture]
+    return View.holding(op, frame.defined(capture), capture.type.element)
+
+
+@meaning
+def workgroup_query(op: flow.WorkgroupQuery, frame: Frame) -> int:
+    match op:
+        case flow.DispatchWorkgroupId():
+            return frame.invocation.workgroup_id[op.dimension]
+        case flow.DispatchWorkgroupCount():
+            return frame.invocation.workgroup_count[op.dimension]
+    return WORKGROUP_SIZE[op.dimension]
+
+
+@meaning
+def shape(op: flow.DispatchShape, frame: Frame) -> tuple[int, ...]:
+    return frame.view(op.source).shape
+
+
+@meaning
+def load(op: flow.Load, frame: Frame) -> Array:
+    return _tile(op, frame).read_all(op, _stamp(op, frame))
+
+
+@meaning
+def store(op: flow.Store, frame: Frame) -> None:
+    tile, value = _tile(op, frame), frame.defined(op.value)
+    if (shape := value.shape[: op.part_type.rank]) != tile.shape:
+        raise Undefined(op, f"stores a tensor of shape {list(shape)} to a tile of shape {list(tile.shape)}")
+    tile.write_all(op, frame.stamp, value)
+
+
+def _stamp(op: flow.Load, frame: Frame) -> Stamp | None:
+    """Reads of what nothing can write need no record."""
+    return frame.stamp if op.effects() else None
+
+
+def _tile(op: flow.Transfer, frame: Frame) -> View:
+    whole = frame.view(op.shared)
+    if op.is_whole:
+        return whole
+    offsets, sizes, steps = map(frame.integers, op.slice)
+    _check_bounds(op, whole.shape, offsets, sizes, steps)
+    kept = [dim for dim in range(len(sizes)) if dim not in op.dropped_dims]
+    shape = tuple(sizes[dim] for dim in kept)
+    if not compatible_shapes(shape, op.part_type.shape):
+        raise Undefined(op, f"has a tile of shape {list(shape)}, which is no '{op.part_type}'")
+    start = whole.offset + sum(offset * stride for offset, stride in zip(offsets, whole.strides, strict=True))
+    return View(whole.buffer, start, shape, tuple(whole.strides[dim] * steps[dim] for dim in kept))
+
+
+def _check_bounds(
+    op: Op, shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
+) -> None:
+    for extent, offset, size, step in zip(shape, offsets, sizes, steps, strict=True):
+        if size < 0 or (size and not (0 <= offset < extent and 0 <= offset + (size - 1) * step < extent)):
+            raise Undefined(op, f"is out of bounds: it takes {list(sizes)} at {list(offsets)} of {list(shape)}")
+
+
+@meaning
+def update(op: flow.TensorUpdate, frame: Frame) -> Array:
+    target, part = frame.defined(op.target), frame.defined(op.update)
+    starts, rank = frame.integers(op.start_indices), op.target.type.rank
+    _check_bounds(op, target.shape[:rank], starts, part.shape[:rank], [1] * rank)
+    return updated(target, (*[slice(at, at + size) for at, size in zip(starts, part.shape, strict=False)], ...), part)
