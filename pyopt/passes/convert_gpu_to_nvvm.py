@@ -16,6 +16,9 @@ The pass also lowers the rest of a kernel: functions, ids, barriers, cf, arith, 
 --lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
 Any other op stays, behind casts, and --explain says why.
 
+By default `maxf` and `minf` on matrices become the comparisons that mlir-opt emits. These don't tell -0 from +0,
+and for f16 they hold a constant that mlir-translate 22 rejects. The option `exact` avoids both.
+
 Text from before `func.func` gets the output of 2021: typed pointers and ops such as
 `nvvm.wmma.m16n16k16.load.a.f16.row.stride`. These take only row-major 16x16 matrices, and index-bitwidth=32.
 """
@@ -27,14 +30,16 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.patterns import Pattern
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms.llvm import KERNEL_PATTERNS, MATRIX_PATTERNS, LlvmTypes
+from pyopt.transforms.llvm import EXACT_MATRIX_PATTERNS, KERNEL_PATTERNS, MATRIX_PATTERNS, LlvmTypes
 
 
 @define_pass("ConvertGpuOpsToNVVMOps", on=("gpu.module",))
 def run(
     module: Op,
     *,
+    exact: Annotated[bool, "Lower maxf and minf on matrices to LLVM's maximum and minimum."] = False,
     index_bitwidth: Annotated[int, "Bits in an index: 16, 32 or 64, which 0 stands for."] = 0,
     use_bare_ptr_memref_call_conv: Annotated[
         bool, "Pass each memref, which must be static, as one pointer and not as its descriptor's members."
@@ -44,15 +49,15 @@ def run(
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
     types = LlvmTypes(index_bitwidth or 64, bare_pointers=use_bare_ptr_memref_call_conv)
     apply_greedily(module)
-    _lower_matrix_ops(module, types)
+    _lower_matrix_ops(module, EXACT_MATRIX_PATTERNS if exact else MATRIX_PATTERNS, types)
     _lower_the_rest(module, types)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
 
 
-def _lower_matrix_ops(module: Op, types: LlvmTypes) -> None:
+def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: LlvmTypes) -> None:
     """These go first, so that an unsupported matrix is reported at its op and not at a function that takes it."""
-    matrix_ops = [kind for pattern in MATRIX_PATTERNS for kind in pattern.kinds]
-    apply_partial_conversion(module, ConversionTarget().legal(Op).illegal(*matrix_ops), MATRIX_PATTERNS, types)
+    matrix_ops = [kind for pattern in patterns for kind in pattern.kinds]
+    apply_partial_conversion(module, ConversionTarget().legal(Op).illegal(*matrix_ops), patterns, types)
 
 
 def _lower_the_rest(module: Op, types: LlvmTypes) -> None:

@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, f16, f32, i32
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import pattern
+from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.support.diagnostics import plural
 from pyopt.transforms.llvm.building import bitcast, blank, constant, index_value, lane_of, vector_of
 from pyopt.transforms.llvm.descriptors import ALIGNED, OFFSET, Descriptor
@@ -163,12 +163,27 @@ _BINARY_ON_INTEGERS = {"addi": llvm.Add, "subi": llvm.Sub, "muli": llvm.Mul, "di
 def elementwise(op: gpu.SubgroupMmaElementwise, rewriter: Lowering) -> Value:
     if op.operation == "extf":
         return _extend(op, rewriter)
+    return _map_registers(op, rewriter, lambda operands: _combine(rewriter, op.operation, operands))
+
+
+@pattern(benefit=2)
+def exact_extremum(op: gpu.SubgroupMmaElementwise, rewriter: Lowering) -> Value | Refusal:
+    """Unlike `_extremum`, this orders -0 below +0, and gives nothing that mlir-translate rejects."""
+    if op.operation not in ("maxf", "minf"):
+        return Refusal("it is neither maxf nor minf")
+    kind = llvm.Maximum if op.operation == "maxf" else llvm.Minimum
+    return _map_registers(op, rewriter, lambda operands: rewriter.value(kind(*operands)))
+
+
+def _map_registers(
+    op: gpu.SubgroupMmaElementwise, rewriter: Lowering, combine: Callable[[Sequence[Value]], Value]
+) -> Value:
     _check_elementwise(op)
     fragment = Fragment.of(op.result.type)
 
     def make_register(position: int) -> Value:
         registers = [_register(rewriter, matrix, position) for matrix in op.arguments]
-        lanes = _combine(rewriter, op.operation, [bitcast(rewriter, it, fragment.lanes_type) for it in registers])
+        lanes = combine([bitcast(rewriter, register, fragment.lanes_type) for register in registers])
         return bitcast(rewriter, lanes, fragment.registers[position])
 
     return _fragment_of(rewriter, fragment, make_register)
@@ -196,7 +211,7 @@ def _combine(rewriter: Lowering, operation: str, operands: Sequence[Value]) -> V
 
 
 def _extremum(rewriter: Lowering, predicate: str, lhs: Value, rhs: Value) -> Value:
-    """The operand that wins the comparison, or NaN if either is one."""
+    """The operand that wins the comparison, or NaN if either is one. This is mlir-opt's sequence, op for op."""
     winner = rewriter.value(llvm.Select(rewriter.value(llvm.FCmp(lhs, rhs, predicate=predicate)), lhs, rhs))
     is_unordered = rewriter.value(llvm.FCmp(lhs, rhs, predicate="uno"))
     element = lhs.type.scalar
@@ -206,7 +221,7 @@ def _extremum(rewriter: Lowering, predicate: str, lhs: Value, rhs: Value) -> Val
 
 
 def _extend(op: gpu.SubgroupMmaElementwise, rewriter: Lowering) -> Value:
-    """Since Turing, accumulators of f16 and of f32 keep their elements in the same order."""
+    """This takes accumulators of f16 and of f32 to keep their elements in one order, which PTX leaves open."""
     matrix = op.result.type
     if (matrix.role, matrix.element) != ("COp", f32) or op.operand_types != (matrix.replace(element=f16),):
         raise Refused("'extf' takes one \"COp\" matrix of f16, and gives the same matrix of f32")
