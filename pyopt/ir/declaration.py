@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES, check_inputs, check_types, spread
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.traits import NoEffects, Pure, RecursiveEffects, SegmentedOperands, TypeRule
+from pyopt.ir.traits import ImplicitTerminator, NoEffects, Pure, RecursiveEffects, SegmentedOperands, TypeRule
 from pyopt.ir.types import Type, i32
 from pyopt.support.diagnostics import CompileError
 
@@ -65,8 +65,16 @@ class Declaration:
     def type_rules(self) -> list[TypeRule]:
         return [trait for trait in self.kind.traits if isinstance(trait, TypeRule)]
 
+    @cached_property
+    def implicit_terminator(self) -> ImplicitTerminator | None:
+        return next((trait for trait in self.kind.traits if isinstance(trait, ImplicitTerminator)), None)
+
+    @cached_property
+    def _overridden(self) -> set[str]:
+        return {name for base in self.kind.__mro__[:-2] for name in vars(base)}  # below `Op` and `object`
+
     def overrides(self, method: str) -> bool:
-        return sum(method in vars(base) for base in self.kind.__mro__) > 1
+        return method in self._overridden
 
     # Finding a field in an op.
 
@@ -155,12 +163,12 @@ class Declaration:
             value = given.get(field.name)
             if value is not None and (encoded := stored_form(field, value)):
                 attributes[field.key] = encoded
-        regions = [
-            region
-            for field in self.regions
-            for region in listed(field, given.get(field.name, Region() if field.arity == "one" else ()))
-        ]
-        successors = [block for field in self.successors for block in listed(field, given.get(field.name))]
+        regions: list[Region] = []
+        for declared in self.regions:
+            regions += listed(declared, given.get(declared.name)) or [Region()] * (declared.arity == "one")
+        successors: list[Block] = []
+        for target in self.successors:
+            successors += listed(target, given.get(target.name))
         self.assemble(op, operands, attributes, regions, successors, location)
         types = {field.name: listed(field, given[field.name]) for field in self.results if field.name in given}
         if len(types) < len(self.results):
@@ -182,7 +190,9 @@ class Declaration:
         if self.stores_segments:
             attributes[SEGMENT_SIZES] = DenseArrayAttr(tuple(map(len, operands)), i32)
         flat = tuple([value for values in operands for value in values])
-        op.assemble(flat, DictAttr.of(attributes), tuple(regions), tuple(successors), location)
+        op.assemble(
+            flat, DictAttr.of(attributes) if attributes else NO_ATTRIBUTES, tuple(regions), tuple(successors), location
+        )
 
     def complete_types(self, types: dict[str, Sequence[Type]], counts: Mapping[str, int], location: Location) -> None:
         """Adds to `types` what the constraints and traits imply. `counts` has the sizes of operand fields."""

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import call
 from typing import TYPE_CHECKING
 
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.fields import Field, ValueField
 from pyopt.ir.graph import Value
+from pyopt.ir.types import Type
 from pyopt.support.diagnostics import plural
 
 if TYPE_CHECKING:
     from pyopt.ir.operation import Op
 
 SEGMENT_SIZES = "operandSegmentSizes"
+
+_type_tests: dict[object, list[Callable[[Type], bool]]] = {}
 
 
 def spread(fields: Sequence[Field], total: int) -> list[int]:
@@ -24,6 +28,21 @@ def spread(fields: Sequence[Field], total: int) -> list[int]:
 
 
 def check_declared(op: Op) -> None:
+    """Ops that differ only in their types share the work of finding each value's constraint."""
+    values = op.operands + op.results
+    key = type(op), op.attributes, len(op.operands), len(values), len(op.regions), len(op.successors)
+    tests = _type_tests.get(key)
+    if tests is None or not all(map(call, tests, [value.type for value in values])):
+        _check_fully(op)
+        if not op.declaration.overrides("operand_segments"):
+            fields = op.declaration.operands + op.declaration.results
+            sizes = [*op.operand_segments(), *spread(op.declaration.results, len(op.results))]
+            _type_tests[key] = [
+                it.constraint.accepts for it, size in zip(fields, sizes, strict=True) for _ in range(size)
+            ]
+
+
+def _check_fully(op: Op) -> None:
     declaration = op.declaration
     _check_attributes(op)
     check_types(op)

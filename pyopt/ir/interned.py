@@ -1,10 +1,10 @@
 """The base of types and attributes: immutable values of which only one copy exists."""
 
 import re
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 from pyopt.editions import LATEST, Edition, current_edition
+from pyopt.support.memo import lazy
 
 _pool: dict[tuple[object, ...], Any] = {}
 
@@ -31,7 +31,7 @@ class Interned:
             fields = found.__dict__
             fields.update(zip(names, args, strict=True))
             found.settle()
-            found = _pool[key] = _pool.setdefault((cls, *[fields[name] for name in names]), found)
+            found = _pool[key] = _pool.setdefault((cls, *map(fields.__getitem__, names)), found)
         return found  # type: ignore[no-any-return]
 
     @classmethod
@@ -83,7 +83,7 @@ class Spelled(Interned):
         """The name under which the printer hoists this value out of the module, such as `#map`."""
         return None
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         if not (self.depends_on_style() or self.alias()):
             return self.spell()

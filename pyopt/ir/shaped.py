@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Self
 
 from pyopt.ir.affine_map import AffineMap
@@ -10,6 +9,7 @@ from pyopt.ir.attributes import Attribute, DictAttr, IntegerAttr, StringAttr, sp
 from pyopt.ir.interned import Spelled
 from pyopt.ir.layouts import Extent, StridedLayout, contiguous_strides, spell_extent, strides_of_map
 from pyopt.ir.types import FunctionType, NoneType, TupleType, Type
+from pyopt.support.memo import lazy
 
 Shape = tuple[Extent, ...]
 
@@ -146,7 +146,7 @@ class MemRefType(ShapedType):
             if self.layout.is_identity:
                 self.layout = None
 
-    @cached_property
+    @lazy
     def strided(self) -> StridedLayout | None:
         """The layout as strides and an offset, however it is written, if it can be put that way."""
         if isinstance(self.layout, AffineMap):

@@ -96,7 +96,7 @@ class ImplicitTerminator(Trait):
 
     def ensure(self, block: Block, location: Location) -> None:
         if not (block.last and Terminator in block.last.traits):
-            block.insert(registry.op_class(self.name)(location=location))
+            block.insert(registry.op_class(self.name).create(location=location))
 
     def verify_regions(self, op: Op) -> None:
         for region in op.regions:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.declaration import listed, stored_form
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
+from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op
-from pyopt.ir.types import Type, spell_signature, spell_types
+from pyopt.ir.types import Type, spell_signature
 from pyopt.syntax.mixed import read_mixed, spell_mixed, split_mixed
 from pyopt.syntax.type_reader import starts_type
 
@@ -136,8 +137,8 @@ class Types(Element):
         self.fields = fields
         self.single = len(fields) == 1 and fields[0].arity != "many"
 
-    def of(self, op: Op) -> list[Type]:
-        return [value.type for field in self.fields for value in listed(field, getattr(op, field.name))]
+    def of(self, op: Op) -> list[Value]:
+        return [value for field in self.fields for value in listed(field, getattr(op, field.name))]
 
     def read(self, reader: Reader, parts: Parts) -> None:
         if any(field.arity == "one" for field in self.fields) or starts_type(reader):
@@ -159,7 +160,7 @@ class Types(Element):
             raise reader.error(f"expected {start} types, but found {len(types)}", reader.last_end)
 
     def write(self, op: Op, printer: Printer) -> str:
-        return spell_types(self.of(op))
+        return printer.types(self.of(op))
 
     def is_present(self, op: Op) -> bool:
         return bool(self.of(op))
@@ -178,7 +179,7 @@ class FunctionalType(Element):
         self.results.assign(reader, parts, signature.results)
 
     def write(self, op: Op, printer: Printer) -> str:
-        return spell_signature(self.inputs.of(op), self.results.of(op))
+        return spell_signature(types_of(self.inputs.of(op)), types_of(self.results.of(op)))
 
 
 class AttributeDictionary(Element):

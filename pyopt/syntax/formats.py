@@ -68,6 +68,15 @@ def _format_in(kind: type[Op], edition: Edition, shown: tuple[str, ...]) -> list
     return None if text is None else compile_format(kind, text, shown)
 
 
+@memoized
+def treats_types_as_text(kind: type[Op]) -> bool:
+    """Whether reading and writing only copy the op's types, so that one template serves all types."""
+    hooks = ("read", "write", "write_as_other_ops", "infer_result_types", "operand_segments")
+    texts = [text or "custom<generic>" for text, _, _ in _periods(kind)]
+    looks_at_types = any("custom<" in text or "functional-type" in text for text in texts)
+    return not looks_at_types and not any(map(kind.declaration.overrides, hooks))
+
+
 def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
     declaration, items, location = kind.declaration, parts.items, reader.location(reader.op_pos)
     counts = {field.name: len(items.get(field.name, ())) for field in declaration.operands}

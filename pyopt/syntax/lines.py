@@ -1,20 +1,24 @@
 """The fast path of the reader: ops whose line, apart from value names, was read before.
 
-Programs repeat few lines: `% = arith.addf %, % : f32` stands for every such addition. The first one is
-read token by token, whatever its syntax, and leaves a template. Later ones cost two regular
-expressions and a lookup. The same goes for a line that opens an op's only region, if a bare `}` ends
-the op. Whatever doesn't fit exactly is left to the token-by-token reader, which also owns every error.
+Programs repeat few lines: `% = arith.addf %, % : f32` stands for every such addition. The first one is read
+token by token, whatever its syntax, and leaves a template. Later ones cost two regular expressions and a
+lookup. The same goes for a line that opens an op's only region, if a bare `}` ends the op, and for a line
+that differs only in the sizes of memrefs and tensors. Whatever doesn't fit exactly is left to the token-by-
+token reader, which also owns every error.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from pyopt.ir.attributes import DictAttr
+from pyopt.ir.attributes import DenseArrayAttr, DictAttr, IntegerAttr, UnitAttr
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyopt.ir.types import Type
+from pyopt.syntax.formats import treats_types_as_text
 from pyopt.syntax.scanner import SPACE, SUFFIX_NAME
 from pyopt.syntax.scopes import NamedArgument, Use
 
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
 
 VALUE_NAME = rf"%{SUFFIX_NAME}(?:#\d+)?"
 _split_at_values = re.compile(f"({VALUE_NAME})", re.ASCII).split
+_split_at_shaped_types = re.compile(r"((?:memref|tensor)<(?:[\d?]++x)++(\w++)>)", re.ASCII).split
 
 # A line counts only if what follows it can't continue the op: a brace, a label, results or an op's name.
 _NEXT_OP = r'[}^]|%[^\n=()[\]{}"/]*+=|[a-z_]++\.[A-Za-z]|return\b|"[\w.]++"\('
@@ -38,6 +43,7 @@ class Template(NamedTuple):
     result: Type | None
     length: int  # the number of parts, which tells a value's name from a lone `%` in a string
     opens: Opening | None = None
+    shaped: Sequence[Type | None] = ()  # the types to replace, if the key leaves their sizes out
 
 
 class Opening(NamedTuple):
@@ -58,10 +64,11 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> None
     last, line = block.last, None
     while next_line := _match_line(text, pos):
         parts = _split_at_values(next_line[1])
-        template = templates.get("%".join(parts[::2]))
+        key = "%".join(parts[::2])
+        template = templates.get(key) or _adapt_to_shapes(reader, key, templates)
         if template is None:
             break
-        kind, attributes, slots, result_type, length, opens = template
+        kind, attributes, slots, result_type, length, opens, _ = template
         if len(parts) != length:
             break
         operands: tuple[Value, ...] = ()
@@ -160,4 +167,43 @@ def remember_line(reader: Reader, op: Op, start: int, name_pos: int, templates: 
     if len(parts) == first_use + 2 * names and len(by_value) == len(op.operands) and by_value.keys() == {*op.operands}:
         operands = [(by_value[operand], operand.type) for operand in op.operands]
         result = op.results[0].type if op.results else None
-        templates["%".join(parts[::2])] = Template(type(op), op.attributes, operands, result, len(parts), opens)
+        key = "%".join(parts[::2])
+        templates[key] = Template(type(op), op.attributes, operands, result, len(parts), opens)
+        if not opens and treats_types_as_text(type(op)) and not _mentions_types(op.attributes):
+            _remember_for_other_shapes(reader, key, templates)
+
+
+def _mentions_types(attributes: DictAttr) -> bool:
+    return not all(isinstance(value, DenseArrayAttr | IntegerAttr | UnitAttr) for _, value in attributes.entries)
+
+
+def _without_shapes(key: str) -> tuple[str, list[str]]:
+    """A key that leaves out the sizes of each plain memref and tensor, and the text of those types."""
+    parts = _split_at_shaped_types(key)
+    texts = parts[1::3]
+    del parts[1::3]
+    return "\n".join(parts + [text[0] for text in texts]), texts
+
+
+def _remember_for_other_shapes(reader: Reader, key: str, templates: Templates) -> None:
+    """The template holds for other sizes if the line spells out each of the op's shaped types, once."""
+    general, texts = _without_shapes(key)
+    template, spelled = templates[key], [reader.type_spelled(text) for text in texts]
+    types = {template.result, *[type for _, type in template.operands]}
+    shaped = {type for type in types if isinstance(type, MemRefType | TensorType)}
+    derived = [type for type in types - shaped if isinstance(type, ShapedType) and type.text not in key]
+    if texts and len(spelled) == len(shaped) and set(spelled) == shaped and not derived:
+        templates[general] = template._replace(shaped=spelled)
+
+
+def _adapt_to_shapes(reader: Reader, key: str, templates: Templates) -> Template | None:
+    general, texts = _without_shapes(key)
+    template = templates.get(general) if texts else None
+    spelled = [reader.type_spelled(text) for text in texts] if template else []
+    if not template or None in spelled:
+        return None
+    kind, attributes, slots, result, length, _, shaped = template
+    swap = dict(zip(shaped, spelled, strict=True)).get
+    operands = [(slot, swap(type) or type) for slot, type in slots]
+    adapted = templates[key] = Template(kind, attributes, operands, swap(result) or result, length)
+    return adapted

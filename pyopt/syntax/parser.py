@@ -86,6 +86,10 @@ class Parser(Scanner):
             self._types_by_text[plain[0]] = type
         return type
 
+    def type_spelled(self, text: str) -> Type | None:
+        """The type that was read from this very text before, if it was one without aliases."""
+        return self._types_by_text.get(text)
+
     def read_types(self) -> list[Type]:
         return self.read_separated(self.read_type)
 

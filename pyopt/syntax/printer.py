@@ -14,8 +14,7 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interned import Style
 from pyopt.ir.locations import location_attr
 from pyopt.ir.operation import Op, UnregisteredOp
-from pyopt.ir.traits import ImplicitTerminator
-from pyopt.ir.types import spell_signature, spell_types
+from pyopt.ir.types import spell_signature
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax import aliases, formats
 from pyopt.syntax.older_forms import as_written
@@ -23,6 +22,8 @@ from pyopt.syntax.op_names import custom_name
 from pyopt.syntax.value_names import ValueNames
 
 _type_of = attrgetter("type")
+_Templates = dict[tuple[object, ...], str]
+_BY_TYPES, _NO_TEMPLATE = "one for each choice of types", "none"
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
@@ -53,7 +54,9 @@ class Printer:
         self._names = self._naming.values
         self._indent = ""
         self._default_dialect = "builtin"
-        self._templates: defaultdict[str, dict[tuple[object, ...], str]] = defaultdict(dict)
+        self._templates: defaultdict[str, _Templates] = defaultdict(dict)
+        self._type_holes: dict[Value, str] = {}
+        self._uses_templates = not options.debug_info
 
     # The parts of an op.
 
@@ -64,7 +67,7 @@ class Printer:
         return ", ".join([self._names.get(value, _UNKNOWN_VALUE) for value in values])
 
     def types(self, values: Iterable[Value]) -> str:
-        return spell_types([value.type for value in values])
+        return ", ".join([self._type_holes.get(value) or value.type.text for value in values])
 
     def typed(self, values: Sequence[Value]) -> str:
         """`%a, %b : f32, i32`, or nothing."""
@@ -103,8 +106,7 @@ class Printer:
 
     def region(self, region: Region, arguments: bool = True, terminator: bool = False) -> str:
         """`{ ... }`, less an implicit `terminator`. Without `arguments`, the op has named them already."""
-        owner = region.parent
-        implicit = owner is not None and any(isinstance(trait, ImplicitTerminator) for trait in owner.traits)
+        implicit = region.parent is not None and region.parent.declaration.implicit_terminator is not None
         return self._region(
             region, header=arguments and bool(region.arguments), hide_terminator=implicit and not terminator
         )
@@ -148,30 +150,38 @@ class Printer:
         return "\n".join(lines)
 
     def _add_lines(self, op: Op | None, stop: Op | None, lines: list[str]) -> None:
-        """Ops with the same types and attributes differ only in value names, so they share a template."""
-        names, indent, templates = self._names, self._indent, self._templates[self._default_dialect]
-        repeatable = not self.options.debug_info
-        while op and op is not stop:
-            template, values = None, op.results + op.operands
-            if repeatable and not (op.regions or op.successors) and len(op.results) < 2:
-                key = (type(op), op.attributes, len(op.results), *map(_type_of, values))
-                template = templates.get(key)
-                if not template:
-                    template = templates[key] = self._template(op)
-            lines.append(indent + (template.format(*map(names.get, values)) if template else self.op(op)))
+        """Ops of one class with the same attributes share a template, or one for each choice of types."""
+        name, indent, templates = self._names.get, self._indent, self._templates[self._default_dialect]
+        while op is not stop and op is not None:
+            results = op.results
+            values = results + op.operands
+            key: tuple[object, ...] = (type(op), op.attributes, len(results), len(values))
+            template = templates.get(key) or self._template(op, key, templates)
+            if template is _BY_TYPES:
+                key += tuple(map(_type_of, values))
+                template = templates.get(key) or self._template(op, key, templates, by_types=True)
+            if template is _NO_TEMPLATE:
+                lines.append(indent + self.op(op))
+            else:
+                lines.append(indent + template.format(values, *map(name, values)))
             op = op.next
 
-    def _template(self, op: Op) -> str:
-        values = op.results + op.operands
-        holes = {value: f"\4{position}\5" for position, value in enumerate(values)}
-        if len(holes) < len(values):  # a repeated operand hides which of its places is which
-            return ""
+    def _template(self, op: Op, key: tuple[object, ...], templates: _Templates, by_types: bool = False) -> str:
+        """A format string, to be given the op's results and operands and then the name of each."""
+        declared, values = op.declaration, op.results + op.operands
+        if declared.regions or declared.successors or isinstance(op, UnregisteredOp) or not self._uses_templates:
+            return templates.setdefault(key, _NO_TEMPLATE)
+        if not by_types and (self.options.generic or not formats.treats_types_as_text(type(op))):
+            return templates.setdefault(key, _BY_TYPES)
+        holes = {value: f"\4{position + 1}\5" for position, value in enumerate(values)}
+        if len(holes) < len(values) or len(op.results) > 1:  # a repeated operand hides which of its places is which
+            return _NO_TEMPLATE
         names, self._names = self._names, holes
+        self._type_holes = {} if by_types else {it: f"\4{0}[{at}].type.text\5" for at, it in enumerate(values)}
         text = self.op(op)
-        self._names = names
-        if "\n" in text:
-            return ""
-        return text.replace("{", "{{").replace("}", "}}").replace("\4", "{").replace("\5", "}")
+        self._names, self._type_holes = names, {}
+        template = text.replace("{", "{{").replace("}", "}}").replace("\4", "{").replace("\5", "}")
+        return templates.setdefault(key, _NO_TEMPLATE if "\n" in text else template)
 
     def _block_header(self, block: Block, position: int) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])

@@ -11,7 +11,7 @@ from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
 from pyopt.ir.graph import Argument, Block, Region, Value
 from pyopt.ir.locations import LocationAttr
 from pyopt.ir.operation import Op, UnregisteredOp
-from pyopt.ir.traits import ImplicitTerminator, NoTerminator
+from pyopt.ir.traits import NoTerminator
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError, plural
 from pyopt.support.limits import MAX_REGION_DEPTH
@@ -26,6 +26,7 @@ __all__ = ["NamedArgument", "Reader"]
 
 _USE = re.compile(lines.VALUE_NAME, re.ASCII)
 _DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)
+_PLAIN_ARGUMENT = re.compile(r"(%[A-Za-z_]\w*): (?=\w)", re.ASCII)
 _LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 _LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
 _REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted each time
@@ -107,7 +108,13 @@ class Reader(Parser):
 
     def read_argument(self, with_attributes: bool = False) -> NamedArgument:
         """`%name: type`, with an optional location."""
-        use, type = self.read_definition(), self.read_colon_type()
+        if plain := _PLAIN_ARGUMENT.match(self.text, self.pos):
+            self.pos = plain.end()
+            use, type = Use(plain[1], plain.start()), self.read_type()
+            if self.text[self.pos : self.pos + 1] in (",", ")"):
+                return NamedArgument(use, type)
+        else:
+            use, type = self.read_definition(), self.read_colon_type()
         attributes = DictAttr.of(self.read_dictionary()) if with_attributes and self.peek("{") else NO_ATTRIBUTES
         return NamedArgument(use, type, attributes, self.accept_location())
 
@@ -158,11 +165,11 @@ class Reader(Parser):
             self._region_depth -= 1
             self.values.forget_all_but(visible)
             self.values, self.labels, self.default_dialect = outer
-        implicit = [trait for trait in kind.traits if isinstance(trait, ImplicitTerminator)]
+        implicit = kind.declaration.implicit_terminator
         if not region.blocks and (implicit or NoTerminator in kind.traits):
             region.insert(Block())
-        for trait in implicit:
-            trait.ensure(region.blocks[-1], location)
+        if implicit:
+            implicit.ensure(region.blocks[-1], location)
         self.last_region = region, brace, self.last_end, arguments
         return region
 

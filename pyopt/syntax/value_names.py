@@ -1,6 +1,7 @@
 """Gives values and blocks the names that mlir-opt gives them."""
 
 import re
+from functools import cache
 
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
@@ -9,10 +10,10 @@ from pyopt.support.source import to_bytes
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
 
 
-def _sanitize(hint: str) -> str:
-    if not hint.isascii() or not hint.isidentifier():
-        hint = _UNFIT.sub(lambda char: "_" if char[0] == " " else to_bytes(char[0]).hex().upper(), hint)
-    return "_" + hint if hint[0].isdigit() else hint
+@cache
+def _as_name(hint: str) -> str:
+    hint = _UNFIT.sub(lambda char: "_" if char[0] == " " else to_bytes(char[0]).hex().upper(), hint)
+    return f"%_{hint}" if hint[0].isdigit() else f"%{hint}"
 
 
 class ValueNames:
@@ -35,7 +36,7 @@ class ValueNames:
 
     def _name_region(self, owner: Op, region: Region) -> None:
         saved, taken = (self._number, self._argument, self._conflict), len(self._taken)
-        names, nested = self.values, []
+        names, nested, unnamed = self.values, [], Op.result_names
         if not self._generic and region.blocks:
             for argument, hint in zip(region.arguments, owner.argument_names(region), strict=False):
                 if hint:
@@ -47,10 +48,15 @@ class ValueNames:
                     names[argument] = self._numbered() if position else self._entry_argument()
             op = block.first
             while op:
-                if len(op.results) == 1 and type(op).result_names is Op.result_names:
-                    names[op.results[0]] = f"%{self._number}"
-                    self._number += 1
-                elif op.results:
+                results = op.results
+                if len(results) == 1:
+                    hints = None if type(op).result_names is unnamed or self._generic else op.result_names()
+                    if hints and hints[0]:
+                        names[results[0]] = self._unique(hints[0])
+                    else:
+                        names[results[0]] = f"%{self._number}"
+                        self._number += 1
+                elif results:
                     self._name_results(op)
                 if op.regions:
                     nested.append(op)
@@ -89,7 +95,7 @@ class ValueNames:
         return self._unique(f"arg{self._argument - 1}")
 
     def _unique(self, hint: str) -> str:
-        name = stem = "%" + _sanitize(hint)
+        name = stem = _as_name(hint)
         while name in self._taken:
             name = f"{stem}_{self._conflict}"
             self._conflict += 1
