@@ -158,7 +158,7 @@ class Printer:
             key: tuple[object, ...] = (type(op), op.attributes, len(results), len(values))
             template = templates.get(key) or self._template(op, key, templates)
             if template is _BY_TYPES:
-                key += tuple(map(_type_of, values))
+                key = (key, *map(_type_of, values))
                 template = templates.get(key) or self._template(op, key, templates, by_types=True)
             if template is _NO_TEMPLATE:
                 lines.append(indent + self.op(op))
