@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from pyopt.editions import Edition, current_edition
 from pyopt.ir.declared_checks import check_block_counts, check_declared
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.graph import Block, Region, Value, types_of
@@ -56,6 +57,12 @@ def _plan(kind: type[Op]) -> _Plan:
     )
 
 
+@memoized
+def _valid_signatures(edition: Edition) -> dict[Signature, _Plan]:
+    """Kept from one call to the next, since a pass leaves most signatures as they were."""
+    return {}
+
+
 def _check_inferred_types(op: Op) -> None:
     inferred = op.infer_result_types()
     if inferred is not None and tuple(inferred) != op.result_types:
@@ -75,7 +82,7 @@ def _listed(values: Sequence[Value]) -> str:
 
 class _Verifier:
     def __init__(self) -> None:
-        self.valid_signatures: dict[Signature, _Plan] = {}
+        self.valid_signatures = _valid_signatures(current_edition())
         self.dominance = Dominance()
         self.visible: set[Value] = set()  # values known to dominate the op at hand
         self.doubtful: list[Op] = []  # ops with an operand that wasn't visible

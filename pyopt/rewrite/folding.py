@@ -17,17 +17,28 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Commutative, IsolatedFromAbove
-from pyopt.rewrite.patterns import Decorator, DialectPatterns
+from pyopt.rewrite.patterns import Decorator, DialectPatterns, Pattern
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Op | None
 
-FOLDS = DialectPatterns()
+
+class _Folds(DialectPatterns):
+    def select(self, kind: type[Op]) -> list[Pattern]:
+        reordering = Pattern(_constants_go_right, (kind,), takes_rewriter=False, benefit=-1)
+        return super().select(kind) + [reordering] * (Commutative in kind.traits)
+
+
+FOLDS = _Folds()
 folder = Decorator(FOLDS)
 
 
 def fold(op: Op) -> Sequence[Value | Attribute] | None:
     """What the op's results fold to. An empty answer means that the op was changed in place."""
-    for rule in FOLDS.for_op(type(op)):
+    return apply_folds(op, FOLDS.for_op(type(op)))
+
+
+def apply_folds(op: Op, folds: list[Pattern]) -> Sequence[Value | Attribute] | None:
+    for rule in folds:
         folded: Folded = rule.function(op)
         if folded is None:
             continue
@@ -35,15 +46,15 @@ def fold(op: Op) -> Sequence[Value | Attribute] | None:
             return () if isinstance(folded, Op) else folded
         if folded is not op.results[0]:  # an op in a graph region may be its own operand
             return (folded,)
-    return () if Commutative in op.traits and _move_constants_right(op) else None
+    return None
 
 
-def _move_constants_right(op: Op) -> bool:
-    if constant_of(op.operands[0]) is None and len(op.operands) == 2:
-        return False
+def _constants_go_right(op: Op) -> Op | None:
     before = op.operands
+    if len(before) == 2 and constant_of(before[0]) is None:
+        return None
     op.set_operands(sorted(before, key=lambda operand: constant_of(operand) is not None))
-    return op.operands != before
+    return None if op.operands == before else op
 
 
 def materialize(builder: Builder, op: Op, folded: Sequence[Value | Attribute]) -> list[Value]:

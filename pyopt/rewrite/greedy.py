@@ -3,15 +3,17 @@
 from collections import deque
 from collections.abc import Iterable
 
-from pyopt.ir.effects import is_dead
+from pyopt.ir.effects import is_removable
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
-from pyopt.rewrite.folding import ConstantPool, fold, materialize
+from pyopt.rewrite.folding import FOLDS, ConstantPool, apply_folds, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet
-from pyopt.rewrite.regions import erase_unreachable_blocks, simplify_control_flow
+from pyopt.rewrite.regions import branching_regions, erase_unreachable_blocks, simplify_control_flow
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
+
+_Rules = tuple[list[Pattern], list[Pattern]]  # the folds and the patterns of one class of op
 
 _REWRITES_PER_OP = 1000  # more than this means that patterns undo each other
 
@@ -29,9 +31,11 @@ def apply_greedily(
     driver = _Driver(root, patterns if isinstance(patterns, PatternSet) else PatternSet(patterns))
     converged = True
     for region in root.regions:
+        branching = branching_regions(region)
         for _ in range(max_iterations):
-            changed = erase_unreachable_blocks(region) | driver.sweep(region, top_down, max_rewrites)
-            if not (changed | (simplify_regions and simplify_control_flow(region))):
+            changed = erase_unreachable_blocks(branching) | driver.sweep(region, top_down, max_rewrites)
+            branching = branching_regions(region) if changed else branching
+            if not (changed | (simplify_regions and simplify_control_flow(branching))):
                 break
         else:
             converged = False
@@ -42,11 +46,15 @@ class _Driver(Rewriter):
     def __init__(self, root: Op, patterns: PatternSet) -> None:
         super().__init__()
         self.root, self.patterns = root, patterns
+        self.rules: dict[type[Op], _Rules] = {}
         self.worklist: deque[Op] = deque()  # taken from the right
         self.queued: set[Op] = set()
 
     def sweep(self, region: Region, top_down: bool, max_rewrites: int | None) -> bool:
         ops = self._pool_constants(region.walk() if top_down else _postorder(region))
+        for kind in dict.fromkeys(map(type, ops)):  # one dialect may add patterns for the ops of another
+            self.patterns.for_op(kind)
+        self.rules.clear()
         self.worklist, self.queued = deque(reversed(ops) if top_down else ops), set(ops)
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
         while self.worklist and rewrites != max_rewrites:
@@ -69,10 +77,15 @@ class _Driver(Rewriter):
         return kept
 
     def _simplify(self, op: Op) -> bool:
-        if is_dead(op):
-            self.erase(op)
-            return True
-        folded = None if ConstantLike in op.traits else fold(op)
+        for result in op.results:
+            if result.users:
+                break
+        else:
+            if is_removable(op):
+                self.erase(op)
+                return True
+        folds, patterns = self.rules.get(type(op)) or self._find_rules(type(op))
+        folded = apply_folds(op, folds) if folds else None
         if folded:
             self.start_at(op)
             self.replace(op, materialize(self, op, folded))
@@ -80,12 +93,16 @@ class _Driver(Rewriter):
         if folded is not None:
             self.on_change(op)
             return True
-        for pattern in self.patterns.for_op(type(op)):
+        for pattern in patterns:
             if pattern.apply(op, self):
                 if op.parent:
                     self.on_change(op)
                 return True
         return False
+
+    def _find_rules(self, kind: type[Op]) -> _Rules:
+        self.rules[kind] = [] if ConstantLike in kind.traits else FOLDS.for_op(kind), self.patterns.for_op(kind)
+        return self.rules[kind]
 
     def on_change(self, op: Op) -> None:
         if op not in self.queued and op is not self.root:

@@ -52,10 +52,17 @@ class Pattern(NamedTuple):
         return in_period and issubclass(kind, self.kinds)
 
     def apply(self, op: Op, rewriter: Rewriter) -> bool | Refusal:
-        rewriter.start_at(op)
-        outcome: Outcome = self.function(op, rewriter) if self.takes_rewriter else self.function(op)
-        if outcome is None or isinstance(outcome, bool | Refusal):
-            return outcome if outcome is not None else False
+        if self.takes_rewriter:
+            rewriter.start_at(op)
+            outcome: Outcome = self.function(op, rewriter)
+        else:
+            outcome = self.function(op)
+        if outcome is None:
+            return False
+        if isinstance(outcome, bool | Refusal):
+            return outcome
+        if not self.takes_rewriter:
+            rewriter.start_at(op)
         rewriter.replace(op, outcome)
         return True
 

@@ -6,21 +6,20 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 
 
-def simplify_control_flow(root: Region) -> bool:
-    """Works on `root` and all regions in it, and says whether anything changed."""
-    changed, pending = False, [root]
-    while pending:
-        region = pending.pop()
-        if len(region.blocks) > 1:
-            changed |= _erase_unreachable(region) | _erase_dead_values(region)
-        pending += [nested for block in region.blocks for op in block.ops for nested in op.regions]
-    return changed
-
-
-def erase_unreachable_blocks(root: Region) -> bool:
-    """Works on `root` and all regions in it. Ops in such blocks may use their own results, which no pattern expects."""
+def branching_regions(root: Region) -> list[Region]:
+    """Those of `root` and the regions in it that have several blocks, inner ones first."""
     regions = [root, *[region for op in root.walk() for region in op.regions]]
-    return sum(_erase_unreachable(region) for region in regions if len(region.blocks) > 1) > 0
+    return [region for region in reversed(regions) if len(region.blocks) > 1]
+
+
+def simplify_control_flow(regions: list[Region]) -> bool:
+    """Says whether anything changed."""
+    return sum(_erase_unreachable(region) | _erase_dead_values(region) for region in regions) > 0
+
+
+def erase_unreachable_blocks(regions: list[Region]) -> bool:
+    """Ops in such blocks may use their own results, which no pattern expects."""
+    return sum(map(_erase_unreachable, regions)) > 0
 
 
 def _erase_unreachable(region: Region) -> bool:
