@@ -170,7 +170,9 @@ def bitcast_of_bitcast(op: spirv.Bitcast) -> Folded:
 def known_member(op: spirv.CompositeExtract) -> Folded:
     """What was inserted there, or what the composite was built from."""
     composite, indices = op.composite, op.indices
-    while isinstance(insert := composite.owner, spirv.CompositeInsert):
+    seen = set()  # ops in a graph region may form a ring
+    while isinstance(insert := composite.owner, spirv.CompositeInsert) and insert not in seen:
+        seen.add(insert)
         if insert.indices == indices:
             return insert.value
         if all(map(operator.eq, insert.indices, indices)):  # one of the two members lies within the other

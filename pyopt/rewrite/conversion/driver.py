@@ -4,8 +4,11 @@ An op that is not legal is folded if it can be, and else given to its patterns, 
 pattern counts only if every op that it makes is legal, or can be legalized in turn. If not, it is undone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure, written_name
@@ -37,10 +40,13 @@ class _Conversion:
         self.target = target
         self.patterns = patterns if isinstance(patterns, PatternSet) else PatternSet(patterns)
         self.rewriter = ConversionRewriter(types or TypeConverter())
+        self.op_count = 0
         self.active: list[Pattern] = []  # a pattern is not tried on its own output, which might never end
 
     def run(self, root: Op, full: bool) -> None:
-        for op in self._ops_in(root, []):
+        ops = self._ops_in(root, [])
+        self.op_count = len(ops)
+        for op in ops:
             if (attempts := self._legalize(op)) is None:
                 continue
             is_illegal = self.target.verdict(op) is not None
@@ -63,7 +69,9 @@ class _Conversion:
 
     def _legalize(self, op: Op) -> list[Attempt] | None:
         """Gives `None` if the op is legal or gone, and else what was tried."""
-        if op in self.rewriter.erased or self.target.verdict(op) or self._fold(op):
+        if op in self.rewriter.erased or self.target.verdict(op):
+            return None
+        if ConstantLike not in op.traits and (folded := fold(op)) is not None and self._finish_folding(op, folded):
             return None
         attempts = []
         for pattern in self.patterns.for_op(type(op)):
@@ -73,52 +81,51 @@ class _Conversion:
                 attempts.append(Attempt(pattern.name, reason))
         return attempts
 
-    def _fold(self, op: Op) -> bool:
-        if ConstantLike in op.traits:
-            return False
-        while (folded := fold(op)) is not None and not folded:
+    def _finish_folding(self, op: Op, folded: Sequence[Value | Attribute] | None) -> bool:
+        """Goes on while the op folds in place. Says whether that, or what it folds to, is legal."""
+        for _ in range(self.op_count):  # only a ring of ops in a graph region could take longer
+            if folded is None or folded:
+                break
             if self.target.verdict(op):
                 return True
+            folded = fold(op)
         if not folded:
             return False
         rewriter = self.rewriter
-        checkpoint, first_new = rewriter.checkpoint(), len(rewriter.created)
+        checkpoint = rewriter.checkpoint()
         rewriter.start_at(op)
-        rewriter.replace(op, materialize(rewriter, op, folded))
-        if self._legalize_new(rewriter.created[first_new:]) is None:
-            return True
+        with suppress(Refused):
+            rewriter.replace(op, materialize(rewriter, op, folded))
+            if self._legalize_all(rewriter.created_since(checkpoint)) is None:
+                return True
         rewriter.roll_back(checkpoint)
         return False
 
     def _try(self, pattern: Pattern, op: Op) -> str | None:
         """Applies the pattern, or gives the reason why not and leaves the IR as it was."""
-        checkpoint = self.rewriter.checkpoint()
-        self.active.append(pattern)
+        rewriter = self.rewriter
+        checkpoint, rewriter.location = rewriter.checkpoint(), op.location
         try:
-            reason = self._apply(pattern, op)
+            rewriter.converted_all(op.operands)  # up front, so that the order of casts doesn't depend on the pattern
+            outcome = pattern.apply(op, rewriter)
         except Refused as refusal:
-            reason = str(refusal)
-        self.active.pop()
+            outcome = Refusal(str(refusal))
+        if outcome is True:
+            new_ops = rewriter.created_since(checkpoint)
+            self.active.append(pattern)
+            reason = self._legalize_all(new_ops if op in rewriter.erased else [op, *new_ops])
+            self.active.pop()
+        else:
+            reason = outcome.reason if isinstance(outcome, Refusal) else "it doesn't match"
         if reason is not None:
-            self.rewriter.roll_back(checkpoint)
+            rewriter.roll_back(checkpoint)
         return reason
 
-    def _apply(self, pattern: Pattern, op: Op) -> str | None:
-        rewriter = self.rewriter
-        first_new, rewriter.location = len(rewriter.created), op.location
-        for operand in op.operands:  # up front, so that casts come in the same order whatever the pattern does
-            rewriter.converted(operand)
-        outcome = pattern.apply(op, rewriter)
-        if not outcome:
-            return outcome.reason if isinstance(outcome, Refusal) else "it doesn't match"
-        new_ops = rewriter.created[first_new:]
-        return self._legalize_new(new_ops if op in rewriter.erased else [op, *new_ops])
-
-    def _legalize_new(self, ops: list[Op]) -> str | None:
+    def _legalize_all(self, ops: list[Op]) -> str | None:
         """Gives the reason, if one of the ops can't be legalized."""
         for op in ops:
-            if (attempts := self._legalize(op)) is not None:
-                verdict = self.target.verdict(op)
+            verdict = self.target.verdict(op)
+            if verdict is not True and (attempts := self._legalize(op)) is not None:
                 reasons = [verdict.reason] if isinstance(verdict, Refusal) else [reason for _, reason in attempts]
                 return f"it gives '{written_name(op)}', which is not legal" + "".join(f": {it}" for it in reasons[:1])
         return None

@@ -12,6 +12,7 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 from pyopt.rewrite.conversion.casts import CAST, reconcile_casts
+from pyopt.rewrite.conversion.refusals import Refused
 from pyopt.rewrite.conversion.types import TypeConverter
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -27,7 +28,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
     def __init__(self, types: Types) -> None:
         super().__init__()
         self.types = types
-        self.created: list[Op] = []
+        self._created: list[Op] = []
         self.erased: dict[Op, None] = {}
         self._replacements: dict[Value, Value] = {}
         self._bridges: dict[tuple[Value, Type], Value] = {}
@@ -37,12 +38,14 @@ class ConversionRewriter(Rewriter, Generic[Types]):
 
     def converted(self, value: Value) -> Value:
         """`value` in its converted type: what replaced it, or else a cast."""
-        type = self.types.convert(value.type)
-        latest = self._replacements.get(value, value)
-        return latest if latest.type is type and latest not in self._replacements else self._as_type(value, type)
+        replacements = self._replacements
+        latest = replacements.get(value, value)
+        if latest.type is self.types.known.get(value.type) and latest not in replacements:
+            return latest
+        return self._as_type(value, self.types.convert(value.type))
 
     def converted_all(self, values: Iterable[Value]) -> list[Value]:
-        return [self.converted(value) for value in values]
+        return list(map(self.converted, values))
 
     def _as_type(self, value: Value, type: Type) -> Value:
         """The latest stand-in for `value` that has `type`. One is made, just after the definition, if need be."""
@@ -66,27 +69,36 @@ class ConversionRewriter(Rewriter, Generic[Types]):
         else:
             op.location = op.location or self.location
             self.block.insert(op, self.anchor)
-        self.created.append(op)
+        self._created.append(op)
         return op
 
     def replace_uses(self, old: Value, new: Value) -> None:
         """`new` may have another type. Users that stay unconverted get a cast back."""
-        if new is not old:
-            self._replacements[old] = new
+        latest = new
+        while latest in self._replacements:
+            latest = self._replacements[latest]
+        if latest is old:
+            raise Refused("a value would stand for itself")
+        self._replacements[old] = new
 
     def replace(self, op: Op, replacement: Op | Value | Sequence[Value]) -> None:
         if isinstance(replacement, Op):
             if not replacement.parent:
                 self.block, self.anchor = op.block, op
                 self.add(replacement)
-            replacement = replacement.results
-        values = (replacement,) if isinstance(replacement, Value) else replacement
-        self._replacements.update(zip(op.results, values, strict=True))
+            replacement = replacement.results[0] if len(replacement.results) == 1 else replacement.results
+        if isinstance(replacement, Value):
+            (result,) = op.results
+            self.replace_uses(result, replacement)
+        else:
+            for result, value in zip(op.results, replacement, strict=True):
+                self.replace_uses(result, value)
         self.erase(op)
 
     def erase(self, op: Op) -> None:
-        for doomed in op.walk() if op.regions else (op,):
-            self.erased[doomed] = None
+        self.erased[op] = None
+        if op.regions:
+            self.erased |= dict.fromkeys(op.walk())
 
     def will_change(self, op: Op) -> None:
         """Call it before changing the operands, attributes or successors of an op in place."""
@@ -181,14 +193,17 @@ class ConversionRewriter(Rewriter, Generic[Types]):
     # For the driver.
 
     def checkpoint(self) -> Checkpoint:
-        return len(self.created), len(self._undo), len(self.erased), len(self._replacements), len(self._bridges)
+        return len(self._created), len(self._undo), len(self.erased), len(self._replacements), len(self._bridges)
+
+    def created_since(self, checkpoint: Checkpoint) -> list[Op]:
+        return self._created[checkpoint[0] :]
 
     def roll_back(self, checkpoint: Checkpoint) -> None:
         created, undo, erased, replacements, bridges = checkpoint
         while len(self._undo) > undo:  # first, so that no source op is left inside a new one
             self._undo.pop()()
-        while len(self.created) > created:
-            self.created.pop().erase()
+        while len(self._created) > created:
+            self._created.pop().erase()
         _truncate(self.erased, erased)
         _truncate(self._replacements, replacements)
         _truncate(self._bridges, bridges)
@@ -202,7 +217,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
             if old.users:
                 self.location = old.location
                 old.replace_uses(self._as_type(old, old.type))
-        reconcile_casts([op for op in self.created if op.name == CAST and op.parent])
+        reconcile_casts([op for op in self._created if op.name == CAST and op.parent])
 
 
 def _truncate(record: dict[Any, Any], length: int) -> None:

@@ -42,11 +42,12 @@ class ConversionTarget:
         return self
 
     def verdict(self, op: Op) -> Verdict:
-        kind = type(op)
-        if kind not in self._by_kind:
+        try:
+            rule = self._by_kind[type(op)]
+        except KeyError:
+            kind = type(op)
             keys: list[Ops] = [kind, kind.name, *kind.__mro__[1 : kind.__mro__.index(Op)], op.dialect, Op]
-            self._by_kind[kind] = next((self._rules[key] for key in keys if key in self._rules), None)
-        rule = self._by_kind[kind]
+            rule = self._by_kind[kind] = next((self._rules[key] for key in keys if key in self._rules), None)
         return rule(op) if callable(rule) else rule
 
     def _declare(self, ops: tuple[Ops, ...], rule: bool | Test) -> Self:

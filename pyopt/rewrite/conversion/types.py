@@ -14,7 +14,7 @@ class TypeConverter:
     """On its own it keeps every type. A subclass overrides `lower`, and perhaps the three methods after it."""
 
     def __init__(self) -> None:
-        self._converted: dict[Type, Type] = {}
+        self.known: dict[Type, Type] = {}  # what `convert` has given so far
 
     def lower(self, type: Type) -> Type:
         """What a value of `type` becomes. Raises `Refused`, with the reason, if it has no counterpart."""
@@ -37,9 +37,9 @@ class TypeConverter:
 
     def convert(self, type: Type) -> Type:
         """`lower`, computed once for each type."""
-        converted = self._converted.get(type)
+        converted = self.known.get(type)
         if converted is None:
-            converted = self._converted[type] = self.lower(type)
+            converted = self.known[type] = self.lower(type)
         return converted
 
     def is_legal(self, type: Type) -> bool:

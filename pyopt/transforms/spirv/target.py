@@ -1,9 +1,13 @@
 """Which SPIR-V ops a target environment takes."""
 
+from operator import attrgetter
+
 from pyopt.dialects import spirv
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget
 from pyopt.rewrite.patterns import Refusal
+
+_type_of = attrgetter("type")
 
 
 def spirv_target(env: spirv.TargetEnv) -> ConversionTarget:
@@ -11,10 +15,11 @@ def spirv_target(env: spirv.TargetEnv) -> ConversionTarget:
     verdicts: dict[tuple[object, ...], bool | Refusal] = {}
 
     def is_legal(op: spirv.SpirvOp) -> bool | Refusal:
-        signature = (type(op), op.attributes, *[value.type for value in op.operands + op.results])
-        if signature not in verdicts:
-            verdicts[signature] = _judge(op, env)
-        return verdicts[signature]
+        signature = (type(op), op.attributes, *map(_type_of, op.operands + op.results))
+        verdict = verdicts.get(signature)
+        if verdict is None:
+            verdict = verdicts[signature] = _judge(op, env)
+        return verdict
 
     return ConversionTarget().legal_if("spirv", is_legal)
 

@@ -119,13 +119,12 @@ def _position(
     op: vector.Positioned | vector.ExtractElement | vector.InsertElement, type: VectorType, rewriter: SpirvRewriter
 ) -> int | Value | None:
     """The lane that the op names, or `None` if that is known to lie outside the vector."""
-    named = op.position[0] if isinstance(op, vector.Positioned) else op.operands[-1]
-    length = type.shape[0]
-    if (known := integer_of(named)) is not None:
+    is_positioned, length = isinstance(op, vector.Positioned), type.shape[0]
+    known = op.static_position[0] if isinstance(op, vector.Positioned) else None
+    if known is not None or (known := integer_of(op.operands[-1])) is not None:
         return known if 0 <= known < length else None
-    assert isinstance(named, Value)
-    index = rewriter.converted(named)
-    return _without_poison(rewriter, index, length) if isinstance(op, vector.Positioned) else index
+    index = rewriter.converted(op.operands[-1])
+    return _without_poison(rewriter, index, length) if is_positioned else index
 
 
 def _without_poison(builder: Builder, index: Value, length: int) -> Value:
