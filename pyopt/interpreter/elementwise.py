@@ -43,7 +43,7 @@ def elementwise(op: Op, function: ScalarFunction | None = None) -> Callable[...,
     function = function or scalar_function(op)
     if not function:
         raise Unsupported(op, f"has no meaning yet on '{op.results[0].type.scalar}'")
-    on_scalars, on_arrays, types = with_poison(op, function), _array_function(op), op.result_types
+    on_scalars, on_arrays, types = with_poison(op, function), array_function(op), op.result_types
 
     def apply(*operands: Datum) -> Datum:
         if np.ndarray not in map(type, operands):
@@ -81,7 +81,7 @@ def _is_native(type: Type) -> bool:
     return type in (f16, f32, f64) or (isinstance(type, IntegerType | IndexType) and 1 < type.bit_width <= 64)
 
 
-def _array_function(op: Op) -> Callable[..., Array] | None:
+def array_function(op: Op) -> Callable[..., Array] | None:
     """NumPy's way, if the op has no flags and NumPy has its types."""
     compute = _ARRAY_FUNCTIONS.get(type(op))
     source, target = op.operands[0].type.scalar, op.results[0].type.scalar

@@ -1,0 +1,19 @@
+"""Runs the ops that a marker assigns to a whole workgroup."""
+
+from collections.abc import Sequence
+
+from pyopt.interpreter.machine import Frame, Meeting, Running
+from pyopt.interpreter.values import Datum
+from pyopt.ir.operation import Op
+from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, WORKGROUP, marker_of
+
+
+def once_per_workgroup(op: Op, frame: Frame, work: Running[Sequence[Datum]]) -> Running[Sequence[Datum]]:
+    """If `op` is marked and works in place, the first invocation does the `work` while the others wait."""
+    if op.results or not frame.stamp or marker_of(op) not in (WORKGROUP, COPY_TO_WORKGROUP_MEMORY):
+        return (yield from work)
+    yield Meeting(op)
+    if frame.invocation.rank == 0:
+        yield from work
+    yield Meeting(op)
+    return ()

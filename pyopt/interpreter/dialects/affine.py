@@ -1,0 +1,136 @@
+"""Index arithmetic, loops, conditions and memory accesses that affine maps describe."""
+
+import math
+from collections.abc import Sequence
+
+from pyopt.dialects import affine
+from pyopt.dialects.affine.bound_map import BoundMap
+from pyopt.interpreter.combining import ATOMIC_KINDS, atomic_function, neutral_element
+from pyopt.interpreter.dialects.scf import grid_points
+from pyopt.interpreter.faults import Poison, Undefined
+from pyopt.interpreter.gathering import load_vector, move_run, store_vector
+from pyopt.interpreter.machine import Frame, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.values import Datum
+from pyopt.ir.attributes import wrap
+from pyopt.ir.operation import Op
+from pyopt.ir.types import index
+
+
+def _evaluate(op: Op, frame: Frame, bound: BoundMap) -> list[int] | Poison:
+    """Poison spreads only from the operands that the map uses."""
+    inputs = frame.all(bound.operands)
+    results = bound.map.evaluate([None if isinstance(value, Poison) else value for value in inputs])
+    if None not in results:
+        return [result or 0 for result in results]
+    poison = next((value for value in inputs if isinstance(value, Poison)), None)
+    if not poison:
+        raise Undefined(op, f"has a divisor that is not positive, on the operands {inputs}")
+    return poison
+
+
+def _defined(op: Op, frame: Frame, bound: BoundMap) -> list[int]:
+    results = _evaluate(op, frame, bound)
+    if isinstance(results, Poison):
+        raise results.reaching(op)
+    return results
+
+
+@meaning
+def apply(op: affine.Apply | affine.Min | affine.Max, frame: Frame) -> Datum:
+    results = _evaluate(op, frame, op.bound_map)
+    if isinstance(results, Poison):
+        return results
+    return max(results) if isinstance(op, affine.Max) else min(results)
+
+
+def _first_poison(op: Op, frame: Frame) -> Poison | None:
+    return next((value for value in frame.all(op.operands) if isinstance(value, Poison)), None)
+
+
+@meaning
+def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
+    if poison := _first_poison(op, frame):
+        return [poison] * len(op.digits)
+    rest, digits = frame[op.linear], []
+    for bound in reversed(frame.integers(op.inner_basis)):
+        if bound <= 0:
+            raise Undefined(op, f"has {bound} in its basis, which is not positive")
+        rest, digit = divmod(rest, bound)
+        digits.append(digit)
+    return [rest, *reversed(digits)]
+
+
+@meaning
+def linearize(op: affine.LinearizeIndex, frame: Frame) -> Datum:
+    if poison := _first_poison(op, frame):
+        return poison
+    linear = 0
+    for digit, stated in zip(frame.integers(op.digits), op.bounds, strict=True):
+        bound = None if stated is None else frame.integer(stated)
+        if op.disjoint and not 0 <= digit < (math.inf if bound is None else bound):
+            return Poison(op, f"the digit {digit} is not within its bound, as 'disjoint' promises")
+        linear = linear * (bound or 0) + digit
+    return wrap(linear, index)
+
+
+def _trips(op: Op, frame: Frame, lower: BoundMap, upper: BoundMap, step: int) -> range:
+    return range(max(_defined(op, frame, lower)), min(_defined(op, frame, upper)), step)
+
+
+@meaning
+def for_loop(op: affine.For, frame: Frame) -> Running[Sequence[Datum]]:
+    carried: Sequence[Datum] = frame.all(op.inits)
+    for trip in _trips(op, frame, op.lower, op.upper, op.step):
+        carried = yield from frame.run(op.body, [trip, *carried])
+    return carried
+
+
+@meaning
+def parallel(op: affine.Parallel, frame: Frame) -> Running[Sequence[Datum]]:
+    axes = zip(op.lower_by_axis, op.upper_by_axis, op.steps, strict=True)
+    reductions = list(zip(op.reductions, op.result_types, strict=True))
+    totals = [neutral_element(ATOMIC_KINDS.get(kind), type.scalar) for kind, type in reductions]
+    for point in grid_points([_trips(op, frame, *axis) for axis in axes]):
+        values = yield from frame.run(op.body, point)
+        totals = [atomic_function(*how)(*pair) for how, *pair in zip(reductions, totals, values, strict=True)]
+    return totals
+
+
+@meaning
+def conditional(op: affine.If, frame: Frame) -> Running[Sequence[Datum]]:
+    constraints = zip(_defined(op, frame, op.constraints), op.condition.equalities, strict=True)
+    holds = all(value == 0 if is_equality else value >= 0 for value, is_equality in constraints)
+    region = op.then if holds else op.otherwise
+    return (yield from frame.run(region)) if region.blocks else ()
+
+
+@meaning
+def load(op: affine.Load, frame: Frame) -> Datum:
+    return frame.view(op.memref).load(op, frame.stamp, _defined(op, frame, op.subscripts))
+
+
+@meaning
+def store(op: affine.Store, frame: Frame) -> None:
+    frame.view(op.memref).store(op, frame.stamp, _defined(op, frame, op.subscripts), frame[op.value])
+
+
+@meaning
+def vector_load(op: affine.VectorLoad, frame: Frame) -> Datum:
+    return load_vector(op, frame, frame.view(op.memref), _defined(op, frame, op.subscripts), op.result.type.shape)
+
+
+@meaning
+def vector_store(op: affine.VectorStore, frame: Frame) -> None:
+    store_vector(op, frame, frame.view(op.memref), _defined(op, frame, op.subscripts), frame[op.value])
+
+
+@meaning
+def dma_start(op: affine.DmaStart, frame: Frame) -> None:
+    ends = [(frame.view(memref), _defined(op, frame, subscripts)) for memref, subscripts in op.elements[:2]]
+    move_run(op, frame, ends, *frame.integers(op.counts))
+
+
+@meaning
+def hint(op: affine.Prefetch | affine.DmaWait, frame: Frame) -> None:
+    """There is no cache, and no transfer that is still under way."""

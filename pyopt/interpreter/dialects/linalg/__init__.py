@@ -1,0 +1,5 @@
+"""Structured ops, and the few ops of linalg that have no payload."""
+
+from pyopt.interpreter.dialects.linalg import relayouts, structured
+
+__all__ = ["relayouts", "structured"]
