@@ -1,17 +1,11 @@
-"""Spells out a structured op on memrefs as loops around loads, its payload, and stores."""
+"""Spells out a tileable op on memrefs as loops around its scalar implementation."""
 
-from collections.abc import Sequence
-from functools import reduce
 from itertools import groupby
 
-from pyopt.dialects import affine, arith, linalg, memref, scf, tensor
-from pyopt.ir.affine_expr import AffineDim, AffineExpr
-from pyopt.ir.affine_map import AffineMap, affine_dims
-from pyopt.ir.attributes import Attribute
-from pyopt.ir.builder import Builder
+from pyopt.dialects import affine, linalg, memref, scf, tensor
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.patterns import CANONICALIZATIONS, Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -31,88 +25,42 @@ def lower_all_to_loops(root: Op, parallel: bool) -> None:
     apply_greedily(root, [lower, *cleanups])
 
 
-def lower_to_loops(op: linalg.Structured, parallel: bool, rewriter: Rewriter | None = None) -> list[Op]:
+def lower_to_loops(op: Tileable, parallel: bool, rewriter: Rewriter | None = None) -> list[Op]:
     """Replaces `op` by a nest of loops, and gives these, outermost first.
 
-    With `parallel`, each run of adjacent parallel iterators becomes one `scf.parallel`. All bounds are
+    With `parallel`, each run of adjacent independent loops becomes one `scf.parallel`. All bounds are
     computed ahead of the nest, so that nothing stands between two loop headers.
     """
-    if linalg.tensor_types(op.operands):
+    if op.has_tensors:
         raise op.error("works on tensors, and only ops on memrefs can become loops")
     builder = rewriter or Rewriter()
     builder.start_at(op)
-    ranges = [(builder.index(0), builder.index(bound), builder.index(1)) for bound in op.emit_loop_bounds(builder)]
+    ranges = [tuple(map(builder.index, (0, upper, step))) for upper, step in op.loop_ranges(builder)]
     loops: list[Op] = []
-    indices: list[Value] = []
-    for run_is_parallel, run in _runs(op.iterator_types, parallel):
+    indices: dict[int, Value] = {}
+    for run_is_parallel, run in _runs(op, parallel):
         lower, upper, step = zip(*[ranges[loop] for loop in run], strict=True)
         loop = scf.Parallel.build(lower, upper, step) if run_is_parallel else scf.For.build(*lower, *upper, *step)
         loops.append(builder.add(loop))
-        indices += loop.body.arguments
+        indices.update(zip(run, loop.body.arguments, strict=True))
         builder.move_to(loop.body.entry, loop.body.entry.terminator)
-    emit_scalar_body(builder, op, indices)
+    op.emit_point(builder, [indices[loop] for loop in sorted(indices)])
     builder.erase(op)
     return loops
 
 
-def _runs(iterators: Sequence[str], parallel: bool) -> list[tuple[bool, list[int]]]:
-    """For each loop op to come, whether it is parallel, and the iterators that it stands for."""
+def outer_parallel_loops(op: Tileable) -> list[int]:
+    """The loops that form the outermost loop op, if `lower_to_loops` can make that an `scf.parallel`."""
+    return next((run for is_parallel, run in _runs(op, parallel=True)[:1] if is_parallel), [])
+
+
+def _runs(op: Tileable, parallel: bool) -> list[tuple[bool, list[int]]]:
+    """For each loop op to come, whether it is parallel, and the loops of `op` that it stands for."""
+    order = list(range(len(op.iterator_types)))
+    if parallel and not isinstance(op, linalg.Structured):  # which keeps its order, as in mlir-opt
+        order.sort(key=op.is_independent, reverse=True)
     runs = []
-    for iterator, group in groupby(range(len(iterators)), lambda loop: iterators[loop]):
+    for independent, group in groupby(order, op.is_independent):
         run = list(group)
-        runs += [(True, run)] if parallel and iterator == "parallel" else [(False, [loop]) for loop in run]
+        runs += [(True, run)] if parallel and independent else [(False, [loop]) for loop in run]
     return runs
-
-
-def emit_scalar_body(builder: Builder, op: linalg.Structured, indices: Sequence[Value]) -> None:
-    """Emits what `op` does at one point: it loads an element of each operand, runs the payload, and stores."""
-    maps, payload = op.indexing_maps, op.payload().entry
-    elements = []
-    for position, (operand, map) in enumerate(zip(op.operands, maps, strict=True)):
-        if not isinstance(operand.type, MemRefType):
-            elements.append(operand)
-        elif padding := op.padding_value(position):
-            elements.append(_load_padded(builder, operand, map, indices, padding))
-        else:
-            elements.append(builder.value(memref.Load(operand, _subscripts(builder, map, indices))))
-    arguments = [*indices, *elements] if isinstance(op, linalg.IndexedGeneric) else elements
-    mapping = dict(zip(payload.arguments, arguments, strict=True))
-    for scalar_op in payload.ops[:-1]:
-        if isinstance(scalar_op, linalg.Index):
-            mapping[scalar_op.result] = indices[scalar_op.dim]
-        else:
-            builder.add(scalar_op.clone(mapping))
-    places = [_subscripts(builder, map, indices) for map in maps[len(op.inputs) :]]
-    for value, output, place in zip(payload.terminator.operands, op.outputs, places, strict=True):
-        builder.add(memref.Store(mapping.get(value, value), output, place))
-
-
-def _subscripts(builder: Builder, map: AffineMap, indices: Sequence[Value]) -> list[Value]:
-    return [_evaluate(builder, subscript, indices) for subscript in map.results]
-
-
-def _evaluate(builder: Builder, subscript: AffineExpr, indices: Sequence[Value]) -> Value:
-    if isinstance(subscript, AffineDim):
-        return indices[subscript.position]
-    if subscript.constant is not None:
-        return builder.constant(subscript.constant)
-    used = sorted({part.position for part in subscript.walk() if isinstance(part, AffineDim)})
-    renumbered = [AffineDim(used.index(loop)) if loop in used else 0 for loop in range(len(indices))]
-    map = AffineMap(len(used), 0, (subscript.substitute(renumbered),))
-    return builder.value(affine.Apply([indices[loop] for loop in used], map=map))
-
-
-def _load_padded(builder: Builder, image: Value, map: AffineMap, indices: Sequence[Value], padding: Attribute) -> Value:
-    """Loads from the nearest place inside the image, and selects `padding` if that isn't the place asked for."""
-    subscripts, outside = _subscripts(builder, map, indices), []
-    place, size = affine_dims(2)
-    for axis, wanted in enumerate(subscripts):
-        if isinstance(map.results[axis], AffineDim):
-            continue
-        extent = builder.index(linalg.Dimension(image, axis).emit_size(builder))
-        below_end = builder.value(affine.Min([wanted, extent], map=AffineMap.of(2, 0, [place, size - 1])))
-        subscripts[axis] = builder.value(affine.Max([below_end], map=AffineMap.of(1, 0, [place, 0])))
-        outside.append(builder.value(arith.CmpI(subscripts[axis], wanted, predicate="ne")))
-    loaded = builder.value(memref.Load(image, subscripts))
-    is_outside = reduce(lambda first, second: builder.value(arith.OrI(first, second)), outside)
-    return builder.value(arith.Select(is_outside, builder.constant(padding), loaded))

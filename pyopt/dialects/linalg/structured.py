@@ -21,6 +21,7 @@ from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, UnrankedType
+from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
@@ -79,7 +80,7 @@ def check_results(op: Op, outputs: Sequence[Value]) -> None:
             raise op.error(f"expected the result type '{type}' to match the type of its output, '{output}'")
 
 
-class Structured(Op, traits=(RecursiveEffects,)):
+class Structured(Tileable, traits=(RecursiveEffects,)):
     """Outputs that are memrefs are updated in place. For each that is a tensor, the op has a result."""
 
     inputs = variadic_operand()
@@ -166,6 +167,31 @@ class Structured(Op, traits=(RecursiveEffects,)):
             if isinstance(operand.type, MemRefType) and element.users:
                 effects.append(("read", operand))
         return effects + [("write", output) for output in self.outputs if isinstance(output.type, MemRefType)]
+
+    # Tiling. The modules that do the work need other dialects, so only a pass loads them.
+
+    def loop_ranges(self, builder: Builder) -> list[LoopRange]:
+        return [LoopRange(bound) for bound in self.emit_loop_bounds(builder)]
+
+    def walked_axis(self, position: int, loop: int) -> int | None:
+        subscripts = self.indexing_maps[position].results
+        return subscripts.index(AffineDim(loop)) if AffineDim(loop) in subscripts else None
+
+    def check_tile_size(self, loop: int, size: int | None) -> None:
+        """A reduction may be tiled too, since each tile goes on from the output that the last one left."""
+        from pyopt.dialects.linalg import tiles
+
+        tiles.check_loop(self, loop)
+
+    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+        from pyopt.dialects.linalg import tiles
+
+        return tiles.emit_tile(builder, self, tile, outputs)
+
+    def emit_point(self, builder: Builder, indices: Sequence[Value]) -> None:
+        from pyopt.dialects.linalg import points
+
+        points.emit_point(builder, self, indices)
 
     # Verifying. Faults in the payload come first, as in mlir-opt.
 

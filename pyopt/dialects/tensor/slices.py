@@ -4,15 +4,17 @@ from collections.abc import Collection, Sequence
 from typing import Self
 
 from pyopt.dialects._shaped.sizes import sizes_of
+from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import HasParent, Pure, SameTypes
 from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.result_names import named
-from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, static_part
+from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
 
 
 class ExtractSlice(SliceOp, name="tensor.extract_slice", traits=(Pure,)):
@@ -74,7 +76,7 @@ class SliceInsertion(SliceOp):
         self.verify_slice_of(self.dest.type)
 
 
-class InsertSlice(SliceInsertion, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))):
+class InsertSlice(SliceInsertion, Tileable, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))):
     """Gives a copy of a tensor with a slice replaced."""
 
     result: Value[TensorType] = result(RankedTensor)
@@ -85,6 +87,42 @@ class InsertSlice(SliceInsertion, name="tensor.insert_slice", traits=(Pure, Same
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
         return sizes_of(builder, self.dest)
+
+    # Tiling. The loops run over the source.
+
+    @property
+    def outputs(self) -> tuple[Value, ...]:
+        return (self.dest,)
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        return ("parallel",) * self.source.type.rank
+
+    def loop_ranges(self, builder: Builder) -> list[LoopRange]:
+        return [LoopRange(size) for size in sizes_of(builder, self.source)]
+
+    def check_tile_size(self, loop: int, size: int | None) -> None:
+        if not all_equal(self.mixed_strides, 1):
+            raise self.error("can be tiled only if all its strides are 1")
+
+    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+        """The slice of the source stands for the tile. A dimension that the source lacks keeps its offset."""
+        part = tile.take(builder, self.source)
+        offsets, sizes = self.mixed_offsets, self.mixed_sizes
+        for loop, axis in enumerate(axis for axis in range(len(offsets)) if axis not in self.dropped_dims):
+            sizes[axis] = tile.sizes[loop]
+            if tile.cuts(loop):
+                offsets[axis] = _shift(builder, tile.offsets[loop], offsets[axis])
+        assert isinstance(part.owner, ExtractSlice)
+        return Tiled(part.owner, [Tile(offsets, sizes).put(builder, part, outputs[0])])
+
+
+def _shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
+    from pyopt.dialects.affine import index_math, validity  # only passes get here
+
+    varies = isinstance(offset, Value) and validity.is_only_dimension(offset)
+    formula = AffineDim(0) + (AffineDim(1) if varies else AffineSymbol(0))
+    return index_math.apply(builder, formula, [index, offset], compose=False)
 
 
 class ParallelInsertSlice(

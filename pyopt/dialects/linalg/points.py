@@ -1,0 +1,66 @@
+"""The work of a structured op on memrefs at one point of its loops."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from pyopt.dialects import affine, arith, linalg, memref
+from pyopt.ir.affine_expr import AffineDim, AffineExpr
+from pyopt.ir.affine_map import AffineMap, affine_dims
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Value
+from pyopt.ir.shaped import MemRefType
+
+
+def emit_point(builder: Builder, op: linalg.Structured, indices: Sequence[Value]) -> None:
+    """Emits what `op` does at one point: it loads an element of each operand, runs the payload, and stores."""
+    maps, payload = op.indexing_maps, op.payload().entry
+    elements = []
+    for position, (operand, map) in enumerate(zip(op.operands, maps, strict=True)):
+        if not isinstance(operand.type, MemRefType):
+            elements.append(operand)
+        elif padding := op.padding_value(position):
+            elements.append(_load_padded(builder, operand, map, indices, padding))
+        else:
+            elements.append(builder.value(memref.Load(operand, _subscripts(builder, map, indices))))
+    arguments = [*indices, *elements] if isinstance(op, linalg.IndexedGeneric) else elements
+    mapping = dict(zip(payload.arguments, arguments, strict=True))
+    for scalar_op in payload.ops[:-1]:
+        if isinstance(scalar_op, linalg.Index):
+            mapping[scalar_op.result] = indices[scalar_op.dim]
+        else:
+            builder.add(scalar_op.clone(mapping))
+    places = [_subscripts(builder, map, indices) for map in maps[len(op.inputs) :]]
+    for value, output, place in zip(payload.terminator.operands, op.outputs, places, strict=True):
+        builder.add(memref.Store(mapping.get(value, value), output, place))
+
+
+def _subscripts(builder: Builder, map: AffineMap, indices: Sequence[Value]) -> list[Value]:
+    return [_evaluate(builder, subscript, indices) for subscript in map.results]
+
+
+def _evaluate(builder: Builder, subscript: AffineExpr, indices: Sequence[Value]) -> Value:
+    if isinstance(subscript, AffineDim):
+        return indices[subscript.position]
+    if subscript.constant is not None:
+        return builder.constant(subscript.constant)
+    used = sorted({part.position for part in subscript.walk() if isinstance(part, AffineDim)})
+    renumbered = [AffineDim(used.index(loop)) if loop in used else 0 for loop in range(len(indices))]
+    map = AffineMap(len(used), 0, (subscript.substitute(renumbered),))
+    return builder.value(affine.Apply([indices[loop] for loop in used], map=map))
+
+
+def _load_padded(builder: Builder, image: Value, map: AffineMap, indices: Sequence[Value], padding: Attribute) -> Value:
+    """Loads from the nearest place inside the image, and selects `padding` if that isn't the place asked for."""
+    subscripts, outside = _subscripts(builder, map, indices), []
+    place, size = affine_dims(2)
+    for axis, wanted in enumerate(subscripts):
+        if isinstance(map.results[axis], AffineDim):
+            continue
+        extent = builder.index(linalg.Dimension(image, axis).emit_size(builder))
+        below_end = builder.value(affine.Min([wanted, extent], map=AffineMap.of(2, 0, [place, size - 1])))
+        subscripts[axis] = builder.value(affine.Max([below_end], map=AffineMap.of(1, 0, [place, 0])))
+        outside.append(builder.value(arith.CmpI(subscripts[axis], wanted, predicate="ne")))
+    loaded = builder.value(memref.Load(image, subscripts))
+    is_outside = reduce(lambda first, second: builder.value(arith.OrI(first, second)), outside)
+    return builder.value(arith.Select(is_outside, builder.constant(padding), loaded))

@@ -1,0 +1,113 @@
+"""The work of a structured op on one tile.
+
+The tile's op has the same indexing maps, and its loops start at 0 again. For a subscript such as
+`2 * row + window`, that is right if the operand's slice starts at `2 * first_row`. So a subscript that
+a tiled loop moves must be linear, and must grow with that loop.
+"""
+
+from collections.abc import Sequence
+
+from pyopt.dialects.affine import index_math
+from pyopt.dialects.linalg.generic import Generic
+from pyopt.dialects.linalg.named import Implied
+from pyopt.dialects.linalg.retired import IndexedGeneric
+from pyopt.dialects.linalg.structured import Dimension, Index, Structured
+from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr
+from pyopt.ir.affine_map import AffineMap, affine_dims
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Value
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tile, Tiled
+from pyopt.syntax.mixed import Mixed
+
+
+def check_loop(op: Structured, loop: int) -> None:
+    for position, map in enumerate(op.indexing_maps):
+        for subscript in map.results:
+            if subscript is AffineDim(loop) or loop not in _loops_in(subscript):
+                continue
+            problem = f"can't be tiled along loop #{loop}: the subscript '{subscript}' of operand #{position}"
+            if op.padding_value(position):
+                raise op.error(f"{problem} is padded, and each tile would be padded in its turn")
+            if not _is_linear(subscript):
+                raise op.error(f"{problem} is not linear")
+            if _slopes(subscript, map.dims)[loop] < 0:
+                raise op.error(f"{problem} falls as the loop advances")
+
+
+def _loops_in(subscript: AffineExpr) -> list[int]:
+    return [part.position for part in subscript.walk() if isinstance(part, AffineDim)]
+
+
+def _is_linear(subscript: AffineExpr) -> bool:
+    return all(part.operator in ("+", "*") for part in subscript.walk() if isinstance(part, AffineBinary))
+
+
+def _slopes(subscript: AffineExpr, loops: int) -> list[int]:
+    """How far one step of each loop moves a linear subscript."""
+    steps = [[int(loop == moved) for loop in range(loops)] for moved in range(loops)]
+    return [(subscript.evaluate(step) or 0) - (subscript.evaluate([0] * loops) or 0) for step in steps]
+
+
+def emit_tile(builder: Builder, op: Structured, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+    parts, operands = [], []
+    for whole, map in zip([*op.inputs, *outputs], op.indexing_maps, strict=True):
+        parts.append(part := emit_part(builder, tile, whole, map))
+        operands.append(part.take(builder, whole) if part else whole)
+    first_output = len(op.inputs)
+    copy = builder.add(_open_to_offsets(op.on_operands(operands[:first_output], operands[first_output:])))
+    _offset_indices(copy, tile)
+    places = [it for it in zip(parts[first_output:], outputs, strict=True) if isinstance(it[1].type, TensorType)]
+    updates = zip(copy.results, places, strict=True)
+    return Tiled(copy, [part.put(builder, result, whole) if part else result for result, (part, whole) in updates])
+
+
+def emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> Tile | None:
+    """The part of an operand that a tile reaches, or `None` if no tiled loop moves over it."""
+    moved = [any(tile.cuts(loop) for loop in _loops_in(subscript)) for subscript in map.results]
+    if not any(moved):
+        return None
+    spans = [
+        _emit_span(builder, tile, subscript) if moved[axis] else (0, Dimension(operand, axis).emit_size(builder))
+        for axis, subscript in enumerate(map.results)
+    ]
+    return Tile(*zip(*spans, strict=True))
+
+
+def _emit_span(builder: Builder, tile: Tile, subscript: AffineExpr) -> tuple[Mixed, Mixed]:
+    """The offset of a slice along one axis, and the size that holds the subscript's greatest value."""
+    if isinstance(subscript, AffineDim):
+        return tile.offsets[subscript.position], tile.sizes[subscript.position]
+    loops = len(tile.sizes)
+    terms = list(zip(affine_dims(loops), _slopes(subscript, loops), strict=True))
+    offset = sum((start * slope for start, slope in terms), AffineConstant(0))
+    greatest = subscript.substitute([size - 1 if slope > 0 else 0 for size, slope in terms])
+    return (
+        index_math.apply(builder, AffineMap.of(loops, 0, [offset]), tile.offsets),
+        index_math.apply(builder, AffineMap.of(loops, 0, [greatest + 1]), tile.sizes),
+    )
+
+
+def _open_to_offsets(op: Structured) -> Structured:
+    """A named op's payload is implied, so one that asks for its indices must become a generic."""
+    if not (isinstance(op, Implied) and any(isinstance(inner, Index) for inner in op.body.entry)):
+        return op
+    generic = Generic.like(op)
+    for name, value in op.extra_attributes.entries:
+        generic.set_attribute(name, value)
+    op.erase()
+    return generic
+
+
+def _offset_indices(op: Structured, tile: Tile) -> None:
+    """The payload must still see the indices of the whole op."""
+    payload = op.body.entry
+    indices = [(inner.dim, inner.result, inner.next) for inner in payload if isinstance(inner, Index)]
+    if isinstance(op, IndexedGeneric):
+        indices += [(loop, payload.arguments[loop], payload.first) for loop in range(op.loop_count)]
+    for loop, index, following in indices:
+        if tile.cuts(loop) and index.users:
+            users = list(index.users)
+            builder = Builder(payload, following, op.location)
+            shifted = index_math.apply(builder, AffineDim(0) + AffineDim(1), [index, tile.offsets[loop]], compose=False)
+            index.replace_uses(builder.index(shifted), where=users.__contains__)

@@ -1,0 +1,112 @@
+"""The interface of ops that can be tiled, and spelled out as loops.
+
+Such an op stands for a nest of loops, each of which starts at 0. It describes these loops, and builds
+its own work on a *tile* of them, or at one *point*. The loops around either are not its concern.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from pyopt.ir import registry
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, TensorType
+
+
+class LoopRange(NamedTuple):
+    upper: Value | int
+    step: Value | int = 1
+
+
+class Tile(NamedTuple):
+    """A box of loop indices, or of the elements of a tensor or memref."""
+
+    offsets: Sequence[Value | int]
+    sizes: Sequence[Value | int]
+
+    def cuts(self, loop: int) -> bool:
+        """Whether a loop is tiled. One that is left whole has the plain offset 0."""
+        return self.offsets[loop] != 0
+
+    def take(self, builder: Builder, whole: Value) -> Value:
+        """This part of a tensor, or a view of this part of a memref."""
+        name = "memref.subview" if isinstance(whole.type, MemRefType) else "tensor.extract_slice"
+        return self._slice(builder, name, whole)
+
+    def put(self, builder: Builder, part: Value, whole: Value) -> Value:
+        """The tensor `whole`, with `part` in this place."""
+        return self._slice(builder, "tensor.insert_slice", part, whole)
+
+    def _slice(self, builder: Builder, name: str, *operands: Value) -> Value:
+        kind: Any = registry.op_class(name)
+        return builder.value(kind.build(*operands, self.offsets, self.sizes, [1] * len(self.sizes)))
+
+
+class Tiled(NamedTuple):
+    """The op that works on one tile, and each whole output tensor with that work done."""
+
+    op: Op
+    results: Sequence[Value]
+
+
+class Tileable(Op):
+    """A base for ops that update their `outputs`: a memref in place, and a tensor by giving a new one."""
+
+    # What each such op defines.
+
+    @property
+    def outputs(self) -> tuple[Value, ...]:
+        """Usually a field, and then the last one among the operands."""
+        raise NotImplementedError
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        """For each loop, outermost first, "parallel" or "reduction"."""
+        raise NotImplementedError
+
+    def loop_ranges(self, builder: Builder) -> list[LoopRange]:
+        raise NotImplementedError
+
+    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+        """Builds the work of one tile. `outputs` are the op's own, as the earlier tiles left them."""
+        raise NotImplementedError
+
+    def emit_point(self, builder: Builder, indices: Sequence[Value]) -> None:
+        """Builds the loads, arithmetic and stores of one trip. The operands are memrefs."""
+        raise self.error("has no scalar implementation, so it can't become loops")
+
+    # What it may refine.
+
+    def check_tile_size(self, loop: int, size: int | None) -> None:
+        """Raises an error if cutting a loop would change the result. `None` is a size unknown until run time."""
+        if self.iterator_types[loop] != "parallel":
+            raise self.error(f"can't be tiled along loop #{loop}, which is a reduction; give it the size 0")
+
+    def is_independent(self, loop: int) -> bool:
+        """Whether the trips of a loop may run at the same time."""
+        return self.iterator_types[loop] == "parallel"
+
+    def walked_axis(self, position: int, loop: int) -> int | None:
+        """The axis of an operand along which a loop's index is the subscript, if there is one.
+
+        With this, two ops that pass data to each other can be shown to keep it inside one workgroup.
+        """
+        return None
+
+    # What it gets.
+
+    @property
+    def has_tensors(self) -> bool:
+        return any(isinstance(type, TensorType) for type in self.operand_types)
+
+    def on_operands(self, inputs: Sequence[Value], outputs: Sequence[Value]) -> Self:
+        """A detached copy of the op that works on other operands."""
+        types = [output.type for output in outputs if isinstance(output.type, TensorType)]
+        regions = [region.clone() for region in self.regions]
+        return self.create([*inputs, *outputs], types, self.attributes, regions, location=self.location)
+
+    def emit_on_part(self, builder: Builder, inputs: Sequence[Value], outputs: Sequence[Value], part: Tile) -> Tiled:
+        """Builds a copy of the op that updates the same `part` of each output."""
+        copy = builder.add(self.on_operands(inputs, [part.take(builder, output) for output in outputs]))
+        return Tiled(copy, [part.put(builder, result, outputs[result.index]) for result in copy.results])

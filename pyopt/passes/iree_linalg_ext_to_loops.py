@@ -1,0 +1,30 @@
+"""Spells out each `linalg_ext` op on memrefs as `scf.for` loops around its scalar implementation.
+
+    linalg_ext.reverse dimensions(dense<0> : tensor<1xi64>) ins(%in : memref<8xi32>) outs(%out : memref<8xi32>)
+
+becomes
+
+    scf.for %i = %c0 to %c8 step %c1 {
+      %mirrored = arith.subi %c7, %i : index
+      %element = memref.load %in[%i] : memref<8xi32>
+      memref.store %element, %out[%mirrored] : memref<8xi32>
+    }
+
+A sort becomes a bubble sort, and each block of an fft becomes a `linalg.generic`. Ops on tensors stay.
+The pass also folds ops and removes unused ones.
+"""
+
+from pyopt.dialects import linalg
+from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.transforms.linalg_loops import lower_to_loops
+
+
+@define_pass("LinalgExtToLoopsPass", on=FUNCTIONS)
+def run(function: Op) -> None:
+    for op in reversed(function.walk(Tileable)):
+        if not (op.has_tensors or isinstance(op, linalg.Structured)):
+            lower_to_loops(op, parallel=False)
+    apply_greedily(function)
