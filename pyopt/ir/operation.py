@@ -119,7 +119,7 @@ class Op:
         """A detached deep copy. `mapping` gives values to substitute, and learns the copy's results."""
         mapping = {} if mapping is None else mapping
         copy = self.create(
-            [mapping.get(operand, operand) for operand in self.operands],
+            map(mapping.get, self.operands, self.operands),
             self.result_types,
             self.attributes,
             [region.clone(mapping) for region in self.regions],
@@ -236,7 +236,8 @@ class Op:
 
     @property
     def parent_op(self) -> Op | None:
-        return self.parent.parent_op if self.parent else None
+        region = self.parent.parent if self.parent else None
+        return region.parent if region else None
 
     def ancestors(self) -> Iterator[Op]:
         op = self.parent_op

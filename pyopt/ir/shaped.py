@@ -32,20 +32,20 @@ class ShapedType(Type):
     shape: Shape
     element: Type
 
-    @property
+    @lazy
     def rank(self) -> int:
         return len(self.shape)
 
-    @property
+    @lazy
     def is_static(self) -> bool:
         return None not in self.shape
 
-    @property
+    @lazy
     def static_shape(self) -> tuple[int, ...]:
         assert self.is_static, f"{self} has a dynamic size"
         return tuple(size or 0 for size in self.shape)
 
-    @property
+    @lazy
     def element_count(self) -> int:
         return math.prod(self.static_shape)
 
@@ -79,7 +79,7 @@ class VectorType(ShapedType):
         if not self.element.fits_in_vector():
             raise ValueError(f"vector elements must be int/index/float type but got '{self.element}'")
 
-    @property
+    @lazy
     def is_scalable(self) -> bool:
         return True in self.scalable
 

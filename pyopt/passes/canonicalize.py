@@ -29,8 +29,8 @@ def run(
     ] = "normal",
     test_convergence: Annotated[bool, "Fail if the last sweep still changed something."] = False,
     top_down: Annotated[bool, "Visit ops in the order of the text, not in reverse."] = True,
-) -> None:
-    converged = apply_greedily(
+) -> bool:
+    outcome = apply_greedily(
         op,
         CANONICALIZATIONS,
         top_down=top_down,
@@ -38,5 +38,6 @@ def run(
         max_rewrites=None if max_num_rewrites < 0 else max_num_rewrites,
         simplify_regions=region_simplify != "disabled",
     )
-    if test_convergence and not converged:
+    if test_convergence and not outcome.converged:
         raise op.error(f"still changed in the last of {max_iterations} sweeps")
+    return outcome.changed

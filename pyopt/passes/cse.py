@@ -25,12 +25,13 @@ Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope dro
 
 
 @define_pass("CSE", local=True)
-def run(op: Op) -> None:
+def run(op: Op) -> bool:
     doomed: list[Op] = []
     for region in op.regions:
         _visit_region(region, {}, doomed)
     for dead in doomed:
         dead.erase()
+    return bool(doomed)
 
 
 def _visit_region(region: Region, known: Known, doomed: list[Op]) -> None:

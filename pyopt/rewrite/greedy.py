@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pyopt.ir.effects import is_removable
 from pyopt.ir.graph import Block, Region
@@ -18,6 +19,11 @@ _Rules = tuple[list[Pattern], list[Pattern]]  # the folds and the patterns of on
 _REWRITES_PER_OP = 1000  # more than this means that patterns undo each other
 
 
+class Outcome(NamedTuple):
+    changed: bool  # hoisting and merging constants doesn't count
+    converged: bool
+
+
 def apply_greedily(
     root: Op,
     patterns: PatternSet | Iterable[Pattern] = (),
@@ -26,20 +32,23 @@ def apply_greedily(
     max_iterations: int = 10,
     max_rewrites: int | None = None,
     simplify_regions: bool = True,
-) -> bool:
-    """Rewrites everything inside `root`. Says whether that came to rest within `max_iterations` sweeps."""
+) -> Outcome:
+    """Rewrites everything inside `root`, in at most `max_iterations` sweeps."""
     driver = _Driver(root, patterns if isinstance(patterns, PatternSet) else PatternSet(patterns))
-    converged = True
+    outcome = Outcome(changed=False, converged=True)
     for region in root.regions:
-        branching = branching_regions(region)
         for _ in range(max_iterations):
-            changed = erase_unreachable_blocks(branching) | driver.sweep(region, top_down, max_rewrites)
-            branching = branching_regions(region) if changed else branching
-            if not (changed | (simplify_regions and simplify_control_flow(branching))):
+            ops = region.walk() if top_down else _postorder(region)
+            branching = branching_regions(region, ops)
+            changed = erase_unreachable_blocks(branching) | driver.sweep(ops, top_down, max_rewrites)
+            if simplify_regions:
+                changed |= simplify_control_flow(branching_regions(region, region.walk()) if branching else [])
+            if not changed:
                 break
+            outcome = outcome._replace(changed=True)
         else:
-            converged = False
-    return converged
+            outcome = outcome._replace(converged=False)
+    return outcome
 
 
 class _Driver(Rewriter):
@@ -50,11 +59,12 @@ class _Driver(Rewriter):
         self.worklist: deque[Op] = deque()  # taken from the right
         self.queued: set[Op] = set()
 
-    def sweep(self, region: Region, top_down: bool, max_rewrites: int | None) -> bool:
-        ops = self._pool_constants(region.walk() if top_down else _postorder(region))
-        for kind in dict.fromkeys(map(type, ops)):  # one dialect may add patterns for the ops of another
-            self.patterns.for_op(kind)
-        self.rules.clear()
+    def sweep(self, ops: list[Op], top_down: bool, max_rewrites: int | None) -> bool:
+        ops = self._pool_constants(ops)
+        if new_kinds := [kind for kind in dict.fromkeys(map(type, ops)) if kind not in self.rules]:
+            for kind in new_kinds:  # loading one dialect may add patterns for the ops of another
+                self.patterns.for_op(kind)
+            self.rules.clear()
         self.worklist, self.queued = deque(reversed(ops) if top_down else ops), set(ops)
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
         while self.worklist and rewrites != max_rewrites:
@@ -70,7 +80,7 @@ class _Driver(Rewriter):
     def _pool_constants(ops: list[Op]) -> list[Op]:
         pool, kept = ConstantPool(), []
         for op in ops:
-            if ConstantLike in op.traits and (first := pool.add(op)) is not op:
+            if ConstantLike in op.traits and op.parent and (first := pool.add(op)) is not op:
                 op.replace_with(first.results)
             else:
                 kept.append(op)

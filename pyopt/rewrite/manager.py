@@ -74,8 +74,8 @@ class PassManager:
         for observer in self.observers:
             observer.before_pass(step.definition, op)
         try:
-            step.definition.function(op, **step.arguments)
-            if self.verify_each:
+            changed = step.definition.function(op, **step.arguments)
+            if self.verify_each and changed is not False:
                 _verify_after(step.definition, op)
         except CompileError:
             for observer in reversed(self.observers):

@@ -3,7 +3,8 @@
     @define_pass("Canonicalizer")
     def run(op: Op, *, top_down: Annotated[bool, "Visit ops in order."] = True) -> None: ...
 
-Its module gives it its name, and the module's docstring is its documentation.
+Its module gives it its name, and the module's docstring is its documentation. A pass may return
+`False` to say that it changed nothing, which saves verifying the op again.
 """
 
 import sys
@@ -63,7 +64,9 @@ def _parse(type: Any, text: str) -> object:
 class Pass:
     """`anchors` names the ops that it runs on. With none, it takes any op."""
 
-    def __init__(self, title: str, function: Callable[..., None], anchors: tuple[str, ...], is_local: bool) -> None:
+    def __init__(
+        self, title: str, function: Callable[..., bool | None], anchors: tuple[str, ...], is_local: bool
+    ) -> None:
         self.title, self.function, self.anchors, self.is_local = title, function, anchors, is_local
         self.name = function.__module__.rpartition(".")[2].replace("_", "-")
         self.documentation = (sys.modules[function.__module__].__doc__ or "").strip()
@@ -99,7 +102,9 @@ class Pass:
         return arguments
 
 
-def define_pass(title: str, on: tuple[str, ...] = (), local: bool = False) -> Callable[[Callable[..., None]], Pass]:
+def define_pass(
+    title: str, on: tuple[str, ...] = (), local: bool = False
+) -> Callable[[Callable[..., bool | None]], Pass]:
     """`title` is what IR dumps and timings call the pass.
 
     A pass for any op is `local` if it treats each op of a module alone, and adds none. Like passes with

@@ -6,9 +6,9 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 
 
-def branching_regions(root: Region) -> list[Region]:
-    """Those of `root` and the regions in it that have several blocks, inner ones first."""
-    regions = [root, *[region for op in root.walk() for region in op.regions]]
+def branching_regions(root: Region, ops: list[Op]) -> list[Region]:
+    """Those of `root` and the regions of its `ops` that have several blocks."""
+    regions = [root, *[region for op in ops for region in op.regions]]
     return [region for region in reversed(regions) if len(region.blocks) > 1]
 
 

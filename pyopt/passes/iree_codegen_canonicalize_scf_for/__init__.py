@@ -39,14 +39,19 @@ The pass also folds ops and removes dead ones. It never drops a carried value or
 
 from typing import Annotated, Literal
 
+from pyopt.dialects import scf
 from pyopt.editions import Change, current_edition
 from pyopt.ir.operation import Op
 from pyopt.passes.iree_codegen_canonicalize_scf_for.packing import pack_as_f32, pack_as_i32
 from pyopt.passes.iree_codegen_canonicalize_scf_for.unwrapping import carry_inner_values
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.patterns import PatternSet
+from pyopt.rewrite.rewriter import Rewriter
 
 INTEGER_PACKING = Change("2023-10-20", "IREE packs carried vectors into integers")
+
+_UNWRAPPING = PatternSet([carry_inner_values])
 
 
 @define_pass("ForOpCanonicalizationPass", on=FUNCTIONS)
@@ -55,8 +60,10 @@ def run(
     *,
     pack: Annotated[Literal["auto", "i32", "f32", "none"], "What small carried vectors are packed into."] = "auto",
 ) -> None:
-    apply_greedily(function, [carry_inner_values])  # to the end, since packing would hide the conversions
+    apply_greedily(function, _UNWRAPPING)  # to the end, since packing would hide the conversions
     if pack == "auto":
         pack = "i32" if current_edition().has(INTEGER_PACKING) else "f32"
-    if pack != "none":
-        apply_greedily(function, [pack_as_i32 if pack == "i32" else pack_as_f32])
+    packing = pack_as_i32 if pack == "i32" else pack_as_f32
+    packed = [loop for loop in function.walk(scf.For) if pack != "none" and packing.apply(loop, Rewriter())]
+    if packed:
+        apply_greedily(function)
