@@ -27,13 +27,12 @@ A `linalg_ext` op or `tensor.insert_slice` marked `NAME_input` is tiled, and its
 The pass also folds ops and removes unused ones. To choose the sizes yourself, use `--tile`.
 """
 
-from pyopt.dialects import flow, linalg
-from pyopt.ir.builder import Builder
+from pyopt.dialects import linalg
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.transforms.distribution import Processor
+from pyopt.transforms.distribution import flow_workgroups
 from pyopt.transforms.markers import marker_of, set_marker
 from pyopt.transforms.tiling import Distribution, tile
 
@@ -53,12 +52,7 @@ def run(function: Op) -> None:
     for op in reversed(function.walk(Tileable)):
         marker = marker_of(op)
         if marker in _SIZES and not isinstance(op, linalg.Structured):
-            distribution = Distribution(_workgroups) if marker == "distribute_input" else None
+            distribution = Distribution(flow_workgroups) if marker == "distribute_input" else None
             nest = tile(op, _SIZES[marker], distribution, static=False)
             set_marker(nest.op, marker.replace("_input", "_output"))
     apply_greedily(function)
-
-
-def _workgroups(builder: Builder, axis: int) -> Processor:
-    id = builder.value(flow.DispatchWorkgroupId(dimension=axis))
-    return Processor(id, builder.value(flow.DispatchWorkgroupCount(dimension=axis)))

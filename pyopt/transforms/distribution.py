@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from pyopt.dialects import arith, gpu, scf
+from pyopt.dialects import arith, flow, gpu, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
@@ -35,6 +35,11 @@ def local_invocations(builder: Builder, axis: str) -> Processor:
 
 def workgroups(builder: Builder, axis: str) -> Processor:
     return Processor(builder.value(gpu.BlockId(dimension=axis)), builder.value(gpu.GridDim(dimension=axis)))
+
+
+def flow_workgroups(builder: Builder, axis: int) -> Processor:
+    id = builder.value(flow.DispatchWorkgroupId(dimension=axis))
+    return Processor(id, builder.value(flow.DispatchWorkgroupCount(dimension=axis)))
 
 
 def global_invocations(builder: Builder, axis: str) -> Processor:

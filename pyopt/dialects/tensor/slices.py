@@ -4,17 +4,20 @@ from collections.abc import Collection, Sequence
 from typing import Self
 
 from pyopt.dialects._shaped.sizes import sizes_of
+from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.shaped import TensorType
+from pyopt.ir.shaped import TensorType, compatible_shapes
 from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import HasParent, Pure, SameTypes
 from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.result_names import named
 from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
+
+EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
 
 
 class ExtractSlice(SliceOp, name="tensor.extract_slice", traits=(Pure,)):
@@ -73,7 +76,12 @@ class SliceInsertion(SliceOp):
         return self.source.type
 
     def verify(self) -> None:
-        self.verify_slice_of(self.dest.type)
+        part, whole = self.part_type, self.dest.type
+        could_fit = part.element is whole.element and compatible_shapes(part.shape, self.static_sizes)
+        if could_fit and not current_edition().has(EXACT_INSERTIONS):
+            self.verify_lists(whole.rank)
+        else:
+            self.verify_slice_of(whole)
 
 
 class InsertSlice(SliceInsertion, Tileable, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))):
