@@ -10,13 +10,12 @@ from pyopt.dialects.vector import (
     MultiReduction,
     Reduction,
     ShapeCast,
-    current_kind,
 )
 from pyopt.dialects.vector.canonicalize.facts import can_reshape, is_masked
+from pyopt.dialects.vector.combiners import combining_op
 from pyopt.dialects.vector.shapes import UNIT_DIM, dims_of, rank_of
 from pyopt.editions import current_edition
 from pyopt.ir.builder import Builder
-from pyopt.ir.constraints import IntegerOrIndex
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import number_attr
 from pyopt.ir.graph import Value
@@ -26,34 +25,12 @@ from pyopt.ir.types import FloatType, Type, i1
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
-_INTEGER_COMBINERS: dict[str, type[Op]] = {
-    "add": arith.AddI,
-    "mul": arith.MulI,
-    "minui": arith.MinUI,
-    "minsi": arith.MinSI,
-    "maxui": arith.MaxUI,
-    "maxsi": arith.MaxSI,
-    "and": arith.AndI,
-    "or": arith.OrI,
-    "xor": arith.XOrI,
-}
-_FLOAT_COMBINERS: dict[str, type[Op]] = {
-    "add": arith.AddF,
-    "mul": arith.MulF,
-    "minnumf": arith.MinNumF,
-    "maxnumf": arith.MaxNumF,
-    "minimumf": arith.MinimumF,
-    "maximumf": arith.MaximumF,
-}
-
 
 def _combiner(kind: str, element: Type) -> type[Op] | None:
     """The op that combines two lanes in that way, if the edition has one for the type."""
     if kind in ("min", "max") and not current_edition().has(TYPED_EXTREMES):
         return None
-    if isinstance(element, FloatType):
-        return _FLOAT_COMBINERS.get(current_kind(kind, element))
-    return _INTEGER_COMBINERS.get(current_kind(kind, element)) if IntegerOrIndex.accepts(element) else None
+    return combining_op(kind, element)
 
 
 def _without_unit_dims(builder: Builder, vector: Value[VectorType], type: Type) -> Value:

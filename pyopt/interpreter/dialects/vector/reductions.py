@@ -1,0 +1,130 @@
+"""Reductions and products. Lanes are combined in row-major order, after the accumulator."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from pyopt.dialects import arith, vector
+from pyopt.dialects.math import Fma
+from pyopt.dialects.vector.combiners import combining_op
+from pyopt.interpreter.combining import function_of, neutral_element
+from pyopt.interpreter.dialects.vector.lanes import shaped_as
+from pyopt.interpreter.dialects.vector.masks import set_lanes
+from pyopt.interpreter.elementwise import elementwise
+from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.machine import Frame
+from pyopt.interpreter.meanings import meaning, pure_meaning
+from pyopt.interpreter.values import Array, Datum, check_size, filled, narrow
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.types import FloatType, Type
+
+
+def _combining(op: Op, kind: str) -> Callable[..., Datum]:
+    element = op.results[0].type.scalar
+    combiner = combining_op(kind, element)
+    if not combiner:
+        raise Unsupported(op, f"has no meaning yet on '{element}'")
+    return function_of(combiner, element, element)
+
+
+def _neutral(op: Op, kind: str, shape: Sequence[int]) -> Array:
+    element = op.results[0].type.scalar
+    return filled(shape, neutral_element(combining_op(kind, element), element), element)
+
+
+def _reduce(op: Op, frame: Frame, kind: str, lanes: Array, mask: Array, axes: Sequence[int], acc: Datum) -> Datum:
+    """Combines the lanes at which `mask` is set along `axes`. `acc` may be `None`."""
+    type, combine = op.results[0].type, _combining(op, kind)
+    frame.machine.spend(op, lanes.size)
+    steps, count = sorted(axes), math.prod(lanes.shape[axis] for axis in axes)
+    rows, masks = (
+        np.moveaxis(np.broadcast_to(array, lanes.shape), steps, range(len(steps))).reshape(count, -1)
+        for array in (lanes, mask)
+    )
+    if acc is None and mask.all():
+        total, rows, masks = rows[0], rows[1:], masks[1:]
+    else:
+        total = _neutral(op, kind, rows.shape[1:]) if acc is None else filled((), acc, type).ravel()
+    for row, is_set in zip(rows, masks, strict=True):
+        total = np.where(is_set, combine(total, row), total)
+    return shaped_as(narrow(total, type), type)
+
+
+@meaning
+def reduction(op: vector.Reduction | vector.MultiReduction, frame: Frame) -> Datum:
+    lanes = frame[op.source]
+    axes = op.dims if isinstance(op, vector.MultiReduction) else range(lanes.ndim)
+    return _reduce(op, frame, op.kind, lanes, set_lanes(op, frame), axes, frame[op.acc] if op.acc else None)
+
+
+@meaning
+def scan(op: vector.Scan, frame: Frame) -> tuple[Array, Array]:
+    """As in MLIR's lowering, an inclusive scan doesn't use the initial value."""
+    combine, rows = _combining(op, op.kind), np.moveaxis(frame[op.source], op.dim, 0)
+    terms = list(rows.reshape(len(rows), -1))
+    if not op.inclusive:
+        terms = [frame[op.initial_value].ravel(), *terms[:-1]]
+    running = np.stack(list(accumulate(terms, combine))).reshape(rows.shape)
+    return np.moveaxis(running, 0, op.dim), running[-1, ...]
+
+
+@pure_meaning
+def fma(op: vector.Fma) -> Callable[..., Datum]:
+    return _fused(op.result.type.scalar)
+
+
+def _fused(element: Type) -> Callable[..., Datum]:
+    return function_of(Fma, element, element, element)
+
+
+@meaning
+def outer_product(op: vector.OuterProduct, frame: Frame) -> Array:
+    """Adding floats to the accumulator rounds once."""
+    element, lhs, rhs = op.result.type.scalar, frame[op.lhs], frame[op.rhs]
+    frame.machine.spend(op, op.result.type.element_count)
+    column = lhs[:, None] if isinstance(rhs, np.ndarray) else lhs
+    products: Array = _combining(op, "mul")(column, rhs)
+    if not op.acc:
+        return products
+    acc = frame[op.acc]
+    is_fused = op.kind == "add" and isinstance(element, FloatType)
+    combined = _fused(element)(column, rhs, acc) if is_fused else _combining(op, op.kind)(acc, products)
+    return np.where(set_lanes(op, frame), combined, acc)
+
+
+@meaning
+def contract(op: vector.Contract, frame: Frame) -> Datum:
+    sizes, (lhs_loops, rhs_loops, kept) = [dim.size for dim in op.loop_dims], op.loops
+    check_size(op, sizes)
+    indices = np.indices(sizes, sparse=True)
+    lhs, rhs = (
+        _widened(op, frame, factor)[tuple(indices[loop] for loop in loops)]
+        for factor, loops in ((op.lhs, lhs_loops), (op.rhs, rhs_loops))
+    )
+    order = [*(loop for loop in range(len(sizes)) if loop not in kept), *kept]
+    products, mask = (
+        np.broadcast_to(array, sizes).transpose(order)
+        for array in (_combining(op, "mul")(lhs, rhs), set_lanes(op, frame))
+    )
+    return _reduce(op, frame, op.kind, products, mask, range(len(sizes) - len(kept)), frame[op.acc])
+
+
+def _widened(op: Op, frame: Frame, factor: Value) -> Datum:
+    """A factor in the type of the result. Integers count as signed."""
+    narrower, wider = factor.type.scalar, op.results[0].type.scalar
+    if narrower is wider:
+        return frame[factor]
+    if isinstance(narrower, FloatType) != isinstance(wider, FloatType):
+        raise Unsupported(op, f"has no meaning yet from '{narrower}' to '{wider}'")
+    extension = arith.ExtF if isinstance(wider, FloatType) else arith.ExtSI
+    return elementwise(extension(*Block([narrower]).arguments, result=wider))(frame[factor])
+
+
+@meaning
+def matrix_multiply(op: vector.MatrixMultiply, frame: Frame) -> Datum:
+    lhs = frame[op.lhs].reshape(1, op.lhs_columns, op.lhs_rows)
+    rhs = frame[op.rhs].reshape(op.rhs_columns, op.lhs_columns, 1)
+    return _reduce(op, frame, "add", _combining(op, "mul")(lhs, rhs), np.array(True), [1], None)
