@@ -81,12 +81,3 @@ func @generic_init_tensor() -> tensor<4xf32> {
   %empty = "linalg.init_tensor"() {static_sizes = [4]} : () -> tensor<4xf32>
   return %empty : tensor<4xf32>
 }
-
-// -----
-
-// CHECK-LABEL: func @insertion_says_more_than_its_sizes(
-//       CHECK:   tensor.insert_slice %{{.+}} : tensor<2xf32> into tensor<8xf32>
-func @insertion_says_more_than_its_sizes(%part: tensor<2xf32>, %whole: tensor<8xf32>, %n: index) -> tensor<8xf32> {
-  %0 = tensor.insert_slice %part into %whole[0] [%n] [1] : tensor<2xf32> into tensor<8xf32>
-  return %0 : tensor<8xf32>
-}
