@@ -5,6 +5,7 @@ region of the function's entry point. Anywhere else it is the attribute `pyopt.w
 array, or an affine map whose symbols are the function's `sizes.parameters`.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 from pyopt.dialects import gpu, hal, spirv
@@ -27,6 +28,10 @@ from pyopt.transforms.sizes import parameters
 DIMENSIONS = 3
 WORKGROUP_COUNT = "pyopt.workgroup_count"
 _ABI, _OLD_ABI = "spirv.entry_point_abi", "spv.entry_point_abi"
+
+_DEFAULT_SIZE = (32, 4, 1)  # along dimensions whose extent has no known bound
+_LARGEST_SIZE = (1024, 1024, 64)  # what current devices allow
+_MOST_INVOCATIONS = 1024
 
 
 def public_functions(root: Op) -> list[FunctionLike]:
@@ -62,6 +67,18 @@ def workgroup_size(function: FunctionLike) -> tuple[int, ...] | None:
     if len(size) != DIMENSIONS or min(size) < 1:
         raise function.error(f"needs three positive numbers as its workgroup size, but has {list(size)}")
     return size
+
+
+def covering_size(tiles: Sequence[Sequence[int | None]]) -> tuple[int, ...]:
+    """A workgroup that covers every tile, given its extents along x, y and z, or as much as a device allows."""
+    size = [1] * DIMENSIONS
+    for tile in tiles:
+        for axis, bound in enumerate(tile):
+            size[axis] = min(max(size[axis], bound or _DEFAULT_SIZE[axis]), _LARGEST_SIZE[axis])
+    while math.prod(size) > _MOST_INVOCATIONS:
+        widest = size.index(max(size))
+        size[widest] = -(-size[widest] // 2)
+    return tuple(size)
 
 
 def set_workgroup_size(function: FunctionLike, size: Sequence[int]) -> None:

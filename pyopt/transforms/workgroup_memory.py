@@ -4,16 +4,23 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects import gpu, memref, scf, spirv
-from pyopt.editions import current_edition
+from pyopt.editions import Change, current_edition
 from pyopt.editions.history import FUNC_DIALECT
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.transforms import distribution
 
+NAMED_ADDRESS_SPACES = Change("2023-01-13", "#gpu.address_space in place of numbered memory spaces")
+
 _WORKGROUP_SPACE = 3
+
+
+def workgroup_space() -> Attribute | None:
+    is_named = current_edition().has(NAMED_ADDRESS_SPACES)
+    return gpu.AddressSpace.encode("workgroup") if is_named else IntegerAttr(_WORKGROUP_SPACE)
 
 
 def is_workgroup_memory(value: Value) -> bool:

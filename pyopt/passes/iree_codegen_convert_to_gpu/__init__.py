@@ -18,6 +18,8 @@ What happens to an op depends on its attribute `__internal_linalg_transform__`, 
 - With one, the op is a tile. Its first three parallel loops go to the invocations of one workgroup: one
   iteration each under an `scf.if`, or cyclically if the workgroup may be smaller than the tile. Inside
   a `hal.executable` whose function states no workgroup size, the workgroup must cover the tile.
+- A `linalg_ext` op must be marked. Only its independent loops are shared out, so the rows of a scatter
+  keep their order.
 - A copy marked `copy_to_workgroup_memory` is flattened and shared among all of the workgroup.
 
 A barrier follows each op that touches workgroup memory, and separates tiles that pass data between
@@ -27,10 +29,10 @@ invocation. The design is that of IREE's pass of the same name.
 
 from typing import Annotated
 
-from pyopt.dialects import linalg, scf
+from pyopt.dialects import linalg, scf, tensor
 from pyopt.ir.effects import all_effects
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import RecursiveEffects
 from pyopt.passes.iree_codegen_convert_to_gpu.dispatches import map_to_grid
 from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
@@ -55,7 +57,7 @@ def run(
             raise function.error("is an unhandled dispatch function with multiple blocks")
         ops = _ops_to_map(function)
         tiles = [op for op in ops if marker_of(op) is not None]
-        dispatches = [op for op in ops if marker_of(op) is None]
+        dispatches = [op for op in ops if marker_of(op) is None and isinstance(op, linalg.Structured)]
         _check_one_dispatch(function, dispatches, tiles)
         _warn_of_other_writes(function, ops)
         for op in dispatches:
@@ -66,13 +68,13 @@ def run(
             serialize(loop)
 
 
-def _ops_to_map(function: FunctionLike) -> list[linalg.Structured]:
+def _ops_to_map(function: FunctionLike) -> list[Tileable]:
     """Checks that no linalg op will be left, apart from views."""
-    ops = []
+    ops: list[Tileable] = []
     for op in function.walk():
         if isinstance(op, linalg.Range) and not op.is_used:
             op.erase()
-        elif isinstance(op, linalg.Structured):
+        elif isinstance(op, Tileable) and not isinstance(op, tensor.InsertSlice):
             if obstacle := _obstacle(op):
                 raise _illegal(op, obstacle)
             ops.append(op)
@@ -81,11 +83,11 @@ def _ops_to_map(function: FunctionLike) -> list[linalg.Structured]:
     return ops
 
 
-def _obstacle(op: linalg.Structured) -> str | None:
+def _obstacle(op: Tileable) -> str | None:
     marker = marker_of(op)
-    if any(isinstance(type, TensorType) for type in op.operand_types):
+    if op.has_tensors:
         return "it works on tensors, and only ops on memrefs can be mapped to a GPU"
-    if op.enclosing(linalg.Structured):
+    if op.enclosing(Tileable):
         return "it is nested in another linalg op"
     if marker is None and not isinstance(op, linalg.Copy | linalg.Fill | linalg.Generic | linalg.IndexedGeneric):
         return f'only copy, fill and generic ops are mapped untiled; tile it, or mark it {{{MARKER} = "{WORKGROUP}"}}'
@@ -98,22 +100,21 @@ def _illegal(op: Op, reason: str) -> CompileError:
     return CompileError(op.location, f"failed to legalize operation '{op.written_name}': {reason}", op=op)
 
 
-def _check_one_dispatch(
-    function: FunctionLike, dispatches: list[linalg.Structured], tiles: list[linalg.Structured]
-) -> None:
+def _check_one_dispatch(function: FunctionLike, dispatches: list[linalg.Structured], tiles: list[Tileable]) -> None:
     """Workgroups can't wait for each other, so an op that takes the whole grid must be alone."""
-    others = dispatches[1:] + ([] if launch.in_executable(function) or launch.uses_workgroup_ids(function) else tiles)
+    is_distributed = launch.in_executable(function) or launch.uses_workgroup_ids(function)
+    others = [*dispatches[1:], *([] if is_distributed else tiles)]
     if dispatches and others:
         error = others[0].error("can't share a function with an unmarked op, which sets the workgroup count")
         raise error.note(dispatches[0].location, "give this op a function of its own")
 
 
-def _warn_of_other_writes(function: FunctionLike, ops: list[linalg.Structured]) -> None:
+def _warn_of_other_writes(function: FunctionLike, ops: list[Tileable]) -> None:
     """A function that ran once is about to run in many invocations."""
     if not ops or launch.in_executable(function) or launch.workgroup_size(function):
         return
     for op in function.body.walk():
-        if RecursiveEffects in op.traits or isinstance(op, linalg.Structured) or op.enclosing(linalg.Structured):
+        if RecursiveEffects in op.traits or isinstance(op, Tileable) or op.enclosing(Tileable):
             continue
         effects = all_effects(op)
         if effects is None or any(effect == "write" for effect, _ in effects):

@@ -1,22 +1,18 @@
 """Maps marked ops to the invocations of one workgroup."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import linalg, scf
 from pyopt.ir.graph import Value
+from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_codegen_convert_to_gpu.barriers import insert_barriers
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import distribution, launch
-from pyopt.transforms.linalg_loops import lower_to_loops
+from pyopt.transforms.linalg_loops import lower_to_loops, outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
 from pyopt.transforms.sizes import upper_bound
 from pyopt.transforms.workgroup_memory import distribute_copy
-
-_DEFAULT_SIZE = (32, 4, 1)  # along dimensions whose extent has no known bound
-_LARGEST_SIZE = (1024, 1024, 64)  # what current devices allow
-_MOST_INVOCATIONS = 1024
 
 
 class _Tile(NamedTuple):
@@ -29,13 +25,14 @@ class _Tile(NamedTuple):
         return [upper_bound(upper) for upper in reversed(self.loop.upper[: launch.DIMENSIONS])]
 
 
-def map_to_workgroup(function: FunctionLike, ops: Sequence[linalg.Structured], always_cyclic: bool) -> None:
+def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyclic: bool) -> None:
     insert_barriers(ops)
     tiles = [_lower(op) for op in ops]
     size = launch.workgroup_size(function)
     if not launch.in_executable(function):
         if not size:
-            launch.set_workgroup_size(function, size := _size_for(tiles))
+            size = launch.covering_size([tile.bounds for tile in tiles if not tile.copied] or [[None]])
+            launch.set_workgroup_size(function, size)
         if not launch.workgroup_count(function) and not launch.uses_workgroup_ids(function):
             launch.set_workgroup_count(function, [1])
     for tile in tiles:
@@ -45,28 +42,18 @@ def map_to_workgroup(function: FunctionLike, ops: Sequence[linalg.Structured], a
             _distribute(tile, size, always_cyclic)
 
 
-def _lower(op: linalg.Structured) -> _Tile:
-    if op.iterator_types[:1] != ("parallel",):
-        loop = distribution.wrap_in_one_iteration(op)
+def _lower(op: Tileable) -> _Tile:
+    is_shared_copy = isinstance(op, linalg.Copy) and marker_of(op) == COPY_TO_WORKGROUP_MEMORY
+    if outer_parallel_loops(op):
+        copied = op.operands if is_shared_copy else ()
+        loop = lower_to_loops(op, parallel=True)[0]
+    else:
+        copied, loop = (), distribution.wrap_in_one_iteration(op)
         lower_to_loops(op, parallel=True)
-        return _Tile(loop, ())
-    copied = op.operands if isinstance(op, linalg.Copy) and marker_of(op) == COPY_TO_WORKGROUP_MEMORY else ()
-    outermost = lower_to_loops(op, parallel=True)[0]
-    assert isinstance(outermost, scf.Parallel)
-    return _Tile(outermost, copied)
-
-
-def _size_for(tiles: Sequence[_Tile]) -> tuple[int, ...]:
-    """A workgroup that covers every tile, or as much of them as a device allows."""
-    bounds = [tile.bounds for tile in tiles if not tile.copied] or [[None]]
-    size = [1] * launch.DIMENSIONS
-    for tile in bounds:
-        for axis, bound in enumerate(tile):
-            size[axis] = min(max(size[axis], bound or _DEFAULT_SIZE[axis]), _LARGEST_SIZE[axis])
-    while math.prod(size) > _MOST_INVOCATIONS:
-        widest = size.index(max(size))
-        size[widest] = -(-size[widest] // 2)
-    return tuple(size)
+    assert isinstance(loop, scf.Parallel)
+    for inner in loop.walk(linalg.Structured):  # an op's scalar implementation may use them, as the fft's does
+        lower_to_loops(inner, parallel=False)
+    return _Tile(loop, copied)
 
 
 def _distribute(tile: _Tile, size: Sequence[int] | None, always_cyclic: bool) -> None:

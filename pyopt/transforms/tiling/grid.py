@@ -1,0 +1,103 @@
+"""Turns a function into a kernel, in which each workgroup works on its own tiles."""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+from pyopt.dialects import arith, gpu, scf
+from pyopt.ir.affine_expr import AffineConstant, AffineExpr
+from pyopt.ir.builder import Builder
+from pyopt.ir.effects import integer_of
+from pyopt.ir.graph import Value
+from pyopt.ir.tiling import Tileable
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms import distribution, launch
+from pyopt.transforms.linalg_loops import outer_parallel_loops
+from pyopt.transforms.markers import WORKGROUP, set_marker
+from pyopt.transforms.sizes import Dimension, in_parameters, upper_bound
+from pyopt.transforms.tiling.nests import Distribution, Nest, checked_cuts, tile
+from pyopt.transforms.tiling.sharing import Share, check_sharing
+
+
+def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequence[int]]) -> dict[Tileable, Nest]:
+    """Tiles, distributes and marks the ops, and records the launch. `sizes` has every tileable op of the function.
+
+    Along an axis of the grid for which an op has no tiled loop, only the first workgroup runs it.
+    """
+    if launch.uses_workgroup_ids(function) or launch.workgroup_count(function):
+        raise function.error("is already distributed among workgroups")
+    if len(function.body.blocks) > 1:
+        raise function.error("has several blocks, and can't be distributed among workgroups")
+    shares = [_share(op, op_sizes) for op, op_sizes in sizes.items()]
+    check_sharing(function, shares)
+    rank = max(len(share.axes) for share in shares)
+    trips = [_trip_counts(function, share) for share in shares]
+    nests, extents = {}, []
+    for op, axes in shares:
+        shared_by_invocations = outer_parallel_loops(op)[: launch.DIMENSIONS]
+        _confine_to_first(op, gpu.DIMENSIONS[len(axes) : rank])
+        nest = nests[op] = tile(op, sizes[op], Distribution(_workgroups, [loop for loop, _ in reversed(axes)]))
+        set_marker(nest.op, WORKGROUP)
+        extents.append([upper_bound(nest.tile.sizes[loop]) for loop in reversed(shared_by_invocations)])
+    if not launch.workgroup_size(function):
+        launch.set_workgroup_size(function, launch.covering_size(extents))
+    _record_count(function, [_enough_for(along) for along in zip(*trips, strict=True)])
+    return nests
+
+
+def _share(op: Tileable, sizes: Sequence[int]) -> Share:
+    if op.has_tensors:
+        raise op.error("works on tensors, and only ops on memrefs can be distributed among workgroups")
+    independent = [loop for loop in checked_cuts(op, sizes) if op.is_independent(loop)]
+    return Share(op, [(loop, sizes[loop]) for loop in reversed(independent[-launch.DIMENSIONS :])])
+
+
+def _workgroups(builder: Builder, axis: int) -> distribution.Processor:
+    return distribution.workgroups(builder, gpu.DIMENSIONS[axis])
+
+
+def _confine_to_first(op: Tileable, axes: Sequence[str]) -> None:
+    if not axes:
+        return
+    builder = Builder.before(op)
+    ids = [builder.value(gpu.BlockId(dimension=axis)) for axis in axes]
+    tests = [builder.value(arith.CmpI(id, builder.constant(0), predicate="eq")) for id in ids]
+    is_first = reduce(lambda both, test: builder.value(arith.AndI(both, test)), tests)
+    op.move_before(builder.add(scf.If.build(is_first)).then.entry.terminator)
+
+
+# The loops are cyclic, so any positive number of workgroups is right. One for each tile is fastest.
+
+
+def _trip_counts(function: FunctionLike, share: Share) -> list[AffineExpr]:
+    """By x, y and z, the number of tiles, or 1 where that doesn't follow from the function's arguments."""
+    op = share.op
+    ranges = op.loop_ranges(Builder.before(op))
+    counts: list[AffineExpr] = [AffineConstant(1)] * launch.DIMENSIONS
+    for axis, (loop, size) in enumerate(share.axes):
+        # Ops that update one buffer get the same formula if each takes it from there.
+        walked = op.walked_axis(len(op.operands) - 1, loop)
+        is_static = integer_of(ranges[loop].upper) is not None
+        extent = ranges[loop].upper if is_static or walked is None else Dimension(op.outputs[-1], walked)
+        if formula := in_parameters(extent, function):
+            counts[axis] = formula.ceildiv(size)
+    return counts
+
+
+def _enough_for(trips: Sequence[AffineExpr]) -> AffineExpr:
+    """A count that is positive whenever one of the ops has a tile. An affine map has no maximum."""
+    formulas = list(dict.fromkeys(count for count in trips if count.constant is None))
+    most = max((count.constant or 0 for count in trips), default=0)
+    if not formulas:
+        return AffineConstant(max(most, 1))
+    return formulas[0] + max(most, int(len(formulas) > 1))
+
+
+def _record_count(function: FunctionLike, count: Sequence[AffineExpr]) -> None:
+    def constants(builder: Builder, workload: Sequence[Value]) -> list[Value]:
+        """An entry point can't see the function's arguments."""
+        return [builder.constant(along.constant or 1) for along in count]
+
+    if launch.in_executable(function):
+        launch.define_count_region(function, constants)
+    else:
+        launch.set_workgroup_count(function, count)

@@ -1,0 +1,176 @@
+"""Tiled programs give the same numbers, alone and on a grid. The interpreter reports any race."""
+
+import numpy as np
+import pytest
+from support.reading import read
+
+from pyopt.dialects import func
+from pyopt.interpreter.functions import run_function
+from pyopt.interpreter.memory import View
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.verifier import verify
+from pyopt.passes import iree_codegen_convert_to_gpu, iree_linalg_ext_to_loops, tile
+
+MATMUL = """
+  %one = arith.constant 1.0 : f32
+  linalg.fill ins(%one : f32) outs(%c : {c})
+  linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c})
+"""
+STEPS = "{{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}}"
+CONVOLUTION = "linalg.conv_2d_nhwc_hwcf " + STEPS + " ins(%a, %b : {a}, {b}) outs(%c : {c})"
+POOLING = "linalg.pooling_nhwc_max " + STEPS + " ins(%a, %b : {a}, {b}) outs(%c : {c})"
+FLIPPED_WINDOW = """
+  linalg.generic {{
+      indexing_maps = [affine_map<(i, k) -> (i - k + 2)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+      iterator_types = ["parallel", "reduction"]}} ins(%a, %b : {a}, {b}) outs(%c : {c}) {{
+  ^bb0(%sample: f32, %weight: f32, %total: f32):
+    %i = linalg.index 0 : index
+    %integer = arith.index_cast %i : index to i32
+    %position = arith.sitofp %integer : i32 to f32
+    %product = arith.mulf %sample, %weight : f32
+    %term = arith.addf %product, %position : f32
+    %sum = arith.addf %total, %term : f32
+    linalg.yield %sum : f32
+  }}
+"""
+RANDOM = """
+  %least = arith.constant 0.0 : f64
+  %greatest = arith.constant 9.0 : f64
+  %seed = arith.constant 5 : i32
+  linalg.fill_rng_2d ins(%least, %greatest, %seed : f64, f64, i32) outs(%a : {a})
+"""
+STRUCTURED = {
+    "matmul": (MATMUL, [(7, 5), (5, 6), (7, 6)], (3, 4, 2)),
+    "convolution": (CONVOLUTION, [(2, 8, 7, 2), (2, 2, 2, 3), (2, 4, 5, 3)], (1, 3, 2, 2, 1, 2, 1)),
+    "pooling": (POOLING, [(1, 8, 7, 2), (2, 2), (1, 4, 5, 2)], (1, 3, 2, 1, 2, 1)),
+    "flipped window and index": (FLIPPED_WINDOW, [(9,), (3,), (7,)], (3,)),
+    "implied index": (RANDOM, [(5, 3)], (2, 2)),
+}
+
+
+def numbers(*shapes):
+    generator = np.random.default_rng(0)
+    return [generator.integers(-9, 9, shape).astype(np.float32) for shape in shapes]
+
+
+def function_of(body, arrays, kind="memref", dynamic=False):
+    types = {}
+    for name, array in zip("abcd", arrays, strict=False):
+        shape = "".join("?x" if dynamic else f"{size}x" for size in array.shape)
+        types[name] = f"{kind}<{shape}{'i32' if array.dtype == np.int32 else 'f32'}>"
+    arguments = ", ".join(f"%{name}: {type}" for name, type in types.items())
+    if kind == "memref":
+        return read(f"func.func @f({arguments}) {{\n{body.format(**types)}\nreturn\n}}")
+    result = list(types.values())[-1]
+    return read(f"func.func @f({arguments}) -> {result} {{\n{body.format(**types)}\nreturn %r : {result}\n}}")
+
+
+def run(module, arrays):
+    """The results, or else the buffers afterwards."""
+    verify(module)
+    (function,) = module.walk(func.Func)
+    types = function.body.entry.argument_types
+    if not isinstance(types[0], MemRefType):
+        return [result.tolist() for result in run_function(function, arrays)]
+    views = [View.holding(function, array.copy(), type.element) for array, type in zip(arrays, types, strict=True)]
+    run_function(function, views)
+    return [view.read_all(function, None).tolist() for view in views]
+
+
+def tiled(module, **options):
+    tile.run.function(module, **options)
+    verify(module)
+    if "distribute" in options:
+        iree_codegen_convert_to_gpu.run.function(module)
+    else:
+        iree_linalg_ext_to_loops.run.function(module)
+    return module
+
+
+@pytest.fixture(params=[{}, {"distribute": "workgroups"}], ids=["alone", "grid"])
+def where(request):
+    return request.param
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.mark.parametrize("name", STRUCTURED)
+def test_structured_op(name, dynamic, where):
+    body, shapes, sizes = STRUCTURED[name]
+    arrays = numbers(*shapes)
+    module = function_of(body, arrays, dynamic=dynamic)
+    assert run(module, arrays) == run(tiled(module, sizes=sizes, **where), arrays)
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.mark.parametrize("promote", [(0, 1), (2,)])
+@pytest.mark.parametrize("name", ["matmul", "convolution", "pooling"])
+def test_promoted_operands(name, promote, dynamic):
+    body, shapes, sizes = STRUCTURED[name]
+    arrays = numbers(*shapes)
+    module = function_of(body, arrays, dynamic=dynamic)
+    assert run(module, arrays) == run(tiled(module, sizes=sizes, promote=promote, distribute="workgroups"), arrays)
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.mark.parametrize("sizes", [(3, 4, 2), (0, 0, 2), (7, 3)])
+def test_matmul_on_tensors(sizes, dynamic):
+    arrays = a, b, c = numbers((7, 5), (5, 6), (7, 6))
+    module = function_of("%r = linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c}) -> {c}", arrays, "tensor", dynamic)
+    assert run(tiled(module, sizes=sizes), arrays) == [(a @ b + c).tolist()]
+
+
+def test_insertion_keeps_the_offset_of_a_dropped_dimension():
+    arrays = numbers((5, 3), (7, 4, 3))
+    module = function_of(
+        "%r = tensor.insert_slice %a into %b[2, 1, 2] [5, 3, 1] [1, 1, 1] : {a} into {b}", arrays, "tensor"
+    )
+    assert run(module, arrays) == run(tiled(module, sizes=(2, 2)), arrays)
+
+
+def test_op_that_is_not_chosen_runs_once():
+    body = "linalg.copy ins(%a : {a}) outs(%b : {b})\nlinalg.add ins(%a, %c : {a}, {c}) outs(%c : {c})"
+    arrays = numbers((5, 4), (5, 4), (5, 4))
+    module = function_of(body, arrays)
+    assert run(module, arrays) == run(tiled(module, sizes=(2, 2), op="linalg.copy", distribute="workgroups"), arrays)
+
+
+@pytest.mark.parametrize("promote", [(), (0, 1)])
+def test_reverse(promote, where):
+    body = "linalg_ext.reverse dimensions(dense<[0, 1]> : tensor<2xi64>) ins(%a : {a}) outs(%b : {b})"
+    arrays = numbers((7, 5), (7, 5))
+    module = tiled(function_of(body, arrays), sizes=(3,), promote=promote, **where)
+    assert run(module, arrays)[1] == arrays[0][::-1, ::-1].tolist()
+
+
+def test_scatter_with_repeated_indices(where):
+    body = """linalg_ext.scatter ins(%a, %b : {a}, {b}) outs(%c : {c}) {{
+    ^bb0(%update: f32, %current: f32):
+      %difference = arith.subf %update, %current : f32
+      linalg_ext.yield %difference : f32
+    }}"""
+    updates, original = numbers((5, 3), (4, 3))
+    arrays = [updates, np.array([[1], [3], [1], [1], [3]], np.int32), original]
+    expected = original.copy()
+    for update, (row,) in zip(updates, arrays[1], strict=True):
+        expected[row] = update - expected[row]
+    assert run(tiled(function_of(body, arrays), sizes=(2, 2), **where), arrays)[2] == expected.tolist()
+
+
+def test_sort(where):
+    body = """linalg_ext.sort dimension(0) outs(%a : {a}) {{
+    ^bb0(%left: f32, %right: f32):
+      %in_order = arith.cmpf ole, %left, %right : f32
+      linalg_ext.yield %in_order : i1
+    }}"""
+    arrays = numbers((4, 5))
+    assert run(tiled(function_of(body, arrays), sizes=(0, 2), **where), arrays) == [np.sort(arrays[0], 0).tolist()]
+
+
+def test_fft_stage(where):
+    body = "%stage = arith.constant 2 : index\nlinalg_ext.fft ins(%stage : index) outs(%a, %b : {a}, {b})"
+    arrays = numbers((3, 16), (3, 16))
+    left, right = np.split((arrays[0] + 1j * arrays[1]).reshape(-1, 4), 2, axis=1)
+    turned = right * np.array([1, -1j])
+    expected = np.hstack([left + turned, left - turned]).reshape(3, 16)
+    found = run(tiled(function_of(body, arrays), sizes=(2, 8), **where), arrays)
+    np.testing.assert_allclose(found, [expected.real, expected.imag], atol=1e-5)
