@@ -1,0 +1,159 @@
+"""Builds the region of a dispatch: the op, or the loops over its tiles, and the stores of its results."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+
+from pyopt.dialects import arith, flow, linalg, linalg_ext, scf, tensor
+from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.ir.affine_map import affine_dims
+from pyopt.ir.builder import Builder
+from pyopt.ir.effects import is_dead
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tile, Tileable
+from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable_producer, is_root, partitioned_loops
+from pyopt.passes.resolve_shaped_type_result_dims import dim_of_result
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.slices import Slice
+from pyopt.transforms.distribution import flow_workgroups
+from pyopt.transforms.markers import WORKGROUP, set_marker
+from pyopt.transforms.tiling import Distribution, Nest, tile
+
+
+class Body(NamedTuple):
+    """A region that has no arguments yet, and still uses values from outside."""
+
+    region: Region
+    targets: Sequence[Value]  # stand-ins for the arguments that the results are stored to
+    tied: dict[Value, Value]  # for a target that starts with contents, the tensor that has them
+
+
+def emit_body(op: Op) -> Body:
+    outputs = op.outputs if isinstance(op, Tileable) else ()
+    producers = [fusable_producer(op, output) for output in outputs]
+    stand_ins = Block()
+    tied: dict[Value, Value] = {}
+    for result in op.results:
+        is_tied = outputs and not (producers[result.index] or isinstance(outputs[result.index].owner, tensor.Empty))
+        target = stand_ins.add_argument(flow.inner_type(result.type, "readwrite" if is_tied else "writeonly"))
+        if is_tied:
+            tied[target] = outputs[result.index]
+    body = Body(Region(Block()), stand_ins.arguments, tied)
+
+    builder = Builder(body.region.entry, location=op.location)
+    starts = [_emit_start(builder, body, *each) for each in zip(outputs, body.targets, producers, strict=False)]
+    copy = op.clone()
+    if isinstance(copy, tensor.InsertSlice):
+        copy.dest = cast(Value[TensorType], starts[0])
+    elif isinstance(copy, linalg.Structured | linalg_ext.ExtOp):
+        copy.outputs = tuple(starts)
+    builder.add(copy)
+    builder.add(flow.Return())
+    _emit_work(copy, body.targets)
+    for start in starts:
+        if isinstance(start.owner, flow.DispatchTensorLoad) and start.owner.source in tied:
+            _load_where_used(start.owner)
+        elif isinstance(start.owner, linalg.Structured):
+            _compute_where_used(start.owner)
+    for inner in reversed(body.region.walk()):
+        if inner.parent and is_dead(inner):
+            inner.erase()
+    return body
+
+
+def _emit_start(builder: Builder, body: Body, output: Value[Any], target: Value, producer: Op | None) -> Value:
+    """What an output holds before the op updates it."""
+    if target in body.tied:
+        return builder.value(flow.DispatchTensorLoad.build(target, output.type))
+    return builder.value(producer.clone()) if producer else output
+
+
+def _emit_work(op: Op, targets: Sequence[Value]) -> None:
+    if is_root(op):
+        set_marker(op, WORKGROUP)
+        if loops := partitioned_loops(op):
+            _store_tiles(_distribute(op, loops), targets)
+            return
+    builder = Builder.after(op)
+    for result, target in zip(op.results, targets, strict=True):
+        builder.add(flow.DispatchTensorStore.build(result, target))
+
+
+def _distribute(root: Tileable, loops: Sequence[int]) -> Nest:
+    builder = Builder.before(root)
+    ranges = root.loop_ranges(builder)
+    sizes: list[Mixed] = [0] * len(ranges)
+    for axis, loop in enumerate(reversed(loops)):
+        sizes[loop] = trips = builder.value(flow.DispatchWorkgroupSize(dimension=axis))
+        if (step := ranges[loop].step) != 1:
+            sizes[loop] = builder.value(arith.MulI(trips, builder.index(step)))
+    distribution = Distribution(flow_workgroups, loops, ids_are_symbols=isinstance(root, linalg.Structured))
+    dependent = [loop for loop in loops if not root.is_independent(loop)]
+    nest = tile(root, sizes, distribution, static=False)
+    for loop in dependent:
+        _leave_to_first_workgroup(nest.loops[loops.index(loop)], nest.tile.sizes[loop])
+    return nest
+
+
+def _leave_to_first_workgroup(loop: scf.For, extent: Mixed) -> None:
+    """Only the first workgroup starts below 1. Its one tile grows to the whole loop."""
+    assert isinstance(extent, Value)
+    extent.replace_uses(loop.upper)
+    loop.set_operands([loop.lower, Builder.before(loop).constant(1), loop.step, *loop.inits])
+
+
+def _store_tiles(nest: Nest, targets: Sequence[Value]) -> None:
+    """No tile reads what another one wrote, so the loops need carry nothing once each tile is stored."""
+    for updated, target in zip(nest.loops[-1].terminator.operands, targets, strict=True):
+        insert = updated.owner
+        assert isinstance(insert, tensor.InsertSlice)
+        Builder.before(insert).add(flow.DispatchTensorStore.build(insert.source, target, _tile_of(insert, insert.dest)))
+    for loop in nest.loops:
+        for carried, init in zip(loop.carried, loop.inits, strict=True):
+            carried.replace_uses(init)
+        loop.body.entry.erase_arguments([carried.index for carried in loop.carried])
+        loop.terminator.set_operands(())
+        loop.inits = ()
+        loop.set_result_types(())
+
+
+def _tile_of(op: tensor.ExtractSlice | tensor.InsertSlice, whole: Value) -> Slice:
+    return flow.WHOLE if op.part_type is whole.type and op.slice.covers(op.part_type.shape) else op.slice
+
+
+def load_tile(load: flow.DispatchTensorLoad, extract: tensor.ExtractSlice) -> None:
+    """Replaces a slice of a whole load with a load of just that slice."""
+    tile_load = load.build(load.source, extract.part_type, _tile_of(extract, load.result))
+    extract.replace_with(Builder.before(extract).add(tile_load).results)
+
+
+def _load_where_used(load: flow.DispatchTensorLoad) -> None:
+    """Other workgroups write to a tied tensor, so each may read only its own tiles of it."""
+    detach_sizes(load)
+    for user in list(load.result.users):
+        if isinstance(user, tensor.ExtractSlice):
+            load_tile(load, user)
+        else:
+            load.move_before(user)
+
+
+def _compute_where_used(producer: linalg.Structured) -> None:
+    """Replaces each slice of an elementwise op's result with that op's work on the slice."""
+    axes = [producer.indexing_maps[-1].results.index(loop) for loop in affine_dims(producer.loop_count)]
+    detach_sizes(producer)
+    for user in list(producer.result.users):
+        if isinstance(user, tensor.ExtractSlice):
+            builder = Builder.before(user)
+            box = Tile([user.mixed_offsets[axis] for axis in axes], [user.mixed_sizes[axis] for axis in axes])
+            part = producer.emit_tile(builder, box, producer.outputs).op.result
+            user.replace_with([cast_to(builder, part, user.result.type)])
+
+
+def detach_sizes(op: Op) -> None:
+    """Has each `tensor.dim` of a result ask the operands instead, so that it doesn't keep the op alive."""
+    for result in op.results:
+        for user in list(result.users):
+            if isinstance(user, tensor.Dim):
+                dim_of_result.apply(user, Rewriter())
