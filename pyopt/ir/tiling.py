@@ -12,6 +12,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
+from pyopt.support.diagnostics import CompileError
 
 
 class LoopRange(NamedTuple):
@@ -31,8 +32,11 @@ class Tile(NamedTuple):
 
     def take(self, builder: Builder, whole: Value) -> Value:
         """This part of a tensor, or a view of this part of a memref."""
-        name = "memref.subview" if isinstance(whole.type, MemRefType) else "tensor.extract_slice"
-        return self._slice(builder, name, whole)
+        if not isinstance(whole.type, MemRefType):
+            return self._slice(builder, "tensor.extract_slice", whole)
+        if not whole.type.strided:
+            raise CompileError(builder.location, f"can't view a part of '{whole.type}', whose layout isn't strided")
+        return self._slice(builder, "memref.subview", whole)
 
     def put(self, builder: Builder, part: Value, whole: Value) -> Value:
         """The tensor `whole`, with `part` in this place."""

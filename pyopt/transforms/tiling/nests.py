@@ -51,6 +51,8 @@ def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None
     cuts = checked_cuts(op, sizes)
     builder = Builder.before(op)
     bounds = [loop.upper for loop in op.loop_ranges(builder)]
+    if 0 in bounds:  # there is no work, and even an empty slice of an empty dimension is out of bounds
+        cuts = {}
     if not static:
         bounds = [builder.index(bound) for bound in bounds]
         cuts = {loop: builder.index(size) for loop, size in cuts.items()}
@@ -117,7 +119,7 @@ def _scale(builder: Builder, tiles: Value, size: Mixed, as_symbol: bool) -> Mixe
 def _emit_extent(builder: Builder, offset: Value, size: Mixed, bound: Mixed) -> Mixed:
     """The tile size, or what is left of the loop for the last tile."""
     if isinstance(size, int) and isinstance(bound, int) and (bound < size or bound % size == 0):
-        return min(size, bound) or size
+        return min(size, bound)
     full, end = affine_symbols(2)
     formula = AffineMap.of(1, 2, [full, end - AffineDim(0)])
     if isinstance(size, int):

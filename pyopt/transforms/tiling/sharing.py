@@ -106,5 +106,7 @@ def _check_bystander(op: Op, written: Sequence[Value]) -> None:
     kinds = ["write"] * len(buffers) if effects is None else [effect for effect, _ in effects]
     if "write" in kinds:
         raise op.error("may write memory, and every invocation of the grid would repeat it")
+    if "free" in kinds and not all(map(is_workgroup_memory, buffers)):
+        raise op.error("would free its buffer in every invocation of the grid")
     if "read" in kinds and any(may_overlap(buffer, other) for buffer, other in product(buffers, written)):
         raise op.error("reads a buffer that other workgroups may be writing")

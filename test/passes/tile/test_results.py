@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from support.reading import read
+from support.reading import TESTS, read
 
 from pyopt.dialects import func
 from pyopt.interpreter.functions import run_function
 from pyopt.interpreter.memory import View
+from pyopt.ir import registry
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.verifier import verify
 from pyopt.passes import iree_codegen_convert_to_gpu, iree_linalg_ext_to_loops, tile
@@ -174,3 +175,12 @@ def test_fft_stage(where):
     expected = np.hstack([left + turned, left - turned]).reshape(3, 16)
     found = run(tiled(function_of(body, arrays), sizes=(2, 8), **where), arrays)
     np.testing.assert_allclose(found, [expected.real, expected.imag], atol=1e-5)
+
+
+def test_the_op_in_the_docs(where, monkeypatch):
+    monkeypatch.setitem(registry.ops, "example.differences", None)  # so that the op is gone afterwards
+    page = (TESTS.parent / "docs" / "tiling.md").read_text()
+    exec(page.partition("```python")[2].partition("```")[0], {"__name__": "example"})
+    arrays = numbers((11,), (10,))
+    module = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
+    assert run(tiled(module, sizes=(4,), **where), arrays)[1] == np.diff(arrays[0]).tolist()
