@@ -57,7 +57,8 @@ _DATA_MOVEMENT = (tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, t
 def run(function: Op) -> None:
     # Users go first: an op that all of them have absorbed then needs no dispatch.
     for op in reversed([op for op in function.walk() if _is_work(op)]):
-        detach_sizes(op)
+        if all(isinstance(user, tensor.Dim) for result in op.results for user in result.users):
+            detach_sizes(op)
         if is_dead(op):
             op.erase()
         elif not isinstance(op, linalg.Fill):

@@ -155,5 +155,7 @@ def detach_sizes(op: Op) -> None:
     """Has each `tensor.dim` of a result ask the operands instead, so that it doesn't keep the op alive."""
     for result in op.results:
         for user in list(result.users):
-            if isinstance(user, tensor.Dim):
+            if isinstance(user, tensor.Dim) and not user.is_used:
+                user.erase()  # or each would leave several more, on the operands
+            elif isinstance(user, tensor.Dim):
                 dim_of_result.apply(user, Rewriter())
