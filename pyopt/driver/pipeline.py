@@ -1,6 +1,7 @@
 """Turns pass flags and `--pass-pipeline` into the steps that the pass manager runs."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.driver.output import warn
@@ -10,6 +11,7 @@ from pyopt.editions.history import ANCHORED_PIPELINES
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.passes import find_pass, pass_names
+from pyopt.rewrite.composites import Composite
 from pyopt.rewrite.manager import ANY_OP, Nest, Step
 from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import UsageError, did_you_mean
@@ -48,17 +50,20 @@ class Pipeline:
         items = anchored[0].items if anchored else self.items
         return all(isinstance(item, Nest) or item.is_local for item in items)
 
-    def _resolve_request(self, request: Request) -> list[Step | Nest]:
+    def _resolve_request(self, request: Request) -> Sequence[Step | Nest]:
         if request.name:
-            return [self._step(require_pass(request.name), request.text)]
+            return self._steps(require_pass(request.name), _read_options(request.text))
         from pyopt.rewrite.pipeline_text import read_pipeline
 
-        return [self._resolve(written, MODULE) for written in read_pipeline(request.text)]
+        return self._resolve_all(read_pipeline(request.text), MODULE)
 
-    def _resolve(self, written: "Written", anchor: str) -> Step | Nest:
+    def _resolve_all(self, items: "list[Written]", anchor: str) -> list[Step | Nest]:
+        return [item for written in items for item in self._resolve(written, anchor)]
+
+    def _resolve(self, written: "Written", anchor: str) -> Sequence[Step | Nest]:
         if written.items is not None:
             inner = _anchor_name(written.name)
-            return Nest(inner, [self._resolve(item, inner) for item in written.items])
+            return [Nest(inner, self._resolve_all(written.items, inner))]
         definition = require_pass(written.name)
         nests_itself = not definition.anchors or "func.func" in definition.anchors
         if not nests_itself and anchor not in (*definition.anchors, ANY_OP):
@@ -66,16 +71,22 @@ class Pipeline:
             raise UsageError(
                 f"pass '{written.name}' runs on '{wanted}', not '{anchor}'; write {wanted}({written.name})"
             )
-        return self._step(definition, written.options)
+        return self._steps(definition, _read_options(written.options))
 
-    def _step(self, definition: Pass, text: str) -> Step:
-        options = {found[1]: "".join(filter(None, found.groups()[1:])) for found in _OPTION.finditer(text)}
+    def _steps(self, definition: Pass, options: dict[str, str]) -> list[Step]:
+        if isinstance(definition, Composite):
+            stages = definition.stages(**definition.parse_options(options))
+            return [step for name, given in stages for step in self._steps(require_pass(name), dict(given))]
         if (
             self.settings.iree_codegen_spirv_experimental_linalg_on_tensors
             and "linalg-on-tensors" in definition.options
         ):
             options.setdefault("linalg-on-tensors", "true")
-        return Step(definition, definition.parse_options(options))
+        return [Step(definition, definition.parse_options(options))]
+
+
+def _read_options(text: str) -> dict[str, str]:
+    return {found[1]: "".join(filter(None, found.groups()[1:])) for found in _OPTION.finditer(text)}
 
 
 def require_pass(name: str) -> Pass:
