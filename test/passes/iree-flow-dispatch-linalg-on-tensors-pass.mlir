@@ -206,3 +206,15 @@ func.func @memrefs_are_left_alone(%from: memref<8xf32>, %to: memref<8xf32>) {
   linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
   return
 }
+
+// -----
+
+// Each tile must draw the numbers of its own place, and only a generic can be told that place.
+// CHECK-LABEL: func.func @random_fill(
+//       CHECK:   linalg.generic {{.+}} attrs = {__internal_linalg_transform__ = "workgroup"} {
+//       CHECK:     %[[LOCAL:.+]] = linalg.index
+//  CHECK-NEXT:     affine.apply #{{.+}}(%[[LOCAL]], %{{.+}})
+func.func @random_fill(%low: f64, %high: f64, %seed: i32, %t: tensor<8x8xf32>) -> tensor<8x8xf32> {
+  %0 = linalg.fill_rng_2d ins(%low, %high, %seed : f64, f64, i32) outs(%t : tensor<8x8xf32>) -> tensor<8x8xf32>
+  return %0 : tensor<8x8xf32>
+}

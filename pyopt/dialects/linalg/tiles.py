@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.affine import index_math
 from pyopt.dialects.linalg.generic import Generic
-from pyopt.dialects.linalg.named import Implied
+from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Implied
 from pyopt.dialects.linalg.retired import IndexedGeneric
 from pyopt.dialects.linalg.structured import Dimension, Index, Structured
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr
@@ -93,7 +93,7 @@ def _open_to_offsets(op: Structured) -> Structured:
     if not (isinstance(op, Implied) and any(isinstance(inner, Index) for inner in op.body.entry)):
         return op
     generic = Generic.like(op)
-    for name, value in op.extra_attributes.entries:
+    for name, value in op.extra_attributes.without(MEMOIZED_MAPS).entries:
         generic.set_attribute(name, value)
     op.erase()
     return generic
