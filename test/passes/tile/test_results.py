@@ -184,3 +184,21 @@ def test_the_op_in_the_docs(where, monkeypatch):
     arrays = numbers((11,), (10,))
     module = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
     assert run(tiled(module, sizes=(4,), **where), arrays)[1] == np.diff(arrays[0]).tolist()
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+def test_reverse_on_tensors(dynamic):
+    body = "%r = linalg_ext.reverse dimensions(dense<1> : tensor<1xi64>) ins(%a : {a}) outs(%b : {b}) : {b}"
+    arrays = numbers((6, 7), (6, 7))
+    module = tiled(function_of(body, arrays, "tensor", dynamic), sizes=(2, 3))
+    assert run(module, arrays) == [arrays[0][:, ::-1].tolist()]
+
+
+def test_each_trip_of_a_loop_keeps_its_tiles():
+    body = """affine.for %batch = 0 to 3 {{
+      %slice = memref.subview %b[%batch, 0, 0] [1, 5, 4] [1, 1, 1] : {b} to memref<5x4xf32, strided<[4, 1], offset: ?>>
+      linalg.copy ins(%a : {a}) outs(%slice : memref<5x4xf32, strided<[4, 1], offset: ?>>)
+    }}"""
+    arrays = numbers((5, 4), (3, 5, 4))
+    module = tiled(function_of(body, arrays), sizes=(2, 3), promote=(0,), distribute="workgroups")
+    assert run(module, arrays)[1] == [arrays[0].tolist()] * 3
