@@ -92,7 +92,7 @@ def outer_product(op: vector.OuterProduct, frame: Frame) -> Array:
     acc = frame[op.acc]
     is_fused = op.kind == "add" and isinstance(element, FloatType)
     combined = _fused(element)(column, rhs, acc) if is_fused else _combining(op, op.kind)(acc, products)
-    return np.where(set_lanes(op, frame), combined, acc)
+    return np.where(set_lanes(op, frame), np.asarray(combined), np.asarray(acc))
 
 
 @meaning
