@@ -107,3 +107,8 @@ def test_fft(lowered):
         parts, unlowered = run_op(op, *parts, passes=lowered("2")), run_op(op, *unlowered)
     assert np.allclose(parts[0] + 1j * parts[1], np.fft.fft(signal), atol=1e-4)
     assert np.array_equal(parts, unlowered)
+
+
+def test_softmax():
+    scores, shares = run_op("linalg.softmax dimension(1) ins(%0 : {0}) outs(%1 : {1})", numbers(3, 5), np.zeros((3, 5)))
+    assert np.allclose(shares, np.exp(scores) / np.exp(scores).sum(1, keepdims=True))

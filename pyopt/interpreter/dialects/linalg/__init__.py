@@ -1,5 +1,5 @@
 """Structured ops, and the few ops of linalg that have no payload."""
 
-from pyopt.interpreter.dialects.linalg import relayouts, structured
+from pyopt.interpreter.dialects.linalg import relayouts, softmax, structured
 
-__all__ = ["relayouts", "structured"]
+__all__ = ["relayouts", "softmax", "structured"]

@@ -34,7 +34,7 @@ def type_cast(op: vector.TypeCast, frame: Frame) -> View:
 
 
 def _transferred_lanes(op: vector.Transfer, frame: Frame, view: View) -> _Lanes:
-    if op.vector_type.scalar is not op.base.type.scalar:
+    if op.vector_type.scalar is not op.base.type.element.scalar:
         raise Unsupported(op, "changes the type of the elements, which the interpreter doesn't run")
     axes = op.axes
     shape = op.vector_type.shape[: len(axes)]
