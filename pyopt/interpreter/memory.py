@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyopt.interpreter.faults import Poison, Undefined
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.races import AccessLog, Stamp
 from pyopt.interpreter.values import Array, Datum, check_size, item, lanes_of, may_be_poison, narrow
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyopt.ir.types import Type
 
 
@@ -24,6 +25,8 @@ class Buffer:
 
     @staticmethod
     def uninitialized(op: Op, length: int, element: Type) -> "Buffer":
+        if isinstance(element, MemRefType | UnrankedMemRefType):
+            raise Unsupported(op, "needs a buffer of memrefs, which the interpreter can't hold")
         check_size(op, shape := (length, *lanes_of(element)))
         return Buffer(np.full(shape, Poison(op, "an element is read before it is written"), object), element)
 

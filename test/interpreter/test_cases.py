@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.running import evaluate, read_cases
 
-from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.faults import Undefined, Unsupported
 
 
 def cases():
@@ -22,3 +22,8 @@ def test_case(prelude, body, outcome):
             evaluate(prelude, body)
     else:
         assert evaluate(prelude, body) == ast.literal_eval(outcome)
+
+
+def test_buffer_of_memrefs_is_unsupported():
+    with pytest.raises(Unsupported, match="a buffer of memrefs"):
+        evaluate("", "%r = memref.alloc() : memref<memref<2xf32>>\nmemref<memref<2xf32>>")
