@@ -1,0 +1,52 @@
+"""How a host finds a lowered kernel and passes its arguments.
+
+The `gpu.module @name` stays, so that launches still verify, and `spirv.module @__spv__name` stands beside it.
+A memref is the storage buffer whose binding, in set 0, is its position among the kernel's arguments.
+The scalars, in their order, are the members of one block of push constants.
+"""
+
+from pyopt.dialects import spirv
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import Symbols, symbol_name
+
+ENTRY_POINT_ABI = "spirv.entry_point_abi"
+ARGUMENT_ABI = "spirv.interface_var_abi"
+
+
+def lowered_name(gpu_module: Op) -> str:
+    return f"__spv__{symbol_name(gpu_module)}"
+
+
+def lowered_kernel(kernel: Op) -> spirv.Func | None:
+    """What a `gpu.func` has become, if it was converted."""
+    gpu_module, symbols = kernel.parent_op, Symbols()
+    module = gpu_module and symbols.lookup(gpu_module, lowered_name(gpu_module))
+    found = symbols.lookup_in(module, symbol_name(kernel) or "") if isinstance(module, spirv.Module) else None
+    return found if isinstance(found, spirv.Func) else None
+
+
+def variables_of(function: spirv.Func) -> list[spirv.GlobalVariable]:
+    """The global variables that a function uses, itself or through those that it calls."""
+    symbols, functions, variables = Symbols(), [function], {}
+    for caller in functions:
+        for op in caller.walk():
+            if isinstance(op, spirv.AddressOf):
+                variable = symbols.lookup(op, op.variable)
+                assert isinstance(variable, spirv.GlobalVariable)
+                variables[op.variable] = variable
+            elif isinstance(op, spirv.FunctionCall):
+                callee = symbols.lookup(op, op.callee)
+                assert isinstance(callee, spirv.Func)
+                if callee not in functions:
+                    functions.append(callee)
+    return list(variables.values())
+
+
+def workgroup_size_of(function: spirv.Func) -> tuple[int, ...] | None:
+    """From the function's ABI, or from the execution mode that it has become."""
+    if isinstance(abi := function.attributes.get(ENTRY_POINT_ABI), spirv.EntryPointAbi):
+        return abi.workgroup_size
+    for op in function.block:
+        if isinstance(op, spirv.ExecutionMode) and (op.function, op.execution_mode) == (function.sym_name, "LocalSize"):
+            return tuple(op.values)
+    return None
