@@ -1,0 +1,118 @@
+"""The stack, globals, addresses and accesses."""
+
+from collections.abc import Callable
+
+from pyopt.dialects import arith, llvm, nvvm
+from pyopt.interpreter.aggregates import size_of
+from pyopt.interpreter.counterparts import borrow
+from pyopt.interpreter.dialects.llvm.data import constant_of
+from pyopt.interpreter.elementwise import elementwise, with_poison
+from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.machine import Frame, Running
+from pyopt.interpreter.meanings import meaning, pure_meaning
+from pyopt.interpreter.pointers import Pointer
+from pyopt.interpreter.values import Datum
+from pyopt.ir.attributes import wrap
+from pyopt.ir.operation import Op
+from pyopt.ir.types import Type
+
+
+def _element(op: llvm.Alloca | llvm.GetElementPtr, pointer: Type) -> Type:
+    """An opaque pointer leaves it to the op to say what it points to."""
+    element = op.elem_type or (pointer.pointee if isinstance(pointer, llvm.PointerType) else None)
+    if not element or not isinstance(op.result.type, llvm.PointerType):
+        raise Unsupported(op, "has no meaning yet on vectors of pointers")
+    return element
+
+
+@meaning
+def alloca(op: llvm.Alloca, frame: Frame) -> Pointer:
+    def make() -> Pointer:
+        return Pointer.allocate(op, _element(op, op.result.type), frame.integer(op.count))
+
+    return frame.invocation.shared(op, make, each_time=True) if op.result.type.space == nvvm.SHARED_SPACE else make()
+
+
+@meaning
+def address_of(op: llvm.AddressOf, frame: Frame) -> Running[Pointer]:
+    variable, globals = frame.machine.symbols.lookup(op, op.global_name), frame.machine.globals
+    if not isinstance(variable, llvm.Global):
+        raise Unsupported(op, "has no meaning yet for a function")
+    type = variable.global_type
+    if variable.addr_space == nvvm.SHARED_SPACE:
+        return frame.invocation.shared(variable, lambda: Pointer.allocate(variable, type))
+    if variable not in globals:
+        pointer = globals[variable] = Pointer.allocate(variable, type)
+        if variable.value:
+            pointer.store(variable, None, type, constant_of(variable, variable.value, type))
+        elif variable.initializer.blocks:
+            pointer.store(variable, None, type, *(yield from frame.call(op, variable.initializer, ())))
+        pointer.buffer.is_constant = bool(variable.is_constant)
+    found: Pointer = globals[variable]
+    return found
+
+
+@pure_meaning
+def element_pointer(op: llvm.GetElementPtr) -> Callable[..., Datum]:
+    element, indices = _element(op, op.base.type), op.indices
+    size = size_of(op, element)
+
+    def step(base: Datum, *dynamic: Datum) -> Datum:
+        for operand in (base, *dynamic):
+            if isinstance(operand, Poison):
+                return operand
+        remaining = iter(dynamic)
+        first, *rest = [index if isinstance(index, int) else next(remaining) for index in indices] or [0]
+        return (base + first * size).into(op, element, rest)
+
+    return step
+
+
+@pure_meaning
+def pointer_to_integer(op: llvm.PtrToInt) -> Callable[..., Datum]:
+    """Every buffer starts at address 0. That serves to measure a type and to align a pointer."""
+    if not isinstance(op.source.type, llvm.PointerType):
+        raise Unsupported(op, "has no meaning yet on vectors of pointers")
+    return with_poison(op, lambda pointer: wrap(pointer.offset, op.result.type))
+
+
+@meaning
+def load(op: llvm.Load, frame: Frame) -> Datum:
+    return frame.defined(op.address).load(op, frame.stamp if op.ordering == "not_atomic" else None, op.result.type)
+
+
+@meaning
+def store(op: llvm.Store, frame: Frame) -> None:
+    stamp = frame.stamp if op.ordering == "not_atomic" else None
+    frame.defined(op.address).store(op, stamp, op.value.type, frame[op.value])
+
+
+_ATOMIC_UPDATES: dict[str, type[Op]] = {
+    "add": arith.AddI,
+    "sub": arith.SubI,
+    "_and": arith.AndI,
+    "_or": arith.OrI,
+    "_xor": arith.XOrI,
+    "max": arith.MaxSI,
+    "min": arith.MinSI,
+    "umax": arith.MaxUI,
+    "umin": arith.MinUI,
+    "fadd": arith.AddF,
+    "fsub": arith.SubF,
+    "fmax": arith.MaxNumF,
+    "fmin": arith.MinNumF,
+    "fmaximum": arith.MaximumF,
+    "fminimum": arith.MinimumF,
+}
+
+
+@meaning
+def atomic_update(op: llvm.AtomicRmw, frame: Frame) -> Datum:
+    pointer, type, value = frame.defined(op.address), op.value.type, frame[op.value]
+    old = pointer.load(op, None, type)
+    if op.bin_op in _ATOMIC_UPDATES:
+        value = elementwise(op, borrow(op, _ATOMIC_UPDATES[op.bin_op], [type, type]))(old, value)
+    elif op.bin_op != "xchg":
+        raise Unsupported(op, f"has no meaning yet for '{op.bin_op}'")
+    pointer.store(op, None, type, value)
+    return old

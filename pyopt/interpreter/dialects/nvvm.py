@@ -1,0 +1,95 @@
+"""Special registers, the barrier, and WMMA on fragments."""
+
+from collections.abc import Sequence
+
+from pyopt.dialects import nvvm
+from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.grid import WARP_SIZE
+from pyopt.interpreter.machine import Frame, Meeting, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.values import Array, Datum
+from pyopt.interpreter.warps import (
+    Place,
+    fragment_of,
+    lane_of,
+    load_matrix,
+    matrix_of,
+    multiply_matrices,
+    once_per_warp,
+    store_matrix,
+)
+from pyopt.transforms.llvm.fragments import Fragment
+
+
+@meaning
+def read_register(op: nvvm.ReadRegister, frame: Frame) -> Datum:
+    value = _register(op, frame)
+    if op.range and op.range.lower < op.range.upper and not op.range.lower <= value < op.range.upper:
+        return Poison(op, f"{value} is outside its range")
+    return value
+
+
+def _register(op: nvvm.ReadRegister, frame: Frame) -> int:
+    invocation = frame.invocation
+    by_axis = {
+        "tid": invocation.local_id,
+        "ntid": invocation.workgroup_size,
+        "ctaid": invocation.workgroup_id,
+        "nctaid": invocation.workgroup_count,
+    }
+    match op.name.removeprefix("nvvm.read.ptx.sreg.").split("."):
+        case ["laneid"]:
+            return lane_of(frame)
+        case ["warpsize"]:
+            return WARP_SIZE
+        case [name, axis] if name in by_axis:
+            return by_axis[name]["xyz".index(axis)]
+    raise Unsupported(op, "asks about clusters, which the interpreter doesn't have")
+
+
+@meaning
+def barrier(op: nvvm.Barrier0, frame: Frame) -> Running[None]:
+    yield Meeting(op)
+
+
+@meaning
+def load(op: nvvm.WmmaLoad | nvvm.FixedLoad, frame: Frame) -> Running[Datum]:
+    variant = op.variant(**{op.frag: op.eltype}) if isinstance(op, nvvm.WmmaLoad) else op.variant
+    fragment, transposed = Fragment(variant, op.frag), isinstance(op, nvvm.WmmaLoad) and op.layout == "col"
+
+    def work(places: list[Place]) -> Array:
+        return load_matrix(op, frame, places, fragment.matrix.shape, fragment.matrix.element, transposed)
+
+    matrix = yield from once_per_warp(op, frame, (frame.defined(op.address), frame.integer(op.stride)), work)
+    return fragment_of(op, fragment, matrix, lane_of(frame))
+
+
+@meaning
+def store(op: nvvm.WmmaStore | nvvm.FixedStore, frame: Frame) -> Running[None]:
+    fragment = Fragment(op.variant(c=op.eltype) if isinstance(op, nvvm.WmmaStore) else op.variant, "c")
+    transposed = isinstance(op, nvvm.WmmaStore) and op.layout == "col"
+
+    def work(by_lane: Sequence[tuple[Place, Sequence[Datum]]]) -> None:
+        places, registers = zip(*by_lane, strict=True)
+        store_matrix(op, frame, places, matrix_of(fragment, registers), fragment.matrix.element, transposed)
+
+    place = frame.defined(op.address), frame.integer(op.stride)
+    yield from once_per_warp(op, frame, (place, frame.all(op.registers)), work)
+
+
+@meaning
+def multiply(op: nvvm.WmmaMma | nvvm.FixedMma, frame: Frame) -> Running[Datum]:
+    variant = op.variant(a=op.factor, c=op.accumulator) if isinstance(op, nvvm.WmmaMma) else op.variant
+    accumulator = Fragment(variant, "c")
+
+    def work(by_lane: Sequence[Sequence[Datum]]) -> Array:
+        matrices, start = [], 0
+        for fragment in (Fragment(variant, frag) for frag in "abc"):
+            end = start + len(fragment.registers)
+            matrices.append(matrix_of(fragment, [registers[start:end] for registers in by_lane]))
+            start = end
+        lhs, rhs, acc = matrices
+        return multiply_matrices(lhs, rhs, acc, accumulator.matrix.element)
+
+    product = yield from once_per_warp(op, frame, frame.all(op.registers), work)
+    return fragment_of(op, accumulator, product, lane_of(frame))

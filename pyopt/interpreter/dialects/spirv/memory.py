@@ -1,0 +1,134 @@
+"""Variables, access chains, loads, stores and atomics."""
+
+import math
+
+import numpy as np
+
+from pyopt.dialects import arith, spirv
+from pyopt.interpreter.abi import Binding
+from pyopt.interpreter.aggregates import assembled, lanes, size_of
+from pyopt.interpreter.counterparts import borrow
+from pyopt.interpreter.elementwise import with_poison
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
+from pyopt.interpreter.grid import WARP_SIZE
+from pyopt.interpreter.machine import Frame, Invocation
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.pointers import Pointer
+from pyopt.interpreter.values import Datum, constant_value
+from pyopt.ir.operation import Op
+from pyopt.ir.types import Type
+
+
+def _holding(op: Op, type: Type, value: Datum | None) -> Pointer:
+    pointer = Pointer.allocate(op, type)
+    if value is not None:
+        pointer.store(op, None, type, value)
+    return pointer
+
+
+@meaning
+def local_variable(op: spirv.Variable, frame: Frame) -> Pointer:
+    return _holding(op, op.result.type.pointee, frame[op.initializer] if op.initializer else None)
+
+
+@meaning
+def address_of(op: spirv.AddressOf, frame: Frame) -> Pointer:
+    variable, invocation = frame.machine.symbols.lookup(op, op.variable), frame.invocation
+    assert isinstance(variable, spirv.GlobalVariable)
+    type, storage_class = variable.pointer_type.pointee, variable.pointer_type.storage_class
+    if variable.built_in:
+        return _holding(op, type, _built_in(op, variable.built_in, type, invocation))
+    if storage_class in ("Workgroup", "Private"):
+        owner = invocation.rank if storage_class == "Private" else None
+        return invocation.shared((variable, owner), lambda: _holding(variable, type, _initial_value(variable, frame)))
+    key = None if variable.binding is None else Binding(variable.descriptor_set or 0, variable.binding)
+    bound: Pointer | None = frame.machine.globals.get(key)
+    if not bound:
+        raise Unsupported(op, f"refers to @{variable.sym_name}, to which nothing is bound")
+    return bound
+
+
+def _initial_value(variable: spirv.GlobalVariable, frame: Frame) -> Datum | None:
+    if not variable.initializer:
+        return None
+    source = frame.machine.symbols.lookup(variable, variable.initializer)
+    if not isinstance(source, spirv.SpecConstant):
+        raise Unsupported(variable, "has no meaning yet with another variable as its initializer")
+    return constant_value(variable, source.default_value)
+
+
+def _built_in(op: Op, name: str, type: Type, invocation: Invocation) -> Datum:
+    size = invocation.workgroup_size
+    values = {
+        "LocalInvocationId": invocation.local_id,
+        "WorkgroupId": invocation.workgroup_id,
+        "WorkgroupSize": size,
+        "NumWorkgroups": invocation.workgroup_count,
+        "GlobalInvocationId": lanes(np.multiply(invocation.workgroup_id, size) + invocation.local_id),
+        "LocalInvocationIndex": [invocation.rank],
+        "SubgroupLocalInvocationId": [invocation.rank % WARP_SIZE],
+        "SubgroupId": [invocation.rank // WARP_SIZE],
+        "SubgroupSize": [WARP_SIZE],
+        "NumSubgroups": [-(-math.prod(size) // WARP_SIZE)],
+    }
+    if name not in values or len(values[name]) != spirv.lane_count(type):
+        raise Unsupported(op, f"has no meaning yet for the built-in {name} as a '{type}'")
+    return assembled(op, type, iter(values[name]))
+
+
+@meaning
+def access_chain(op: spirv.AccessChain | spirv.PtrAccessChain | spirv.InBoundsPtrAccessChain, frame: Frame) -> Datum:
+    operands, pointee = frame.all(op.operands), op.base.type.pointee
+    if poison := next((operand for operand in operands if isinstance(operand, Poison)), None):
+        return poison
+    base, *indices = operands
+    if not isinstance(op, spirv.AccessChain):
+        base += indices.pop(0) * size_of(op, pointee)
+    return base.into(op, pointee, indices)
+
+
+@meaning
+def load(op: spirv.Load, frame: Frame) -> Datum:
+    return frame.defined(op.pointer).load(op, frame.stamp, op.result.type)
+
+
+@meaning
+def store(op: spirv.Store, frame: Frame) -> None:
+    frame.defined(op.pointer).store(op, frame.stamp, op.value.type, frame[op.value])
+
+
+_ATOMIC_UPDATES: dict[type[Op], type[Op]] = {
+    spirv.AtomicIAdd: arith.AddI,
+    spirv.AtomicIIncrement: arith.AddI,
+    spirv.AtomicISub: arith.SubI,
+    spirv.AtomicIDecrement: arith.SubI,
+    spirv.AtomicAnd: arith.AndI,
+    spirv.AtomicOr: arith.OrI,
+    spirv.AtomicXor: arith.XOrI,
+    spirv.AtomicSMax: arith.MaxSI,
+    spirv.AtomicSMin: arith.MinSI,
+    spirv.AtomicUMax: arith.MaxUI,
+    spirv.AtomicUMin: arith.MinUI,
+    spirv.AtomicFAdd: arith.AddF,
+}
+
+
+@meaning
+def atomic_update(op: spirv.Atomic, frame: Frame) -> Datum:
+    pointer, type = frame.defined(op.pointer), op.result.type
+    old, value = pointer.load(op, None, type), frame[op.operands[1]] if len(op.operands) > 1 else 1
+    if kind := _ATOMIC_UPDATES.get(op.__class__):
+        value = with_poison(op, borrow(op, kind, [type, type]))(old, value)
+    pointer.store(op, None, type, value)
+    return old
+
+
+@meaning
+def compare_exchange(op: spirv.AtomicCompareExchange, frame: Frame) -> Datum:
+    pointer, type = frame.defined(op.pointer), op.result.type
+    old = pointer.load(op, None, type)
+    if isinstance(old, Poison):
+        raise old.reaching(op)
+    if old == frame.integer(op.comparator):
+        pointer.store(op, None, type, frame[op.value])
+    return old
