@@ -88,7 +88,9 @@ def adapt_results(
 ) -> Running[list[Datum]]:
     types = _result_types(function, original_types)
     adapted = []
-    for value, type, original in zip(values if len(values) == len(types) else values[0], types, original_types, strict=True):
+    for value, type, original in zip(
+        values if len(values) == len(types) else values[0], types, original_types, strict=True
+    ):
         adapted.append((yield from bridge(function, frame, value, type, original)))
     return adapted
 
@@ -157,7 +159,7 @@ def widened_floats(signature: FunctionType, function: FunctionLike) -> list[Type
 
 def _bridged_scalars(signature: FunctionType, function: FunctionLike) -> Iterator[tuple[Type, Type]]:
     """The pairs of types that stand for each other in the signature or in a cast, in both orders."""
-    pairs = []
+    pairs: list[tuple[Type, Type]] = []
     for cast in function.walk(builtin.UnrealizedConversionCast):
         pairs += zip(cast.operand_types, cast.result_types, strict=False)
     if function.signature.inputs:

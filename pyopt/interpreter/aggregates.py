@@ -7,7 +7,7 @@ import numpy as np
 
 from pyopt.dialects import llvm, spirv
 from pyopt.interpreter.faults import Poison, Unsupported
-from pyopt.interpreter.values import Datum, array_of, check_size, item, poison_of, reinterpret, updated
+from pyopt.interpreter.values import Datum, array_of, check_size, item, reinterpret, updated
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import ScalarType, Type

@@ -4,7 +4,6 @@ Integers are sign-extended or truncated, floats rounded, and vectors keep their 
 a pointer or a descriptor into the same buffer, and a matrix is the fragments of a warp.
 """
 
-from collections.abc import Sequence
 
 from pyopt.dialects import gpu, llvm, spirv
 from pyopt.dialects.arith.arithmetic.numbers import rounder
@@ -20,7 +19,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, i32, i64
 from pyopt.rewrite.conversion import Refused
-from pyopt.transforms.llvm.descriptors import OFFSET, SIZES, descriptor_type
+from pyopt.transforms.llvm.descriptors import ALIGNED, OFFSET, SIZES, descriptor_type, layout_of
 from pyopt.transforms.llvm.fragments import Fragment
 
 
@@ -54,7 +53,9 @@ def _fragment(matrix: gpu.MmaMatrixType, lowered: Type) -> Fragment | None:
 def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
     counts = [type.element_count if isinstance(type, VectorType) else 1 for type in (source, target)]
     given, wanted = source.scalar, target.scalar
-    if counts[0] != counts[1] or not all(type is type.scalar or isinstance(type, VectorType) for type in (source, target)):
+    if counts[0] != counts[1] or not all(
+        type is type.scalar or isinstance(type, VectorType) for type in (source, target)
+    ):
         raise _no_bridge(op, source, target)
     if isinstance(given, FloatType) and isinstance(wanted, FloatType):
         scalars = [it if isinstance(it, Poison) else rounder(wanted)(it) for it in lanes(value)]
@@ -71,13 +72,15 @@ def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
 def _stands_for(lowered: Type, memref: MemRefType) -> bool:
     if isinstance(lowered, llvm.StructType) and len(members := lowered.members or ()) > OFFSET:
         pointer = members[0]
-        return isinstance(pointer, llvm.PointerType) and lowered is descriptor_type(pointer, members[OFFSET], memref.rank)
+        return isinstance(pointer, llvm.PointerType) and lowered is descriptor_type(
+            pointer, members[OFFSET], memref.rank
+        )
     return isinstance(lowered, POINTER_TYPES) and memref.strided is not None and memref.strided.offset is not None
 
 
 def _lowered_memref(op: Op, view: View, memref: MemRefType, lowered: Type) -> Datum:
     """Code that knows the offset from the type adds it itself, so the pointer must stop short by that much."""
-    element, stated = memref.element, memref.strided and memref.strided.offset
+    element, stated = memref.element, memref.strided.offset if memref.strided else None
     if isinstance(element.scalar, IndexType):
         element = element.with_element(_index_type(lowered))
     offset = view.offset if stated is None else stated
@@ -102,15 +105,11 @@ def _index_type(lowered: Type) -> Type:
 
 
 def _raised_memref(op: Op, lowered: Datum, memref: MemRefType) -> Datum:
-    layout = memref.strided
-    shape: Sequence[Datum]
-    strides: Sequence[Datum]
-    if isinstance(lowered, tuple):
-        start, offset = lowered[1:SIZES]
-        shape, strides = lowered[SIZES:] or ((), ())
-    else:
-        assert layout
-        start, offset, shape, strides = lowered, layout.offset, memref.shape, layout.strides
+    if not isinstance(lowered, tuple):
+        layout = layout_of(memref)
+        lowered = lowered, lowered, layout.offset, memref.shape, layout.strides
+    start, offset = lowered[ALIGNED], lowered[OFFSET]
+    shape, strides = lowered[SIZES:] or ((), ())
     if poison := next(filter(None, map(first_poison, (start, offset, *shape, *strides))), None):
         return poison
     if None in (*shape, *strides):

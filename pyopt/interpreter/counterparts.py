@@ -1,6 +1,7 @@
 """Lets the ops of low-level dialects borrow the arithmetic of their counterparts in arith and math."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from pyopt.dialects.arith.arithmetic import ScalarFunction, scalar_function
 from pyopt.interpreter.elementwise import elementwise
@@ -12,7 +13,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, ScalarType, Type
 
 
-def borrow(op: Op, kind: type[Op], operands: Sequence[Type] = (), result: Type | None = None, **fields: object) -> ScalarFunction:
+def borrow(
+    op: Op, kind: type[Op], operands: Sequence[Type] = (), result: Type | None = None, **fields: Any
+) -> ScalarFunction:
     """What an op of that `kind` computes for one element. The types are those of `op`, unless they are given."""
     sources = [type.scalar for type in operands or op.operand_types]
     target = (result or op.results[0].type).scalar
@@ -26,6 +29,6 @@ def borrow(op: Op, kind: type[Op], operands: Sequence[Type] = (), result: Type |
     return function
 
 
-def like(op: Op, kind: type[Op], **fields: object) -> Callable[..., Datum]:
+def like(op: Op, kind: type[Op], **fields: Any) -> Callable[..., Datum]:
     """The meaning of an op that is one of that `kind` in all but name."""
     return elementwise(op, borrow(op, kind, (), None, **fields))

@@ -20,7 +20,6 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IndexType, IntegerType, ScalarType, Type, i8
 
 
-
 class Pointer:
     """`element` is how the buffer's elements lie in memory: an `index` is an integer of the target's width there."""
 

@@ -45,7 +45,9 @@ def once_per_warp(op: Op, frame: Frame, contribution: object, work: Callable[[li
 Place = tuple[Pointer, int]
 
 
-def load_matrix(op: Op, frame: Frame, places: Sequence[Place], shape: Sequence[int], element: Type, transposed: bool) -> Array:
+def load_matrix(
+    op: Op, frame: Frame, places: Sequence[Place], shape: Sequence[int], element: Type, transposed: bool
+) -> Array:
     start, stride = _agreed(op, places)
     return start.gather(op, frame.stamp, element, _distances(shape, stride, transposed))
 
@@ -96,7 +98,9 @@ def fragment_of(op: Op, fragment: Fragment, matrix: Array, lane: int) -> Datum:
     per_register = fragment.lanes_type.element_count if isinstance(fragment.lanes_type, VectorType) else 1
     positions = np.arange(len(fragment.registers) * per_register)
     held = matrix.ravel()[position_in_matrix(lane, positions, matrix.size)]
-    return assembled(op, fragment.type, iter(held.tolist() if element is register else reinterpret(held, element, register)))
+    return assembled(
+        op, fragment.type, iter(held.tolist() if element is register else reinterpret(held, element, register))
+    )
 
 
 def matrix_of(fragment: Fragment, registers_by_lane: Sequence[Sequence[Datum]]) -> Array:

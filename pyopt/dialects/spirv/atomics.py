@@ -9,7 +9,7 @@ from pyopt.ir.graph import Value
 _Number = Integer | Float
 
 
-class _Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
+class Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
     pointer = operand(Pointer)
     memory_scope = attribute(Scope)
     semantics = attribute(MemorySemantics)
@@ -20,16 +20,16 @@ class _Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
         check_semantics(self, self.semantics)
 
 
-class _Update(_Atomic, traits=(pointee_of("value", "pointer"),)):
+class _Update(Atomic, traits=(pointee_of("value", "pointer"),)):
     value = operand()
     syntax = "$memory_scope $semantics $pointer `,` $value attr-dict `:` type($pointer)"
 
 
-class AtomicIIncrement(_Atomic, name="spirv.AtomicIIncrement"):
+class AtomicIIncrement(Atomic, name="spirv.AtomicIIncrement"):
     """Adds one."""
 
 
-class AtomicIDecrement(_Atomic, name="spirv.AtomicIDecrement"):
+class AtomicIDecrement(Atomic, name="spirv.AtomicIDecrement"):
     """Subtracts one."""
 
 

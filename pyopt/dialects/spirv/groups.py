@@ -26,44 +26,44 @@ class GroupNonUniformElect(_Group, name="spirv.GroupNonUniformElect"):
     needs = ("v1.3", "GroupNonUniform")
 
 
-class _Exchange(_Group, traits=(Pure, _KEEPS_TYPE)):
+class GroupExchange(_Group, traits=(Pure, _KEEPS_TYPE)):
     value = operand(Scalar | Vector)
     selector = operand(Integer)
     result = result()
     syntax = "$execution_scope $value `,` $selector attr-dict `:` type($value) `,` type($selector)"
 
 
-class GroupNonUniformBroadcast(_Exchange, name="spirv.GroupNonUniformBroadcast"):
+class GroupNonUniformBroadcast(GroupExchange, name="spirv.GroupNonUniformBroadcast"):
     """The value of one invocation, which all must agree on."""
 
     needs = ("v1.3", "GroupNonUniformBallot")
 
 
-class GroupNonUniformShuffle(_Exchange, name="spirv.GroupNonUniformShuffle"):
+class GroupNonUniformShuffle(GroupExchange, name="spirv.GroupNonUniformShuffle"):
     """The value of the invocation `selector`."""
 
     needs = ("v1.3", "GroupNonUniformShuffle")
 
 
-class GroupNonUniformShuffleXor(_Exchange, name="spirv.GroupNonUniformShuffleXor"):
+class GroupNonUniformShuffleXor(GroupExchange, name="spirv.GroupNonUniformShuffleXor"):
     """The value of the invocation whose id differs in the bits of `selector`."""
 
     needs = ("v1.3", "GroupNonUniformShuffle")
 
 
-class GroupNonUniformShuffleUp(_Exchange, name="spirv.GroupNonUniformShuffleUp"):
+class GroupNonUniformShuffleUp(GroupExchange, name="spirv.GroupNonUniformShuffleUp"):
     """The value of the invocation whose id is less by `selector`."""
 
     needs = ("v1.3", "GroupNonUniformShuffleRelative")
 
 
-class GroupNonUniformShuffleDown(_Exchange, name="spirv.GroupNonUniformShuffleDown"):
+class GroupNonUniformShuffleDown(GroupExchange, name="spirv.GroupNonUniformShuffleDown"):
     """The value of the invocation whose id is greater by `selector`."""
 
     needs = ("v1.3", "GroupNonUniformShuffleRelative")
 
 
-class _Reduction(_Group, traits=(_KEEPS_TYPE,)):
+class GroupReduction(_Group, traits=(_KEEPS_TYPE,)):
     """Reduces or scans, over the whole group or over each cluster of it."""
 
     group_operation = attribute(GroupOperation)
@@ -85,15 +85,15 @@ class _Reduction(_Group, traits=(_KEEPS_TYPE,)):
             raise self.error("cluster size operand must be provided for 'ClusteredReduce' group operation")
 
 
-class _IntegerReduction(_Reduction):
+class _IntegerReduction(GroupReduction):
     value = operand(Integers)
 
 
-class _FloatReduction(_Reduction):
+class _FloatReduction(GroupReduction):
     value = operand(Floats)
 
 
-class _LogicalReduction(_Reduction):
+class _LogicalReduction(GroupReduction):
     value = operand(Bools)
 
 

@@ -22,7 +22,6 @@ from pyopt.interpreter.warps import (
     position_in_matrix,
     store_matrix,
 )
-from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, IntegerType
 
@@ -55,7 +54,9 @@ def store(op: gpu.SubgroupMmaStoreMatrix, frame: Frame) -> Running[None]:
 def compute(op: gpu.SubgroupMmaCompute, frame: Frame) -> Running[Array]:
     """`a_transpose` and `b_transpose` tell the hardware how the factors were loaded, and don't change them."""
     lhs, rhs, acc = frame.all(op.operands)
-    return (yield from once_per_warp(op, frame, None, lambda _: multiply_matrices(lhs, rhs, acc, op.result.type.element)))
+    return (
+        yield from once_per_warp(op, frame, None, lambda _: multiply_matrices(lhs, rhs, acc, op.result.type.element))
+    )
 
 
 @meaning
@@ -88,7 +89,11 @@ _UNARY = ("negatef", "negates", "extf")
 def elementwise(op: gpu.SubgroupMmaElementwise, frame: Frame) -> Running[Array]:
     function, operands = _element_function(op), frame.all(op.arguments)
     operands = [0, *operands] if op.operation == "negates" else operands
-    return (yield from once_per_warp(op, frame, None, lambda _: map_scalars(function, operands, [op.result.type.element])[0]))
+    return (
+        yield from once_per_warp(
+            op, frame, None, lambda _: map_scalars(function, operands, [op.result.type.element])[0]
+        )
+    )
 
 
 def _element_function(op: gpu.SubgroupMmaElementwise) -> Callable[..., Datum]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pyopt.dialects import arith, llvm, math
 from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction
+from pyopt.dialects.arith.arithmetic.numbers import signed_view
 from pyopt.interpreter.counterparts import borrow, like
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
@@ -83,7 +84,7 @@ def _with_own_flags(op: Op, function: ScalarFunction) -> ScalarFunction:
         case llvm.Or(disjoint=True):
             flag, is_broken = "disjoint", lambda lhs, rhs: lhs & rhs
         case llvm.UnsignedCast(non_negative=True):
-            flag, is_broken = "nneg", lambda value: value >> op.source.type.scalar.bit_width - 1
+            flag, is_broken = "nneg", lambda value: signed_view(op.source.type)(value) < 0
         case llvm.CountZeros(is_zero_poison=True):
             flag, is_broken = "is_zero_poison", lambda value: value == 0
         case llvm.Abs(is_int_min_poison=True):

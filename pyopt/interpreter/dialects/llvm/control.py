@@ -76,4 +76,4 @@ def _libdevice_function(symbol: str, is_single: bool) -> type[Op] | None:
     if not symbol.startswith("__nv_"):
         return None
     name = symbol.removeprefix("__nv_").removeprefix("fast_").removesuffix("f" if is_single else "")
-    return _LIBDEVICE.get(name) or registry.LOOKUP(f"math.{name}")
+    return _LIBDEVICE.get(name) or registry.find_op(f"math.{name}")

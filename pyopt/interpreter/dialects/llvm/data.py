@@ -4,14 +4,15 @@ from collections.abc import Callable
 from itertools import cycle
 
 from pyopt.dialects import llvm
+from pyopt.dialects.arith.arithmetic import to_raw
 from pyopt.interpreter import aggregates
-from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.pointers import zero_of
-from pyopt.interpreter.values import Datum, constant_value, first_poison, reinterpret
+from pyopt.interpreter.values import Datum, constant_value, first_poison
 from pyopt.ir.attributes import Attribute, StringAttr, TypedAttr, wrap
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, IntegerType, Type, i8
+from pyopt.ir.types import IntegerType, Type, i8
 
 
 def constant_of(op: Op, attribute: Attribute, type: Type) -> Datum:
@@ -24,8 +25,7 @@ def constant_of(op: Op, attribute: Attribute, type: Type) -> Datum:
     assert isinstance(attribute, TypedAttr)
     given, wanted = attribute.value_type.scalar, wanted.scalar
     if isinstance(wanted, IntegerType):
-        is_float = isinstance(given, FloatType)
-        scalars = [reinterpret(it, given, wanted)[0] if is_float else wrap(it, wanted) for it in scalars]
+        scalars = [wrap(to_raw(scalar, given), wanted) for scalar in scalars]
     return aggregates.assembled(op, type, cycle(scalars))
 
 
@@ -38,7 +38,9 @@ def constant(op: llvm.Constant) -> Callable[..., Datum]:
 @pure_meaning
 def placeholder(op: llvm.Placeholder) -> Callable[..., Datum]:
     type = op.result.type
-    value = zero_of(op, type) if isinstance(op, llvm.Zero | llvm.Null) else aggregates.blank(op, type, "it has no value")
+    value = (
+        zero_of(op, type) if isinstance(op, llvm.Zero | llvm.Null) else aggregates.blank(op, type, "it has no value")
+    )
     return lambda: value
 
 

@@ -14,7 +14,7 @@ from pyopt.interpreter.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
-from pyopt.ir.types import Type
+from pyopt.ir.types import IntegerType, Type
 
 
 def _element(op: llvm.Alloca | llvm.GetElementPtr, pointer: Type) -> Type:
@@ -71,9 +71,10 @@ def element_pointer(op: llvm.GetElementPtr) -> Callable[..., Datum]:
 @pure_meaning
 def pointer_to_integer(op: llvm.PtrToInt) -> Callable[..., Datum]:
     """Every buffer starts at address 0. That serves to measure a type and to align a pointer."""
-    if not isinstance(op.source.type, llvm.PointerType):
+    type = op.result.type
+    if not isinstance(type, IntegerType):
         raise Unsupported(op, "has no meaning yet on vectors of pointers")
-    return with_poison(op, lambda pointer: wrap(pointer.offset, op.result.type))
+    return with_poison(op, lambda pointer: wrap(pointer.offset, type))
 
 
 @meaning

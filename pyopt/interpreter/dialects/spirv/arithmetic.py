@@ -80,14 +80,22 @@ _PREDICATES = {
 # For which operands GLSL.std.450 gives no result, and what they are then.
 _OUTSIDE_DOMAIN: dict[type[Op], tuple[Callable[..., bool], str]] = {
     **dict.fromkeys([spirv.GLFMax, spirv.GLFMin], (lambda lhs, rhs: lhs != lhs or rhs != rhs, "an operand is NaN")),
-    **dict.fromkeys([spirv.GLLog, spirv.GLLog2, spirv.GLInverseSqrt], (lambda it: it <= 0, "the operand is not positive")),
+    **dict.fromkeys(
+        [spirv.GLLog, spirv.GLLog2, spirv.GLInverseSqrt], (lambda it: it <= 0, "the operand is not positive")
+    ),
     **dict.fromkeys([spirv.GLAsin, spirv.GLAcos], (lambda it: abs(it) > 1, "the operand is beyond 1")),
     spirv.GLSqrt: (lambda it: it < 0, "the operand is negative"),
     spirv.GLAcosh: (lambda it: it < 1, "the operand is below 1"),
     spirv.GLAtanh: (lambda it: abs(it) >= 1, "the operand is not between -1 and 1"),
     spirv.GLRound: (lambda it: abs(it) % 1 == 0.5, "the operand is halfway between two integers"),
-    spirv.GLPow: (lambda base, power: base < 0 or (base == 0 and power <= 0), "the base is negative, or 0 without a positive power"),
-    spirv.GLFClamp: (lambda it, lower, upper: it != it or not lower <= upper, "an operand is NaN, or the bounds are reversed"),
+    spirv.GLPow: (
+        lambda base, power: base < 0 or (base == 0 and power <= 0),
+        "the base is negative, or 0 without a positive power",
+    ),
+    spirv.GLFClamp: (
+        lambda it, lower, upper: it != it or not lower <= upper,
+        "an operand is NaN, or the bounds are reversed",
+    ),
 }
 
 
@@ -114,7 +122,9 @@ def _function_of(op: Op) -> ScalarFunction:
     if op.name in _PREDICATES:
         kind = arith.CmpF if isinstance(op, spirv.FloatComparison) else arith.CmpI
         return borrow(op, kind, predicate=_PREDICATES[op.name])
-    if isinstance(op, spirv.GLOp | spirv.CLOp) and (namesake := registry.LOOKUP(f"math.{op.name.split('.')[-1].lower()}")):
+    if isinstance(op, spirv.GLOp | spirv.CLOp) and (
+        namesake := registry.find_op(f"math.{op.name.split('.')[-1].lower()}")
+    ):
         return borrow(op, namesake)
     if len(op.results) == 1 and isinstance(element := op.results[0].type.scalar, FloatType):
         return _on_floats(op, element)
@@ -174,7 +184,9 @@ def _on_integers(op: Op, type: IntegerType) -> ScalarFunction:
         case spirv.BitFieldUExtract():
             return lambda base, offset, count: (base & _field(type, offset, count)) >> offset
         case spirv.BitFieldSExtract():
-            return lambda base, offset, count: to_signed((base & _field(type, offset, count)) >> offset, count) if count else 0
+            return lambda base, offset, count: (
+                to_signed((base & _field(type, offset, count)) >> offset, count) if count else 0
+            )
         case spirv.BitFieldInsert():
             return lambda base, bits, offset, count: base ^ (_field(type, offset, count) & (base ^ bits << offset))
     raise Unsupported(op, "has no meaning yet")

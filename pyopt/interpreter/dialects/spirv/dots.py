@@ -13,7 +13,7 @@ from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.values import Datum, first_poison, reinterpret
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import i8
+from pyopt.ir.types import IntegerType, i8
 
 
 @pure_meaning
@@ -38,7 +38,7 @@ def integer_dot(
     highest = lowest + (1 << type.bit_width) - 1
 
     def unpacked(value: Datum) -> list[Datum]:
-        return lanes(value) if isinstance(source, VectorType) else reinterpret(value, source, i8)
+        return reinterpret(value, source, i8) if isinstance(source, IntegerType) else lanes(value)
 
     def compute(lhs: Datum, rhs: Datum, *accumulator: Datum) -> Datum:
         if poison := next(filter(None, map(first_poison, (lhs, rhs, *accumulator))), None):
@@ -64,6 +64,7 @@ def vote(op: spirv.AllLanes | spirv.AnyLane) -> Callable[..., Datum]:
 def extended(op: spirv.IAddCarry | spirv.ISubBorrow | spirv.SMulExtended | spirv.UMulExtended) -> Callable[..., Datum]:
     """Gives the low half, then the high half, the carry or the borrow."""
     element = op.lhs.type.scalar
+    assert isinstance(element, IntegerType)
     view = (signed_view if isinstance(op, spirv.SMulExtended) else unsigned_view)(element)
 
     def halves(lhs: Datum, rhs: Datum) -> tuple[Datum, Datum]:

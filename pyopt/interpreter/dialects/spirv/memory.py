@@ -9,7 +9,7 @@ from pyopt.interpreter.abi import Binding
 from pyopt.interpreter.aggregates import assembled, lanes, size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
-from pyopt.interpreter.faults import Poison, Undefined, Unsupported
+from pyopt.interpreter.faults import Poison, Unsupported
 from pyopt.interpreter.grid import WARP_SIZE
 from pyopt.interpreter.machine import Frame, Invocation
 from pyopt.interpreter.meanings import meaning

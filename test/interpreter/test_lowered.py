@@ -1,0 +1,129 @@
+"""Functions compute the same before and after the conversions to SPIR-V and NVVM."""
+
+import numpy as np
+import pytest
+from support.reading import read
+from support.transforming import after, function_named, outcome, spelled
+
+from pyopt.interpreter import abi
+from pyopt.interpreter.faults import Undefined
+from pyopt.ir.types import f16
+
+
+def both(text, inputs, *passes):
+    original, lowered = (function_named(module, "f") for module in (read(text), after(text, *passes)))
+    return [spelled(outcome(original.signature, function, inputs)) for function in (original, lowered)]
+
+
+def whole_numbers(shape, dtype, seed=0):
+    return np.random.default_rng(seed).integers(-100, 100, shape).astype(dtype)
+
+
+DOT = """
+func.func @f(%a: vector<3xi8>, %b: vector<3xi8>, %acc: i32) -> i32 {{
+  %x = arith.{0} %a : vector<3xi8> to vector<3xi32>
+  %y = arith.{1} %b : vector<3xi8> to vector<3xi32>
+  %m = arith.muli %x, %y : vector<3xi32>
+  %r = vector.reduction <add>, %m, %acc : vector<3xi32> into i32
+  return %r : i32
+}}
+"""
+DOT_PASS = "convert-vector-reduction-to-spirv-dot-prod"
+
+
+@pytest.mark.parametrize("lhs", ["extsi", "extui"])
+@pytest.mark.parametrize("rhs", ["extsi", "extui"])
+def test_integer_dot_products(lhs, rhs):
+    before, lowered = both(DOT.format(lhs, rhs), [np.array([-128, 5, 127]), np.array([-1, -7, 100]), 9], DOT_PASS)
+    assert before == lowered
+
+
+def test_the_accumulator_saturates_unless_exact():
+    text, inputs = DOT.format("extsi", "extsi"), [np.array([1, 1, 1]), np.array([1, 1, 1]), 2**31 - 1]
+    assert both(text, inputs, DOT_PASS) == [["-2147483646"], ["2147483647"]]
+    assert both(text, inputs, f"{DOT_PASS} exact=true") == [["-2147483646"]] * 2
+
+
+def test_a_maximum_of_nan_is_poison_unless_exact():
+    text = """func.func @f(%v: vector<2xf32>) -> f32 {
+      %r = vector.reduction <maximumf>, %v : vector<2xf32> into f32
+      return %r : f32
+    }"""
+    inputs = [np.array([1, np.nan], np.float32)]
+    with pytest.raises(Undefined, match="leaves the result open when an operand is NaN"):
+        both(text, inputs, "convert-vector-to-spirv")
+    assert both(text, inputs, "convert-vector-to-spirv exact=true") == [["nan"]] * 2
+
+
+@pytest.mark.parametrize("options", ["", "exact=true"])
+@pytest.mark.parametrize(("element", "dtype"), [("f32", np.float32), ("index", np.int64)])
+def test_spirv_pointers_reach_into_a_memref(element, dtype, options):
+    text = f"""!M = memref<3x8x{element}, #spirv.storage_class<StorageBuffer>>
+    module attributes {{spirv.target_env = #spirv.target_env<
+        #spirv.vce<v1.3, [Shader], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>>}} {{
+      func.func @f(%m: !M, %i: index, %j: index) {{
+        %v = vector.load %m[%i, %j] : !M, vector<4x{element}>
+        vector.store %v, %m[%j, %i] : !M, vector<4x{element}>
+        return
+      }}
+    }}"""
+    before, lowered = both(text, [whole_numbers((3, 8), dtype), 2, 1], f"convert-vector-to-spirv {options}")
+    assert before == lowered
+
+
+def test_what_keeps_a_comparison_fair():
+    text = """func.func @f(%v: vector<2xf16>, %i: index) -> f16 {
+      %r = vector.extract %v[%i] : f16 from vector<2xf16>
+      return %r : f16
+    }"""
+    original, lowered = (function_named(it, "f") for it in (read(text), after(text, "convert-vector-to-spirv")))
+    assert abi.narrows_index(original.signature, lowered)
+    assert abi.widened_floats(original.signature, lowered) == [f16]
+    assert not abi.narrows_index(original.signature, original)
+
+
+MATMUL = """
+!A = !gpu.mma_matrix<{m}x{k}x{factor}, "AOp">
+!B = !gpu.mma_matrix<{k}x{n}x{factor}, "BOp">
+!C = !gpu.mma_matrix<{m}x{n}x{sum}, "COp">
+gpu.module @m {{
+  func.func @f(%a: memref<40x40x{stored}>, %c: !C, %d: memref<40x40x{sum}>, %i: index) -> (!C, !A) {{
+    %lhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 40 : index}} : memref<40x40x{stored}> -> !A
+    %rhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 40 : index, transpose}}
+        : memref<40x40x{stored}> -> !B
+    %r = gpu.subgroup_mma_compute %lhs, %rhs, %c {{b_transpose}} : !A, !B -> !C
+    gpu.subgroup_mma_store_matrix %r, %d[%i, %i] {{leadDimension = 40 : index}} : !C, memref<40x40x{sum}>
+    return %r, %lhs : !C, !A
+  }}
+}}
+"""
+DTYPES = {"f16": np.float16, "f32": np.float32, "f64": np.float64, "i8": np.int64, "i32": np.int64}
+
+
+@pytest.mark.parametrize("options", ["", "index-bitwidth=32", "use-bare-ptr-memref-call-conv=true"])
+@pytest.mark.parametrize(
+    "variant",
+    ["16 16 16 f16 f32", "32 8 16 f16 f32", "8 32 16 si8 i32", "16 16 16 ui8 i32", "16 16 8 f32 f32", "8 8 4 f64 f64"],
+)
+def test_fragments_hold_what_matrices_do(variant, options):
+    m, n, k, factor, total = variant.split()
+    stored = factor.lstrip("su")
+    text = MATMUL.format(m=m, n=n, k=k, factor=factor, sum=total, stored=stored)
+    data, acc = whole_numbers((40, 40), DTYPES[stored]), whole_numbers((int(m), int(n)), DTYPES[total], seed=1)
+    before, lowered = both(text, [data, acc, np.zeros((40, 40), DTYPES[total]), 8], f"convert-gpu-to-nvvm {options}")
+
+    factors = (data % 256 if factor == "ui8" else data).astype(DTYPES[total])[8:, 8 : 8 + int(k)]
+    assert before[:1] == spelled([factors[: int(m)] @ factors[: int(n)].T + acc])
+    assert lowered == before
+
+
+def test_a_warp_must_agree_on_the_address():
+    text = """func.func @f(%a: memref<64x16xf16>) {
+      %lane = gpu.thread_id x
+      %zero = arith.constant 0 : index
+      %m = gpu.subgroup_mma_load_matrix %a[%lane, %zero] {leadDimension = 16 : index}
+          : memref<64x16xf16> -> !gpu.mma_matrix<16x16xf16, "AOp">
+      return
+    }"""
+    with pytest.raises(Undefined, match="lanes 0 and 1 disagree"):
+        both(text, [np.zeros((64, 16), np.float16)])

@@ -1,0 +1,58 @@
+"""Runs passes in the tests' own process, and functions before and after them."""
+
+import numpy as np
+from support.reading import read
+
+from pyopt.driver.pipeline import require_pass
+from pyopt.interpreter.abi import run_as
+from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.machine import Machine
+from pyopt.interpreter.memory import View
+from pyopt.interpreter.values import first_poison
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.verifier import verify
+from pyopt.syntax.functions import FunctionLike
+
+STEP_LIMIT = 2_000_000
+
+
+def after(text, *passes):
+    """The module once the passes have run. A pass is `name option=value`."""
+    module = read(text)
+    for name, *options in map(str.split, passes):
+        definition = require_pass(name)
+        arguments = definition.parse_options(dict(option.split("=") for option in options))
+        anchors = [op for op in module.walk() if op.name in definition.anchors]
+        for root in anchors if definition.anchors else [module]:
+            definition.function(root, **arguments)
+        verify(module)
+    return module
+
+
+def function_named(module, name):
+    return next(function for function in module.walk(FunctionLike) if function.sym_name == name)
+
+
+def outcome(signature, function, inputs):
+    """The results, and then what the memrefs hold. Poison among them is `Undefined`."""
+    arguments = [
+        View.holding(function, value, type.element) if isinstance(type, MemRefType) else value
+        for value, type in zip(inputs, signature.inputs, strict=True)
+    ]
+    results = run_as(signature, function, arguments, Machine(STEP_LIMIT))
+    values = [*results, *[view.read_all(function, None) for view in arguments if isinstance(view, View)]]
+    for poison in filter(None, map(first_poison, values)):
+        raise poison.reaching(function)
+    return values
+
+
+def defined_outcome(function, inputs):
+    try:
+        return outcome(function.signature, function, inputs)
+    except Undefined:
+        return None
+
+
+def spelled(values):
+    """Text that is equal if the bits are, except that all NaNs are alike."""
+    return [repr(np.asarray(value).tolist()) for value in values]
