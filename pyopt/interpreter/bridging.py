@@ -4,7 +4,6 @@ Integers are sign-extended or truncated, floats rounded, and vectors keep their 
 a pointer or a descriptor into the same buffer, and a matrix is the fragments of a warp.
 """
 
-
 from pyopt.dialects import gpu, llvm, spirv
 from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.aggregates import POINTER_TYPES, assembled, lanes, size_of

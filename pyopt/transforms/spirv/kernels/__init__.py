@@ -1,9 +1,8 @@
 """Lowers all that a `gpu.module` holds to a `spirv.module` for Vulkan, and keeps the meaning of each op."""
 
-from pyopt.dialects import builtin, gpu, spirv
+from pyopt.dialects import gpu, spirv
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
-from pyopt.ir.graph import Region
 from pyopt.rewrite.conversion import apply_full_conversion
 from pyopt.transforms.spirv.abi import lowered_name
 from pyopt.transforms.spirv.kernels import casts, control_flow, floats, functions, grid, integers, math, memory

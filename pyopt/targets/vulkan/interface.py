@@ -1,0 +1,76 @@
+"""What a lowered kernel takes from the host, and what it asks of the device."""
+
+from collections.abc import Iterator
+from math import prod
+
+import numpy as np
+
+from pyopt.dialects import spirv
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import Type, i1
+from pyopt.targets.host import Launch, dtype_of
+from pyopt.targets.vulkan.connection import Connection
+from pyopt.transforms.spirv.abi import lowered_kernel, variables_of, workgroup_size_of
+
+
+class Interface:
+    """Each of the `bindings` is the position of a memref among the arguments."""
+
+    def __init__(self, launch: Launch) -> None:
+        function = lowered_kernel(launch.kernel)
+        if not (function and isinstance(function.parent_op, spirv.Module)):
+            raise launch.op.error("names a kernel that has no SPIR-V; --convert-gpu-to-spirv adds it")
+        self.function, self.module, self.name = function, function.parent_op, function.sym_name
+        variables = variables_of(function)
+        self.bindings = sorted({it.binding for it in variables if it.binding is not None})
+        held = [(it.pointer_type.storage_class, it.pointer_type.pointee) for it in variables]
+        self.shared_size = sum(_size_of(type) for storage_class, type in held if storage_class == "Workgroup")
+        blocks = [type for storage_class, type in held if storage_class == "PushConstant"]
+        self.pushed = blocks[0] if blocks and isinstance(blocks[0], spirv.StructType) else spirv.StructType(())
+        self.pushed_size = -(-_size_of(self.pushed) // 4) * 4
+        buffers = [at for at, it in enumerate(launch.op.arguments) if isinstance(it.type, MemRefType)]
+        is_bound = all(it.binding is None or (it.descriptor_set == 0 and it.binding in buffers) for it in variables)
+        if not is_bound or len(self.pushed.offsets) not in (0, len(launch.arguments) - len(buffers)):
+            raise function.error("must take memrefs in set 0, bound by their position, and scalars as push constants")
+
+    def pack_scalars(self, launch: Launch) -> bytes:
+        block = bytearray(self.pushed_size)
+        scalars = [argument for argument in launch.arguments if isinstance(argument, np.generic)]
+        for scalar, type, offset in zip(scalars, self.pushed.members, self.pushed.offsets, strict=False):
+            data = scalar.astype(dtype_of(self.function, type)).tobytes()
+            block[offset : offset + len(data)] = data
+        return bytes(block)
+
+    def check(self, launch: Launch, connection: Connection) -> None:
+        """A driver may do anything with a launch beyond its limits."""
+        if launch.block != (size := workgroup_size_of(self.function)):
+            raise launch.op.error(f"has workgroups of the size {launch.block}, but the kernel was compiled for {size}")
+        if min(launch.grid) < 0:
+            raise launch.op.error(f"has a negative number of workgroups: {launch.grid}")
+        for capability in self.module.vce_triple.capabilities if self.module.vce_triple else ():
+            if capability not in connection.capabilities:
+                raise launch.op.error(f"needs the capability {capability}, which is missing on {connection.name}")
+        for noun, needed, most in self._demands(launch, connection):
+            if needed > most:
+                raise launch.op.error(f"needs {needed} {noun}, but {connection.name} allows {most}")
+
+    def _demands(self, launch: Launch, connection: Connection) -> Iterator[tuple[str, int, int]]:
+        limits = connection.limits
+        for position, axis in enumerate("xyz"):
+            yield f"workgroups along {axis}", launch.grid[position], limits.workgroup_count[position]
+            yield f"invocations along {axis} in a workgroup", launch.block[position], limits.workgroup_size[position]
+        yield "invocations in a workgroup", prod(launch.block), limits.workgroup_invocations
+        yield "bytes of workgroup memory", self.shared_size, limits.shared_memory_size
+        yield "bytes of push constants", self.pushed_size, limits.push_constants_size
+        yield "buffers", len(self.bindings), limits.storage_buffers
+
+
+def _size_of(type: Type) -> int:
+    match type:
+        case spirv.ArrayType():
+            return type.count * _size_of(type.element)
+        case spirv.StructType(offsets=[*_, last]):
+            return last + _size_of(type.members[-1])
+        case spirv.StructType():
+            return sum(map(_size_of, type.members))
+    return 4 * spirv.lane_count(type) if type.scalar is i1 else spirv.total_bits(type) // 8

@@ -1,0 +1,65 @@
+"""A kernel, loaded on the device."""
+
+import ctypes
+from collections.abc import Sequence
+
+from pyopt.targets.vulkan import structures as vk
+from pyopt.targets.vulkan.buffers import Buffer
+from pyopt.targets.vulkan.connection import Connection
+from pyopt.targets.vulkan.interface import Interface
+from pyopt.targets.vulkan.library import Handle
+from pyopt.transforms.spirv.binary import serialize
+
+_COMPUTE_STAGE, _COMPUTE_BIND_POINT, _STORAGE_BUFFER = 0x20, 1, 7
+
+
+class Pipeline:
+    def __init__(self, connection: Connection, interface: Interface) -> None:
+        self.connection, self.interface = connection, interface
+        set_layout = self._create_set_layout()
+        self.descriptors = self._allocate_set(set_layout)
+        pushed = vk.PushConstantRange(stages=_COMPUTE_STAGE, size=interface.pushed_size)
+        info = vk.PipelineLayoutCreateInfo(set_count=1, sets=set_layout, range_count=bool(pushed.size), ranges=pushed)
+        self.layout = connection.create("PipelineLayout", info)
+        self.handle = self._compile()
+
+    def bind(self, commands: Handle, buffers: Sequence[Buffer], pushed: bytes) -> None:
+        """Records that the next dispatch runs this kernel. There is a buffer for each binding of the interface."""
+        library, device = self.connection.library, self.connection.device
+        for binding, buffer in zip(self.interface.bindings, buffers, strict=True):
+            whole = vk.DescriptorBufferInfo(buffer=buffer.handle, range=buffer.size)
+            write = vk.WriteDescriptorSet(
+                set=self.descriptors, binding=binding, count=1, kind=_STORAGE_BUFFER, buffers=whole
+            )
+            library.call("UpdateDescriptorSets", device, 1, write, 0, None)
+        library.call("CmdBindPipeline", commands, _COMPUTE_BIND_POINT, self.handle)
+        sets = ctypes.byref(self.descriptors)
+        library.call("CmdBindDescriptorSets", commands, _COMPUTE_BIND_POINT, self.layout, 0, 1, sets, 0, None)
+        if pushed:
+            library.call("CmdPushConstants", commands, self.layout, _COMPUTE_STAGE, 0, len(pushed), pushed)
+
+    def _create_set_layout(self) -> Handle:
+        bindings = [
+            vk.DescriptorSetLayoutBinding(binding=binding, kind=_STORAGE_BUFFER, count=1, stages=_COMPUTE_STAGE)
+            for binding in self.interface.bindings
+        ]
+        listed = vk.array_of(vk.DescriptorSetLayoutBinding, bindings)
+        info = vk.DescriptorSetLayoutCreateInfo(count=len(listed), bindings=listed)
+        return self.connection.create("DescriptorSetLayout", info)
+
+    def _allocate_set(self, layout: Handle) -> Handle:
+        connection = self.connection
+        size = vk.DescriptorPoolSize(kind=_STORAGE_BUFFER, count=max(len(self.interface.bindings), 1))
+        pool = connection.create("DescriptorPool", vk.DescriptorPoolCreateInfo(most_sets=1, count=1, sizes=size))
+        info = vk.DescriptorSetAllocateInfo(pool=pool, count=1, layouts=layout)
+        return connection.library.make("AllocateDescriptorSets", connection.device, info)
+
+    def _compile(self) -> Handle:
+        connection, binary = self.connection, serialize(self.interface.module)
+        code = (ctypes.c_uint32 * (len(binary) // 4)).from_buffer_copy(binary)
+        shader = connection.create("ShaderModule", vk.ShaderModuleCreateInfo(size=len(binary), code=code))
+        stage = vk.ShaderStageCreateInfo(stage=_COMPUTE_STAGE, module=shader, name=vk.text(self.interface.name))
+        info = vk.ComputePipelineCreateInfo(stage=stage, layout=self.layout)
+        pipeline = connection.library.make("CreateComputePipelines", connection.device, Handle(), 1, info, None)
+        connection.cleanup.callback(connection.library.call, "DestroyPipeline", connection.device, pipeline, None)
+        return pipeline

@@ -1,0 +1,127 @@
+"""The sections of a binary, in the order that the specification demands."""
+
+import struct
+
+from pyopt.dialects import spirv
+from pyopt.dialects.spirv.features import capabilities
+from pyopt.ir.attributes import FloatAttr, IntegerAttr
+from pyopt.ir.elements import raw_value
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.types import i1
+from pyopt.transforms.spirv.abi import ENTRY_POINT_ABI, variables_of
+from pyopt.transforms.spirv.binary.declarations import (
+    Declarations,
+    Instruction,
+    Unwritable,
+    instruction,
+    number_words,
+    string,
+)
+from pyopt.transforms.spirv.binary.functions import FunctionWriter, blaming
+
+_MAGIC = 0x07230203
+_UNREGISTERED_GENERATOR = 0
+
+
+def serialize(module: spirv.Module) -> bytes:
+    """Raises an error at the first op that has no binary form."""
+    if not module.vce_triple:
+        raise module.error("states no version and capabilities; --spirv-update-vce adds them")
+    writer = _ModuleWriter(module, module.vce_triple)
+    for op in module.body.entry:
+        with blaming(op):
+            writer.write(op)
+    return writer.finish()
+
+
+class _ModuleWriter:
+    def __init__(self, module: spirv.Module, vce: spirv.Vce) -> None:
+        self.module, self.vce, self.declarations = module, vce, Declarations()
+        self.glsl, self.table = next(self.declarations.ids), Symbols().table(module)
+        self.symbols = {name: next(self.declarations.ids) for name in self.table}
+        self.entry_points: list[Instruction] = []
+        self.modes: list[Instruction] = []
+        self.names: list[Instruction] = []
+        self.functions: list[Instruction] = []
+
+    def write(self, op: Op) -> None:
+        if isinstance(op, spirv.Func | spirv.GlobalVariable) and op.linkage_attributes:
+            raise Unwritable("has linkage attributes, which Vulkan doesn't allow")
+        if isinstance(op, spirv.Func | spirv.GlobalVariable | spirv.SpecConstant):
+            self.names.append(instruction("Name", self.symbols[op.sym_name], *string(op.sym_name)))
+        match op:
+            case spirv.Func() if ENTRY_POINT_ABI in op.attributes:
+                raise Unwritable("is no entry point yet; --spirv-lower-abi-attrs makes it one")
+            case spirv.Func():
+                self.functions += FunctionWriter(self.declarations, self.symbols, self.glsl).write(op)
+            case spirv.GlobalVariable():
+                self._write_variable(op)
+            case spirv.SpecConstant():
+                self._write_specialization_constant(op)
+            case spirv.EntryPoint():
+                self._write_entry_point(op)
+            case spirv.ExecutionMode() if op.function in self.symbols:
+                mode = spirv.ExecutionModeKind.number(op.execution_mode)
+                self.modes.append(instruction("ExecutionMode", self.symbols[op.function], mode, *op.values))
+            case spirv.ExecutionMode():
+                raise Unwritable(f"names the function '{op.function}', which doesn't exist")
+            case _:
+                raise Unwritable("can't be serialized outside a function")
+
+    def _write_variable(self, op: spirv.GlobalVariable) -> None:
+        id = self.symbols[op.sym_name]
+        self.declarations.variable(id, op.pointer_type, [self.symbols[op.initializer]] if op.initializer else [])
+        if op.built_in is not None and op.built_in not in spirv.BuiltIn.numbers:
+            raise Unwritable(f"is the unknown built-in '{op.built_in}'")
+        decorations = {
+            "DescriptorSet": op.descriptor_set,
+            "Binding": op.binding,
+            "Location": op.interface_location,
+            "BuiltIn": spirv.BuiltIn.numbers.get(op.built_in or ""),
+        }
+        for decoration, number in decorations.items():
+            if number is not None:
+                self.declarations.decorate(id, decoration, number)
+
+    def _write_specialization_constant(self, op: spirv.SpecConstant) -> None:
+        id, value = self.symbols[op.sym_name], op.default_value
+        assert isinstance(value, IntegerAttr | FloatAttr)
+        name, words = (
+            (f"SpecConstant{bool(raw_value(value))}", []) if value.type is i1 else ("SpecConstant", number_words(value))
+        )
+        self.declarations.instructions.append(instruction(name, self.declarations.type(value.type), id, *words))
+        if op.spec_id is not None:
+            self.declarations.decorate(id, "SpecId", op.spec_id)
+
+    def _write_entry_point(self, op: spirv.EntryPoint) -> None:
+        """From version 1.4 on, the interface has every variable that is used, and not just inputs and outputs."""
+        function, interface = self.table[op.function], list(op.interface)
+        assert isinstance(function, spirv.Func)
+        if self.vce.version >= "v1.4":
+            interface += [it.sym_name for it in variables_of(function) if it.sym_name not in interface]
+        model, ids = spirv.ExecutionModel.number(op.execution_model), [self.symbols[name] for name in interface]
+        self.entry_points.append(
+            instruction("EntryPoint", model, self.symbols[op.function], *string(op.function), *ids)
+        )
+
+    def finish(self) -> bytes:
+        module, declarations = self.module, self.declarations
+        models = spirv.AddressingModel.number(module.addressing_model), spirv.MemoryModel.number(module.memory_model)
+        instructions = [
+            *[instruction("Capability", capabilities()[name].number) for name in self.vce.capabilities],
+            *[instruction("Extension", *string(name)) for name in self.vce.extensions],
+            instruction("ExtInstImport", self.glsl, *string("GLSL.std.450")),
+            instruction("MemoryModel", *models),
+            *self.entry_points,
+            *self.modes,
+            *self.names,
+            *map(list, declarations.annotations),
+            *declarations.instructions,
+            *self.functions,
+        ]
+        major, minor = map(int, self.vce.version.removeprefix("v").split("."))
+        words = [_MAGIC, major << 16 | minor << 8, _UNREGISTERED_GENERATOR, next(declarations.ids), 0]
+        for opcode, *operands in instructions:
+            words += [len(operands) + 1 << 16 | opcode, *operands]
+        return struct.pack(f"<{len(words)}I", *words)

@@ -1,0 +1,44 @@
+"""The numbers of SPIR-V's instructions, and of those in GLSL.std.450. A number follows the one before, unless given."""
+
+
+def _numbered(names: str) -> dict[str, int]:
+    numbers, following = {}, 0
+    for entry in names.split():
+        name, _, given = entry.partition("=")
+        numbers[name] = int(given) if given else following
+        following = numbers[name] + 1
+    return numbers
+
+
+CORE = _numbered("""
+    Undef=1 Name=5 Extension=10 ExtInstImport ExtInst MemoryModel=14 EntryPoint ExecutionMode Capability
+    TypeVoid=19 TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeArray=28 TypeRuntimeArray TypeStruct
+    TypePointer=32 TypeFunction ConstantTrue=41 ConstantFalse Constant ConstantComposite
+    SpecConstantTrue=48 SpecConstantFalse SpecConstant Function=54 FunctionParameter FunctionEnd FunctionCall
+    Variable=59 Load=61 Store AccessChain=65 PtrAccessChain=67 InBoundsPtrAccessChain=70 Decorate MemberDecorate
+    VectorExtractDynamic=77 VectorInsertDynamic VectorShuffle CompositeConstruct CompositeExtract CompositeInsert
+    ConvertFToU=109 ConvertFToS ConvertSToF ConvertUToF UConvert SConvert FConvert Bitcast=124
+    SNegate=126 FNegate IAdd FAdd ISub FSub IMul FMul UDiv SDiv FDiv UMod SRem SMod FRem FMod VectorTimesScalar
+    Dot=148 IAddCarry ISubBorrow UMulExtended SMulExtended Any=154 All IsNan IsInf IsFinite
+    Ordered=162 Unordered LogicalEqual LogicalNotEqual LogicalOr LogicalAnd LogicalNot Select IEqual INotEqual
+    UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan SLessThan ULessThanEqual SLessThanEqual
+    FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan FUnordGreaterThan
+    FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual FUnordGreaterThanEqual
+    ShiftRightLogical=194 ShiftRightArithmetic ShiftLeftLogical BitwiseOr BitwiseXor BitwiseAnd Not
+    BitFieldInsert BitFieldSExtract BitFieldUExtract BitReverse BitCount ControlBarrier=224 MemoryBarrier
+    AtomicExchange=229 AtomicCompareExchange AtomicIIncrement=232 AtomicIDecrement AtomicIAdd AtomicISub
+    AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor
+    Phi=245 LoopMerge SelectionMerge Label Branch BranchConditional Return=253 ReturnValue Unreachable
+    GroupNonUniformElect=333 GroupNonUniformBroadcast=337 GroupNonUniformShuffle=345 GroupNonUniformShuffleXor
+    GroupNonUniformShuffleUp GroupNonUniformShuffleDown GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul
+    GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax
+    GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr
+    GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor
+    SDot=4450 UDot SUDot SDotAccSat UDotAccSat SUDotAccSat EXT.AtomicFAdd=6035
+""")
+
+GLSL = _numbered("""
+    Round=1 RoundEven FAbs=4 SAbs FSign SSign Floor Ceil Fract Sin=13 Cos Tan Asin Acos Atan Sinh Cosh Tanh
+    Asinh Acosh Atanh Pow=26 Exp Log Exp2 Log2 Sqrt InverseSqrt FMin=37 UMin SMin FMax UMax SMax FClamp UClamp SClamp
+    FMix Fma=50 Ldexp=53 Length=66 Distance Cross Normalize Reflect=71 FindILsb=73 FindSMsb FindUMsb
+""")
