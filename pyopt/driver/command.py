@@ -11,6 +11,7 @@ import click
 
 from pyopt.driver.output import say
 from pyopt.driver.settings import Request
+from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.passes import ALIASES, all_passes, pass_names
 from pyopt.rewrite.passes import Option
 from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
@@ -92,15 +93,20 @@ def run_command(command: click.Command, arguments: Sequence[str] | None = None) 
         return 128 + signal.SIGINT
     except CompileError as error:
         say(str(error))
+    except Crash as crash:
+        _report_crash(command, crash)
     except click.ClickException as error:
         say(f"{command.name}: error: {error.format_message()}")
-    except (UsageError, OSError) as error:
-        say(f"{command.name}: error: {error}")
     except Exception as error:
-        if os.environ.get("PYOPT_DEBUG"):
-            raise
-        say(f"{command.name}: error: internal error: {error!r}; please report it (PYOPT_DEBUG=1 shows where)")
+        if isinstance(error, UsageError) or (isinstance(error, OSError) and not is_from_plugin(error)):
+            say(f"{command.name}: error: {error}")
+        else:
+            _report_crash(command, Crash(error))
     return 1
+
+
+def _report_crash(command: click.Command, crash: Crash) -> None:
+    say(crash.report() if crash.position else f"{command.name}: {crash.report()}")
 
 
 def run_and_exit(command: click.Command) -> NoReturn:

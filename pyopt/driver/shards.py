@@ -17,7 +17,7 @@ from pyopt.editions import Edition, using_edition
 from pyopt.ir.interned import Spelled
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
-from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
+from pyopt.support.diagnostics import CompileError, Diagnostic, Error, reporting_to
 from pyopt.support.source import Source
 from pyopt.syntax import aliases
 from pyopt.syntax.functions import FunctionLike
@@ -113,7 +113,7 @@ class _Shard:
         with using_edition(edition), reporting_to(diagnostics.append):
             try:
                 transform(module)
-            except CompileError:
+            except Error:
                 return None
             if diagnostics or module.regions[0].entry.ops != ops:
                 return None

@@ -1,13 +1,17 @@
-"""Runs a pipeline of passes, and verifies the IR after each one."""
+"""Runs a pipeline of passes, and verifies the IR after each one.
+
+A pass that can't do its job raises a `CompileError`. Whatever it raises by accident becomes a `Crash`.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pyopt.ir.crashes import Crash
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.passes import Option, Pass
-from pyopt.support.diagnostics import CompileError
+from pyopt.support.diagnostics import CompileError, Error
 
 ANY_OP = "any"
 
@@ -74,15 +78,23 @@ class PassManager:
         for observer in self.observers:
             observer.before_pass(step.definition, op)
         try:
-            changed = step.definition.function(op, **step.arguments)
-            if self.verify_each and changed is not False:
-                _verify_after(step.definition, op)
-        except CompileError:
+            self._apply(step, op)
+        except (CompileError, Crash):
             for observer in reversed(self.observers):
                 observer.after_failure(step.definition, op)
             raise
         for observer in reversed(self.observers):
             observer.after_pass(step.definition, op)
+
+    def _apply(self, step: Step, op: Op) -> None:
+        try:
+            changed = step.definition.function(op, **step.arguments)
+            if self.verify_each and changed is not False:
+                _verify_after(step.definition, op)
+        except Error:
+            raise
+        except Exception as cause:
+            raise Crash(cause, step.definition.name, op) from cause
 
 
 def _verify_after(definition: Pass, op: Op) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from pyopt.support.source import Location, Source, from_bytes, position_of, to_bytes
+from pyopt.support.source import Location, Position, Source, from_bytes, position_of, to_bytes
 
 _EXCERPT_REACH = 200  # bytes shown on each side of the caret
 
@@ -18,6 +18,10 @@ class Diagnostic:
         self.location = location
         self.message = message
         self.notes: list[Diagnostic] = []
+
+    @property
+    def position(self) -> Position | None:
+        return position_of(self.location)
 
     def note(self, location: Location, message: str) -> "Diagnostic":
         self.notes.append(Diagnostic("note", location, message))
@@ -33,12 +37,12 @@ class Diagnostic:
         return "\n".join(lines)
 
     def _heading(self) -> str:
-        return f"{position_of(self.location) or '<unknown>:0'}: {self.severity}: {self.message}"
+        return f"{self.position or '<unknown>:0'}: {self.severity}: {self.message}"
 
     def _excerpt(self, source: Source | None) -> list[str]:
         if isinstance(self.location, tuple):
             source = self.location[0]
-        position = position_of(self.location)
+        position = self.position
         if not (position and source and position.file == source.name):
             return []
         line = source.line(position.line)
@@ -54,13 +58,45 @@ def _printable(data: bytes) -> str:
     return "".join(char if char.isprintable() else "?" for char in text)
 
 
-class CompileError(Exception):
+class Error(Exception):
+    """The base of all that pyopt raises on purpose. `file`, `line` and `column` are `None` where it has no place."""
+
+    @property
+    def message(self) -> str:
+        return str(self.args[0])
+
+    @property
+    def position(self) -> Position | None:
+        return None
+
+    @property
+    def file(self) -> str | None:
+        return self.position.file if self.position else None
+
+    @property
+    def line(self) -> int | None:
+        return self.position.line if self.position else None
+
+    @property
+    def column(self) -> int | None:
+        return self.position.column if self.position else None
+
+
+class CompileError(Error):
     """The input is wrong, or a pass can't do its job on it."""
 
     def __init__(self, location: Location, message: str, *, op: object = None) -> None:
         super().__init__(message)
         self.diagnostic = Diagnostic("error", location, message)
         self.op = op  # shown as "see current operation"
+
+    @property
+    def message(self) -> str:
+        return self.diagnostic.message
+
+    @property
+    def position(self) -> Position | None:
+        return self.diagnostic.position
 
     def note(self, location: Location, message: str) -> "CompileError":
         self.diagnostic.note(location, message)
@@ -70,7 +106,7 @@ class CompileError(Exception):
         return self.diagnostic.render()
 
 
-class UsageError(Exception):
+class UsageError(Error):
     """The request is wrong: an unknown pass, a bad option, a file that can't be opened."""
 
 
