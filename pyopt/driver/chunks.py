@@ -8,7 +8,7 @@ from pyopt.editions import NAMED_EDITIONS, Edition, Evidence, using_edition
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
+from pyopt.syntax.file_reader import read_file, spell_external_resources
 from pyopt.syntax.reader import Reader
 
 
@@ -24,6 +24,7 @@ class Chunk:
             self.content = read_file(reader, implicit_module=not settings.no_implicit_module)
         except CompileError as error:
             self.content = error
+        self.printing = settings.printing._replace(external_resources=spell_external_resources(reader))
 
 
 def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition, Diagnostic | None]:

@@ -132,6 +132,22 @@ class TypeAttr(Attribute):
         return self.value.text
 
 
+class DistinctAttr(Attribute):
+    """`distinct[0]<value>`, which differs from any with another number. The printer numbers them anew."""
+
+    number: int
+    value: Attribute
+
+    def depends_on_style(self) -> bool:
+        return True
+
+    def alias(self) -> str | None:
+        return None if self.value is UNIT else "#distinct"
+
+    def spell(self) -> str:
+        return f"distinct[{self.number}]<{'' if self.value is UNIT else self.value.text}>"
+
+
 class SymbolRef(Attribute):
     """`@root::@nested`."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, TypedAttr, quote, spell_key, spell_number, wrap
 from pyopt.ir.interned import Style
 from pyopt.ir.shaped import ShapedType
@@ -10,6 +11,7 @@ from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Scala
 
 HEX_ABOVE = 100  # longer lists of elements print as one hexadecimal blob
 ELIDED = "__elided__"
+NO_OPAQUE_ELEMENTS = Change("2022-08-01", "dense_resource in place of opaque elements")
 
 
 def scalar_attr(raw: int, type: Type) -> IntegerAttr | FloatAttr:
@@ -35,7 +37,7 @@ class ElementsAttr(TypedAttr):
 
     def spell_in(self, style: Style) -> str:
         if style.elide_above is not None and self.type.element_count > style.elide_above:
-            return f"dense_resource<{ELIDED}> : {self.type.text}"
+            return OpaqueElementsAttr(self.type, "_", "0xDEADBEEF").spell_in(style)
         return self.spell()
 
 
@@ -127,6 +129,23 @@ class SparseAttr(ElementsAttr):
     def spell(self) -> str:
         body = f"{self.indices.spell_elements(allow_hex=False)}, {self.values.spell_elements()}"
         return f"sparse<{body if self.indices.raw else ''}> : {self.type.text}"
+
+
+class OpaqueElementsAttr(ElementsAttr):
+    """Elements that only a dialect can decode, in old text. Nearly always they stand for elided ones."""
+
+    dialect: str
+    data: str
+
+    def depends_on_style(self) -> bool:
+        return True
+
+    def spell_in(self, style: Style) -> str:
+        is_elided = self.data == "0xDEADBEEF" and style.edition.has(NO_OPAQUE_ELEMENTS)
+        return f"dense_resource<{ELIDED}> : {self.type.text}" if is_elided else self.spell()
+
+    def spell(self) -> str:
+        return f"opaque<{quote(self.dialect)}, {quote(self.data)}> : {self.type.text}"
 
 
 class Resource:

@@ -47,6 +47,7 @@ class Op:
 
     syntax: ClassVar[str | None] = None
     older_syntax: ClassVar[Mapping[Change, str | None]] = {}  # the format before each change; `None` is generic
+    newer_operands: ClassVar[Mapping[Change, tuple[str, ...]]] = {}  # the fields that each change added, oldest first
     default_dialect: ClassVar[str] = ""  # the prefix that ops directly inside this one leave out
     outside_properties: ClassVar[tuple[str, ...]] = ()  # declared keys that the generic form shows in `{...}`
     constant_op: ClassVar[str] = "arith.constant"  # what this op becomes when it folds to an attribute

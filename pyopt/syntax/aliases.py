@@ -7,7 +7,7 @@ the text, so the printer can separate a mark's visit from its appearance.
 import re
 from collections import Counter
 
-from pyopt.ir.attributes import spell_key
+from pyopt.ir.attributes import DistinctAttr, spell_key
 from pyopt.ir.elements import Resource, ResourceAttr
 from pyopt.ir.interned import MARK, Spelled, Style, marked
 from pyopt.ir.locations import LocationBody
@@ -40,8 +40,11 @@ def _has_marks(text: str) -> bool:
     return MARK in text or _SHOW in text or _VISIT in text
 
 
-def finish(text: str, style: Style, use_aliases: bool) -> str:
-    return _Aliases(style, use_aliases).finish(text) if _has_marks(text) else text
+def finish(text: str, style: Style, use_aliases: bool, external_resources: str = "") -> str:
+    if not (external_resources or _has_marks(text)):
+        return text
+    aliases = _Aliases(style, use_aliases)
+    return aliases.finish(text) + aliases.resource_section(external_resources) * use_aliases
 
 
 class _Aliases:
@@ -51,6 +54,7 @@ class _Aliases:
         self.leading: set[Spelled] = set()
         self.names: dict[Spelled, str] = {}
         self.texts: dict[str, str] = {}
+        self.distinct: dict[DistinctAttr, int] = {}
         self.resources: dict[Resource, None] = {}
 
     def finish(self, text: str) -> str:
@@ -61,7 +65,7 @@ class _Aliases:
         leading = self.definitions(leading=True)
         body = self.expand(text)
         trailing = self.definitions(leading=False)
-        return leading + body + ("\n" + trailing.rstrip() if trailing else "") + self.resource_section() * self.enabled
+        return leading + body + ("\n" + trailing.rstrip() if trailing else "")
 
     def visit(self, value: Spelled, leading: bool) -> int:
         """Gives the number of aliases in the longest chain from `value` down."""
@@ -87,10 +91,15 @@ class _Aliases:
 
     def definitions(self, leading: bool) -> str:
         return "".join(
-            f"{name} = {self.expand(value.spell_in(self.style))}\n"
+            f"{name} = {self.spell(value)}\n"
             for value, name in self.names.items()
             if (value in self.leading) == leading
         )
+
+    def spell(self, value: Spelled) -> str:
+        if isinstance(value, DistinctAttr):
+            value = value.replace(number=self.distinct.setdefault(value, len(self.distinct)))
+        return self.expand(value.spell_in(self.style))
 
     def expand(self, text: str) -> str:
         return _ANY_MARK.sub(lambda mark: self.texts.get(mark[0]) or self.expand_mark(mark), text)
@@ -102,11 +111,12 @@ class _Aliases:
         if isinstance(value, ResourceAttr):
             self.resources[value.resource] = None
         name = self.names.get(value.location if isinstance(value, LocationBody) else value)
-        self.texts[mark[0]] = name or self.expand(value.spell_in(self.style))
+        self.texts[mark[0]] = name or self.spell(value)
         return self.texts[mark[0]]
 
-    def resource_section(self) -> str:
+    def resource_section(self, external: str) -> str:
         blobs = [f'      {spell_key(it.name)}: "0x{it.blob.hex().upper()}"' for it in self.resources if it.blob]
-        if not blobs:
-            return ""
-        return "\n\n{-#\n  dialect_resources: {\n    builtin: {\n" + ",\n".join(blobs) + "\n    }\n  }\n#-}"
+        own = "    builtin: {\n" + ",\n".join(blobs) + "\n    }" if blobs else ""
+        bodies = {"dialect_resources": own, "external_resources": external}
+        sections = [f"  {name}: {{\n{body}\n  }}" for name, body in bodies.items() if body]
+        return "\n\n{-#\n" + ",\n".join(sections) + "\n#-}" if sections else ""

@@ -13,6 +13,7 @@ from pyopt.ir.attributes import (
     Attribute,
     DenseArrayAttr,
     DictAttr,
+    DistinctAttr,
     StringAttr,
     SymbolRef,
     TypeAttr,
@@ -22,7 +23,7 @@ from pyopt.ir.elements import scalar_attr
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.types import FloatType, IntegerType, Type, f64, i64
 from pyopt.syntax import affine_reader, elements_reader, location_reader
-from pyopt.syntax.dialect_values import read_dialect_value
+from pyopt.syntax.dialect_values import DialectAttr, read_dialect_value
 from pyopt.syntax.numbers import NUMBER, raw_number, read_literal
 from pyopt.syntax.type_reader import read_extent, starts_type
 
@@ -65,6 +66,10 @@ def _read_by_keyword(parser: Parser, type: Type | None) -> Attribute:
             attribute = read(parser)
             parser.expect(">")
             return attribute
+        case "opaque":
+            return elements_reader.read_opaque_elements(parser, type)
+        case "distinct":
+            return _read_distinct(parser)
         case "array":
             return _read_dense_array(parser)
         case "strided":
@@ -84,6 +89,8 @@ def read_dictionary(parser: Parser) -> dict[str, Attribute]:
         if not key or key in entries:
             raise parser.error(f"duplicate key '{key}' in dictionary" if key else "expected an attribute name", start)
         entries[key] = parser.read_attribute() if parser.accept("=") else UNIT
+        if isinstance(entries[key], DialectAttr) and parser.accept(":"):
+            parser.read_type()  # any dialect's attribute may have a type, which those that pyopt knows ignore
 
     parser.read_list("{", read_entry)
     return entries
@@ -110,6 +117,17 @@ def _read_dense_array(parser: Parser) -> Attribute:
     values = parser.read_separated(lambda: read_array_element(parser, element)) if parser.accept(":") else []
     parser.expect(">")
     return DenseArrayAttr(tuple(values), element)
+
+
+def _read_distinct(parser: Parser) -> Attribute:
+    parser.expect("distinct", "[")
+    number = parser.read_integer()
+    parser.expect("]", "<")
+    value = UNIT if parser.peek(">") else parser.read_attribute()
+    parser.expect(">")
+    if (earlier := parser.distinct_values.setdefault(number, value)) is not value:
+        raise ValueError(f"referenced attribute does not match previous definition: {earlier}")
+    return DistinctAttr(number, value)
 
 
 def _read_strided(parser: Parser) -> Attribute:

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from pyopt.ir.elements import DenseAttr, DenseStringsAttr, ElementsAttr, ResourceAttr, SparseAttr, number_type, unpack
+from pyopt.ir.elements import (
+    NO_OPAQUE_ELEMENTS,
+    DenseAttr,
+    DenseStringsAttr,
+    ElementsAttr,
+    OpaqueElementsAttr,
+    ResourceAttr,
+    SparseAttr,
+    number_type,
+    unpack,
+)
 from pyopt.ir.shaped import ShapedType, TensorType
 from pyopt.ir.types import ComplexType, ScalarType, Type, i64
 from pyopt.syntax.numbers import NUMBER, raw_number, read_literal
@@ -30,6 +40,15 @@ def read_elements(parser: Parser, given: Type | None) -> ElementsAttr:
         parser.expect(",")
     second = _Literal(parser)
     return _sparse(_read_closing_type(parser, given), first, second)
+
+
+def read_opaque_elements(parser: Parser, given: Type | None) -> ElementsAttr:
+    parser.saw(NO_OPAQUE_ELEMENTS, False)
+    parser.expect("opaque", "<")
+    dialect = parser.read_string()
+    parser.expect(",")
+    data = decode_hex(parser.read_string())
+    return OpaqueElementsAttr(_read_closing_type(parser, given), dialect, "0x" + data.hex().upper())
 
 
 def decode_hex(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """Reads a whole file, or a chunk of one: aliases, ops and resources."""
 
 from pyopt.ir import registry
+from pyopt.ir.attributes import quote, spell_key
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.locations import LocationAttr
 from pyopt.ir.operation import Op
@@ -39,6 +40,12 @@ def read_file(reader: Reader, implicit_module: bool = True) -> Op:
     return module.create(regions=[Region(body)], location=(reader.source, -1))
 
 
+def spell_external_resources(reader: Reader) -> str:
+    """What the file had under `external_resources`, as the printer takes it."""
+    groups = {name: ",\n      ".join(entries) for name, entries in reader.external_resources.items() if entries}
+    return ",\n".join([f"    {name}: {{\n      {entries}\n    }}" for name, entries in groups.items()])
+
+
 def _resolve_locations(reader: Reader) -> None:
     for target, (name, pos) in reader.later_locations:
         location = reader.use_alias(name, pos)
@@ -48,7 +55,7 @@ def _resolve_locations(reader: Reader) -> None:
 
 
 def _read_resources(reader: Reader) -> None:
-    """`dialect_resources: {builtin: {name: "0x..."}}`. As in mlir-opt, other tools' entries are dropped."""
+    """`dialect_resources: {builtin: {name: "0x..."}}`. Other dialects' are dropped, and external ones kept."""
 
     def read_blob(_: object) -> None:
         resource = reader.resource(reader.read_key())
@@ -57,11 +64,18 @@ def _read_resources(reader: Reader) -> None:
         if len(resource.blob) < 4:
             raise ValueError("a blob starts with four bytes of alignment")
 
+    def read_external() -> str:
+        key = reader.read_key()
+        reader.expect(":")
+        return f"{spell_key(key)}: {reader.accept_one_of('true', 'false') or quote(reader.read_string())}"
+
     def read_group(section: str) -> None:
         group = reader.read_key()
         reader.expect(":")
         if (section, group) == ("dialect_resources", "builtin"):
             reader.read_list("{", lambda: reader.nested(read_blob))
+        elif section == "external_resources":
+            reader.external_resources.setdefault(group, []).extend(reader.read_list("{", read_external))
         else:
             reader.read_balanced()
 

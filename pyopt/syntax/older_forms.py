@@ -34,12 +34,34 @@ def modernize(kind: type[Op], written: dict[str, Attribute], parser: Parser, pos
             if field.since:
                 parser.saw(field.since, True, pos)
     if kind.declaration.stores_segments and (sizes := attributes.pop(_OLD_SEGMENT_SIZES, None)):
-        if isinstance(sizes, DenseAttr) and sizes.type.element_count == len(kind.declaration.operands):
+        if isinstance(sizes, DenseAttr) and (sizes.type.element_count or 0) <= len(kind.declaration.operands):
             parser.saw(DENSE_ARRAYS, False, pos)
             sizes = DenseArrayAttr(sizes.expanded(), i32)
         parser.saw(CAMEL_CASE_SEGMENTS, False, pos)
         attributes[SEGMENT_SIZES] = sizes
+    if kind.newer_operands and isinstance(sizes := attributes.get(SEGMENT_SIZES), DenseArrayAttr):
+        attributes[SEGMENT_SIZES] = _with_newer_operands(kind, sizes, parser, pos)
     return DictAttr.of(attributes)
+
+
+def _with_newer_operands(kind: type[Op], sizes: DenseArrayAttr, parser: Parser, pos: int) -> DenseArrayAttr:
+    """Older text has no sizes for the fields that came later."""
+    written = names = [field.name for field in kind.declaration.operands]
+    for change, added in reversed(list(kind.newer_operands.items())):
+        parser.saw(change, len(written) <= len(sizes.values), pos)
+        if len(written) <= len(sizes.values):
+            break
+        written = [name for name in written if name not in added]
+    if len(written) != len(sizes.values):
+        return sizes
+    by_name = dict(zip(written, sizes.values, strict=True))
+    return DenseArrayAttr(tuple(by_name.get(name, 0) for name in names), i32)
+
+
+def _without_newer_operands(kind: type[Op], sizes: DenseArrayAttr, edition: Edition) -> DenseArrayAttr:
+    newer = [name for change, added in kind.newer_operands.items() if not edition.has(change) for name in added]
+    by_field = zip(kind.declaration.operands, sizes.values, strict=False)
+    return sizes.replace(values=tuple(size for field, size in by_field if size or field.name not in newer))
 
 
 def as_written(kind: type[Op], attributes: dict[str, Attribute], edition: Edition) -> dict[str, Attribute]:
@@ -53,6 +75,8 @@ def as_written(kind: type[Op], attributes: dict[str, Attribute], edition: Editio
             written[field.key] = older.downgrade(written[field.key]) or written[field.key]
         if field.was and not edition.has(field.was[0]):
             written[field.was[1]] = written.pop(field.key)
+    if kind.newer_operands and isinstance(sizes := written.get(SEGMENT_SIZES), DenseArrayAttr):
+        written[SEGMENT_SIZES] = _without_newer_operands(kind, sizes, edition)
     if kind.declaration.stores_segments and SEGMENT_SIZES in written and not edition.has(CAMEL_CASE_SEGMENTS):
         sizes = written.pop(SEGMENT_SIZES)
         if isinstance(sizes, DenseArrayAttr) and sizes.values and not edition.has(DENSE_ARRAYS):

@@ -44,6 +44,8 @@ class Parser(Scanner):
         self.evidence = evidence or Evidence()
         self.aliases: dict[str, Alias] = {}
         self.resources: dict[str, Resource] = {}
+        self.external_resources: dict[str, list[str]] = {}  # the entries of each group, as text
+        self.distinct_values: dict[int, Attribute] = {}
         self.expansion = 0
         self._types_by_text: dict[str, Type] = {}
         self._depth = self._deepest = 0

@@ -32,6 +32,7 @@ class PrintOptions(NamedTuple):
     debug_info: bool = False
     local_scope: bool = False
     elide_above: int | None = None
+    external_resources: str = ""  # the entries of other tools, as the file had them
 
 
 def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = None) -> str:  # noqa: B008 (immutable)
@@ -43,7 +44,8 @@ def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = 
 
 def finish_text(text: str, options: PrintOptions) -> str:
     """Turns what a `Printer` gave into plain text, with the aliases around it."""
-    return aliases.finish(text, Style(current_edition(), options.elide_above), use_aliases=not options.local_scope)
+    style = Style(current_edition(), options.elide_above)
+    return aliases.finish(text, style, not options.local_scope, options.external_resources)
 
 
 class Printer:
@@ -96,7 +98,9 @@ class Printer:
         """` {...}` with the attributes whose keys aren't in `omit`, or nothing if none is left."""
         if op.attributes is NO_ATTRIBUTES:
             return ""
-        kept = {key: value for key, value in op.attributes.entries if key not in omit and key != SEGMENT_SIZES}
+        kept = {key: value for key, value in op.attributes.entries if key not in omit}
+        if op.declaration.has_segments:
+            kept.pop(SEGMENT_SIZES, None)
         if not kept:
             return ""
         for field in op.declaration.attributes:
@@ -131,7 +135,7 @@ class Printer:
             return replacement
         custom = None if self.options.generic else op.write(self)
         if custom is None:
-            return self._generic(op)
+            return self.generic(op)
         return custom_name(op.name, self.edition, self._default_dialect) + custom
 
     def _region(self, region: Region, header: bool, hide_terminator: bool = False) -> str:
@@ -195,7 +199,7 @@ class Printer:
 
     # The generic form.
 
-    def _generic(self, op: Op) -> str:
+    def generic(self, op: Op) -> str:
         attributes = self._with_defaults(op)
         visits = "".join([aliases.visit_only(attributes[key].text) for key in sorted(attributes)])
         properties, dictionary = self._generic_attributes(op, attributes)

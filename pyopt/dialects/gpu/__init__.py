@@ -7,5 +7,7 @@ from pyopt.dialects.gpu.kernels import *
 from pyopt.dialects.gpu.launches import *
 from pyopt.dialects.gpu.mapping import *
 from pyopt.dialects.gpu.matrices import *
+from pyopt.dialects.gpu.sparse import *
+from pyopt.dialects.gpu.sparse_products import *
 from pyopt.dialects.gpu.streams import *
 from pyopt.dialects.gpu.threads import *

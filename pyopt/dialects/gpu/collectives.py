@@ -141,8 +141,6 @@ class Shuffle(Op, name="gpu.shuffle", traits=(Pure, SameTypes("value", "received
     older_syntax = {GPU_ENUMS: "$value `,` $offset `,` $width `` $mode attr-dict `:` type($value)"}
 
     def result_names(self) -> Sequence[str]:
-        if not current_edition().has(GPU_ENUMS):
-            return ()
         return ["shuffleResult" if current_edition().has(NAMED_RESULTS) else "result", "valid"]
 
 

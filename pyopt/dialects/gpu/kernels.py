@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.func import check_returned
+from pyopt.editions import Change
 from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictAttr, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand
 from pyopt.ir.graph import Value
@@ -18,6 +19,8 @@ from pyopt.syntax.functions import FunctionLike, read_signature
 from pyopt.syntax.kinds import AnyKind, DictKind, I32ArrayKind, I64Kind, ListKind, SymbolNameKind, UnitKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import NamedArgument, Reader
+
+NO_MODULE_END = Change("2024-08-02", "gpu.module without a terminator")
 
 AddressSpace = Enum("gpu.address_space", "global workgroup private")
 
@@ -43,6 +46,24 @@ class Module(Op, name="gpu.module", traits=(Symbol, SymbolTable, IsolatedFromAbo
             raise self.error("region should have no arguments")
         if self.targets == ():
             raise self.error("needs at least one target in its list of targets")
+
+    def modernize_regions(self, reader: Reader) -> None:
+        for block in self.regions[0].blocks if self.regions else ():
+            if isinstance(block.last, ModuleEnd) and not (block.last.operands or block.last.results):
+                block.last.erase()
+
+    def write_as_other_ops(self, printer: Printer) -> str | None:
+        """Only the generic form ever showed the terminator."""
+        if not printer.options.generic or printer.edition.has(NO_MODULE_END) or len(self.body.blocks) != 1:
+            return None
+        self.body.entry.insert(end := ModuleEnd(location=self.location))
+        text = printer.generic(self)
+        end.erase()
+        return text
+
+
+class ModuleEnd(Op, name="gpu.module_end", traits=(Terminator, HasParent("gpu.module")), until=NO_MODULE_END):
+    """Ends a `gpu.module` in generic form. It exists only in the text."""
 
 
 class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):

@@ -9,8 +9,9 @@ from pyopt.dialects.gpu.kernels import Func, Module, accept_attributions, check_
 from pyopt.dialects.gpu.streams import ASYNC, Command, TokenType
 from pyopt.dialects.gpu.threads import DIMENSIONS
 from pyopt.editions import Change
-from pyopt.ir.attributes import SymbolRef, spell_symbol
+from pyopt.ir.attributes import DenseArrayAttr, SymbolRef, spell_symbol
 from pyopt.ir.constraints import I32, I64, Index
+from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, region, variadic_operand
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op
@@ -25,12 +26,17 @@ from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import NamedArgument, Reader
 from pyopt.syntax.scopes import Use
 
-LAUNCH_SIZE_TYPES = Change("2023-08-11", "sizes of other types than index on gpu.launch_func")
+DYNAMIC_SHARED_MEMORY = Change("2021-10-01", "a size of dynamic shared memory on launches")
+ASYNC_LAUNCH = Change("2022-04-21", "tokens on gpu.launch")
+LAUNCH_SIZE_TYPES = Change("2023-08-11", "a stream, and sizes of other types than index, on gpu.launch_func")
+KERNEL_CLUSTERS = Change("2023-11-27", "clusters on gpu.launch_func")
+LAUNCH_CLUSTERS = Change("2024-01-06", "clusters on gpu.launch")
 
 CONTAINER_MODULE = "gpu.container_module"
 
 _Size = Index | I32 | I64
 _SIZE_FIELDS = [f"{level}_{axis}" for level in ("grid", "block", "cluster") for axis in DIMENSIONS]
+_CLUSTER_FIELDS = tuple(_SIZE_FIELDS[6:])
 
 
 class GridLaunch(Command, traits=(SameTypes(*_SIZE_FIELDS),)):
@@ -74,6 +80,7 @@ class Launch(GridLaunch, name="gpu.launch", traits=(AffineScope, AllocationScope
     body = region()
 
     outside_properties = ("workgroup_attributions",)
+    newer_operands = {LAUNCH_CLUSTERS: _CLUSTER_FIELDS}
 
     @property
     def coordinates(self) -> Sequence[Value]:
@@ -114,6 +121,12 @@ class Launch(GridLaunch, name="gpu.launch", traits=(AffineScope, AllocationScope
             if not (block.successors or isinstance(block.terminator, Terminator)):
                 error = block.terminator.error("stands where 'gpu.terminator' or a branch is expected")
                 raise error.note(self.location, "in 'gpu.launch' body region")
+
+    def modernize_regions(self, reader: Reader) -> None:
+        """Without dependencies, the operands needed no sizes."""
+        if SEGMENT_SIZES not in self.attributes and len(self.operands) in (6, 7):
+            reader.saw(ASYNC_LAUNCH, False, reader.op_pos)
+            self.set_attribute(SEGMENT_SIZES, DenseArrayAttr((0, *[1] * 6, 0, 0, 0, len(self.operands) - 6), i32))
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -195,6 +208,12 @@ class LaunchFunc(GridLaunch, name="gpu.launch_func"):
         "`threads` `in` ` ` `(` $block_x `,` $block_y `,` $block_z `)` `` custom<size_type>(type($grid_x)) "
         "(`dynamic_shared_memory_size` $shared_memory_size^)? custom<arguments>($arguments, type($arguments)) attr-dict"
     )
+
+    newer_operands = {
+        DYNAMIC_SHARED_MEMORY: ("shared_memory_size",),
+        LAUNCH_SIZE_TYPES: ("stream",),
+        KERNEL_CLUSTERS: _CLUSTER_FIELDS,
+    }
 
     @classmethod
     def build(

@@ -29,7 +29,6 @@ class Request(Op):
     """Starts once its dependencies are done. With `async` it gives a token, its last result, and doesn't block."""
 
     dependencies = variadic_operand(Token)
-    token: Value[TokenType] | None
 
     @staticmethod
     def read_async(reader: Reader) -> tuple[Type | None, list[Use]]:
@@ -38,7 +37,7 @@ class Request(Op):
 
     def write_async(self, printer: Printer) -> str:
         dependencies = [f"[{printer.names(self.dependencies)}]"] if self.dependencies else []
-        return " ".join(["async"] * bool(self.token) + dependencies)
+        return " ".join(["async"] * (self.result_types[-1:] == (TokenType(),)) + dependencies)
 
 
 class Command(Request):

@@ -89,3 +89,86 @@ gpu.module @m {
   // expected-error @+1 {{must have 3 elements, but has 1}}
   gpu.func @short_size() attributes {known_block_size = array<i32: 32>} { gpu.return }
 }
+
+// -----
+
+func.func @no_container(%n: index) {
+  // expected-error @below {{to have the 'gpu.container_module' attribute}}
+  gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
+  return
+}
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @m {}
+  func.func @unknown_kernel(%n: index) {
+    // expected-error @below {{kernel function '@m::@k' is undefined}}
+    gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
+    return
+  }
+}
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @m { gpu.func @k(%x: f32) kernel { gpu.return } }
+  func.func @wrong_argument(%n: index) {
+    // expected-error @below {{type of function argument 0 does not match}}
+    gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%n : index)
+    return
+  }
+}
+
+// -----
+
+func.func @wrong_terminator(%n: index) {
+  // expected-note @below {{in 'gpu.launch' body region}}
+  gpu.launch blocks(%x, %y, %z) in (%a = %n, %b = %n, %c = %n) threads(%u, %v, %w) in (%d = %n, %e = %n, %f = %n) {
+    // expected-error @below {{'gpu.terminator' or a branch is expected}}
+    gpu.yield
+  }
+  return
+}
+
+// -----
+
+func.func @missing_size() {
+  // expected-error @below {{has 0 dynamic sizes}}
+  %buffer = gpu.alloc () : memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @copy_of_other_shape(%a: memref<4xf32>, %b: memref<8xf32>) {
+  // expected-error @below {{incompatible shape}}
+  gpu.memcpy %a, %b : memref<4xf32>, memref<8xf32>
+  return
+}
+
+// -----
+
+func.func @reduction_for_integers(%x: f32) {
+  // expected-error @below {{`xor` reduction operation is not compatible}}
+  %0 = gpu.all_reduce xor %x {} : (f32) -> f32
+  return
+}
+
+// -----
+
+func.func @odd_cluster(%x: f32) {
+  // expected-error @below {{cluster size 3 is not a power of two}}
+  %0 = gpu.subgroup_reduce add %x cluster(size = 3) : (f32) -> f32
+  return
+}
+
+// -----
+
+func.func @uneven_spread(%lane: index, %x: vector<16xf32>) {
+  // expected-error @below {{can't spread 'vector<16xf32>' over 32 lanes}}
+  %0 = gpu.warp_execute_on_lane_0(%lane)[32] -> (vector<1xf32>) {
+    gpu.yield %x : vector<16xf32>
+  }
+  return
+}

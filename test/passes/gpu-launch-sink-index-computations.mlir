@@ -1,0 +1,25 @@
+// RUN: pyopt %s --split-input-file --gpu-launch-sink-index-computations | FileCheck %s
+
+// The size of a buffer that the body uses anyway is computed inside. That of another buffer isn't.
+// CHECK-LABEL: func.func @sizes
+//  CHECK-SAME: (%[[ARG0:.+]]: index, %[[ARG1:.+]]: memref<?xindex>, %[[ARG2:.+]]: memref<?xindex>) {
+//       CHECK: %[[C0:.+]] = arith.constant 0 : index
+//       CHECK: %[[DIM:.+]] = memref.dim %[[ARG1]], %[[C0]] : memref<?xindex>
+//       CHECK: %[[DIM_0:.+]] = memref.dim %[[ARG2]], %[[C0]] : memref<?xindex>
+//       CHECK: gpu.launch blocks(%[[ARG3:.+]], %[[ARG4:.+]], %[[ARG5:.+]]) in (%[[ARG9:.+]] = %[[ARG0]], %[[ARG10:.+]] = %[[ARG0]], %[[ARG11:.+]] = %[[ARG0]]) threads(%[[ARG6:.+]], %[[ARG7:.+]], %[[ARG8:.+]]) in (%[[ARG12:.+]] = %[[ARG0]], %[[ARG13:.+]] = %[[ARG0]], %[[ARG14:.+]] = %[[ARG0]]) {
+//       CHECK: %[[C0_1:.+]] = arith.constant 0 : index
+//       CHECK: %[[DIM_2:.+]] = memref.dim %[[ARG1]], %[[C0_1]] : memref<?xindex>
+//       CHECK: %[[V0:.+]] = arith.addi %[[DIM_2]], %[[DIM_0]] : index
+//       CHECK: memref.store %[[V0]], %[[ARG1]][%[[ARG6]]] : memref<?xindex>
+//       CHECK: gpu.terminator
+func.func @sizes(%n: index, %used: memref<?xindex>, %other: memref<?xindex>) {
+  %c0 = arith.constant 0 : index
+  %own = memref.dim %used, %c0 : memref<?xindex>
+  %foreign = memref.dim %other, %c0 : memref<?xindex>
+  gpu.launch blocks(%bx, %by, %bz) in (%a = %n, %b = %n, %c = %n) threads(%tx, %ty, %tz) in (%d = %n, %e = %n, %f = %n) {
+    %sum = arith.addi %own, %foreign : index
+    memref.store %sum, %used[%tx] : memref<?xindex>
+    gpu.terminator
+  }
+  return
+}
