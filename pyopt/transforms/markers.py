@@ -9,6 +9,10 @@ WORKGROUP = "workgroup"  # a tile, to be shared out among the invocations of one
 COPY_TO_WORKGROUP_MEMORY = "copy_to_workgroup_memory"
 VECTORIZE = "vectorize"
 
+# Beside the marker of a workgroup's tile: an invocation's part of it, and the loops that invocations share.
+INVOCATION_TILE = "pyopt.invocation_tile"
+INVOCATION_LOOPS = "pyopt.invocation_loops"
+
 
 def marker_of(op: Op) -> str | None:
     marker = op.attributes.get(MARKER)

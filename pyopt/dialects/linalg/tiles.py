@@ -24,26 +24,26 @@ from pyopt.syntax.mixed import Mixed
 def check_loop(op: Structured, loop: int) -> None:
     for position, map in enumerate(op.indexing_maps):
         for subscript in map.results:
-            if subscript is AffineDim(loop) or loop not in _loops_in(subscript):
+            if subscript is AffineDim(loop) or loop not in loops_in(subscript):
                 continue
             problem = f"can't be tiled along loop #{loop}: the subscript '{subscript}' of operand #{position}"
             if op.padding_value(position):
                 raise op.error(f"{problem} is padded, and each tile would be padded in its turn")
-            if not _is_linear(subscript):
+            if not is_linear(subscript):
                 raise op.error(f"{problem} is not linear")
-            if _slopes(subscript, map.dims)[loop] < 0:
+            if slopes(subscript, map.dims)[loop] < 0:
                 raise op.error(f"{problem} falls as the loop advances")
 
 
-def _loops_in(subscript: AffineExpr) -> list[int]:
+def loops_in(subscript: AffineExpr) -> list[int]:
     return [part.position for part in subscript.walk() if isinstance(part, AffineDim)]
 
 
-def _is_linear(subscript: AffineExpr) -> bool:
+def is_linear(subscript: AffineExpr) -> bool:
     return all(part.operator in ("+", "*") for part in subscript.walk() if isinstance(part, AffineBinary))
 
 
-def _slopes(subscript: AffineExpr, loops: int) -> list[int]:
+def slopes(subscript: AffineExpr, loops: int) -> list[int]:
     """How far one step of each loop moves a linear subscript."""
     steps = [[int(loop == moved) for loop in range(loops)] for moved in range(loops)]
     return [(subscript.evaluate(step) or 0) - (subscript.evaluate([0] * loops) or 0) for step in steps]
@@ -64,7 +64,7 @@ def emit_tile(builder: Builder, op: Structured, tile: Tile, outputs: Sequence[Va
 
 def emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> Tile | None:
     """The part of an operand that a tile reaches, or `None` if no tiled loop moves over it."""
-    moved = [any(tile.cuts(loop) for loop in _loops_in(subscript)) for subscript in map.results]
+    moved = [any(tile.cuts(loop) for loop in loops_in(subscript)) for subscript in map.results]
     if not any(moved):
         return None
     spans = [
@@ -79,7 +79,7 @@ def _emit_span(builder: Builder, tile: Tile, subscript: AffineExpr) -> tuple[Mix
     if isinstance(subscript, AffineDim):
         return tile.offsets[subscript.position], tile.sizes[subscript.position]
     loops = len(tile.sizes)
-    terms = list(zip(affine_dims(loops), _slopes(subscript, loops), strict=True))
+    terms = list(zip(affine_dims(loops), slopes(subscript, loops), strict=True))
     offset = sum((start * slope for start, slope in terms), AffineConstant(0))
     greatest = subscript.substitute([size - 1 if slope > 0 else 0 for size, slope in terms])
     return (

@@ -51,6 +51,7 @@ def run(
     linalg_on_tensors: Annotated[
         bool, "Distribute all tiles cyclically, and count an executable's workgroups from its workload."
     ] = False,
+    any_size: Annotated[bool, "Distribute tiles and copies so that a smaller workgroup is right too."] = False,
 ) -> None:
     for function in launch.public_functions(root):
         if len(function.body.blocks) > 1:
@@ -63,7 +64,7 @@ def run(
         for op in dispatches:
             map_to_grid(function, op, from_workload=linalg_on_tensors)
         if tiles:
-            map_to_workgroup(function, tiles, always_cyclic=linalg_on_tensors)
+            map_to_workgroup(function, tiles, always_cyclic=linalg_on_tensors, any_size=any_size)
         for loop in function.walk(scf.Parallel):
             serialize(loop)
 

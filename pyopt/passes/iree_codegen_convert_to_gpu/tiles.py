@@ -25,7 +25,7 @@ class _Tile(NamedTuple):
         return [upper_bound(upper) for upper in reversed(self.loop.upper[: launch.DIMENSIONS])]
 
 
-def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyclic: bool) -> None:
+def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyclic: bool, any_size: bool) -> None:
     insert_barriers(ops)
     tiles = [_lower(op) for op in ops]
     size = launch.workgroup_size(function)
@@ -37,9 +37,9 @@ def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyc
             launch.set_workgroup_count(function, [1])
     for tile in tiles:
         if tile.copied:
-            distribute_copy(tile.loop, tile.copied, size)
+            distribute_copy(tile.loop, tile.copied, None if any_size else size)
         else:
-            _distribute(tile, size, always_cyclic)
+            _distribute(tile, size, always_cyclic or any_size)
 
 
 def _lower(op: Tileable) -> _Tile:

@@ -1,0 +1,32 @@
+"""Compiles the linalg ops of each public function to SPIR-V modules for Vulkan, which that function launches.
+
+It is `--linalg-to-kernels-pipeline`, with the same options, and then the conversion of each `gpu.module` to a
+`spirv.module` beside it. `--dump-pass-pipeline` prints the passes.
+"""
+
+from pyopt.passes import linalg_to_kernels_pipeline as kernels
+from pyopt.rewrite.composites import Composite, Stage, stage
+
+
+@Composite
+def run(
+    *,
+    workgroup_tile: kernels.WorkgroupTile = (),
+    invocation_tile: kernels.InvocationTile = (),
+    promote: kernels.Promote = False,
+    reduction_tile: kernels.ReductionTile = 16,
+) -> list[Stage]:
+    return [
+        stage(
+            "linalg-to-kernels-pipeline",
+            workgroup_tile=workgroup_tile,
+            invocation_tile=invocation_tile,
+            promote=promote,
+            reduction_tile=reduction_tile,
+        ),
+        stage("lower-affine"),
+        stage("cse"),
+        stage("convert-gpu-to-spirv"),
+        stage("spirv-lower-abi-attrs"),
+        stage("spirv-update-vce"),
+    ]

@@ -1,0 +1,48 @@
+"""Replaces each loop that runs at most once by its body, under an `scf.if` if it may not run at all.
+
+In a kernel with `known_block_size = array<i32: 64, 1, 1>`,
+
+    scf.for %i = %thread_id_x to %c50 step %block_dim_x {
+      memref.store %zero, %out[%i] : memref<50xf32>
+    }
+
+becomes
+
+    %runs = arith.cmpi slt, %thread_id_x, %c50 : index
+    scf.if %runs {
+      memref.store %zero, %out[%thread_id_x] : memref<50xf32>
+    }
+
+That is what a cyclic distribution comes to when there are enough processors. Ids and sizes of the grid that
+can have only one value become constants. Loops that carry values stay as they are.
+"""
+
+from pyopt.dialects import arith, gpu, scf
+from pyopt.ir.builder import Builder
+from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms.ranges import range_of
+
+
+@define_pass("RemoveSingleIterationLoopsPass", on=FUNCTIONS)
+def run(function: FunctionLike) -> None:
+    for query in function.walk(gpu.GridQuery):
+        if (known := range_of(query.result)) and known.least == known.most:
+            query.replace_with([Builder.before(query).constant(known.least)])
+    # Inner loops go first, while the loops around them still bound their induction variables.
+    for loop in reversed(function.walk(scf.For)):
+        _remove_if_single(loop)
+
+
+def _remove_if_single(loop: scf.For) -> None:
+    lower, upper, step = range_of(loop.lower), range_of(loop.upper), range_of(loop.step)
+    if loop.results or loop.unsigned or not (lower and upper and step) or lower.least + step.least < upper.most:
+        return
+    rewriter = Rewriter(loop)
+    if lower.most >= upper.least:
+        runs = rewriter.value(arith.CmpI(loop.lower, loop.upper, predicate="slt"))
+        then = rewriter.add(scf.If.build(runs)).then.entry
+        rewriter.move_to(then, then.terminator)
+    rewriter.inline_body(loop.body.entry, [loop.lower])
+    loop.erase()

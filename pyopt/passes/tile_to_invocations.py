@@ -1,0 +1,73 @@
+"""Cuts a workgroup's tile into smaller ones, and shares these out among its invocations.
+
+    linalg.matmul {pyopt.invocation_loops = array<i64: 0, 1>, pyopt.invocation_tile = array<i64: 8, 8, 0>}
+        ins(%a, %b) outs(%c : memref<64x64xf32>)
+
+becomes
+
+    scf.for %i = %thread_id_y_times_8 to %c64 step %block_dim_y_times_8 {
+      scf.for %j = %thread_id_x_times_8 to %c64 step %block_dim_x_times_8 {
+        linalg.matmul {__internal_linalg_transform__ = "vectorize"} ins(%rows, %columns) outs(%part : memref<8x8xf32>)
+
+It takes the ops that have both attributes, which `--tile-to-workgroups` sets. The last of the listed loops goes
+to x, the others to y and z. The workgroup may have any size along these axes, and must have 1 along the rest.
+
+A tile that `--vectorize-tiles` would not take becomes loops. A barrier follows an op on workgroup memory.
+"""
+
+from pyopt.dialects import gpu, linalg
+from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.builder import Builder
+from pyopt.ir.graph import Value
+from pyopt.ir.tiling import Tileable
+from pyopt.ir.types import IntegerType
+from pyopt.rewrite.greedy import apply_greedily
+from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms.distribution import Processor, local_invocations
+from pyopt.transforms.linalg_loops import lower_to_loops
+from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
+from pyopt.transforms.ranges import known_divisor
+from pyopt.transforms.tiling import Distribution, tile
+from pyopt.transforms.vectorization import vector_loops
+from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
+
+
+@define_pass("TileToInvocationsPass", on=FUNCTIONS)
+def run(function: FunctionLike) -> bool:
+    ops = [op for op in function.walk(Tileable) if INVOCATION_TILE in op.attributes]
+    for op in ops:
+        _distribute(op, _take_numbers(op, INVOCATION_TILE), _take_numbers(op, INVOCATION_LOOPS))
+    if ops:
+        apply_greedily(function)
+    return bool(ops)
+
+
+def _take_numbers(op: Tileable, name: str) -> tuple[int, ...]:
+    numbers = op.attributes.get(name)
+    if not (isinstance(numbers, DenseArrayAttr) and isinstance(numbers.element, IntegerType)):
+        raise op.error(f"needs an array of integers as its '{name}'")
+    op.set_attribute(name, None)
+    return numbers.values
+
+
+def _distribute(op: Tileable, sizes: tuple[int, ...], loops: tuple[int, ...]) -> None:
+    shareable = [loop for loop, size in enumerate(sizes[: len(op.iterator_types)]) if size and op.is_independent(loop)]
+    if op.has_tensors or len(loops) > len(gpu.DIMENSIONS) or [it for it in shareable if it in loops] != list(loops):
+        raise op.error(f"must work on memrefs, with up to three tiled parallel loops in order in '{INVOCATION_LOOPS}'")
+    if any(map(is_workgroup_memory, op.operands)):
+        Builder.after(op).add(barrier())
+    divisors = [known_divisor(loop.upper) for loop in op.loop_ranges(Builder.before(op))]
+    nest = tile(op, sizes, Distribution(_invocations, loops))
+    for extent, size, divisor in zip(nest.tile.sizes, sizes, divisors, strict=False):
+        if size and divisor % size == 0 and isinstance(extent, Value):  # even a partial tile splits into whole ones
+            extent.replace_uses(Builder.before(nest.loops[0]).constant(size))
+    assert isinstance(nest.op, Tileable)
+    if isinstance(nest.op, linalg.Structured) and vector_loops(nest.op):
+        set_marker(nest.op, VECTORIZE)
+    else:
+        lower_to_loops(nest.op, parallel=False)
+
+
+def _invocations(builder: Builder, axis: int) -> Processor:
+    return local_invocations(builder, gpu.DIMENSIONS[axis])
