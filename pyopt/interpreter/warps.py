@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pyopt.interpreter.aggregates import assembled, lanes
+from pyopt.interpreter.aggregates import assembled, blank, lanes
 from pyopt.interpreter.faults import Poison, Undefined
 from pyopt.interpreter.grid import WARP_SIZE
 from pyopt.interpreter.machine import Frame, Meeting, Running
@@ -26,6 +26,13 @@ T = TypeVar("T")
 
 def lane_of(frame: Frame) -> int:
     return frame.invocation.rank % WARP_SIZE
+
+
+def from_lane(op: Op, values: Sequence[Datum], lane: int) -> Datum:
+    """One lane's contribution, as the op's first result."""
+    return (
+        values[lane] if 0 <= lane < len(values) else blank(op, op.results[0].type, "it reads a lane that takes no part")
+    )
 
 
 def once_per_warp(op: Op, frame: Frame, contribution: object, work: Callable[[list[Any]], T]) -> Running[T]:

@@ -1,3 +1,3 @@
-"""Threads, and the matrices that they share."""
+"""Launches, threads, and what threads do together."""
 
-from pyopt.interpreter.dialects.gpu import matrices, threads  # noqa: F401 (they declare the meanings)
+from pyopt.interpreter.dialects.gpu import collectives, host, matrices, threads  # noqa: F401 (they declare the meanings)

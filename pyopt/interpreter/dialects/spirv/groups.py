@@ -3,14 +3,13 @@
 from functools import reduce
 
 from pyopt.dialects import arith, spirv
-from pyopt.interpreter.aggregates import blank
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
-from pyopt.interpreter.warps import lane_of
+from pyopt.interpreter.warps import from_lane, lane_of
 from pyopt.ir.operation import Op
 
 
@@ -38,7 +37,7 @@ def exchange(op: spirv.GroupExchange, frame: Frame) -> Running[Datum]:
         case spirv.GroupNonUniformShuffleDown():
             source += lane
     values = yield Meeting(op, "warp", frame[op.value])
-    return values[source] if 0 <= source < len(values) else blank(op, op.result.type, f"there is no lane {source}")
+    return from_lane(op, values, source)
 
 
 _COMBINERS: dict[type[Op], type[Op]] = {

@@ -1,0 +1,92 @@
+"""What the host asks of a device. Each request is done at once, so a token stands for nothing."""
+
+from collections.abc import Sequence
+
+from pyopt.dialects import gpu
+from pyopt.interpreter.abi import run_as
+from pyopt.interpreter.allocation import allocate
+from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.grid import Launch, run_grid
+from pyopt.interpreter.machine import Frame, Invocation, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.values import Datum
+from pyopt.ir.types import FunctionType
+from pyopt.syntax.functions import FunctionLike
+
+
+def _tokens(op: gpu.Request) -> list[Datum]:
+    return [None] if op.token else []
+
+
+def _grid(op: gpu.GridLaunch, frame: Frame) -> Launch:
+    grid = Launch(tuple(frame.integers(op.grid_size)), tuple(frame.integers(op.block_size)))
+    if op.cluster_size:
+        raise Unsupported(op, "launches clusters, which the interpreter doesn't have")
+    if min(grid.workgroups) < 0 or min(grid.size) < 1:
+        raise Undefined(op, f"launches {list(grid.workgroups)} blocks of {list(grid.size)} threads")
+    return grid
+
+
+@meaning
+def launch(op: gpu.Launch, frame: Frame) -> list[Datum]:
+    grid = _grid(op, frame)
+
+    def kernel(invocation: Invocation) -> Running[Sequence[Datum]]:
+        own = Frame(invocation, frame.depth)
+        own.values.update(frame.values)
+        buffers = [allocate(op, it, (), invocation) for it in (*op.workgroup_attributions, *op.private_attributions)]
+        return own.run(
+            op.body, [*invocation.workgroup_id, *invocation.local_id, *grid.workgroups, *grid.size, *buffers]
+        )
+
+    run_grid(op, frame.machine, grid, kernel)
+    return _tokens(op)
+
+
+@meaning
+def launch_function(op: gpu.LaunchFunc, frame: Frame) -> list[Datum]:
+    kernel = frame.machine.symbols.lookup(op, op.kernel)
+    if not isinstance(kernel, FunctionLike):
+        raise Unsupported(op, "launches a kernel whose IR is not there")
+    signature = FunctionType(tuple(argument.type for argument in op.arguments), ())
+    run_as(signature, kernel, frame.all(op.arguments), frame.machine, _grid(op, frame))
+    return _tokens(op)
+
+
+@meaning
+def wait(op: gpu.Wait, frame: Frame) -> list[Datum]:
+    return _tokens(op)
+
+
+@meaning
+def set_up(op: gpu.HostRegister | gpu.HostUnregister | gpu.SetDefaultDevice, frame: Frame) -> None:
+    """There is one device, and it sees all memory."""
+
+
+@meaning
+def alloc(op: gpu.Alloc, frame: Frame) -> list[Datum]:
+    return [allocate(op, op.memref, frame.integers(op.dynamic_sizes), frame.invocation), *_tokens(op)]
+
+
+@meaning
+def dealloc(op: gpu.Dealloc, frame: Frame) -> list[Datum]:
+    buffer = frame.view(op.memref).buffer
+    if buffer.is_freed:
+        raise Undefined(op, "frees a buffer that was freed")
+    buffer.is_freed = True
+    return _tokens(op)
+
+
+@meaning
+def copy(op: gpu.Memcpy, frame: Frame) -> list[Datum]:
+    target, source = frame.view(op.target), frame.view(op.source)
+    if target.shape != source.shape:
+        raise Undefined(op, f"copies the shape {list(source.shape)} to {list(target.shape)}")
+    target.write_all(op, frame.stamp, source.read_all(op, frame.stamp))
+    return _tokens(op)
+
+
+@meaning
+def fill(op: gpu.Memset, frame: Frame) -> list[Datum]:
+    frame.view(op.target).write_all(op, frame.stamp, frame[op.value])
+    return _tokens(op)
