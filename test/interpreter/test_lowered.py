@@ -127,3 +127,64 @@ def test_a_warp_must_agree_on_the_address():
     }"""
     with pytest.raises(Undefined, match="lanes 0 and 1 disagree"):
         both(text, [np.zeros((64, 16), np.float16)])
+
+
+def test_the_wmma_ops_of_2021():
+    text = """gpu.module @m {
+      func @f(%a: memref<32x32xf16>, %d: memref<32x32xf16>, %i: index) {
+        %lhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {leadDimension = 32 : index}
+            : memref<32x32xf16> -> !gpu.mma_matrix<16x16xf16, "AOp">
+        %rhs = gpu.subgroup_mma_load_matrix %d[%i, %i] {leadDimension = 32 : index}
+            : memref<32x32xf16> -> !gpu.mma_matrix<16x16xf16, "BOp">
+        %acc = gpu.subgroup_mma_load_matrix %a[%i, %i] {leadDimension = 32 : index}
+            : memref<32x32xf16> -> !gpu.mma_matrix<16x16xf16, "COp">
+        %r = gpu.subgroup_mma_compute %lhs, %rhs, %acc : !gpu.mma_matrix<16x16xf16, "AOp">,
+            !gpu.mma_matrix<16x16xf16, "BOp"> -> !gpu.mma_matrix<16x16xf16, "COp">
+        gpu.subgroup_mma_store_matrix %r, %d[%i, %i] {leadDimension = 32 : index}
+            : !gpu.mma_matrix<16x16xf16, "COp">, memref<32x32xf16>
+        return
+      }
+    }"""
+    inputs = [whole_numbers((32, 32), np.float16, seed) / 64 for seed in (0, 1)]
+    lowering = "convert-gpu-to-nvvm index-bitwidth=32"
+    assert "nvvm.wmma.m16n16k16.mma.row.row.f16.f16" in [op.name for op in after(text, lowering).walk()]
+    before, lowered = both(text, [*inputs, 16], lowering)
+    assert before == lowered
+
+
+def test_a_wrong_leading_dimension_shows():
+    text = MATMUL.format(m=16, n=16, k=16, factor="f16", sum="f32", stored="f16")
+    inputs = [whole_numbers((40, 40), np.float16), np.zeros((16, 16), np.float32), np.zeros((40, 40), np.float32), 8]
+    right, _ = both(text, inputs)
+    _, wrong = both(text.replace("leadDimension = 40", "leadDimension = 32", 1), inputs, "convert-gpu-to-nvvm")
+    assert right[0] != wrong[0]
+
+
+REVERSE = """
+gpu.module @kernels {
+  gpu.func @f(%data: memref<8xf32>, %scale: f32) workgroup(%tile: memref<4xf32, #gpu.address_space<workgroup>>)
+      kernel attributes {known_block_size = array<i32: 4, 1, 1>, known_grid_size = array<i32: 2, 1, 1>,
+                         spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+    %c3 = arith.constant 3 : index
+    %thread = gpu.thread_id x
+    %id = gpu.global_id x
+    %mine = memref.load %data[%id] : memref<8xf32>
+    memref.store %mine, %tile[%thread] : memref<4xf32, #gpu.address_space<workgroup>>
+    gpu.barrier
+    %mirror = arith.subi %c3, %thread : index
+    %theirs = memref.load %tile[%mirror] : memref<4xf32, #gpu.address_space<workgroup>>
+    %root = math.sqrt %theirs : f32
+    %scaled = arith.mulf %root, %scale : f32
+    memref.store %scaled, %data[%id] : memref<8xf32>
+    gpu.return
+  }
+}
+"""
+
+
+def test_shared_memory_and_barriers_in_nvvm():
+    inputs = [np.arange(8, dtype=np.float32) ** 2, 2.0]
+    assert both(REVERSE, inputs, "convert-gpu-to-nvvm") == [spelled([[6.0, 4.0, 2.0, 0.0, 14.0, 12.0, 10.0, 8.0]])] * 2
+    lowered = function_named(after(REVERSE.replace("gpu.barrier", ""), "convert-gpu-to-nvvm"), "f")
+    with pytest.raises(Undefined, match="data race"):
+        outcome(function_named(read(REVERSE), "f").signature, lowered, inputs)

@@ -192,6 +192,8 @@ class Writer:
         if op in OF_ONE_INTEGER:
             return self.emit(f"math.{op} {lhs} : {type}", type)
         rhs = self.value(type)
+        if op == "remsi":  # arith defines the least integer modulo -1, but LLVM doesn't, and x86 traps
+            rhs = self.emit(f"arith.andi {rhs}, {self.number(-5, type)} : {type}")
         if op in DIVISIONS:
             rhs = self.emit(f"arith.ori {rhs}, {self.number(self.chance.choice([1, 2]), type)} : {type}")
         if op in SHIFTS:

@@ -1,9 +1,9 @@
 """Runs passes in the tests' own process, and functions before and after them."""
 
 import numpy as np
-from support.reading import read
 
 from pyopt.driver.pipeline import require_pass
+from pyopt.editions import using_edition
 from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.machine import Machine
@@ -11,21 +11,27 @@ from pyopt.interpreter.memory import View
 from pyopt.interpreter.values import first_poison
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.verifier import verify
+from pyopt.support.source import Source
+from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.functions import FunctionLike
+from pyopt.syntax.reader import Reader
 
 STEP_LIMIT = 2_000_000
 
 
 def after(text, *passes):
     """The module once the passes have run. A pass is `name option=value`."""
-    module = read(text)
-    for name, *options in map(str.split, passes):
-        definition = require_pass(name)
-        arguments = definition.parse_options(dict(option.split("=") for option in options))
-        anchors = [op for op in module.walk() if op.name in definition.anchors]
-        for root in anchors if definition.anchors else [module]:
-            definition.function(root, **arguments)
+    reader = Reader(Source(text))
+    module = read_file(reader)
+    with using_edition(reader.evidence.edition()):
         verify(module)
+        for name, *options in map(str.split, passes):
+            definition = require_pass(name)
+            arguments = definition.parse_options(dict(option.split("=") for option in options))
+            anchors = [op for op in module.walk() if op.name in definition.anchors]
+            for root in anchors if definition.anchors else [module]:
+                definition.function(root, **arguments)
+            verify(module)
     return module
 
 
