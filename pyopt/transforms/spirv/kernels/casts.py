@@ -4,7 +4,7 @@ from pyopt.dialects import arith, spirv
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseAttr, raw_value, scalar_attr
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.types import Type, i1
+from pyopt.ir.types import Type, i1, i32
 from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal
 from pyopt.transforms.spirv.kernels.terms import Term, terms_of
 from pyopt.transforms.spirv.types import SpirvRewriter
@@ -49,14 +49,10 @@ def resized(source: Term, element: Type, signed: bool) -> Term:
     if source.type.scalar is element:
         return source
     if source.type.scalar is i1:
-        return _number_of(source, element, signed)
+        return source.select(source.constant(-1 if signed else 1, source.type.with_element(element)), 0)
     if element is i1:
         return (source & 1).equals(1)
     return source.cast(spirv.SConvert if signed else spirv.UConvert, element)
-
-
-def _number_of(boolean: Term, element: Type, signed: bool) -> Term:
-    return boolean.select(boolean.constant(-1 if signed else 1, boolean.type.with_element(element)), 0)
 
 
 @lowering
@@ -64,7 +60,7 @@ def to_float(op: arith.SIToFP | arith.UIToFP, rewriter: SpirvRewriter) -> Outcom
     (source,), element = terms_of(op, rewriter), rewriter.types.convert(op.result.type).scalar
     signed = isinstance(op, arith.SIToFP)
     if source.type.scalar is i1:
-        return _number_of(source, element, signed).value
+        source = resized(source, i32, signed)
     return source.cast(spirv.ConvertSToF if signed else spirv.ConvertUToF, element).value
 
 

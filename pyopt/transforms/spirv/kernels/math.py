@@ -92,11 +92,19 @@ def _integer_power(base: Term, exponent: Term) -> Term:
     return (exponent & 1).equals(1).select(with_sign_of(base, power), power)
 
 
+def _other_leg(x: Term) -> Term:
+    """Of a right triangle with the hypotenuse 1. Through it, `asin` and `acos` get more digits than GLSL's have."""
+    return ((x.constant(1) - x) * (x + 1)).apply(spirv.GLSqrt)
+
+
+def _atan(x: Term) -> Term:
+    return x.apply(spirv.IsNan).select(x, x.apply(spirv.GLAtan))
+
+
 def _atan2(y: Term, x: Term) -> Term:
     on_diagonal = abs(y).equals(abs(x))  # where the quotient may be 0 / 0 or inf / inf
     slope = on_diagonal.select(y.equals(0).select(y.constant(0), 1), abs(y) / abs(x))
-    angle = slope.apply(spirv.GLAtan)
-    angle = slope.apply(spirv.IsNan).select(slope, angle)
+    angle = _atan(slope)
     return with_sign_of(y, (x.bits() < 0).select(angle.constant(pi) - angle, angle))
 
 
@@ -111,17 +119,17 @@ _IN_ANY_WIDTH: dict[type[Op], Formula] = {
     math.IsNaN: _instruction(spirv.IsNan),
     math.IsNormal: _is_normal,
     math.Round: _round,
-    math.RoundEven: _instruction(spirv.GLRoundEven),
+    math.RoundEven: lambda x: with_sign_of(x, x.apply(spirv.GLRoundEven)),
     math.Rsqrt: _instruction(spirv.GLInverseSqrt),
     math.Sqrt: _instruction(spirv.GLSqrt),
     math.Trunc: _trunc,
 }
 _IN_F32: dict[type[Op], Formula] = {
-    math.Acos: _instruction(spirv.GLAcos),
+    math.Acos: lambda x: _atan2(_other_leg(x), x),
     math.Acosh: _instruction(spirv.GLAcosh),
-    math.Asin: _instruction(spirv.GLAsin),
+    math.Asin: lambda x: _atan2(x, _other_leg(x)),
     math.Asinh: _instruction(spirv.GLAsinh),
-    math.Atan: _instruction(spirv.GLAtan),
+    math.Atan: _atan,
     math.Atan2: _atan2,
     math.Atanh: _instruction(spirv.GLAtanh),
     math.Cbrt: _cbrt,

@@ -1,0 +1,148 @@
+"""Each op of arith and math gives on the device what it gives in the interpreter, on all pairs of awkward values."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from support import vulkan
+from support.reading import read
+from support.transforming import function_named
+
+from pyopt.interpreter.faults import Poison, Undefined
+from pyopt.interpreter.functions import run_function
+
+FLOATS = [0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 2.5, -3.0, 0.25, 0.001953125, 7.75, -100.0, math.inf, -math.inf, math.nan]
+
+
+def samples(type):
+    if type[0] == "f":
+        return FLOATS
+    top = 1 << (64 if type == "index" else int(type[1:])) - 1
+    return [0, -1] if type == "i1" else [0, 1, -1, 2, 3, -7, 5, 100, top - 1, -top]
+
+
+def expected_of(code, types, result, rows):
+    """`None` where the op has no defined result."""
+    parameters = ", ".join(f"%{name}: {type}" for name, type in zip("ab", types, strict=False))
+    function = function_named(read(f"func.func @f({parameters}) -> {result} {{ {code} return %r : {result} }}"), "f")
+    for row in rows:
+        try:
+            (value,) = run_function(function, row)
+        except Undefined:
+            value = None
+        yield None if isinstance(value, Poison) else value
+
+
+def compare(code, types, result, tolerance=0.0, rows=None):
+    """`code` computes `%r` from `%a`, and perhaps `%b`."""
+    rows = rows or list(itertools.product(*map(samples, types)))
+    buffers = dict(zip("ab", [f"memref<{len(rows)}x{type}>" for type in types], strict=False))
+    out = f"memref<{len(rows)}x{result}>"
+    parameters = "".join(f"%{name}s: {type}, " for name, type in buffers.items()) + f"%out: {out}"
+    loads = "".join(f"%{name} = memref.load %{name}s[%i] : {type}\n" for name, type in buffers.items())
+    text = vulkan.launching(parameters, f"{loads}{code}\nmemref.store %r, %out[%i] : {out}", grid=len(rows))
+    found = vulkan.run(text, [*map(np.array, zip(*rows, strict=True)), np.zeros(len(rows))])[-1].tolist()
+    for row, actual, expected in zip(rows, found, expected_of(code, types, result, rows), strict=True):
+        if expected is None:
+            continue
+        if tolerance:
+            assert actual == pytest.approx(expected, rel=tolerance, abs=tolerance / 100, nan_ok=True), row
+        else:
+            assert repr(actual) == repr(abs(expected) if result == "i1" else expected), row
+
+
+@pytest.mark.parametrize("type", ["i8", "i32", "i64"])
+@pytest.mark.parametrize(
+    "op",
+    "addi subi muli andi ori xori maxsi minsi maxui minui divsi divui remsi remui ceildivsi ceildivui floordivsi "
+    "shli shrsi shrui".split(),
+)
+def test_integers(op, type):
+    compare(f"%r = arith.{op} %a, %b : {type}", [type] * 2, type)
+
+
+@pytest.mark.parametrize("op", "addi subi muli andi ori xori maxsi minsi maxui minui".split())
+def test_booleans(op):
+    compare(f"%r = arith.{op} %a, %b : i1", ["i1"] * 2, "i1")
+
+
+@pytest.mark.parametrize("type", ["i1", "i16"])
+@pytest.mark.parametrize("predicate", "eq ne slt sle sgt sge ult ule ugt uge".split())
+def test_integer_comparisons(predicate, type):
+    compare(f"%r = arith.cmpi {predicate}, %a, %b : {type}", [type] * 2, "i1")
+
+
+@pytest.mark.parametrize("predicate", "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split())
+def test_float_comparisons(predicate):
+    compare(f"%r = arith.cmpf {predicate}, %a, %b : f32", ["f32"] * 2, "i1")
+
+
+@pytest.mark.parametrize("op", ["mulsi_extended", "mului_extended"])
+def test_the_high_half_of_a_product(op):
+    compare(f"%low, %r = arith.{op} %a, %b : i32", ["i32"] * 2, "i32")
+
+
+def test_the_carry_of_a_sum():
+    compare("%sum, %r = arith.addui_extended %a, %b : i32, i1", ["i32"] * 2, "i1")
+
+
+@pytest.mark.parametrize("type", ["i8", "i32", "i64"])
+@pytest.mark.parametrize("op", ["absi", "ctpop", "ctlz", "cttz"])
+def test_bit_counts(op, type):
+    compare(f"%r = math.{op} %a : {type}", [type], type)
+
+
+@pytest.mark.parametrize("type", ["f16", "f32", "f64"])
+@pytest.mark.parametrize("op", "arith.addf arith.subf arith.mulf arith.maximumf arith.minimumf math.copysign".split())
+def test_exact_floats(op, type):
+    compare(f"%r = {op} %a, %b : {type}", [type] * 2, type)
+
+
+@pytest.mark.parametrize("type", ["f16", "f32", "f64"])
+@pytest.mark.parametrize("op", "arith.negf math.absf math.floor math.ceil math.trunc math.round math.roundeven".split())
+def test_signs_and_rounding(op, type):
+    compare(f"%r = {op} %a : {type}", [type], type)
+
+
+@pytest.mark.parametrize("op", ["isnan", "isinf", "isfinite", "isnormal"])
+def test_classes_of_floats(op):
+    compare(f"%r = math.{op} %a : f32", ["f32"], "i1")
+
+
+@pytest.mark.parametrize("op", "arith.divf arith.remf arith.maxnumf arith.minnumf math.powf math.atan2".split())
+def test_functions_of_two_floats(op):
+    compare(f"%r = {op} %a, %b : f32", ["f32"] * 2, "f32", tolerance=1e-4)
+
+
+@pytest.mark.parametrize(("type", "tolerance"), [("f16", 2e-3), ("f32", 3e-4)])
+@pytest.mark.parametrize(
+    "op",
+    "exp exp2 expm1 log log2 log10 log1p sqrt rsqrt cbrt erf sin cos tan asin acos atan sinh cosh tanh asinh acosh "
+    "atanh".split(),
+)
+def test_functions_of_one_float(op, type, tolerance):
+    compare(f"%r = math.{op} %a : {type}", [type], type, tolerance)
+
+
+def test_an_integer_power():
+    compare("%r = math.fpowi %a, %b : f32, i32", ["f32", "i32"], "f32", tolerance=1e-4)
+
+
+def test_a_product_is_not_fused_with_a_sum():
+    code = "%p = arith.mulf %a, %a : f32\n%r = arith.subf %p, %b : f32"
+    compare(code, ["f32"] * 2, "f32", rows=[(1 + 2**-12, 1 + 2**-11)])
+
+
+@pytest.mark.parametrize(
+    "cast",
+    """
+    extsi:i1:i32 extui:i1:i64 extsi:i8:i32 extui:i8:i16 trunci:i64:i8 trunci:i32:i1 index_cast:i64:index
+    index_castui:i32:index index_cast:index:i16 sitofp:i1:f32 uitofp:i1:f32 sitofp:i32:f32 uitofp:i8:f16
+    sitofp:i64:f64 fptosi:f32:i32 fptoui:f32:i8 fptosi:f32:i1 fptoui:f32:i1 extf:f16:f32 extf:f32:f64 truncf:f64:f32
+    truncf:f32:f16 bitcast:f32:i32
+    """.split(),
+)
+def test_casts(cast):
+    op, source, target = cast.split(":")
+    compare(f"%r = arith.{op} %a : {source} to {target}", [source], target)
