@@ -14,7 +14,7 @@ becomes
 
 The pass also lowers the rest of a kernel: functions, ids, barriers, cf, arith, math, memref and 1-D vectors. Run
 --lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
-Any other op stays, behind casts, and --explain says why.
+Unless `complete` is set, any other op stays, behind casts, and --explain says why.
 
 By default `maxf` and `minf` on matrices become the comparisons that mlir-opt emits. These don't tell -0 from +0,
 and for f16 they hold a constant that mlir-translate 22 rejects. The option `exact` avoids both.
@@ -27,7 +27,7 @@ from typing import Annotated
 
 from pyopt.dialects import builtin, cf, func
 from pyopt.ir.operation import Op
-from pyopt.rewrite.conversion import ConversionTarget, apply_partial_conversion, reconcile_casts
+from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Pattern
@@ -40,6 +40,7 @@ def run(
     module: Op,
     *,
     exact: Annotated[bool, "Lower maxf and minf on matrices to LLVM's maximum and minimum."] = False,
+    complete: Annotated[bool, "Make any op that can't be lowered an error."] = False,
     index_bitwidth: Annotated[int, "Bits in an index: 16, 32 or 64, which 0 stands for."] = 0,
     use_bare_ptr_memref_call_conv: Annotated[
         bool, "Pass each memref, which must be static, as one pointer and not as its descriptor's members."
@@ -50,7 +51,7 @@ def run(
     types = LlvmTypes(index_bitwidth or 64, bare_pointers=use_bare_ptr_memref_call_conv)
     apply_greedily(module)
     _lower_matrix_ops(module, EXACT_MATRIX_PATTERNS if exact else MATRIX_PATTERNS, types)
-    _lower_the_rest(module, types)
+    _lower_the_rest(module, types, complete)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
 
 
@@ -60,7 +61,7 @@ def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: LlvmTypes) -> 
     apply_partial_conversion(module, ConversionTarget().legal(Op).illegal(*matrix_ops), patterns, types)
 
 
-def _lower_the_rest(module: Op, types: LlvmTypes) -> None:
+def _lower_the_rest(module: Op, types: LlvmTypes, complete: bool) -> None:
     target = ConversionTarget().legal("llvm", "nvvm")
     target.illegal("gpu", func.Func, func.Call, func.Constant, func.Return, cf.Br, cf.CondBr, cf.Switch)
-    apply_partial_conversion(module, target, KERNEL_PATTERNS, types)
+    (apply_full_conversion if complete else apply_partial_conversion)(module, target, KERNEL_PATTERNS, types)

@@ -1,0 +1,112 @@
+"""The first GPU that the driver lists. CUDA_VISIBLE_DEVICES chooses among several."""
+
+import ctypes
+from collections.abc import Callable
+from contextlib import suppress
+from ctypes import c_float, c_int, c_size_t, c_uint64, c_void_p
+
+from pyopt.dialects import llvm
+from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import UsageError
+from pyopt.targets import ptx
+from pyopt.targets.cuda.arguments import parameters
+from pyopt.targets.cuda.driver import Driver, DriverError
+from pyopt.targets.host import Launch
+
+_CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # attributes of a device
+_ERROR_LOG, _ERROR_LOG_SIZE = 5, 6  # options of the driver's compiler
+_LONGEST_TEXT = 4096
+
+
+class CudaDevice:
+    """A `host.Device`, whose buffers are addresses."""
+
+    def __init__(self) -> None:
+        driver = self.driver = Driver()
+        self._handle = driver.get(c_int, "cuDeviceGet", 0)
+        name = ctypes.create_string_buffer(_LONGEST_TEXT)
+        driver.call("cuDeviceGetName", name, len(name), self._handle)
+        self.name = name.value.decode(errors="replace")
+        self.architecture = self._architecture()
+        driver.call("cuCtxSetCurrent", driver.get(c_void_p, "cuDevicePrimaryCtxRetain", self._handle))
+        self._start, self._end = (driver.get(c_void_p, "cuEventCreate", 0) for _ in range(2))
+        self._modules: dict[Op, c_void_p] = {}
+
+    def _architecture(self) -> str:
+        major, minor = (
+            self.driver.get(c_int, "cuDeviceGetAttribute", attribute, self._handle).value
+            for attribute in (_CAPABILITY_MAJOR, _CAPABILITY_MINOR)
+        )
+        architecture = ptx.best_architecture(major * 10 + minor)
+        if not architecture:
+            raise UsageError(f"the {self.name} is too old: its compute capability is {major}.{minor}")
+        return architecture
+
+    def close(self) -> None:
+        self.driver.call("cuDevicePrimaryCtxRelease_v2", self._handle)
+
+    # Buffers.
+
+    def allocate(self, size: int) -> c_uint64:
+        address: c_uint64 = self.driver.get(c_uint64, "cuMemAlloc_v2", c_size_t(max(size, 1)))
+        return address
+
+    def free(self, buffer: c_uint64) -> None:
+        """After a kernel's fault every call fails, and that fault is the one to report."""
+        with suppress(DriverError):
+            self.driver.call("cuMemFree_v2", buffer)
+
+    def upload(self, buffer: c_uint64, data: bytes) -> None:
+        self.driver.call("cuMemcpyHtoD_v2", buffer, data, c_size_t(len(data)))
+
+    def download(self, buffer: c_uint64, size: int) -> bytes:
+        data = ctypes.create_string_buffer(size)
+        self.driver.call("cuMemcpyDtoH_v2", data, buffer, c_size_t(size))
+        return data.raw
+
+    # Kernels.
+
+    def launch(self, launch: Launch) -> float:
+        start = self.prepare(launch)
+        try:
+            return self.time(start)
+        except DriverError as error:
+            raise launch.op.error(f"failed on the {self.name}: {error}") from None
+
+    def time(self, enqueue: Callable[[], object]) -> float:
+        """Waits for the work that `enqueue` gives the GPU, and gives the seconds that it took by the GPU's clock."""
+        self.driver.call("cuEventRecord", self._start, None)
+        enqueue()
+        self.driver.call("cuEventRecord", self._end, None)
+        self.driver.call("cuEventSynchronize", self._end)
+        return float(self.driver.get(c_float, "cuEventElapsedTime", self._start, self._end).value) / 1000
+
+    def prepare(self, launch: Launch) -> Callable[[], None]:
+        """Loads the kernel, and gives a function that starts it without waiting."""
+        op, kernel, module = launch.op, launch.kernel, launch.kernel.parent_op
+        if not (isinstance(kernel, llvm.Func) and "nvvm.kernel" in kernel.attributes and module):
+            raise op.error("needs a kernel in the llvm dialect to run on CUDA; lower it with --convert-gpu-to-nvvm")
+        if op.cluster_x or op.shared_memory_size:
+            raise op.error("has clusters or dynamic shared memory, which pyopt doesn't launch")
+        if not all(0 < size < 2**31 for size in (*launch.grid, *launch.block)):
+            raise op.error(f"can't launch {list(launch.grid)} blocks of {list(launch.block)} threads")
+        name = ptx.ptx_name(kernel.sym_name).encode()
+        function = self.driver.get(c_void_p, "cuModuleGetFunction", self._load(module), name)
+        values = parameters(launch, kernel)
+
+        def start() -> None:
+            addresses = (c_void_p * len(values))(*[value.ctypes.data for value in values])
+            self.driver.call("cuLaunchKernel", function, *launch.grid, *launch.block, 0, None, addresses, None)
+
+        return start
+
+    def _load(self, module: Op) -> c_void_p:
+        if module not in self._modules:
+            text, log = ptx.compile_to_ptx([module], self.architecture), ctypes.create_string_buffer(_LONGEST_TEXT)
+            options = (c_int * 2)(_ERROR_LOG, _ERROR_LOG_SIZE), (c_void_p * 2)(ctypes.addressof(log), len(log))
+            try:
+                self._modules[module] = self.driver.get(c_void_p, "cuModuleLoadDataEx", text.encode(), 2, *options)
+            except DriverError as error:
+                reason = log.value.decode(errors="replace").strip() or error
+                raise module.error(f"can't be loaded on the {self.name}: {reason}") from None
+        return self._modules[module]

@@ -1,0 +1,126 @@
+"""The instruction for each op that isn't a branch. Most have the op's own name."""
+
+from pyopt.dialects import llvm, nvvm
+from pyopt.ir.attributes import quote
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.types import Type
+from pyopt.targets.llvm_ir.nvvm_calls import nvvm_call
+from pyopt.targets.llvm_ir.spelling import Untranslatable, overload_suffix, spell_type
+from pyopt.targets.llvm_ir.writer import Writer
+
+_Intrinsic = llvm.FloatIntrinsic | llvm.IntegerUnaryIntrinsic | llvm.IntegerBinaryIntrinsic
+_Atomic = llvm.Access | llvm.AtomicRmw
+
+
+def instruction(op: Op, writer: Writer) -> str:
+    if op.dialect == "nvvm":
+        return nvvm_call(op, writer)
+    opcode = " ".join([op.name.removeprefix("llvm."), *_flags(op)])
+    match op:
+        case llvm.IntegerBinary() | llvm.FloatBinary():
+            return f"{opcode} {writer.typed(op.lhs)}, {writer.name(op.rhs)}"
+        case llvm.ICmp() | llvm.FCmp():
+            return f"{opcode} {op.predicate.removeprefix('_')} {writer.typed(op.lhs)}, {writer.name(op.rhs)}"
+        case llvm.FNeg() | llvm.Select() | llvm.Freeze() | llvm.ExtractElement() | llvm.InsertElement():
+            return f"{opcode} {writer.typed(*op.operands)}"
+        case llvm.Cast():
+            return f"{opcode} {writer.typed(op.source)} to {spell_type(op.result.type)}"
+        case llvm.MemberOp():
+            return f"{opcode} {writer.typed(*op.operands)}, {', '.join(map(str, op.position))}"
+        case llvm.ShuffleVector():
+            lanes = ", ".join([f"i32 {'poison' if lane < 0 else lane}" for lane in op.mask])
+            return f"{opcode} {writer.typed(*op.operands)}, <{len(op.mask)} x i32> <{lanes}>"
+        case llvm.Call():
+            return _call(op, writer)
+        case llvm.Return():
+            return f"ret {writer.typed(*op.operands) or 'void'}"
+        case llvm.Unreachable():
+            return opcode
+    return _intrinsic_call(op, writer) if isinstance(op, _Intrinsic) else _memory_instruction(op, opcode, writer)
+
+
+def _flags(op: Op) -> list[str]:
+    """The words between an opcode and its operands."""
+    match op:
+        case llvm.Wrapping() | llvm.Trunc():
+            return sorted(op.overflow)
+        case llvm.Discarding():
+            return ["exact"] * op.exact
+        case llvm.Or():
+            return ["disjoint"] * op.disjoint
+        case llvm.UnsignedCast():
+            return ["nneg"] * op.non_negative
+        case llvm.GetElementPtr():
+            return sorted(op.no_wrap)
+        case llvm.Access():
+            return ["atomic"] * (op.ordering != "not_atomic") + ["volatile"] * op.is_volatile
+        case llvm.AtomicRmw():
+            return [*["volatile"] * op.is_volatile, op.bin_op.removeprefix("_")]
+        case llvm.FCmp():
+            return sorted(op.fastmath)
+        case llvm.FastMathOp() if op.results and llvm.Floats.accepts(op.result.type):
+            return sorted(op.fastmath)
+    return []
+
+
+def _call(op: llvm.Call, writer: Writer) -> str:
+    if op.callee is None:
+        callee, arguments = writer.name(op.operands[0]), op.operands[1:]
+    else:
+        callee, arguments = writer.symbol(op.callee), op.operands
+    type = op.var_callee_type or (op.result.type if op.results else llvm.VoidType())
+    words = ["call", *_flags(op), *convention(op), spell_type(type)]
+    return f"{' '.join(words)} {callee}({writer.typed(*arguments)})"
+
+
+def convention(op: llvm.Call | llvm.Func) -> list[str]:
+    """The word for a calling convention, unless that is C's."""
+    if op.convention == "ccc":
+        return []
+    return [op.convention.removesuffix("cc") if "_" in op.convention else op.convention]
+
+
+def _intrinsic_call(op: _Intrinsic, writer: Writer) -> str:
+    name = f"llvm.{op.name.removeprefix('llvm.intr.')}.{overload_suffix(op.result.type)}"
+    may_be_poison = [op.is_zero_poison] if isinstance(op, llvm.CountZeros) else []
+    may_be_poison += [op.is_int_min_poison] if isinstance(op, llvm.Abs) else []
+    call = writer.intrinsic(name, spell_type(op.result.type), op.operands, may_be_poison)
+    return " ".join(["call", *_flags(op), call])
+
+
+def _memory_instruction(op: Op, opcode: str, writer: Writer) -> str:
+    match op:
+        case llvm.Alloca():
+            element, space = _element(op.elem_type, op.result), op.result.type.space
+            tail = f", addrspace({space})" if space != nvvm.GENERIC_SPACE else ""
+            return f"{opcode} {element}, {writer.typed(op.count)}{alignment(op.alignment)}{tail}"
+        case llvm.GetElementPtr():
+            indices = [f"i32 {index}" if isinstance(index, int) else writer.typed(index) for index in op.indices]
+            return f"{opcode} {', '.join([_element(op.elem_type, op.base), writer.typed(op.base), *indices])}"
+        case llvm.Load():
+            return f"{opcode} {spell_type(op.result.type)}, {writer.typed(op.address)}{_access_details(op)}"
+        case llvm.Store() | llvm.AtomicRmw():
+            return f"{opcode} {writer.typed(*op.operands)}{_access_details(op)}"
+    raise Untranslatable("it is not of the llvm or nvvm dialect; --explain says why a lowering left it")
+
+
+def _element(stated: Type | None, pointer: Value) -> str:
+    """Older text has the element in the pointer's type."""
+    assert isinstance(pointer.type.scalar, llvm.PointerType)
+    element = stated or pointer.type.scalar.pointee
+    assert element
+    return spell_type(element)
+
+
+def _access_details(op: _Atomic) -> str:
+    if op.ordering == "not_atomic":
+        return alignment(op.alignment)
+    scope = f" syncscope({quote(op.syncscope)})" if op.syncscope else ""
+    return f"{scope} {op.ordering}{alignment(op.alignment)}"
+
+
+def alignment(bytes: int | None) -> str:
+    if bytes and (bytes < 0 or bytes.bit_count() != 1):
+        raise Untranslatable("an alignment must be a power of two")
+    return f", align {bytes}" if bytes else ""
