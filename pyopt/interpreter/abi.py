@@ -28,13 +28,7 @@ from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.llvm.descriptors import OFFSET, SIZES, descriptor_type, member_types
-
-
-class Binding(NamedTuple):
-    """The key in `Machine.globals` of the `Pointer` that a SPIR-V module finds at a binding."""
-
-    descriptor_set: int
-    binding: int
+from pyopt.transforms.spirv.abi import variables_of
 
 
 class _Passed(NamedTuple):
@@ -96,22 +90,33 @@ def adapt_results(
 
 
 def _bind(function: spirv.Func, types: Sequence[Type], values: Sequence[Datum], frame: Frame) -> Running[None]:
-    """A number lies in a buffer of its own."""
-    module = function.enclosing(spirv.Module)
-    for variable in module.walk(spirv.GlobalVariable) if module else ():
-        position = variable.binding
-        if variable.descriptor_set or position is None or position >= len(types):
-            continue
-        if (key := Binding(0, position)) in frame.machine.globals:
-            continue
-        type, value, pointee = types[position], values[position], variable.pointer_type.pointee
-        if isinstance(type, MemRefType):
-            pointer = yield from bridge(variable, frame, value, type, variable.pointer_type)
-        else:
-            member = spirv.member_type(pointee, 0) if isinstance(pointee, spirv.StructType) else pointee
-            pointer = Pointer.allocate(variable, member)
-            pointer.store(variable, None, member, (yield from bridge(variable, frame, value, type, member)))
-        frame.machine.globals[key] = pointer
+    """Gives the entry point's variables their memory. Numbers without a binding are the push constants, in order."""
+    variables = variables_of(function)
+    bound = {it.binding: it for it in variables if not it.descriptor_set and it.binding is not None}
+    pushed = [at for at, type in enumerate(types) if at not in bound and not isinstance(type, MemRefType)]
+    contents = [(variable, [at]) for at, variable in bound.items() if at < len(types)]
+    contents += [(it, pushed) for it in variables if it.pointer_type.storage_class == "PushConstant"]
+    for variable, positions in contents:
+        arguments = [(values[at], types[at]) for at in positions]
+        frame.machine.globals[variable] = yield from _memory_of(variable, arguments, frame)
+
+
+def _memory_of(
+    variable: spirv.GlobalVariable, arguments: Sequence[tuple[Datum, Type]], frame: Frame
+) -> Running[Pointer]:
+    """A memref's own buffer, or a new one with a struct of numbers in it."""
+    block, pointer = variable.pointer_type.pointee, None
+    match arguments:
+        case [(view, MemRefType() as type)]:
+            pointer = yield from bridge(variable, frame, view, type, variable.pointer_type)
+        case _ if isinstance(block, spirv.StructType) and len(block.members) == len(arguments):
+            pointer = Pointer.allocate(variable, block)
+            for position, ((value, given), member) in enumerate(zip(arguments, block.members, strict=True)):
+                lowered = yield from bridge(variable, frame, value, given, member)
+                pointer.into(variable, block, [position]).store(variable, None, member, lowered)
+    if not isinstance(pointer, Pointer):
+        raise Unsupported(variable, "doesn't correspond to the arguments of the original")
+    return pointer
 
 
 def _passing(function: FunctionLike, original_types: Sequence[Type]) -> list[_Passed]:

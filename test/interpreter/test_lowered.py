@@ -5,9 +5,12 @@ import pytest
 from support.reading import read
 from support.transforming import after, function_named, outcome, spelled
 
+from pyopt.dialects import spirv
 from pyopt.interpreter import abi
 from pyopt.interpreter.faults import Undefined
-from pyopt.ir.types import f16
+from pyopt.interpreter.grid import Launch
+from pyopt.interpreter.memory import View
+from pyopt.ir.types import f16, f32
 
 
 def both(text, inputs, *passes):
@@ -188,3 +191,12 @@ def test_shared_memory_and_barriers_in_nvvm():
     lowered = function_named(after(REVERSE.replace("gpu.barrier", ""), "convert-gpu-to-nvvm"), "f")
     with pytest.raises(Undefined, match="data race"):
         outcome(function_named(read(REVERSE), "f").signature, lowered, inputs)
+
+
+@pytest.mark.parametrize("passes", [[], ["spirv-lower-abi-attrs"]])
+def test_a_vulkan_kernel_finds_its_arguments(passes):
+    module = after(REVERSE, "convert-gpu-to-spirv", *passes)
+    (lowered,) = module.walk(spirv.Func)
+    data = View.holding(lowered, np.arange(8, dtype=np.float32) ** 2, f32)
+    abi.run_as(function_named(read(REVERSE), "f").signature, lowered, [data, 2.0], grid=Launch((2, 1, 1), (4, 1, 1)))
+    assert data.read_all(lowered, None).tolist() == [6, 4, 2, 0, 14, 12, 10, 8]

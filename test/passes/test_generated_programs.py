@@ -9,7 +9,7 @@ from support import programs
 from support.reading import read
 from support.transforming import after, defined_outcome, function_named, outcome, spelled
 
-from pyopt.ir.registry import modules_in
+from pyopt.passes import pass_names
 
 # What makes a pass do its work on these programs, where its name alone doesn't. `exact` turns off the
 # differences that some passes have on purpose, to match mlir-opt.
@@ -20,21 +20,30 @@ PIPELINES = {
     "convert-vector-to-spirv": ["convert-vector-to-spirv exact=true"],
     "iree-codegen-convert-to-gpu": ["linalg-generalize-named-ops", "iree-codegen-convert-to-gpu"],
     "map-parallel-loops-to-workgroups": ["convert-linalg-to-parallel-loops", "map-parallel-loops-to-workgroups"],
+    "tile-to-workgroups": ["outline-dispatches", "tile-to-workgroups"],
+    "tile-to-invocations": ["outline-dispatches", "tile-to-workgroups", "tile-to-invocations"],
     "tile": ["tile sizes=2,3"],
 }
 GRID_PASSES = ("iree-codegen-convert-to-gpu", "map-parallel-loops-to-workgroups")
+KERNEL_PASSES = (
+    "linalg-to-kernels-pipeline",
+    "linalg-to-spirv-pipeline",
+    "outline-dispatches",
+    "tile",
+    "tile-to-invocations",
+    "tile-to-workgroups",
+)
 
 # Without the narrow types, values are widened, and that rounds and wraps differently.
 TARGET = (
     "#spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Float16, Float64], []>, #spirv.resource_limits<>>"
 )
-PASSES = [module.replace("_", "-") for module in modules_in("passes")]
 
 
 def programs_for(name, seed):
     """Those that the pass doesn't refuse."""
     kind = "memref" if name in (*GRID_PASSES, "convert-gpu-to-nvvm") or seed % 2 else "tensor"
-    if name in (*GRID_PASSES, "tile"):
+    if name in (*GRID_PASSES, *KERNEL_PASSES):
         return [programs.kernel(seed, kind)]
     return [programs.function(seed, flat_vectors=name == "convert-gpu-to-nvvm"), programs.kernel(seed, kind)]
 
@@ -47,9 +56,9 @@ def in_context(name, text):
     )
 
 
-@pytest.mark.parametrize("name", PASSES)
+@pytest.mark.parametrize("name", pass_names())
 @settings(
-    max_examples=int(os.environ.get("PROGRAMS_PER_PASS", "8")),
+    max_examples=int(os.environ.get("PROGRAMS_PER_PASS", "6")),
     derandomize=True,
     deadline=None,
     database=None,

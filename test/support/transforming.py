@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pyopt.driver.pipeline import require_pass
+from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.settings import Request, Settings
 from pyopt.editions import using_edition
 from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.faults import Undefined
@@ -25,9 +26,8 @@ def after(text, *passes):
     module = read_file(reader)
     with using_edition(reader.evidence.edition()):
         verify(module)
-        for name, *options in map(str.split, passes):
-            definition = require_pass(name)
-            arguments = definition.parse_options(dict(option.split("=") for option in options))
+        requests = [Request(*text.partition(" ")[::2]) for text in passes]
+        for definition, arguments, *_ in Pipeline(Settings(requests)).items:
             anchors = [op for op in module.walk() if op.name in definition.anchors]
             for root in anchors if definition.anchors else [module]:
                 definition.function(root, **arguments)
@@ -36,7 +36,8 @@ def after(text, *passes):
 
 
 def function_named(module, name):
-    return next(function for function in module.walk(FunctionLike) if function.sym_name == name)
+    """The last one, since a conversion may put its result after the original."""
+    return [function for function in module.walk(FunctionLike) if function.sym_name == name][-1]
 
 
 def outcome(signature, function, inputs):

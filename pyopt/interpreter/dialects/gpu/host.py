@@ -10,8 +10,10 @@ from pyopt.interpreter.grid import Launch, run_grid
 from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
+from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms.spirv.abi import lowered_name
 
 
 def _tokens(op: gpu.Request) -> list[Datum]:
@@ -45,7 +47,11 @@ def launch(op: gpu.Launch, frame: Frame) -> list[Datum]:
 
 @meaning
 def launch_function(op: gpu.LaunchFunc, frame: Frame) -> list[Datum]:
-    kernel = frame.machine.symbols.lookup(op, op.kernel)
+    """Where a `gpu.module` has been converted to a `spirv.module` beside it, a device would run that, so this does."""
+    symbols = frame.machine.symbols
+    kernel = symbols.lookup(op, op.kernel)
+    if kernel and isinstance(module := kernel.parent_op, gpu.Module):
+        kernel = symbols.lookup(op, SymbolRef(lowered_name(module), op.kernel.nested)) or kernel
     if not isinstance(kernel, FunctionLike):
         raise Unsupported(op, "launches a kernel whose IR is not there")
     signature = FunctionType(tuple(argument.type for argument in op.arguments), ())

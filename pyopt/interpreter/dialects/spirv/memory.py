@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from pyopt.dialects import arith, spirv
-from pyopt.interpreter.abi import Binding
 from pyopt.interpreter.aggregates import assembled, lanes, size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
@@ -41,8 +40,7 @@ def address_of(op: spirv.AddressOf, frame: Frame) -> Pointer:
     if storage_class in ("Workgroup", "Private"):
         owner = invocation.rank if storage_class == "Private" else None
         return invocation.shared((variable, owner), lambda: _holding(variable, type, _initial_value(variable, frame)))
-    key = None if variable.binding is None else Binding(variable.descriptor_set or 0, variable.binding)
-    bound: Pointer | None = frame.machine.globals.get(key)
+    bound: Pointer | None = frame.machine.globals.get(variable)
     if not bound:
         raise Unsupported(op, f"refers to @{variable.sym_name}, to which nothing is bound")
     return bound
