@@ -69,8 +69,11 @@ class Session:
             chunks, edition, conflict = read_chunks(source, self.settings)
         if conflict:
             say(conflict.render())
-        with using_edition(edition):
-            return [self._process(chunk) for chunk in chunks]
+        texts = []
+        for chunk in chunks:
+            with using_edition(edition):  # anew for each, since a pass may switch it
+                texts.append(self._process(chunk))
+        return texts
 
     def _process(self, chunk: Chunk) -> str:
         """The chunk's output, which is empty if it fails."""

@@ -48,6 +48,11 @@ def current_edition() -> Edition:
     return _current.get()
 
 
+def switch_edition(edition: Edition) -> None:
+    """Changes the edition until the enclosing `using_edition` ends. The driver has one around each chunk."""
+    _current.set(edition)
+
+
 @contextmanager
 def using_edition(edition: Edition) -> Iterator[None]:
     token = _current.set(edition)

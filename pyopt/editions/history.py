@@ -156,6 +156,7 @@ CAMEL_CASE_SEGMENTS = Change("2023-07-21", "operandSegmentSizes")
 ARITH_MAXIMUMF = Change(
     "2023-09-12", "arith.maximumf", {"arith.maximumf": "arith.maxf", "arith.minimumf": "arith.minf"}
 )
+TO_BUFFER = Change("2025-05-14", "bufferization.to_buffer", {"bufferization.to_buffer": "bufferization.to_memref"})
 
 RENAMES = sorted(
     (change for change in globals().values() if isinstance(change, Change) and change.renamed),

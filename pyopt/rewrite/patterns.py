@@ -114,10 +114,12 @@ class PatternSet:
 
 
 class DialectPatterns(PatternSet):
-    """Patterns that dialects declare in their module `canonicalize`, which is loaded when its ops turn up."""
+    """Patterns that dialects declare in their module named `part`, which is loaded when its ops turn up."""
+
+    part = "canonicalize"
 
     def select(self, kind: type[Op]) -> list[Pattern]:
-        registry.load_part(kind.name.partition(".")[0], "canonicalize")
+        registry.load_part(kind.name.partition(".")[0], self.part)
         return super().select(kind)
 
 

@@ -86,12 +86,18 @@ class GetElementPtr(LlvmOp, name="llvm.getelementptr", traits=(Pure,)):
             target = target.element
         return cls(
             base,
-            [index for index in indices if isinstance(index, Value)],
-            static_indices=tuple(_GIVEN_BY_OPERAND if isinstance(index, Value) else index for index in indices),
+            **cls.index_fields(indices),
             elem_type=None if pointer.pointee else element,
             no_wrap=no_wrap,
             result=pointer.to(target),
         )
+
+    @staticmethod
+    def index_fields(indices: Sequence[Value | int]) -> dict[str, Any]:
+        return {
+            "dynamic_indices": [index for index in indices if isinstance(index, Value)],
+            "static_indices": tuple(_GIVEN_BY_OPERAND if isinstance(index, Value) else index for index in indices),
+        }
 
     @property
     def indices(self) -> list[Value | int]:

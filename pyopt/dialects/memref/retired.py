@@ -16,12 +16,12 @@ def _as_tensor(type: MemRefType | UnrankedMemRefType) -> Type:
     return TensorType(type.shape, type.element) if isinstance(type, MemRefType) else UnrankedTensorType(type.element)
 
 
-def _tensor_of(tensor: str, memref: str) -> Derived:
+def tensor_of(tensor: str, memref: str) -> Derived:
     return Derived(tensor, memref, _as_tensor, f"'{tensor}' has the shape and element type of '{memref}'")
 
 
 class BufferCast(
-    Op, name="memref.buffer_cast", traits=(Pure, _tensor_of("tensor", "result")), until=BUFFERIZATION_DIALECT
+    Op, name="memref.buffer_cast", traits=(Pure, tensor_of("tensor", "result")), until=BUFFERIZATION_DIALECT
 ):
     """Gives a buffer that holds a tensor, and that must not be written."""
 
@@ -30,7 +30,7 @@ class BufferCast(
     syntax = "$tensor attr-dict `:` type($result)"
 
 
-class TensorLoad(Op, name="memref.tensor_load", traits=(_tensor_of("result", "memref"),), until=BUFFERIZATION_DIALECT):
+class TensorLoad(Op, name="memref.tensor_load", traits=(tensor_of("result", "memref"),), until=BUFFERIZATION_DIALECT):
     """Reads a whole buffer as a tensor."""
 
     memref = operand(AnyMemRef, "read")
@@ -38,7 +38,7 @@ class TensorLoad(Op, name="memref.tensor_load", traits=(_tensor_of("result", "me
     syntax = "$memref attr-dict `:` type($memref)"
 
 
-class TensorStore(Op, name="memref.tensor_store", traits=(_tensor_of("tensor", "memref"),), until=NO_TENSOR_STORE):
+class TensorStore(Op, name="memref.tensor_store", traits=(tensor_of("tensor", "memref"),), until=NO_TENSOR_STORE):
     """Writes a whole tensor to a buffer."""
 
     tensor = operand(AnyTensor)

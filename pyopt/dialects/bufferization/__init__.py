@@ -1,0 +1,3 @@
+"""The bridges between tensors and buffers."""
+
+from pyopt.dialects.bufferization.ops import *

@@ -1,0 +1,43 @@
+// RUN: pyopt %s --split-input-file --upgrade --verify-diagnostics
+
+func @range_in_use(%n: index) {
+  // expected-error @+1 {{'linalg.range' op has no counterpart in MLIR 22}}
+  %range = linalg.range %n : %n : %n : !linalg.range
+  %0 = unrealized_conversion_cast %range : !linalg.range to i64
+  return
+}
+
+// -----
+
+// expected-error @+1 {{uses the type '!linalg.range', which has no counterpart in MLIR 22}}
+func private @range_in_signature(!linalg.range)
+
+// -----
+
+// expected-error @+1 {{without three numbers in 'local_size'}}
+func private @no_size() attributes {spv.entry_point_abi = {}}
+
+// -----
+
+func @negative_padding(%image: memref<6xf32>, %window: memref<2xf32>, %out: memref<4xf32>) {
+  // expected-error @+1 {{has negative padding}}
+  linalg.pooling_sum(%image, %window, %out) {padding = dense<[[-1, 0]]> : tensor<1x2xi64>}
+      : memref<6xf32>, memref<2xf32>, memref<4xf32>
+  return
+}
+
+// -----
+
+func @wrong_sizes(%v: vector<6xf32>) {
+  // expected-error @+1 {{states sizes that don't fit 'vector<6xf32>'}}
+  %0 = vector.flat_transpose %v {rows = 2 : i32, columns = 2 : i32} : vector<6xf32> -> vector<6xf32>
+  return
+}
+
+// -----
+
+llvm.func @variable_member(%p: !llvm.ptr<struct<(f32, f32)>>, %i: i32) {
+  // expected-error @+1 {{index 1 indexes a struct}}
+  %0 = llvm.getelementptr %p[%i, %i] : (!llvm.ptr<struct<(f32, f32)>>, i32, i32) -> !llvm.ptr<f32>
+  llvm.return
+}
