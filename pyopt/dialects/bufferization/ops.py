@@ -1,6 +1,5 @@
 """Ops that turn a tensor into a buffer, a buffer into a tensor, or a buffer into a new one."""
 
-
 from pyopt.dialects.memref import tensor_of
 from pyopt.editions import Change
 from pyopt.ir.constraints import AnyMemRef, AnyTensor
