@@ -1,3 +1,26 @@
-"""pyopt: an mlir-opt for GPU code generation. The public interface is the `pyopt` command."""
+"""pyopt: an mlir-opt for GPU code generation.
+
+    module = pyopt.parse_file("kernel.mlir")
+    module.run_passes("canonicalize,cse")
+    print(module)
+
+Public are the names in `__all__`, those of `pyopt.declare`, and the ops under `pyopt.dialects`. The rest is private.
+"""
 
 __version__ = "0.1.0"
+
+# The commands import this package too, so it loads nothing, not even `typing`, until a name is asked for.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pyopt.api import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name == "__all__" or (not name.startswith("_") and name in import_module("pyopt.api").__all__):
+            return globals().setdefault(name, getattr(import_module("pyopt.api"), name))
+        raise AttributeError(f"module 'pyopt' has no attribute {name!r}")
+
+    def __dir__():
+        return [*__getattr__("__all__"), "__version__"]

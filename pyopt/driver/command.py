@@ -1,10 +1,11 @@
 """Teaches click the habits of LLVM's tools: one dash or two, `--flag=false`, and passes as ordered flags."""
 
+import contextlib
 import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NoReturn
 
 import click
@@ -12,7 +13,8 @@ import click
 from pyopt.driver.output import say
 from pyopt.driver.settings import Request
 from pyopt.ir.crashes import Crash, is_from_plugin
-from pyopt.passes import ALIASES, all_passes, pass_names
+from pyopt.ir.plugins import load_file
+from pyopt.passes import all_passes, find_pass, pass_names, plugin_passes
 from pyopt.rewrite.passes import Option
 from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
 
@@ -34,12 +36,20 @@ class Switch(click.Option):
 
 
 class LlvmCommand(click.Command):
+    """Each such command takes `--load`. Plug-ins are loaded before any flag is looked up as a pass."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        help = "Load a Python file that defines passes or ops."
+        self.params.append(click.Option(["--load"], metavar="FILE", multiple=True, expose_value=False, help=help))
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = {
             name.lstrip("-"): it for it in self.get_params(ctx) if isinstance(it, click.Option) for name in it.opts
         }
         requests: list[Request] = ctx.meta.setdefault(REQUESTS, [])
         plain: list[str] = []
+        pass_flags: dict[str, str] = {}
         remaining = iter(args)
         for argument in remaining:
             name, equals, value = argument.removeprefix("-").removeprefix("-").partition("=")
@@ -47,11 +57,9 @@ class LlvmCommand(click.Command):
                 plain += [argument, *remaining]
             elif argument == "-" or not argument.startswith("-"):
                 plain.append(argument)
-            elif name in pass_names() or name in ALIASES:
-                requests.append(Request(name, value))
             elif name not in options:
-                hint = did_you_mean(name, [*options, *pass_names()], "--") or "; see --help"
-                raise UsageError(f"unknown option or pass '{argument}'{hint}")
+                requests.append(Request(name, value))
+                pass_flags[argument] = name
             elif options[name].is_flag:
                 plain.append(max(options[name].opts, key=len))
             else:
@@ -61,11 +69,24 @@ class LlvmCommand(click.Command):
                     raise UsageError(f"option '{argument}' needs a value")
                 if option.name == "pass_pipeline":
                     requests.append(Request(None, given))
+                elif option.name == "load":
+                    load_file(given)
                 plain.append(f"{max(option.opts, key=len)}={given}")
+        _check_pass_names(pass_flags, options)
         return super().parse_args(ctx, plain)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_passes(formatter)
+
+
+def _check_pass_names(flags: Mapping[str, str], options: Collection[str]) -> None:
+    for argument, name in flags.items():
+        if not find_pass(name):
+            hint = did_you_mean(name, [*options, *pass_names()], "--") or "; see --help"
+            raise UsageError(f"unknown option or pass '{argument}'{hint}")
+    for name, definition in plugin_passes.items():
+        if name in options:
+            raise UsageError(f"the pass '{name}' of {definition.origin} has the name of an option")
 
 
 def write_passes(formatter: click.HelpFormatter) -> None:
@@ -112,4 +133,7 @@ def _report_crash(command: click.Command, crash: Crash) -> None:
 def run_and_exit(command: click.Command) -> NoReturn:
     """The IR lives until the process ends, so neither collecting it nor tearing it down is of any use."""
     gc.disable()
-    os._exit(run_command(command))
+    status = run_command(command)
+    with contextlib.suppress(OSError, AttributeError):  # the stream may be closed
+        sys.stdout.flush()  # what plug-ins have printed
+    os._exit(status)

@@ -46,6 +46,9 @@ def warn(message: str) -> None:
 def _write_stream(stream: TextIO | None, data: bytes) -> None:
     if stream is None:
         raise OSError(0, "the stream is closed")
+    if not hasattr(stream, "buffer"):  # a notebook's streams take only text
+        stream.write(data.decode(errors="replace"))
+        return
     stream.flush()
     rest = memoryview(data)
     while rest:  # an unbuffered stream may take only a part

@@ -35,12 +35,12 @@ class Pipeline:
         if anchored and len(settings.requests) > 1:
             raise UsageError("--pass-pipeline can't be mixed with pass flags or given twice; put all passes in it")
 
-    def for_root(self, root: Op) -> Nest:
+    def for_root(self, root: Op, may_omit_root: bool = False) -> Nest:
         """The pipeline for one top-level op. Until late 2022, its text didn't name that op."""
         first = self.items[0] if len(self.items) == 1 else None
         if isinstance(first, Nest) and first.anchor in (root.name, ANY_OP):
             return first
-        if self.is_written and self.items and current_edition().has(ANCHORED_PIPELINES):
+        if self.is_written and self.items and not may_omit_root and current_edition().has(ANCHORED_PIPELINES):
             raise UsageError(f"the pass pipeline must start with the op that it runs on: '{root.name}(...)'")
         return Nest(root.name, self.items)
 
@@ -48,7 +48,7 @@ class Pipeline:
         """Whether the pipeline treats each op of the top-level module alone."""
         anchored = [item for item in self.items if isinstance(item, Nest) and item.anchor in (MODULE, ANY_OP)]
         items = anchored[0].items if anchored else self.items
-        return all(isinstance(item, Nest) or item.is_local for item in items)
+        return all(item.may_fork and (isinstance(item, Nest) or item.is_local) for item in items)
 
     def _resolve_request(self, request: Request) -> Sequence[Step | Nest]:
         if request.name:

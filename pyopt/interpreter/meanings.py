@@ -19,7 +19,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
 from pyopt.ir.operation import Op
-from pyopt.ir.registry import modules_in
+from pyopt.ir.registry import is_built_in, modules_in
+from pyopt.support.diagnostics import UsageError
 from pyopt.support.memo import memoized
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -50,6 +51,13 @@ def pure_meaning(function: F) -> F:
 def declare_for_dialect(dialect: str, function: Callable[..., Any]) -> None:
     """Gives a pure meaning to all of a dialect's ops that have none of their own."""
     _meanings[dialect] = Meaning(function, is_pure=True)
+
+
+def declare_for_kind(kind: type[Op], function: Callable[..., Any]) -> None:
+    """Gives a plug-in's op a pure meaning."""
+    if is_built_in(kind):
+        raise UsageError(f"a plug-in can give a meaning only to its own ops, not to '{kind.name or kind.__name__}'")
+    _meanings[kind] = Meaning(function, is_pure=True)
 
 
 def meaning_of(op: Op) -> Meaning | None:

@@ -5,6 +5,7 @@ import sys
 from types import FrameType
 
 from pyopt.ir.operation import Op
+from pyopt.ir.registry import is_built_in
 from pyopt.support.diagnostics import Diagnostic, Error
 from pyopt.support.source import Position
 
@@ -19,12 +20,15 @@ class Crash(Error):
     `op` is the op that the code was busy with. In a pass, `root` is the op that the pass was given.
     """
 
-    def __init__(self, cause: Exception, pass_name: str | None = None, root: Op | None = None) -> None:
+    def __init__(self, cause: BaseException, pass_name: str | None = None, root: Op | None = None) -> None:
         self.cause, self.pass_name, self.root = cause, pass_name, root
-        self.is_internal = not is_from_plugin(cause)
-        self.op = _op_in(_frames(cause) if self.is_internal else _authors_frames(cause)) or root
+        frames = _authors_frames(cause) or _frames(cause)
+        declared = _plugin_op_in(frames)  # a wrong declaration fails in pyopt's frames
+        self.is_internal = not (is_from_plugin(cause) or declared)
+        self.op = _op_in(frames) or root
+        op_name = self.op.written_name if self.op else declared
         where = f" in pass '{pass_name}'" if pass_name else ""
-        where += f" on '{self.op.written_name}'" if self.op else ""
+        where += f" on '{op_name}'" if op_name else ""
         if self.is_internal:
             super().__init__(f"internal error{where}: {cause!r}; please report it (PYOPT_DEBUG=1 shows where)")
         else:
@@ -39,19 +43,24 @@ class Crash(Error):
         return self.diagnostic.render() if self.position else f"error: {self.message}"
 
     def report(self) -> str:
-        """The message and the traceback, without pyopt's own frames unless `PYOPT_DEBUG` asks about its fault."""
+        """The message, and of the traceback the author's frames or, if there are none, all with `PYOPT_DEBUG`."""
         import traceback
 
-        if not self.is_internal:
+        if is_from_plugin(self.cause):
             return f"{self}\n{_authors_traceback(self.cause)}"
         if os.environ.get("PYOPT_DEBUG"):
             return f"{self}\n{''.join(traceback.format_exception(self.cause)).rstrip()}"
         return str(self)
 
 
-def is_from_plugin(error: Exception) -> bool:
+def is_from_plugin(error: BaseException) -> bool:
     """Whether the exception came through code that is neither pyopt's nor that of a library that it uses."""
     return bool(_authors_frames(error))
+
+
+def describe(error: BaseException) -> str:
+    """One line about a plug-in's exception, and then the author's part of the traceback."""
+    return f"{_summary(error)}\n{_authors_traceback(error)}"
 
 
 def _frames(error: BaseException) -> list[_Frame]:
@@ -75,6 +84,14 @@ def _op_in(frames: list[_Frame]) -> Op | None:
             found = frame.f_locals.get(name)
             if isinstance(found, Op) and getattr(found, "location", None):  # one that is being built has none
                 return found
+    return None
+
+
+def _plugin_op_in(frames: list[_Frame]) -> str | None:
+    for frame, _ in reversed(frames):
+        for kind in (type(frame.f_locals.get("op")), frame.f_locals.get("kind")):
+            if isinstance(kind, type) and issubclass(kind, Op) and not is_built_in(kind):
+                return kind.name
     return None
 
 

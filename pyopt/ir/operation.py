@@ -70,7 +70,7 @@ class Op:
         cls.name, cls.since, cls.until = name, since or cls.since, until or cls.until
         cls.declaration = Declaration(cls)
         if name:
-            registry.ops[name] = cls
+            registry.add_op(cls)
 
     def __init__(self, *operands: Any, attributes: DictAttr = NO_ATTRIBUTES, location: Location = None, **fields: Any):
         """Builds a detached op. Operands go by position or name, and other fields by name.

@@ -7,6 +7,9 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING
 
+from pyopt.editions.names import meanings
+from pyopt.support.diagnostics import UsageError
+
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -16,6 +19,9 @@ if TYPE_CHECKING:
 
 ops: dict[str, type[Op]] = {}
 readers: dict[str, Callable[[Parser], Spelled]] = {}  # by `!dialect.type` or `#dialect.attribute`
+on_plugin_op: list[Callable[[], None]] = []  # clears what has been remembered about the names of ops
+
+_plugin_dialects: dict[str, None] = {}
 
 
 def modules_in(package: str) -> list[str]:
@@ -30,14 +36,22 @@ def modules_in(package: str) -> list[str]:
 
 
 @cache
-def dialect_names() -> list[str]:
+def _own_dialects() -> list[str]:
     return modules_in("dialects")
 
 
-@cache
+def dialect_names() -> list[str]:
+    return sorted({*_own_dialects(), *_plugin_dialects})
+
+
 def load_dialect(name: str) -> bool:
     """Imports the dialect, and says whether there is one of that name."""
-    if name not in dialect_names():
+    return _load_own_dialect(name) or name in _plugin_dialects
+
+
+@cache
+def _load_own_dialect(name: str) -> bool:
+    if name not in _own_dialects():
         return False
     importlib.import_module(f"pyopt.dialects.{name}")
     return True
@@ -46,8 +60,33 @@ def load_dialect(name: str) -> bool:
 @cache
 def load_part(dialect: str, part: str) -> None:
     """Imports a module such as `canonicalize` that a dialect keeps out of start-up, if it has one."""
-    if load_dialect(dialect) and part in modules_in(f"dialects.{dialect}"):
+    if _load_own_dialect(dialect) and part in modules_in(f"dialects.{dialect}"):
         importlib.import_module(f"pyopt.dialects.{dialect}.{part}")
+
+
+def is_built_in(kind: type[Op]) -> bool:
+    return kind.__module__.startswith("pyopt.")
+
+
+def add_op(kind: type[Op]) -> None:
+    if not is_built_in(kind):
+        _admit_from_plugin(kind)
+    ops[kind.name] = kind
+
+
+def _admit_from_plugin(kind: type[Op]) -> None:
+    """A name is taken if any edition has it. The same class may come again, as when a notebook's cell runs twice."""
+    dialect, _, rest = kind.name.partition(".")
+    if not (dialect.isidentifier() and rest):
+        raise UsageError(f"the name of an op has the form 'dialect.op', unlike '{kind.name}'")
+    for name in [kind.name, *(meaning.name for meaning in meanings(kind.name))]:
+        known = find_op(name)
+        if known and (known.__module__, known.__qualname__) != (kind.__module__, kind.__qualname__):
+            owner = "pyopt" if is_built_in(known) else f"{known.__module__}.{known.__qualname__}"
+            raise UsageError(f"the op '{kind.name}' is already defined by {owner}")
+    _plugin_dialects[dialect] = None
+    for forget in on_plugin_op:
+        forget()
 
 
 def find_op(name: str) -> type[Op] | None:

@@ -27,6 +27,10 @@ class Step(NamedTuple):
         """Options such as a limit on rewrites may count across the whole module."""
         return bool(self.definition.anchors) or (self.definition.is_local and not self.arguments)
 
+    @property
+    def may_fork(self) -> bool:
+        return self.definition.may_fork
+
     def spell(self, indent: str = "") -> str:
         options = self.definition.options.items()
         values = {name: self.arguments.get(name.replace("-", "_"), option.default) for name, option in options}
@@ -39,6 +43,10 @@ class Nest(NamedTuple):
 
     anchor: str
     items: Sequence["Step | Nest"]
+
+    @property
+    def may_fork(self) -> bool:
+        return all(item.may_fork for item in self.items)
 
     def spell(self, indent: str = "") -> str:
         inner = "".join(f"{',' * bool(at)}\n{item.spell(indent + '  ')}" for at, item in enumerate(self.items))
@@ -93,7 +101,7 @@ class PassManager:
                 _verify_after(step.definition, op)
         except Error:
             raise
-        except Exception as cause:
+        except (Exception, SystemExit) as cause:
             raise Crash(cause, step.definition.name, op) from cause
 
 

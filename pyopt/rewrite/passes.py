@@ -64,6 +64,9 @@ def _parse(type: Any, text: str) -> object:
 class Pass:
     """`anchors` names the ops that it runs on. With none, it takes any op."""
 
+    origin = "pyopt"  # or the function of a plug-in
+    may_fork = True  # whether it may run in another process, where its side effects are lost
+
     def __init__(
         self, title: str, function: Callable[..., bool | None], anchors: tuple[str, ...], is_local: bool
     ) -> None:

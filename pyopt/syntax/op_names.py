@@ -8,6 +8,7 @@ from pyopt.editions.history import BUILTIN_PREFIX, RENAMES
 from pyopt.editions.names import Meaning, meanings, spell_name
 from pyopt.ir import registry
 from pyopt.ir.operation import Op
+from pyopt.ir.plugins import load_installed
 from pyopt.support.diagnostics import did_you_mean
 
 
@@ -30,7 +31,12 @@ def candidates(written: str, default_dialect: str = "", custom: bool = False) ->
     for meaning in found:
         if kind := registry.find_op(meaning.name):
             by_kind.setdefault(kind, Candidate(kind, (meaning, Meaning(kind.name, kind.since, kind.until))))
+    if not by_kind and load_installed():
+        return candidates(written, default_dialect, custom)
     return list(by_kind.values())
+
+
+registry.on_plugin_op.append(candidates.cache_clear)
 
 
 @cache

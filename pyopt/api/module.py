@@ -1,0 +1,181 @@
+"""A module of IR, together with the edition of MLIR that it is written in."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, overload
+
+from pyopt.api.rules import apply_patterns
+from pyopt.driver.chunks import read_chunks
+from pyopt.driver.output import read_source
+from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.settings import Request, Settings
+from pyopt.editions import LATEST, NAMED_EDITIONS, using_edition
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.graph import Block, Region
+from pyopt.ir.operation import Op
+from pyopt.ir.registry import op_class
+from pyopt.ir.types import Type
+from pyopt.ir.verifier import verify
+from pyopt.rewrite.manager import PassManager
+from pyopt.support.diagnostics import CompileError, UsageError, report
+from pyopt.support.limits import deep_recursion
+from pyopt.support.source import Source
+from pyopt.syntax.highlighting import to_html
+from pyopt.syntax.printer import PrintOptions, print_op
+from pyopt.syntax.reader import Reader
+
+OpT = TypeVar("OpT", bound=Op)
+T = TypeVar("T")
+
+
+class Module:
+    """IR that is verified, rewritten and printed in its own edition."""
+
+    def __init__(self) -> None:
+        """An empty module, in today's spelling."""
+        self._op = op_class("builtin.module").create(regions=[Region(Block())])
+        self._edition = LATEST
+
+    @property
+    def op(self) -> Op:
+        """The `builtin.module` op."""
+        return self._op
+
+    @property
+    def body(self) -> Block:
+        """The block of the top-level ops."""
+        return self._op.regions[0].entry
+
+    @overload
+    def walk(self) -> list[Op]: ...
+    @overload
+    def walk(self, kind: type[OpT]) -> list[OpT]: ...
+    def walk(self, kind: type[Op] = Op) -> list[Any]:
+        """All ops, or those of one class, outer ones first. The list is a snapshot."""
+        with self._active():
+            return self._op.walk(kind)
+
+    def clone(self) -> "Module":
+        """A deep copy."""
+        copy = Module()
+        with self._active():
+            copy._op, copy._edition = self._op.clone(), self._edition
+        return copy
+
+    @contextmanager
+    def edit(self) -> Iterator[None]:
+        """For changes by hand: a `with` block whose ops are built for this edition, and verified at its end."""
+        with self._active():
+            yield
+            verify(self._op)
+
+    def verify(self) -> None:
+        """Raises `CompileError` at the first fault."""
+        with self._active():
+            verify(self._op)
+
+    def rewrite(self, *patterns: Callable[..., object]) -> bool:
+        """Does `apply_patterns` on the whole module, and verifies the result."""
+        self.verify()
+        with self.edit():
+            return apply_patterns(self._op, *patterns)
+
+    def run_passes(self, pipeline: str) -> None:
+        """Runs passes in place, as in `"canonicalize{top-down=false},func.func(cse)"`."""
+        self.verify()
+        with self._active():
+            steps = Pipeline(Settings([Request(None, pipeline)])).for_root(self._op, may_omit_root=True)
+            PassManager().run(steps.items, self._op)
+
+    def run(self, function: str, /, *arguments: object, step_limit: int | None = None) -> Any:
+        """Calls a function in the interpreter. Gives its result, a tuple of several, or `None`.
+
+        Scalars are Python numbers, and the rest NumPy arrays. Those for memrefs change in place.
+        """
+        from pyopt.api.running import call
+
+        self.verify()
+        with self._active():
+            return call(self._op, function, arguments, step_limit)
+
+    def text(self, *, generic: bool = False, debug_info: bool = False) -> str:
+        """The module as `pyopt` prints it. Invalid IR comes out in generic form."""
+        with self._active():
+            return text_of(self._op, generic=generic, debug_info=debug_info) + "\n"
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return to_html(self.text())
+
+    @contextmanager
+    def _active(self) -> Iterator[None]:
+        with using_edition(self._edition), deep_recursion():
+            yield
+
+
+def parse(text: str, *, name: str = "<string>", edition: str | None = None, allow_unregistered: bool = False) -> Module:
+    """Reads and verifies MLIR text. Errors call it `name`. The other options are those of the command."""
+    return _read(Source(text.removeprefix("\ufeff"), name), edition, allow_unregistered)
+
+
+def parse_file(path: str | os.PathLike[str], *, edition: str | None = None, allow_unregistered: bool = False) -> Module:
+    """Reads and verifies a file."""
+    return _read(read_source(os.fspath(path)), edition, allow_unregistered)
+
+
+def _read(source: Source, edition: str | None, allow_unregistered: bool) -> Module:
+    if edition is not None and edition not in NAMED_EDITIONS:
+        raise UsageError(f"there is no edition {edition!r}; choose from {', '.join(map(repr, NAMED_EDITIONS))}")
+    module, settings = Module(), Settings(edition=edition, allow_unregistered_dialect=allow_unregistered)
+    with deep_recursion():
+        (chunk,), module._edition, conflict = read_chunks(source, settings)
+    if isinstance(chunk.content, CompileError):
+        raise chunk.content
+    if conflict:
+        report(conflict)
+    module._op = chunk.content
+    module.verify()
+    return module
+
+
+def parse_type(text: str) -> Type:
+    """The type that `text` spells, such as `"memref<?x4xf32, 3>"`."""
+    return _read_whole(text, Reader.read_type)
+
+
+def parse_attribute(text: str) -> Attribute:
+    """The attribute that `text` spells, such as `"dense<[1, 2]> : vector<2xi32>"`."""
+    return _read_whole(text, Reader.read_attribute)
+
+
+def _read_whole(text: str, read: Callable[[Reader], T]) -> T:
+    reader = Reader(Source(text))
+    with deep_recursion():
+        value = read(reader)
+    if not reader.at_end:
+        raise reader.expected("the end of the text")
+    return value
+
+
+def text_of(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
+    """One op, with the value names of its module. In a pass or in `Module.edit`, it is in the module's edition."""
+    root = [op, *op.ancestors()][-1]
+    with deep_recursion():
+        return print_op(op, PrintOptions(generic or not _is_valid(op), debug_info), scope=root)
+
+
+def _is_valid(op: Op) -> bool:
+    """The custom form takes valid IR for granted. What a detached op uses can't be checked."""
+    if not op.parent and any(nested.operands for nested in op.walk()) and op.name != "builtin.module":
+        return False
+    try:
+        verify(op)
+    except CompileError:
+        return False
+    return True

@@ -1,0 +1,73 @@
+"""Between the interpreter's values and those of a Python caller: plain numbers, and arrays of the matching dtype.
+
+A value that doesn't fit its type raises `ValueError` with the reason.
+"""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from pyopt.dialects.arith.arithmetic.numbers import rounder
+from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, native_dtype
+from pyopt.ir.attributes import wrap
+from pyopt.ir.shaped import ShapedType, compatible_shapes
+from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1, index
+
+_DTYPES: dict[Type, str] = {i1: "bool", index: "int64", f16: "float16", f32: "float32", f64: "float64"} | {
+    IntegerType(width, signedness): f"{'u' * (signedness == 'u')}int{width}"
+    for width in (8, 16, 32, 64)
+    for signedness in ("", "s", "u")
+}
+
+
+def is_numeric(type: Type) -> bool:
+    """Whether the type is a scalar, or a ranked shape of scalars or vectors."""
+    return is_numeric(type.element) if isinstance(type, ShapedType) else isinstance(type, ScalarType)
+
+
+def dtype_of(type: Type) -> np.dtype[Any]:
+    """Elements that NumPy lacks are held in a wider dtype."""
+    scalar = type.scalar.scalar
+    return np.dtype(_DTYPES[scalar]) if scalar in _DTYPES else native_dtype(scalar)
+
+
+def to_python(datum: Datum, type: Type) -> object:
+    """`datum` holds no poison. An array is a fresh copy."""
+    _check_numeric(type)
+    if isinstance(type, ShapedType):
+        return np.array(datum, dtype_of(type))
+    return bool(datum) if type is i1 else datum
+
+
+def to_datum(value: object, type: Type) -> Datum:
+    """Rounds floats, and wraps integers around. For a memref, it gives the array of its contents."""
+    _check_numeric(type)
+    scalar = type.scalar.scalar
+    if not isinstance(type, ShapedType):
+        return _scalar(value.item() if isinstance(value, np.generic | np.ndarray) and not value.ndim else value, scalar)
+    array = value if isinstance(value, np.ndarray) else np.array(value, object)
+    if not compatible_shapes(array.shape, (*type.shape, *lanes_of(type.element))):
+        raise ValueError(f"the shape {array.shape} doesn't fit '{type}'")
+    if scalar in _DTYPES and scalar is not i1 and array.dtype.kind in ("biuf" if scalar in (f16, f32, f64) else "biu"):
+        return _cast(array, scalar)
+    numbers = [_scalar(number, scalar) for number in array.ravel().tolist()]
+    return array_of(numbers, array.shape, scalar)
+
+
+def _cast(array: Array, scalar: Type) -> Array:
+    with np.errstate(all="ignore"):
+        return array.astype(dtype_of(scalar)).astype(native_dtype(scalar), copy=False)
+
+
+def _scalar(number: object, type: Type) -> Datum:
+    if isinstance(type, FloatType) and isinstance(number, Real):
+        return rounder(type)(float(number))
+    if isinstance(type, IntegerType | IndexType) and isinstance(number, Integral | np.bool_):
+        return wrap(int(number), type)
+    raise ValueError(f"{number!r:.80} is no '{type}'")
+
+
+def _check_numeric(type: Type) -> None:
+    if not is_numeric(type):
+        raise ValueError(f"'{type}' is no number, and no ranked shape of numbers")
