@@ -3,18 +3,27 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import programs
 from support.reading import read
 from support.transforming import after, defined_outcome, function_named, outcome, spelled
 
 from pyopt.passes import pass_names
+from pyopt.support.diagnostics import CompileError
+
+EXAMPLES = int(os.environ.get("PROGRAMS_PER_PASS", "4"))
 
 # What makes a pass do its work on these programs, where its name alone doesn't. `exact` turns off the
 # differences that some passes have on purpose, to match mlir-opt.
 PIPELINES = {
     "convert-gpu-to-nvvm": ["convert-linalg-to-loops", "lower-affine", "convert-scf-to-cf", "convert-gpu-to-nvvm"],
+    "convert-gpu-to-spirv": [
+        "convert-linalg-to-loops",
+        "fold-memref-alias-ops",
+        "lower-affine",
+        "convert-gpu-to-spirv",
+    ],
     "convert-scf-to-cf": ["lower-affine", "convert-scf-to-cf"],
     "convert-vector-reduction-to-spirv-dot-prod": ["convert-vector-reduction-to-spirv-dot-prod exact=true"],
     "convert-vector-to-spirv": ["convert-vector-to-spirv exact=true"],
@@ -24,15 +33,7 @@ PIPELINES = {
     "tile-to-invocations": ["outline-dispatches", "tile-to-workgroups", "tile-to-invocations"],
     "tile": ["tile sizes=2,3"],
 }
-GRID_PASSES = ("iree-codegen-convert-to-gpu", "map-parallel-loops-to-workgroups")
-KERNEL_PASSES = (
-    "linalg-to-kernels-pipeline",
-    "linalg-to-spirv-pipeline",
-    "outline-dispatches",
-    "tile",
-    "tile-to-invocations",
-    "tile-to-workgroups",
-)
+DEVICE_PASSES = ("convert-gpu-to-nvvm", "convert-gpu-to-spirv")
 
 # Without the narrow types, values are widened, and that rounds and wraps differently.
 TARGET = (
@@ -40,37 +41,36 @@ TARGET = (
 )
 
 
-def programs_for(name, seed):
-    """Those that the pass doesn't refuse."""
-    kind = "memref" if name in (*GRID_PASSES, "convert-gpu-to-nvvm") or seed % 2 else "tensor"
-    if name in (*GRID_PASSES, *KERNEL_PASSES):
-        return [programs.kernel(seed, kind)]
-    return [programs.function(seed, flat_vectors=name == "convert-gpu-to-nvvm"), programs.kernel(seed, kind)]
-
-
 def in_context(name, text):
-    return (
-        f"gpu.module @device {{\n{text}}}"
-        if "nvvm" in name
-        else f"module attributes {{spirv.target_env = {TARGET}}} {{\n{text}}}"
-    )
+    opening = "gpu.module @device" if name in DEVICE_PASSES else f"module attributes {{spirv.target_env = {TARGET}}}"
+    return f"{opening} {{\n{text}}}"
+
+
+def compare(name, program):
+    """Gives whether the program was checked: it must be defined, and the pass may refuse it."""
+    text = in_context(name, program.text)
+    original = function_named(read(text), program.name)
+    expected = defined_outcome(original, program.inputs)
+    try:
+        changed = function_named(after(text, *PIPELINES.get(name, [name])), program.name)
+    except CompileError:
+        return False
+    if expected is not None:
+        assert spelled(outcome(original.signature, changed, program.inputs)) == spelled(expected), text
+    return expected is not None
 
 
 @pytest.mark.parametrize("name", pass_names())
-@settings(
-    max_examples=int(os.environ.get("PROGRAMS_PER_PASS", "6")),
-    derandomize=True,
-    deadline=None,
-    database=None,
-    phases=["generate"],  # a smaller seed doesn't give a smaller program
-    suppress_health_check=list(HealthCheck),
-)
-@given(seed=st.integers(0, 2**32))
-def test_a_pass_keeps_the_meaning(name, seed):
-    for program in programs_for(name, seed):
-        text = in_context(name, program.text)
-        original = function_named(read(text), program.name)
-        expected = defined_outcome(original, program.inputs)
-        assume(expected is not None)
-        changed = function_named(after(text, *PIPELINES.get(name, [name])), program.name)
-        assert spelled(outcome(original.signature, changed, program.inputs)) == spelled(expected), text
+def test_a_pass_keeps_the_meaning(name):
+    checked = []
+
+    # A smaller seed doesn't give a smaller program, so there is no shrinking.
+    @settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+    @given(st.integers(0, 2**32))
+    def check(seed):
+        function = programs.function(seed, for_device=name in DEVICE_PASSES)
+        for program in (function, programs.kernel(seed, "memref"), programs.kernel(seed, "tensor")):
+            checked.append(compare(name, program))
+
+    check()
+    assert any(checked), "the pass refuses every program; PIPELINES can prepare them for it"

@@ -396,15 +396,16 @@ class Writer:
         return "\n".join([f"func.func @{name}{signature} {{", *self.lines, "}\n"])
 
 
-def function(seed, flat_vectors=False):
-    """With `flat_vectors`, no vector has more than one dimension."""
-    writer, name = Writer(seed, flat_vectors), f"function_{seed}"
+def function(seed, for_device=False):
+    """One `for_device` has a single result, and no vector of more than one dimension."""
+    writer, name = Writer(seed, flat_vectors=for_device), f"function_{seed}"
     for type in [INDEX, *[writer.any_type() for _ in range(4)]]:
         writer.offer(writer.name(), type)
     parameters = list(writer.visible)
     for _ in range(writer.chance.randrange(4, 12)):
         writer.statement(writer.any_type())
     results = [(value, type) for value, type in writer.visible[len(parameters) :] if value not in writer.used]
+    results = results[-1:] if for_device else results
     text, types = writer.finish(name, parameters, results), [type for _, type in parameters]
     return Program(name, text, types, [type for _, type in results], [random_value(writer.chance, it) for it in types])
 

@@ -12,6 +12,7 @@ from pyopt.interpreter.memory import View
 from pyopt.interpreter.values import first_poison
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.verifier import verify
+from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Source
 from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.functions import FunctionLike
@@ -21,7 +22,7 @@ STEP_LIMIT = 2_000_000
 
 
 def after(text, *passes):
-    """The module once the passes have run. A pass is `name option=value`."""
+    """The module once the passes have run. A pass is `name option=value`, and refuses with a `CompileError`."""
     reader = Reader(Source(text))
     module = read_file(reader)
     with using_edition(reader.evidence.edition()):
@@ -31,7 +32,10 @@ def after(text, *passes):
             anchors = [op for op in module.walk() if op.name in definition.anchors]
             for root in anchors if definition.anchors else [module]:
                 definition.function(root, **arguments)
-            verify(module)
+            try:
+                verify(module)
+            except CompileError as error:
+                raise AssertionError(f"a pass left invalid IR: {error}") from None
     return module
 
 
