@@ -5,7 +5,7 @@ fragments from there.
 import math
 from collections.abc import Sequence
 
-from pyopt.dialects import arith, gpu, vector
+from pyopt.dialects import gpu, scf, vector
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import VectorType
@@ -42,20 +42,19 @@ class Factor:
         return [self._fetch_piece(piece, step) for piece in self.pieces]
 
     def _fetch_piece(self, piece: Sequence[AffineExpr], step: Mixed) -> Value:
-        """Beyond an edge, this reads the last piece before it. Along m and n that only feeds results that are never
-        stored. Along k it is replaced by zeros.
-        """
-        group, type = self.group, VectorType((self.width,), f16)
+        """What lies beyond an edge reads as zeros."""
+        builder, group, type = self.builder, self.group, VectorType((self.width,), f16)
         position = {loop: group.tile_start(loop) + offset for loop, offset in zip(self.axes, piece, strict=True)}
-        indices = list(group.batch)
-        for loop, extent in zip(self.axes, (1, self.width), strict=True):
-            last = [self.plan.sizes[loop] - extent] if self.plan.is_ragged(loop) else []
-            indices.append(group.least([position[loop], *last], step))
-        fetched = self.builder.value(vector.Load(self.buffer, indices, result=type, alignment=self.alignment))
-        if not self.plan.is_ragged("k"):
-            return fetched
-        is_inside = group.is_inside("k", position["k"], step)
-        return self.builder.value(arith.Select(is_inside, fetched, self.builder.constant(0, type)))
+        indices = [*group.batch, *group.indices(list(position.values()), step)]
+        load = vector.Load(self.buffer, indices, result=type, alignment=self.alignment)
+        is_inside = group.is_inside(position, step)
+        if not is_inside:
+            return builder.value(load)
+        zeros, guard = builder.constant(0, type), builder.add(scf.If.build(is_inside, [type]))
+        with builder.at(guard.then.entry, guard.then.entry.terminator):
+            guard.then.entry.terminator.set_operands([builder.value(load)])
+        guard.otherwise.entry.terminator.set_operands([zeros])
+        return guard.result
 
     def stage(self, fetched: Sequence[Value], step: Mixed) -> None:
         for value, piece in zip(fetched, self.pieces, strict=True):

@@ -69,8 +69,9 @@ class RaggedSums(Sums):
         builder, group = self.builder, self.group
         row, column = STEP + LANE // FRAGMENT, LANE % FRAGMENT
         position = corner[0] + row, corner[1] + column
-        is_inside = arith.AndI(group.is_inside("m", position[0], first_row), group.is_inside("n", position[1]))
-        guard = builder.add(scf.If.build(builder.value(is_inside)))
+        is_inside = group.is_inside(dict(zip("mn", position, strict=True)), first_row)
+        assert is_inside, "C is ragged"
+        guard = builder.add(scf.If.build(is_inside))
         with builder.at(guard.then.entry, guard.then.entry.terminator):
             indices = [*group.batch, *group.indices(position, first_row)]
             addend = builder.value(memref.Load(scratch, group.indices([WARP, row, column], first_row)))

@@ -1,6 +1,6 @@
 """The view from one thread: where it and its warp are, and the memory that it shares with the others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pyopt.dialects import arith, gpu
 from pyopt.dialects.affine import index_math
@@ -49,9 +49,14 @@ class Workgroup:
     def least(self, formulas: Sequence[Formula], step: Mixed = 0) -> Value:
         return self.builder.index(index_math.minimum(self.builder, AffineMap.of(4, 0, formulas), [*self._ids, step]))
 
-    def is_inside(self, loop: str, position: Formula, step: Mixed = 0) -> Value:
-        """Whether the matrices reach as far as `position`."""
-        return self.builder.value(arith.CmpI(*self.indices([position, self.plan.sizes[loop]], step), predicate="slt"))
+    def is_inside(self, position: Mapping[str, Formula], step: Mixed = 0) -> Value | None:
+        """Whether the matrices reach as far as `position`, which is by loop. `None` if they reach all of each tile."""
+        verdict = None
+        for loop in filter(self.plan.is_ragged, position):
+            bounded = self.indices([position[loop], self.plan.sizes[loop]], step)
+            is_below = self.builder.value(arith.CmpI(*bounded, predicate="slt"))
+            verdict = self.builder.value(arith.AndI(verdict, is_below)) if verdict else is_below
+        return verdict
 
     def shared_buffer(self, shape: tuple[int, ...], element: Type) -> Value:
         kernel = self.kernel
