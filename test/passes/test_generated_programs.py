@@ -60,6 +60,7 @@ def compare(name, program):
     return expected is not None
 
 
+@pytest.mark.filterwarnings("ignore:(?s).*every invocation will repeat")
 @pytest.mark.parametrize("name", pass_names())
 def test_a_pass_keeps_the_meaning(name):
     checked = []

@@ -16,7 +16,7 @@ from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.spirv.abi import lowered_name
 
 
-def _tokens(op: gpu.Request) -> list[Datum]:
+def _tokens(op: gpu.Command | gpu.Alloc) -> list[Datum]:
     return [None] if op.token else []
 
 
