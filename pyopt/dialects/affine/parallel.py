@@ -8,6 +8,7 @@ from pyopt.dialects.affine.control import EndsInYield
 from pyopt.dialects.affine.validity import check_operands
 from pyopt.editions import Change, current_edition
 from pyopt.editions.history import ARITH_MAXIMUMF
+from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.constraints import Index
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
@@ -15,16 +16,14 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import AllocationScope, RecursiveEffects
 from pyopt.ir.types import FloatType, IntegerType, Type, i32, i64, index
-from pyopt.syntax.enums import IntegerEnum, read_case
+from pyopt.syntax.atomic_kinds import AtomicKind, kind_as_meant
+from pyopt.syntax.enums import read_case
 from pyopt.syntax.kinds import InstanceKind, IntegerKind, ListKind, MapKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import NamedArgument, Reader
 
 CHECKED_REDUCTIONS = Change("2023-10-01", "the reductions of affine.parallel must suit its result types")
 
-_Reduction = IntegerEnum(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori"
-)
 _OLD_NAMES = {"maximumf": "maxf", "minimumf": "minf"}
 _Groups = InstanceKind(DenseAttr, "i32 elements attribute", lambda dense: dense.type.element is i32)
 
@@ -33,7 +32,7 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
     """Runs its body for each point of a grid, in any order, and combines what the trips yield."""
 
     inputs = variadic_operand(Index)
-    reductions = attribute(ListKind(_Reduction))
+    reductions = attribute(ListKind(AtomicKind))
     lower_map = attribute(MapKind, "lowerBoundsMap")
     lower_groups = attribute(_Groups, "lowerBoundsGroups")  # how many of the map's results bound each axis
     upper_map = attribute(MapKind, "upperBoundsMap")
@@ -79,6 +78,10 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
     def verify_in_context(self) -> None:
         for map, operands in (self.lower, self.upper):
             check_operands(self, operands, map.dims)
+
+    def modernize_regions(self, reader: Reader) -> None:
+        if isinstance(written := self.attributes.get("reductions"), ArrayAttr):
+            self.set_attribute("reductions", ArrayAttr(tuple(kind_as_meant(reader, kind) for kind in written.items)))
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -157,7 +160,7 @@ def _read_steps(reader: Reader) -> list[int]:
 
 
 def _read_reduction(reader: Reader) -> str:
-    word = read_case(reader, [*_Reduction.numbers, *_OLD_NAMES.values()])
+    word = read_case(reader, [*AtomicKind.numbers, *_OLD_NAMES.values()])
     for name, old_name in _OLD_NAMES.items():
         if word in (name, old_name):
             reader.saw(ARITH_MAXIMUMF, word == name)

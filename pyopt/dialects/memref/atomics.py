@@ -10,13 +10,11 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import HasParent, ImplicitTerminator, Pure, Terminator, element_of
 from pyopt.ir.types import FloatType
-from pyopt.syntax.enums import IntegerEnum, read_case
+from pyopt.syntax.atomic_kinds import AtomicKind, kind_as_meant
+from pyopt.syntax.enums import read_case
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 
-AtomicKind = IntegerEnum(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori"
-)
 _OLDER_KINDS = {"maxf": "maximumf", "minf": "minimumf"}
 _Number = SignlessInteger | AnyFloat
 
@@ -38,6 +36,10 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
     result = result(_Number)
     syntax = """custom<kind>($kind) $value `,` $memref `[` $indices `]` attr-dict
                 `:` `(` type($value) `,` type($memref) `)` `->` type($result)"""
+
+    def modernize_regions(self, reader: Reader) -> None:
+        if written := self.attributes.get("kind"):
+            self.set_attribute("kind", kind_as_meant(reader, written))
 
     @staticmethod
     def read_kind(reader: Reader) -> str:
