@@ -103,8 +103,7 @@ class _Host:
         return self.buffers[-1]
 
     def send(self, user: Op, type: Type, argument: Argument) -> Buffer | np.generic:
-        """A boolean may come as 1 or as -1."""
-        data = np.asarray(argument) != 0 if type.scalar is i1 else np.asarray(argument)
+        data = np.asarray(argument)
         if not isinstance(type, MemRefType):
             return data.astype(dtype_of(user, type))[()]
         (shape, dtype), buffer = _layout_of(user, type), self.allocate(user, type)

@@ -19,7 +19,7 @@ def samples(type):
     if type[0] == "f":
         return FLOATS
     top = 1 << (64 if type == "index" else int(type[1:])) - 1
-    return [0, -1] if type == "i1" else [0, 1, -1, 2, 3, -7, 5, 100, top - 1, -top]
+    return [0, 1] if type == "i1" else [0, 1, -1, 2, 3, -7, 5, 100, top - 1, -top]
 
 
 def expected_of(code, types, result, rows):
@@ -49,7 +49,7 @@ def compare(code, types, result, tolerance=0.0, rows=None):
         if tolerance:
             assert actual == pytest.approx(expected, rel=tolerance, abs=tolerance / 100, nan_ok=True), row
         else:
-            assert repr(actual) == repr(abs(expected) if result == "i1" else expected), row
+            assert repr(actual) == repr(expected), row
 
 
 @pytest.mark.parametrize("type", ["i8", "i32", "i64"])
