@@ -9,5 +9,6 @@ from pyopt.dialects.linalg.generic import *
 from pyopt.dialects.linalg.named import *
 from pyopt.dialects.linalg.packing import *
 from pyopt.dialects.linalg.retired import *
+from pyopt.dialects.linalg.retired_products import *
 from pyopt.dialects.linalg.shorthands import *
 from pyopt.dialects.linalg.structured import *

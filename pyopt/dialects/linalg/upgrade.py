@@ -79,6 +79,12 @@ def convolution(op: linalg.Conv) -> Op | None:
 
 
 @upgrade
+def special_product(op: linalg.RetiredProduct) -> Op:
+    maps = {"indexing_maps": op.indexing_maps} if issubclass(op.successor, linalg.MatrixProduct) else {}
+    return op.successor.build(op.inputs, op.outputs, attributes=_markers(op), **maps)
+
+
+@upgrade
 def converting_fill(op: linalg.Fill, rewriter: Rewriter) -> Op | None:
     element = linalg.element_type_of(op.output)
     if op.value.type is element:

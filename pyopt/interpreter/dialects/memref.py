@@ -116,9 +116,13 @@ def tensor_load(op: memref.TensorLoad, frame: Frame) -> Array:
 
 @meaning
 def clone(op: memref.Clone | memref.BufferCast, frame: Frame) -> View:
+    return copy_into_new_buffer(op, frame, is_constant=isinstance(op, memref.BufferCast))
+
+
+def copy_into_new_buffer(op: Op, frame: Frame, is_constant: bool) -> View:
     contents = read_whole(op, frame, source(frame, op.operands[0]))
-    view = View.holding(op, contents, op.result.type.element, _layout_of(op.result))
-    view.buffer.is_constant = isinstance(op, memref.BufferCast)
+    view = View.holding(op, contents, op.result.type.scalar, _layout_of(op.result))
+    view.buffer.is_constant = is_constant
     return view
 
 

@@ -120,3 +120,22 @@ func @padding(%t: tensor<4xf32>, %x: f32) -> tensor<6xf32> {
   } : tensor<4xf32> to tensor<6xf32>
   return %0 : tensor<6xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @typed_product
+//       CHECK:   linalg.matvec ins(
+func @typed_product(%a: memref<2x3xi8>, %b: memref<3xi8>, %c: memref<2xi32>) {
+  linalg.matvec_i8_i8_i32 ins(%a, %b : memref<2x3xi8>, memref<3xi8>) outs(%c : memref<2xi32>)
+  return
+}
+
+// -----
+
+//       CHECK: #[[B:.+]] = affine_map<(d0, d1, d2) -> (d1, d2)>
+// CHECK-LABEL: func.func @transposed_product
+//       CHECK:   linalg.matmul indexing_maps = [#{{.+}}, #[[B]], #{{.+}}]
+func @transposed_product(%a: memref<2x3xf32>, %b: memref<4x3xf32>, %c: memref<2x4xf32>) {
+  linalg.matmul_transpose_b ins(%a, %b : memref<2x3xf32>, memref<4x3xf32>) outs(%c : memref<2x4xf32>)
+  return
+}
