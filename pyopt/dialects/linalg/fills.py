@@ -9,7 +9,8 @@ from pyopt.dialects.linalg.elementwise import Pointwise
 from pyopt.dialects.linalg.structured import Index, element_type_of, shape_of
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import DictAttr
+from pyopt.ir.attributes import DenseArrayAttr, DictAttr
+from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -43,6 +44,13 @@ def _is_array(value: Value) -> bool:
     return isinstance(value.type, TensorType | MemRefType)
 
 
+def _count_old_operands(op: Op, reader: Reader, change: Change) -> None:
+    """Before its clauses, the op always had one input and one output, and its generic form didn't say so."""
+    if SEGMENT_SIZES not in op.attributes and len(op.operands) == 2:
+        reader.saw(change, False, reader.op_pos)
+        op.set_attribute(SEGMENT_SIZES, DenseArrayAttr((1, 1), i32))
+
+
 class Fill(Pointwise, name="linalg.fill"):
     """Sets every element to one value."""
 
@@ -65,6 +73,9 @@ class Fill(Pointwise, name="linalg.fill"):
             raise self.error(f"expected a scalar to fill with, but got '{self.value.type}'")
         if self.value.type is not (element := element_type_of(self.output)) and current_edition().has(EXACT_FILL):
             raise self.error(f"expected the value's type '{self.value.type}' to be the element type '{element}'")
+
+    def modernize_regions(self, reader: Reader) -> None:
+        _count_old_operands(self, reader, FILL_CLAUSES)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -108,6 +119,9 @@ class Copy(Pointwise, name="linalg.copy"):
                 raise self.error("no longer takes permutations; use 'linalg.transpose'")
             if not permutation.is_permutation:
                 raise self.error(f"expected a permutation, but got '{permutation}'")
+
+    def modernize_regions(self, reader: Reader) -> None:
+        _count_old_operands(self, reader, COPY_CLAUSES)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

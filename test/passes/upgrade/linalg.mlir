@@ -139,3 +139,15 @@ func @transposed_product(%a: memref<2x3xf32>, %b: memref<4x3xf32>, %c: memref<2x
   linalg.matmul_transpose_b ins(%a, %b : memref<2x3xf32>, memref<4x3xf32>) outs(%c : memref<2x4xf32>)
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @generic_form_without_segments
+//       CHECK:   linalg.fill ins(%{{.+}} : f32) outs(
+func @generic_form_without_segments(%m: memref<4xf32>, %x: f32) {
+  "linalg.fill"(%x, %m) ({
+  ^bb0(%new: f32, %old: f32):
+    linalg.yield %new : f32
+  }) : (f32, memref<4xf32>) -> ()
+  return
+}

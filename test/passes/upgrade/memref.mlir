@@ -84,3 +84,14 @@ func @loop_index_as_symbol(%m: memref<5xindex>) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @static_tensor_in_dynamic_slice
+//       CHECK:   %[[LOOSE:.+]] = tensor.cast %{{.+}} : tensor<1xf32> to tensor<?xf32>
+//       CHECK:   tensor.insert_slice %[[LOOSE]] into
+func @static_tensor_in_dynamic_slice(%part: tensor<1xf32>, %t: tensor<4xf32>) -> tensor<4xf32> {
+  %c1 = constant 1 : index
+  %0 = tensor.insert_slice %part into %t[0] [%c1] [1] : tensor<1xf32> into tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
