@@ -7,17 +7,22 @@ from typing import Self
 from pyopt.dialects._shaped.sizes import compute, size_of
 from pyopt.dialects.tensor.creation import Yield, check_element_body
 from pyopt.ir.affine_map import affine_dims
+from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.effects import constant_of
+from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, result, variadic_operand
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.layouts import add_extents
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType
 from pyopt.ir.traits import Pure
+from pyopt.ir.types import i32
 from pyopt.syntax.kinds import SizesKind, UnitKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
+from pyopt.syntax.reader import Reader
 from pyopt.syntax.result_names import named
 from pyopt.syntax.slices import check_mixed
 
@@ -70,6 +75,12 @@ class Pad(Op, name="tensor.pad", traits=(Pure,)):
             else:
                 sizes.append(size)
         return sizes
+
+    def modernize_regions(self, reader: Reader) -> None:
+        """For a while `linalg.pad_tensor` had a fourth, optional operand, which its generic form counted."""
+        sizes = self.attributes.get(SEGMENT_SIZES)
+        if isinstance(sizes, DenseAttr) and sizes.type.shape == (4,) and sizes.expanded()[3] == 0:
+            self.set_attribute(SEGMENT_SIZES, DenseArrayAttr(sizes.expanded()[:3], i32))
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

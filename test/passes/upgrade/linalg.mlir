@@ -151,3 +151,16 @@ func @generic_form_without_segments(%m: memref<4xf32>, %x: f32) {
   }) : (f32, memref<4xf32>) -> ()
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @generic_padding_with_four_segments
+//       CHECK:   tensor.pad %{{.+}} low[1] high[1]
+func @generic_padding_with_four_segments(%t: tensor<4xf32>, %x: f32) -> tensor<6xf32> {
+  %0 = "linalg.pad_tensor"(%t) ({
+  ^bb0(%i: index):
+    linalg.yield %x : f32
+  }) {operand_segment_sizes = dense<[1, 0, 0, 0]> : vector<4xi32>, static_high = [1], static_low = [1]}
+      : (tensor<4xf32>) -> tensor<6xf32>
+  return %0 : tensor<6xf32>
+}
