@@ -24,13 +24,9 @@ _BUILT_INS: dict[type[Op], str] = {
 
 @lowering
 def position(op: gpu.ThreadId | gpu.BlockId | gpu.GridDim | gpu.GlobalId, rewriter: SpirvRewriter) -> Outcome:
-    """A constant in place of an id tells the driver that neighbours share an address, and one load serves them all."""
-    axis, size = gpu.DIMENSIONS.index(op.dimension), workgroup_size_of(current_function(rewriter))
-    if isinstance(op, gpu.ThreadId) and size and size[axis] == 1:
-        return spirv.Constant.of(0, rewriter.types.index_type)
     built_in, type = _BUILT_INS[op.__class__], spirv.PointerType(VectorType((3,), i32), "Input")
     triple = rewriter.value(spirv.Load(declare_global(rewriter, f"__builtin__{built_in}__", type, built_in)))
-    number = rewriter.value(spirv.CompositeExtract.lane(triple, axis))
+    number = rewriter.value(spirv.CompositeExtract.lane(triple, gpu.DIMENSIONS.index(op.dimension)))
     return resized(Term(rewriter, number), rewriter.types.index_type, signed=False).value
 
 
