@@ -18,14 +18,8 @@ results, after each of them. `--outline-dispatches` says what input they take, a
 options mean.
 """
 
-from typing import Annotated
-
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
-
-WorkgroupTile = Annotated[tuple[int, ...], "The results of one workgroup, along the last parallel loops."]
-InvocationTile = Annotated[tuple[int, ...], "The results of one invocation, along the last parallel loops."]
-Promote = Annotated[bool, "Stage the inputs that invocations share in workgroup memory."]
-ReductionTile = Annotated[int, "How many trips of the outermost reduction loop are staged at a time."]
 
 
 @Composite
@@ -38,6 +32,7 @@ def run(
 ) -> list[Stage]:
     return [
         stage("inline"),
+        stage("cse"),
         stage("outline-dispatches"),
         stage(
             "tile-to-workgroups",

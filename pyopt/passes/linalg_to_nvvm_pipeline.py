@@ -22,7 +22,7 @@ go through `--linalg-to-kernels-pipeline`, which has the other options, and keep
 from typing import Annotated
 
 from pyopt.passes import convert_matmul_to_wmma as wmma
-from pyopt.passes.linalg_to_kernels_pipeline import InvocationTile, Promote, ReductionTile, WorkgroupTile
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 

@@ -4,17 +4,17 @@ It is `--linalg-to-kernels-pipeline`, with the same options, and then the conver
 `spirv.module` beside it. `--dump-pass-pipeline` prints the passes.
 """
 
-from pyopt.passes import linalg_to_kernels_pipeline as kernels
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 
 @Composite
 def run(
     *,
-    workgroup_tile: kernels.WorkgroupTile = (),
-    invocation_tile: kernels.InvocationTile = (),
-    promote: kernels.Promote = False,
-    reduction_tile: kernels.ReductionTile = 16,
+    workgroup_tile: WorkgroupTile = (),
+    invocation_tile: InvocationTile = (),
+    promote: Promote = False,
+    reduction_tile: ReductionTile = 16,
 ) -> list[Stage]:
     return [
         stage(

@@ -22,7 +22,7 @@ from pyopt.ir.types import FloatType, IntegerType, Type
 from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.sizes import Dimension, origin, upper_bound
 
-MOST_LANES = 256
+MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers
 
 
 class Lanes(NamedTuple):

@@ -55,7 +55,28 @@ def compare(code, types, result, tolerance=0.0, rows=None):
 @pytest.mark.parametrize("type", ["i8", "i32", "i64"])
 @pytest.mark.parametrize(
     "op",
-    ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui", "divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui", "floordivsi", "shli", "shrsi", "shrui"],
+    [
+        "addi",
+        "subi",
+        "muli",
+        "andi",
+        "ori",
+        "xori",
+        "maxsi",
+        "minsi",
+        "maxui",
+        "minui",
+        "divsi",
+        "divui",
+        "remsi",
+        "remui",
+        "ceildivsi",
+        "ceildivui",
+        "floordivsi",
+        "shli",
+        "shrsi",
+        "shrui",
+    ],
 )
 def test_integers(op, type):
     compare(f"%r = arith.{op} %a, %b : {type}", [type] * 2, type)
@@ -72,7 +93,10 @@ def test_integer_comparisons(predicate, type):
     compare(f"%r = arith.cmpi {predicate}, %a, %b : {type}", [type] * 2, "i1")
 
 
-@pytest.mark.parametrize("predicate", ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"])
+@pytest.mark.parametrize(
+    "predicate",
+    ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"],
+)
 def test_float_comparisons(predicate):
     compare(f"%r = arith.cmpf {predicate}, %a, %b : f32", ["f32"] * 2, "i1")
 
@@ -93,13 +117,17 @@ def test_bit_counts(op, type):
 
 
 @pytest.mark.parametrize("type", ["f16", "f32", "f64"])
-@pytest.mark.parametrize("op", ["arith.addf", "arith.subf", "arith.mulf", "arith.maximumf", "arith.minimumf", "math.copysign"])
+@pytest.mark.parametrize(
+    "op", ["arith.addf", "arith.subf", "arith.mulf", "arith.maximumf", "arith.minimumf", "math.copysign"]
+)
 def test_exact_floats(op, type):
     compare(f"%r = {op} %a, %b : {type}", [type] * 2, type)
 
 
 @pytest.mark.parametrize("type", ["f16", "f32", "f64"])
-@pytest.mark.parametrize("op", ["arith.negf", "math.absf", "math.floor", "math.ceil", "math.trunc", "math.round", "math.roundeven"])
+@pytest.mark.parametrize(
+    "op", ["arith.negf", "math.absf", "math.floor", "math.ceil", "math.trunc", "math.round", "math.roundeven"]
+)
 def test_signs_and_rounding(op, type):
     compare(f"%r = {op} %a : {type}", [type], type)
 
@@ -109,7 +137,9 @@ def test_classes_of_floats(op):
     compare(f"%r = math.{op} %a : f32", ["f32"], "i1")
 
 
-@pytest.mark.parametrize("op", ["arith.divf", "arith.remf", "arith.maxnumf", "arith.minnumf", "math.powf", "math.atan2"])
+@pytest.mark.parametrize(
+    "op", ["arith.divf", "arith.remf", "arith.maxnumf", "arith.minnumf", "math.powf", "math.atan2"]
+)
 def test_functions_of_two_floats(op):
     compare(f"%r = {op} %a, %b : f32", ["f32"] * 2, "f32", tolerance=1e-4)
 
@@ -117,7 +147,31 @@ def test_functions_of_two_floats(op):
 @pytest.mark.parametrize(("type", "tolerance"), [("f16", 2e-3), ("f32", 3e-4)])
 @pytest.mark.parametrize(
     "op",
-    ["exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "rsqrt", "cbrt", "erf", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"],
+    [
+        "exp",
+        "exp2",
+        "expm1",
+        "log",
+        "log2",
+        "log10",
+        "log1p",
+        "sqrt",
+        "rsqrt",
+        "cbrt",
+        "erf",
+        "sin",
+        "cos",
+        "tan",
+        "asin",
+        "acos",
+        "atan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "asinh",
+        "acosh",
+        "atanh",
+    ],
 )
 def test_functions_of_one_float(op, type, tolerance):
     compare(f"%r = math.{op} %a : {type}", [type], type, tolerance)
@@ -134,7 +188,31 @@ def test_a_product_is_not_fused_with_a_sum():
 
 @pytest.mark.parametrize(
     "cast",
-    ["extsi:i1:i32", "extui:i1:i64", "extsi:i8:i32", "extui:i8:i16", "trunci:i64:i8", "trunci:i32:i1", "index_cast:i64:index", "index_castui:i32:index", "index_cast:index:i16", "sitofp:i1:f32", "uitofp:i1:f32", "sitofp:i32:f32", "uitofp:i8:f16", "sitofp:i64:f64", "fptosi:f32:i32", "fptoui:f32:i8", "fptosi:f32:i1", "fptoui:f32:i1", "extf:f16:f32", "extf:f32:f64", "truncf:f64:f32", "truncf:f32:f16", "bitcast:f32:i32"],
+    [
+        "extsi:i1:i32",
+        "extui:i1:i64",
+        "extsi:i8:i32",
+        "extui:i8:i16",
+        "trunci:i64:i8",
+        "trunci:i32:i1",
+        "index_cast:i64:index",
+        "index_castui:i32:index",
+        "index_cast:index:i16",
+        "sitofp:i1:f32",
+        "uitofp:i1:f32",
+        "sitofp:i32:f32",
+        "uitofp:i8:f16",
+        "sitofp:i64:f64",
+        "fptosi:f32:i32",
+        "fptoui:f32:i8",
+        "fptosi:f32:i1",
+        "fptoui:f32:i1",
+        "extf:f16:f32",
+        "extf:f32:f64",
+        "truncf:f64:f32",
+        "truncf:f32:f16",
+        "bitcast:f32:i32",
+    ],
 )
 def test_casts(cast):
     op, source, target = cast.split(":")

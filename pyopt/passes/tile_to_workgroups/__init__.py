@@ -11,7 +11,8 @@ becomes, with 2 by 2 workgroups of 8 by 8 invocations recorded on the kernel,
 
 Up to three parallel loops are shared out: the innermost, and the longest of the others. The options' sizes go
 with the last of these, and a loop without one gets 1. By default an invocation takes 8 by 8 results of a
-contraction, and 4 of another op that can be vectorised, and a workgroup has up to 64 invocations.
+contraction, or 8 by 16 from 256 columns on, and 4 of another op that can be vectorised. A workgroup then has up
+to 64 invocations.
 
 With `promote`, a workgroup copies the inputs that its invocations share to workgroup memory, for one tile of the
 outermost reduction loop at a time. That tile shrinks until the copies fit. If they never do, there are none.
@@ -27,7 +28,7 @@ from typing import Annotated
 from pyopt.dialects import gpu, linalg, linalg_ext
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.tiling import Tileable
-from pyopt.passes.tile_to_workgroups.plans import LARGEST_INVOCATION_TILE, Plan, plan_promotion, plan_tiles
+from pyopt.passes.tile_to_workgroups.plans import Plan, plan_promotion, plan_tiles
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
@@ -36,16 +37,22 @@ from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands
+from pyopt.transforms.vectorization import MOST_LANES
+
+WorkgroupTile = Annotated[tuple[int, ...], "The results of one workgroup, along the last parallel loops."]
+InvocationTile = Annotated[tuple[int, ...], "The results of one invocation, along the last parallel loops."]
+Promote = Annotated[bool, "Stage the inputs that invocations share in workgroup memory."]
+ReductionTile = Annotated[int, "How many trips of the outermost reduction loop are staged at a time."]
 
 
 @define_pass("TileToWorkgroupsPass", on=("gpu.func",))
 def run(
     kernel: gpu.Func,
     *,
-    workgroup_tile: Annotated[tuple[int, ...], "The results of one workgroup, along the last parallel loops."] = (),
-    invocation_tile: Annotated[tuple[int, ...], "The results of one invocation, along the last parallel loops."] = (),
-    promote: Annotated[bool, "Stage the inputs that invocations share in workgroup memory."] = False,
-    reduction_tile: Annotated[int, "How many trips of the outermost reduction loop are staged at a time."] = 16,
+    workgroup_tile: WorkgroupTile = (),
+    invocation_tile: InvocationTile = (),
+    promote: Promote = False,
+    reduction_tile: ReductionTile = 16,
 ) -> None:
     _check_sizes(workgroup_tile, invocation_tile, reduction_tile)
     ops = kernel.walk(Tileable)
@@ -71,8 +78,8 @@ def _check_sizes(workgroup_tile: Sequence[int], invocation_tile: Sequence[int], 
         raise UsageError("the tile sizes of pass 'tile-to-workgroups' must be positive")
     if max(len(workgroup_tile), len(invocation_tile)) > launch.DIMENSIONS:
         raise UsageError("a tile of pass 'tile-to-workgroups' has at most three sizes, one for each axis of the grid")
-    if math.prod(invocation_tile) > LARGEST_INVOCATION_TILE:
-        raise UsageError(f"an invocation's tile can hold at most {LARGEST_INVOCATION_TILE} results")
+    if math.prod(invocation_tile) > MOST_LANES:
+        raise UsageError(f"an invocation's tile can hold at most {MOST_LANES} results")
 
 
 def _is_mapped_point_by_point(op: Tileable, plan: Plan) -> bool:

@@ -15,10 +15,9 @@ from pyopt.transforms.launch import DIMENSIONS
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.vectorization import can_vectorize
 
-LARGEST_INVOCATION_TILE = 256  # it is unrolled, and should fit in registers
-
 _USUAL_INVOCATIONS = 64
 _CONTRACTION_SIDE = 8  # of an invocation's tile, and of the workgroup
+_MANY_COLUMNS = 256  # enough to keep a device busy with tiles of twice the width
 _VECTOR_LANES = 4
 
 # What every Vulkan device allows.
@@ -101,7 +100,8 @@ def _default_invocation_tile(op: Tileable, outer: Sequence[int], innermost: Sequ
     last_two = [*sorted(outer)[-1:], *innermost]
     is_contraction = "reduction" in op.iterator_types and all(_inputs_shared_along(op, [loop]) for loop in last_two)
     if outer and is_contraction and can_vectorize(op, last_two):
-        return _CONTRACTION_SIDE, _CONTRACTION_SIDE
+        is_wide = _extents(op)[last_two[-1]] >= _MANY_COLUMNS
+        return _CONTRACTION_SIDE, _CONTRACTION_SIDE * (2 if is_wide else 1)
     return (_VECTOR_LANES,) if can_vectorize(op, innermost) else ()
 
 

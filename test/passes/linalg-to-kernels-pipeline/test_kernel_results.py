@@ -19,7 +19,7 @@ from pyopt.targets.vulkan import VulkanDevice
 
 STEPS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
 KERNEL_OPS = re.compile(
-    r"(arith|math)\..*|scf\.(for|if|yield)|affine\.(apply|min|max)|memref\.(load|store)"
+    r"(arith|math)\..*|scf\.(for|if|yield)|affine\.(apply|min|max|(de)?linearize_index)|memref\.(load|store)"
     r"|vector\.(load|store|broadcast|extract|insert|from_elements)|gpu\.(thread_id|block_id|barrier|return)"
 )
 
@@ -75,7 +75,11 @@ CASES = {
         ["", "1", "264", "7x5", "2x3x2x3x5", "0x3"],
     ),
     "copy": ("linalg.copy ins(%a : $a) outs(%b : $b)", lambda a, b: a, ["8x16 8x16", "3x67 3x67"]),
-    "broadcast": (generic("ij", ["i, j", "i", "i, j"], ADD), lambda a, b, c: a + b[:, None], ["4x8 4 4x8", "5x7 5 5x7"]),
+    "broadcast": (
+        generic("ij", ["i, j", "i", "i, j"], ADD),
+        lambda a, b, c: a + b[:, None],
+        ["4x8 4 4x8", "5x7 5 5x7"],
+    ),
     "transpose": (generic("ij", ["j, i", "i, j"], ADD), lambda a, b: a.T + b, ["8x4 4x8", "9x5 5x9"]),
     "select": (generic("i", ["i", "i"], CLAMP), lambda a, b: np.where(a > b, 2, abs(a)), ["16 16", "11 11"]),
     "index": (generic("ij", ["i, j", "i, j"], POSITION), lambda a, b: a + np.arange(a.shape[1]), ["3x70 3x70"]),
@@ -126,7 +130,10 @@ TUNED = [(name, CASES[name][2][1]) for name in ("matmul", "batch matmul", "convo
 
 
 def module_of(name, shapes):
-    types = {buffer: f"memref<{shape}{'x' * bool(shape)}f32>" for buffer, shape in zip("abc", shapes.split(" "), strict=False)}
+    types = {
+        buffer: f"memref<{shape}{'x' * bool(shape)}f32>"
+        for buffer, shape in zip("abc", shapes.split(" "), strict=False)
+    }
     arguments = ", ".join(f"%{buffer}: {type}" for buffer, type in types.items())
     body = re.sub(r"\$(\w)", lambda found: types[found[1]], CASES[name][0])
     return read(f"func.func @main({arguments}) {{\n{body}\nreturn\n}}")
@@ -158,7 +165,9 @@ def check_kernel_form(module):
         assert not any(isinstance(type, MemRefType) and type.layout for type in kernel.signature.inputs)
         for op in kernel.body.walk():
             assert KERNEL_OPS.fullmatch(op.name)
-            assert all(type.shape <= (4,) and type.rank == 1 for type in op.result_types if isinstance(type, VectorType))
+            assert all(
+                type.shape <= (4,) and type.rank == 1 for type in op.result_types if isinstance(type, VectorType)
+            )
 
 
 @pytest.mark.parametrize(("name", "shapes"), EXAMPLES)

@@ -1,0 +1,101 @@
+"""Moves each linalg op of a public function to a GPU kernel of its own, which one invocation runs.
+
+    func.func @clear(%out: memref<100xf32>) {
+      %zero = arith.constant 0.0 : f32
+      linalg.fill ins(%zero : f32) outs(%out : memref<100xf32>)
+
+becomes
+
+    func.func @clear(%out: memref<100xf32>) {
+      gpu.launch_func @clear_0::@clear_0 blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) args(%out : ...)
+    }
+    gpu.module @clear_0 {
+      gpu.func @clear_0(%out: memref<100xf32>) kernel {
+        %zero = arith.constant 0.0 : f32
+        linalg.fill ins(%zero : f32) outs(%out : memref<100xf32>)
+
+It takes structured ops, `linalg_ext.reverse` and `memref.copy`. Constants, scalar arithmetic, subviews and
+reshapes are copied into the kernels that use them, so a kernel's arguments are whole buffers and scalars.
+
+Buffers must be arguments or allocations, with static shapes and no layout or memory space.
+Different arguments are taken not to overlap. An op may read what it writes only element by element. Tensors,
+control flow and other ops with effects are errors.
+"""
+
+from pyopt.dialects import builtin, func, gpu, linalg, memref
+from pyopt.ir.attributes import UNIT, SymbolRef
+from pyopt.ir.builder import Builder
+from pyopt.ir.effects import has_no_effects, is_dead
+from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.types import FunctionType
+from pyopt.passes.outline_dispatches.checks import Dispatch, check_host, check_operands
+from pyopt.rewrite.passes import define_pass
+from pyopt.transforms import launch
+from pyopt.transforms.markers import set_marker
+
+
+@define_pass("OutlineDispatchesPass", on=("builtin.module",))
+def run(module: builtin.Module) -> None:
+    for container in module.walk(builtin.Module):
+        symbols = Symbols()
+        for host in container.regions[0].entry.ops:
+            if isinstance(host, func.Func) and host.is_public:
+                _split(host, container, symbols)
+
+
+def _split(host: func.Func, container: builtin.Module, symbols: Symbols) -> None:
+    for copy in host.walk(memref.Copy):
+        check_operands(copy)
+        Builder.before(copy).add(linalg.Copy.build([copy.source], [copy.target]))
+        copy.erase()
+    check_host(host)
+    last: Op = host
+    for number, op in enumerate([op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]):
+        name = symbols.fresh_name(container, f"{host.sym_name}_{number}")
+        last = symbols.table(container)[name] = Builder.after(last).add(_outline(op, name))
+        container.set_attribute(gpu.CONTAINER_MODULE, UNIT)
+    for unused in reversed(host.body.entry.ops):
+        if isinstance(unused, Dispatch) or is_dead(unused):
+            unused.erase()
+
+
+def _has_work(op: Dispatch) -> bool:
+    loops = op.static_loop_ranges if isinstance(op, linalg.Structured) else linalg.shape_of(op.input)
+    return bool(op.outputs) and 0 not in loops
+
+
+def _outline(op: Dispatch, name: str) -> gpu.Module:
+    """Launches the kernel ahead of `op`, and gives its detached module."""
+    copied, arguments = _dependencies(op)
+    body = Block([argument.type for argument in arguments], op.location)
+    mapping = dict(zip(arguments, body.arguments, strict=True))
+    inside = Builder(body, location=op.location)
+    for original in copied:
+        set_marker(inside.add(original.clone(mapping)), None)
+    inside.add(gpu.Return())
+    signature = FunctionType(body.argument_types, ())
+    contents = Block()
+    contents.insert(gpu.Func(sym_name=name, function_type=signature, is_kernel=True, body=Region(body)))
+    builder = Builder.before(op)
+    ones = [builder.constant(1)] * launch.DIMENSIONS
+    builder.add(gpu.LaunchFunc.build(SymbolRef(name, (name,)), ones, ones, arguments))
+    return gpu.Module(sym_name=name, body=Region(contents))
+
+
+def _dependencies(dispatch: Op) -> tuple[list[Op], list[Value]]:
+    """The ops to copy, in order, and the values that they need from the host."""
+    copied: dict[Op, None] = {}
+    arguments: dict[Value, None] = {}
+    pending = [dispatch]
+    while pending:
+        if (op := pending.pop()) in copied:
+            continue
+        copied[op] = None
+        for value in [*op.operands, *[value for region in op.regions for value in region.captured_values()]]:
+            if isinstance(value.owner, Op) and has_no_effects(value.owner):
+                pending.append(value.owner)
+            else:
+                arguments[value] = None
+    return sorted(copied, key=dispatch.block.order), list(arguments)
