@@ -106,7 +106,7 @@ class Session:
             raise root
         self._transform(root)
         with self.timer.phase("Output"):
-            return self._terminated(print_op(root, self.settings.printing))
+            return self._terminated(print_op(root, chunk.printing))
 
     def _terminated(self, text: str) -> str:
         return text + ("\n" if self.settings.mlir_print_local_scope else "\n\n")

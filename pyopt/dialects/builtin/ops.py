@@ -1,5 +1,8 @@
 """The module, and the cast that bridges a conversion in progress."""
 
+from collections.abc import Callable
+from typing import ClassVar
+
 from pyopt.ir.fields import optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol
@@ -18,12 +21,17 @@ class Module(
     syntax = "($sym_name^)? attr-dict-with-keyword $body"
     default_dialect = "builtin"
 
+    # What dialects demand of a module that has one of their attributes, by its key.
+    attribute_checks: ClassVar[dict[str, Callable[["Module"], None]]] = {}
+
     def verify(self) -> None:
         if self.body.arguments:
             raise self.error("region should have no arguments")
         for key, _ in self.extra_attributes.entries:
             if "." not in key:
                 raise self.error(f"can only contain attributes with dialect-prefixed names, found: '{key}'")
+            if check := self.attribute_checks.get(key):
+                check(self)
 
 
 class UnrealizedConversionCast(Op, name="builtin.unrealized_conversion_cast", traits=(Pure,)):

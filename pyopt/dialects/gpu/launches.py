@@ -11,7 +11,7 @@ from pyopt.dialects.gpu.threads import DIMENSIONS
 from pyopt.editions import Change
 from pyopt.ir.attributes import DenseArrayAttr, SymbolRef, spell_symbol
 from pyopt.ir.constraints import I32, I64, Index
-from pyopt.ir.declared_checks import SEGMENT_SIZES
+from pyopt.ir.declared_checks import SEGMENT_SIZES, check_declared
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, region, variadic_operand
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op
@@ -247,11 +247,7 @@ class LaunchFunc(GridLaunch, name="gpu.launch_func"):
         if not module or CONTAINER_MODULE not in module.attributes:
             raise self.error(f"expected the closest surrounding module to have the '{CONTAINER_MODULE}' attribute")
 
-    def verify_symbol_uses(self, symbols: Symbols) -> None:
-        """As in mlir-opt, only a launch directly in a function of the container module is checked."""
-        module = self.enclosing(BuiltinModule)
-        if not (module and self.parent_op and self.parent_op.parent_op is module):
-            return
+    def check_kernel(self, module: Op, symbols: Symbols) -> None:
         container = symbols.lookup_in(module, self.kernel.root)
         if isinstance(container, Binary):
             return
@@ -265,6 +261,7 @@ class LaunchFunc(GridLaunch, name="gpu.launch_func"):
         if "gpu.kernel" not in kernel.attributes:
             raise self.error("kernel function is missing the 'gpu.kernel' attribute")
         if isinstance(kernel, Func):  # the signature of a lowered kernel has changed
+            check_declared(kernel)
             self._check_arguments(kernel.signature.inputs)
 
     def _check_arguments(self, expected: Sequence[Type]) -> None:
@@ -273,3 +270,15 @@ class LaunchFunc(GridLaunch, name="gpu.launch_func"):
         for position, (argument, type) in enumerate(zip(self.arguments, expected, strict=True)):
             if argument.type is not type:
                 raise self.error(f"type of function argument {position} does not match")
+
+
+def _check_launches(module: BuiltinModule) -> None:
+    """As in mlir-opt, this comes before the module's contents are verified, and skips launches in nested regions."""
+    symbols = Symbols()
+    for launch in module.walk(LaunchFunc):
+        if launch.parent_op and launch.parent_op.parent_op is module:
+            check_declared(launch)
+            launch.check_kernel(module, symbols)
+
+
+BuiltinModule.attribute_checks[CONTAINER_MODULE] = _check_launches

@@ -87,10 +87,6 @@ class SpMMBufferSize(_SparseTimesDense, name="gpu.spmm_buffer_size"):
     )
 
     @property
-    def token(self) -> Value | None:
-        return self.outputs[-1] if self.result_types[-1:] == (TokenType(),) else None
-
-    @property
     def sizes(self) -> Sequence[Value]:
         return self.outputs[:-1] if self.token else self.outputs
 

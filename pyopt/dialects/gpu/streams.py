@@ -30,6 +30,10 @@ class Request(Op):
 
     dependencies = variadic_operand(Token)
 
+    @property
+    def token(self) -> Value | None:
+        return self.results[-1] if self.result_types[-1:] == (TokenType(),) else None
+
     @staticmethod
     def read_async(reader: Reader) -> tuple[Type | None, list[Use]]:
         token = TokenType() if reader.accept("async") else None
@@ -37,7 +41,7 @@ class Request(Op):
 
     def write_async(self, printer: Printer) -> str:
         dependencies = [f"[{printer.names(self.dependencies)}]"] if self.dependencies else []
-        return " ".join(["async"] * (self.result_types[-1:] == (TokenType(),)) + dependencies)
+        return " ".join(["async"] * bool(self.token) + dependencies)
 
 
 class Command(Request):

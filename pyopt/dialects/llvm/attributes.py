@@ -101,7 +101,16 @@ FastMath = Flags("llvm.fastmath", "nnan ninf nsz arcp contract afn reassoc", eve
 Overflow = BitFlags({"nsw": 1, "nuw": 2}, ", ")
 NoWrap = BitFlags({"inbounds": 3, "nusw": 2, "nuw": 4}, "|")
 Linkage = _LinkageKind()
-CallingConvention = Enum("llvm.cconv", "ccc fastcc coldcc ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc")
+CallingConvention = Enum(
+    "llvm.cconv",
+    """
+    ccc fastcc coldcc cc_10 cc_11 anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc swifttailcc
+    ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc intel_ocl_bicc amdgpu_kernelcc amdgpu_vscc amdgpu_gscc
+    amdgpu_pscc amdgpu_cscc amdgpu_hscc amdgpu_lscc amdgpu_escc amdgpu_gfxcc x86_stdcallcc x86_fastcallcc
+    x86_thiscallcc x86_vectorcallcc x86_regcallcc x86_intrcc x86_64_sysvcc win64cc arm_apcscc arm_aapcscc
+    arm_aapcs_vfpcc aarch64_vectorcallcc aarch64_sve_vectorcallcc
+    """,
+)
 TailCall = Enum("llvm.tailcallkind", "none notail musttail tail")
 Visibility = IntegerEnum("default hidden protected")
 UnnamedAddress = IntegerEnum("none local_unnamed_addr unnamed_addr")

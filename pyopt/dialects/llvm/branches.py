@@ -1,5 +1,6 @@
 """The ops that end a block without leaving the function."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects import cf
@@ -9,6 +10,7 @@ from pyopt.editions import Change
 from pyopt.ir.attributes import to_unsigned
 from pyopt.ir.constraints import I1
 from pyopt.ir.fields import operand, optional_attribute, successor, variadic_operand
+from pyopt.ir.graph import Block, Value
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import IntegerType, i32
 from pyopt.syntax.kinds import I32ArrayKind
@@ -46,17 +48,17 @@ class Switch(cf.MultiwayBranch, name="llvm.switch"):
         def read_case() -> cf.Case:
             value = reader.read_integer()
             reader.expect(":")
-            return value, _read_edge(reader)
+            return value, read_edge(reader)
 
         use, is_typed = reader.read_use(), reader.accept(":")
         reader.saw(TYPED_SWITCH, is_typed)
         flag = reader.resolve(use, reader.read_type_of(IntegerType, "an integer type") if is_typed else i32)
         reader.expect(",")
-        return cls.of(flag, _read_edge(reader), reader.read_list("[", read_case), reader.accept_attributes())
+        return cls.of(flag, read_edge(reader), reader.read_list("[", read_case), reader.accept_attributes())
 
     def write(self, printer: Printer) -> str:
         def spell(edge: cf.Edge) -> str:
-            return printer.label(edge.target) + (f"({printer.typed(edge.arguments)})" if edge.arguments else "")
+            return spell_edge(printer, edge.target, edge.arguments)
 
         is_typed = printer.edition.has(TYPED_SWITCH) or self.flag.type is not i32
         flag, newline = printer.typed([self.flag]) if is_typed else printer.name(self.flag), printer.newline()
@@ -65,7 +67,11 @@ class Switch(cf.MultiwayBranch, name="llvm.switch"):
         return f" {flag}, {spell(self.default)} [{','.join(cases)}{newline}]{attributes}"
 
 
-def _read_edge(reader: Reader) -> cf.Edge:
+def spell_edge(printer: Printer, target: Block, arguments: Sequence[Value]) -> str:
+    return printer.label(target) + (f"({printer.typed(arguments)})" if arguments else "")
+
+
+def read_edge(reader: Reader) -> cf.Edge:
     target = reader.read_successor()
     if not reader.accept("("):
         return cf.Edge(target)

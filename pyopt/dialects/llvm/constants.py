@@ -1,15 +1,20 @@
 """Constants, and the base that makes the dialect's ops fold to them."""
 
-from pyopt.dialects.llvm.types import ArrayType, LlvmValue, Pointer
+import types
+from collections.abc import Mapping
+from typing import Any, ClassVar, TypeVar
+
+from pyopt.dialects.llvm.types import ArrayType, LlvmValue, Pointer, StructType
 from pyopt.editions import Change
-from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, StringAttr
+from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.fields import attribute, result
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import ConstantLike, Pure
-from pyopt.ir.types import FloatType, IntegerType, Type, i8
+from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type, i8
 from pyopt.support.source import to_bytes
+from pyopt.syntax.dialect_values import DialectAttr
 from pyopt.syntax.kinds import AnyKind
 
 ZERO_REPLACES_NULL = Change("2023-09-25", "llvm.mlir.zero in place of llvm.mlir.null")
@@ -17,6 +22,19 @@ ZERO_REPLACES_NULL = Change("2023-09-25", "llvm.mlir.zero in place of llvm.mlir.
 
 class LlvmOp(Op):
     constant_op = "llvm.mlir.constant"
+
+
+OpT = TypeVar("OpT", bound=Op)
+
+
+def declare_family(base: type[OpT], prefix: str, summaries: Mapping[str, str]) -> dict[str, type[OpT]]:
+    """Declares ops that differ from `base` only in their name and summary."""
+
+    def declare(name: str) -> type[OpT]:
+        body = {"__doc__": summaries[name], "__module__": base.__module__}
+        return types.new_class(name, (base,), {"name": prefix + name}, lambda namespace: namespace.update(body))
+
+    return {name: declare(name) for name in summaries}
 
 
 def string_type(text: str) -> ArrayType:
@@ -41,7 +59,15 @@ def _can_hold(type: Type, value: Attribute) -> bool:
             return scalar in (value.type, IntegerType(value.type.bit_width))
         case StringAttr():
             return type is string_type(value.value)
+        case ArrayAttr(items=items) if isinstance(type, StructType):
+            return len(items) == len(type.members or ()) and all(map(_can_hold, type.members or (), items))
+        case ArrayAttr(items=items) if isinstance(type, ArrayType) and isinstance(type.element, StructType):
+            return len(items) == type.size and all(
+                isinstance(item, PlaceholderAttr) or _can_hold(type.element, item) for item in items
+            )
         case ElementsAttr(type=given) if isinstance(type, ArrayType | VectorType) and count == given.element_count:
+            if isinstance(given.element, ComplexType):
+                return scalar is StructType((given.element.element,) * 2)
             if isinstance(given.element, FloatType):
                 return scalar in (given.element, IntegerType(given.element.bit_width))
             return isinstance(scalar, IntegerType)
@@ -49,7 +75,7 @@ def _can_hold(type: Type, value: Attribute) -> bool:
 
 
 class Constant(LlvmOp, name="llvm.mlir.constant", traits=(Pure, ConstantLike)):
-    """A number, a string, or a vector or array of numbers. The result's type has the last word on an integer's."""
+    """A number, a string, or a vector, array or struct of numbers. An integer takes the result's width."""
 
     value = attribute(AnyKind)
     result = result(LlvmValue)
@@ -60,21 +86,51 @@ class Constant(LlvmOp, name="llvm.mlir.constant", traits=(Pure, ConstantLike)):
             raise self.error(f"the value {self.value} doesn't fit the type '{self.result.type}'")
 
 
+class PlaceholderAttr(DialectAttr):
+    """A constant of any type."""
+
+
+class UndefAttr(PlaceholderAttr, name="llvm.undef"):
+    constant_op = "llvm.mlir.undef"
+
+
+class PoisonAttr(PlaceholderAttr, name="llvm.poison"):
+    constant_op = "llvm.mlir.poison"
+
+
+class ZeroAttr(PlaceholderAttr, name="llvm.zero"):
+    constant_op = "llvm.mlir.zero"
+
+
 class Placeholder(LlvmOp, traits=(Pure,)):
     result = result(LlvmValue)
     syntax = "attr-dict `:` type($result)"
 
 
-class Undef(Placeholder, name="llvm.mlir.undef"):
+class ConstantPlaceholder(Placeholder, traits=(ConstantLike,)):
+    value: ClassVar[Attribute]
+
+    def __init__(self, value: Attribute | None = None, **fields: Any) -> None:
+        """Like any constant, it may be given its `value`, though the op's name says all."""
+        super().__init__(**fields)
+
+
+class Undef(ConstantPlaceholder, name="llvm.mlir.undef"):
     """A value with any bits."""
 
+    value = UndefAttr()
 
-class Poison(Placeholder, name="llvm.mlir.poison"):
+
+class Poison(ConstantPlaceholder, name="llvm.mlir.poison"):
     """A value that must be overwritten before anything depends on it."""
 
+    value = PoisonAttr()
 
-class Zero(Placeholder, name="llvm.mlir.zero"):
+
+class Zero(ConstantPlaceholder, name="llvm.mlir.zero"):
     """A value of any type whose bits are all zero."""
+
+    value = ZeroAttr()
 
 
 class Null(Placeholder, name="llvm.mlir.null", until=ZERO_REPLACES_NULL):

@@ -1,24 +1,42 @@
 """Functions, calls and returns."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
 from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.metadata import Aliasing, FramePointer, MemoryEffects, TargetFeatures, UnwindTable
 from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
 from pyopt.editions import Change
-from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.attributes import DictAttr, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
+from pyopt.ir.graph import types_of
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Pure, Terminator
-from pyopt.ir.types import FunctionType, spell_signature
+from pyopt.ir.types import FunctionType, Type
 from pyopt.syntax.functions import FUNCTION_TYPE_KEY, FunctionLike, accept_body, read_signature
-from pyopt.syntax.kinds import AnyKind, FlatRefKind, I32ArrayKind, ListKind, TypeKind, UnitKind
+from pyopt.syntax.kinds import (
+    AnyKind,
+    BoolKind,
+    DictKind,
+    FlatRefKind,
+    I32ArrayKind,
+    I32Kind,
+    I64Kind,
+    InstanceKind,
+    ListKind,
+    StringKind,
+    TypeKind,
+    UnitKind,
+)
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 
 FUNCTION_LINKAGE = Change("2019-12-03", "linkage on LLVM functions")
+
+_Effects = InstanceKind(MemoryEffects, "#llvm.memory_effects")
 
 
 def spell_keywords(*words: str | None) -> str:
@@ -40,6 +58,27 @@ class Func(FunctionLike, name="llvm.func"):
     always_inline = optional_attribute(UnitKind, default=False)
     no_unwind = optional_attribute(UnitKind, default=False)
     will_return = optional_attribute(UnitKind, default=False)
+    inline_hint = optional_attribute(UnitKind, default=False)
+    optimize_none = optional_attribute(UnitKind, default=False)
+    no_infs_fp_math = optional_attribute(BoolKind)
+    no_nans_fp_math = optional_attribute(BoolKind)
+    no_signed_zeros_fp_math = optional_attribute(BoolKind)
+    section = optional_attribute(StringKind)
+    target_cpu = optional_attribute(StringKind)
+    tune_cpu = optional_attribute(StringKind)
+    denormal_fp_math = optional_attribute(StringKind)
+    denormal_fp_math_f32 = optional_attribute(StringKind)
+    fp_contract = optional_attribute(StringKind)
+    alignment = optional_attribute(I64Kind)
+    function_entry_count = optional_attribute(I64Kind)
+    work_group_size_hint = optional_attribute(I32ArrayKind)
+    reqd_work_group_size = optional_attribute(I32ArrayKind)
+    intel_reqd_sub_group_size = optional_attribute(I32Kind)
+    personality = optional_attribute(FlatRefKind)
+    frame_pointer = optional_attribute(FramePointer)
+    uwtable_kind = optional_attribute(UnwindTable)
+    memory_effects = optional_attribute(_Effects)
+    target_features = optional_attribute(InstanceKind(TargetFeatures, "#llvm.target_features"))
     passthrough = optional_attribute(ListKind(AnyKind))
 
     @property
@@ -54,12 +93,16 @@ class Func(FunctionLike, name="llvm.func"):
 
     def verify(self) -> None:
         super().verify()
-        if not is_compatible(self.llvm_type):
-            raise self.error(f"'{self.signature}' has a type that LLVM lacks")
+        if self.no_inline and self.always_inline:
+            raise self.error("no_inline and always_inline attributes are incompatible")
         if self.linkage == "common":
             raise self.error("functions cannot have 'common' linkage")
         if not self.body.blocks and self.linkage not in ("external", "extern_weak"):
             raise self.error("external functions must have 'external' or 'extern_weak' linkage")
+
+    def verify_regions(self) -> None:
+        if not is_compatible(self.llvm_type):
+            raise self.error(f"'{self.signature}' has a type that LLVM lacks")
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -101,7 +144,7 @@ class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
             check_returned(self, function)
 
 
-class Call(FastMathOp, name="llvm.call"):
+class Call(FastMathOp, Aliasing, name="llvm.call"):
     """Calls a function by name, or else the one that its first operand points to."""
 
     arguments = variadic_operand(LlvmValue)
@@ -111,6 +154,15 @@ class Call(FastMathOp, name="llvm.call"):
     convention = attribute(CallingConvention, "CConv", default="ccc")
     tail_call = attribute(TailCall, "TailCallKind", default="none")
     op_bundle_sizes = attribute(I32ArrayKind, default=())
+    convergent = optional_attribute(UnitKind, default=False)
+    no_unwind = optional_attribute(UnitKind, default=False)
+    will_return = optional_attribute(UnitKind, default=False)
+    no_inline = optional_attribute(UnitKind, default=False)
+    always_inline = optional_attribute(UnitKind, default=False)
+    inline_hint = optional_attribute(UnitKind, default=False)
+    memory_effects = optional_attribute(_Effects)
+    arg_attrs = optional_attribute(ListKind(DictKind))
+    res_attrs = optional_attribute(ListKind(DictKind))
     output = optional_result(LlvmValue)
 
     def verify(self) -> None:
@@ -145,7 +197,8 @@ class Call(FastMathOp, name="llvm.call"):
         reader.expect(":")
         pointer = [reader.read_type()] if callee is None else []
         reader.expect(*[","] * len(pointer))
-        start, signature = reader.pos, reader.read_function_type()
+        start, written = reader.pos, read_signature(reader)
+        signature = written.type
         if len(signature.results) > 1:
             raise reader.error("expected function with 0 or 1 result", start)
         return cls(
@@ -156,6 +209,7 @@ class Call(FastMathOp, name="llvm.call"):
             tail_call=tail_call,
             output=signature.results[0] if signature.results else None,
             attributes=attributes,
+            **written.attribute_fields,
         )
 
     def write(self, printer: Printer) -> str:
@@ -166,6 +220,15 @@ class Call(FastMathOp, name="llvm.call"):
         text = f"{spell_keywords(self.convention, self.tail_call)} {target}({printer.names(arguments)})"
         if self.var_callee_type:
             text += f" vararg({self.var_callee_type.text})"
-        text += printer.attributes(self, ("callee", "var_callee_type", "CConv", "TailCallKind"))
-        signature = spell_signature([argument.type for argument in arguments], self.result_types)
+        text += printer.attributes(
+            self, ("callee", "var_callee_type", "CConv", "TailCallKind", "arg_attrs", "res_attrs")
+        )
+        results = _spell_attributed(self.result_types, self.res_attrs)
+        results = results[1:-1] if self.output and not self.res_attrs else results
+        signature = f"{_spell_attributed(types_of(arguments), self.arg_attrs)} -> {results}"
         return f"{text} : {', '.join([*[type.text for type in pointer], signature])}"
+
+
+def _spell_attributed(types: Sequence[Type], dicts: Sequence[DictAttr] | None) -> str:
+    suffixes = {at: f" {attributes.text}" for at, attributes in enumerate(dicts or ()) if attributes.entries}
+    return f"({', '.join([type.text + suffixes.get(at, '') for at, type in enumerate(types)])})"

@@ -7,11 +7,11 @@ from pyopt.dialects.llvm.constants import LlvmOp, string_type
 from pyopt.dialects.llvm.functions import Func, Return, spell_keywords
 from pyopt.dialects.llvm.types import LlvmValue, Pointer
 from pyopt.editions import Change
-from pyopt.ir.attributes import IntegerAttr, StringAttr, spell_symbol
+from pyopt.ir.attributes import IntegerAttr, StringAttr, SymbolRef, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, region, result
 from pyopt.ir.graph import Region
 from pyopt.ir.symbols import Symbol, Symbols
-from pyopt.ir.traits import IsolatedFromAbove, Pure
+from pyopt.ir.traits import ConstantLike, IsolatedFromAbove, Pure
 from pyopt.ir.types import i32
 from pyopt.syntax.kinds import (
     AnyKind,
@@ -101,12 +101,16 @@ class Global(LlvmOp, name="llvm.mlir.global", traits=(Symbol, IsolatedFromAbove)
         return f"{text} {printer.region(self.initializer)}" if self.initializer.blocks else text
 
 
-class AddressOf(LlvmOp, name="llvm.mlir.addressof", traits=(Pure,)):
+class AddressOf(LlvmOp, name="llvm.mlir.addressof", traits=(Pure, ConstantLike)):
     """A pointer to a global or a function."""
 
     global_name = attribute(FlatRefKind)
     result = result(Pointer)
     syntax = "$global_name attr-dict `:` type($result)"
+
+    @property
+    def value(self) -> SymbolRef:
+        return SymbolRef(self.global_name)
 
     def verify_symbol_uses(self, symbols: Symbols) -> None:
         target = symbols.lookup(self, self.global_name)

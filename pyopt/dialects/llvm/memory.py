@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pyopt.dialects.llvm.attributes import NO_FLAGS, NoWrap, Ordering
 from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.metadata import Aliasing
 from pyopt.dialects.llvm.types import ArrayType, Floats, Integers, LlvmValue, Pointer, Pointers, PointerType, StructType
 from pyopt.editions import Change
 from pyopt.ir.constraints import SignlessInteger
@@ -106,6 +107,11 @@ class GetElementPtr(LlvmOp, name="llvm.getelementptr", traits=(Pure,)):
         values = iter(self.dynamic_indices)
         return [next(values) if index == _GIVEN_BY_OPERAND else index for index in self.static_indices]
 
+    @indices.setter
+    def indices(self, indices: Sequence[Value | int]) -> None:
+        self.dynamic_indices = tuple(index for index in indices if isinstance(index, Value))
+        self.static_indices = tuple(_GIVEN_BY_OPERAND if isinstance(index, Value) else index for index in indices)
+
     def verify(self) -> None:
         if self.static_indices is not None and self.static_indices.count(_GIVEN_BY_OPERAND) != len(self.operands) - 1:
             raise self.error("expected as many dynamic indices as specified in 'rawConstantIndices'")
@@ -144,11 +150,12 @@ class GetElementPtr(LlvmOp, name="llvm.getelementptr", traits=(Pure,)):
         return ", ".join([str(index) if isinstance(index, int) else printer.name(index) for index in self.indices])
 
 
-class Access(LlvmOp):
+class Access(Aliasing):
     """A load or store. One that is volatile or atomic may have any effect."""
 
     alignment = optional_attribute(I64Kind)
     is_volatile = optional_attribute(UnitKind, "volatile_", default=False)
+    invariant_group = optional_attribute(UnitKind, "invariantGroup", default=False)
     nontemporal = optional_attribute(UnitKind, default=False)
     ordering = attribute(Ordering, default="not_atomic")
     syncscope = optional_attribute(StringKind)
@@ -181,8 +188,8 @@ class Load(Access, name="llvm.load"):
     invariant = optional_attribute(UnitKind, default=False)
     result = result(LlvmValue)
     syntax = f"""
-        (`volatile` $is_volatile^)? $address {_ATOMIC} (`invariant` $invariant^)? attr-dict
-        `:` custom<types>(type($address), type($result))
+        (`volatile` $is_volatile^)? $address {_ATOMIC} (`invariant` $invariant^)?
+        (`invariant_group` $invariant_group^)? attr-dict `:` custom<types>(type($address), type($result))
     """
 
     def verify(self) -> None:
@@ -204,7 +211,7 @@ class Store(Access, name="llvm.store"):
     value = operand(LlvmValue)
     address = operand(Pointer, "write")
     syntax = f"""
-        (`volatile` $is_volatile^)? $value `,` $address {_ATOMIC} attr-dict
+        (`volatile` $is_volatile^)? $value `,` $address {_ATOMIC} (`invariant_group` $invariant_group^)? attr-dict
         `:` custom<types>(type($address), type($value))
     """
 
@@ -220,7 +227,7 @@ class Store(Access, name="llvm.store"):
         return printer.types([self.address] if self.address.type.pointee else self.operands)
 
 
-class AtomicRmw(LlvmOp, name="llvm.atomicrmw", traits=(SameTypes("value", "result"),)):
+class AtomicRmw(Aliasing, name="llvm.atomicrmw", traits=(SameTypes("value", "result"),)):
     """Combines a value with the one in memory in a single step, and gives the old one."""
 
     address = operand(Pointer)

@@ -1,5 +1,6 @@
 """The types that LLVM has beyond builtin integers, floats and 1-D vectors."""
 
+import re
 from collections.abc import Iterable
 from typing import Self
 
@@ -11,10 +12,12 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type
 from pyopt.syntax.dialect_values import DialectType
 from pyopt.syntax.parser import Parser
+from pyopt.syntax.type_reader import starts_type
 
 ONLY_OPAQUE_POINTERS = Change("2023-10-30", "LLVM pointers without the type that they point to")
 
-_FLOAT_NAMES = ("f16", "bf16", "f32", "f64", "f80", "f128")
+_FLOAT_NAMES = ("f16", "bf16", "f32", "f64", "f80", "f128", "!llvm.ppc_fp128")
+_STRUCT_REFERENCE = re.compile(r'struct<(?="[^"]*">)')
 
 
 class LlvmType(DialectType):
@@ -22,6 +25,10 @@ class LlvmType(DialectType):
 
 
 def _read_nested(parser: Parser) -> Type:
+    if parser.match(_STRUCT_REFERENCE):
+        identifier = parser.read_string()
+        parser.expect(">")
+        return StructReference(identifier)
     keyword = parser.peek_keyword()
     if keyword and (read := registry.readers.get(f"!llvm.{keyword}")):
         parser.expect(keyword)
@@ -36,12 +43,66 @@ def _spell_nested(types: Iterable[Type]) -> str:
 
 
 def _check_member(type: Type, container: str) -> None:
-    if isinstance(type, VoidType | FuncType):
+    is_reference = isinstance(type, StructReference)  # it can stand only behind a pointer
+    if isinstance(type, VoidType | FuncType) or is_reference:
         raise ValueError(f"invalid {container} element type: '{type}'")
 
 
 class VoidType(LlvmType, name="llvm.void"):
     """What a function returns if it returns nothing."""
+
+
+class PairOfDoublesType(LlvmType, name="llvm.ppc_fp128"):
+    """PowerPC's wide float, the sum of two `f64`."""
+
+    def fits_in_vector(self) -> bool:
+        return True
+
+
+class TokenType(LlvmType, name="llvm.token"):
+    """A value whose origin is always known."""
+
+
+class LabelType(LlvmType, name="llvm.label"):
+    """The type of a block."""
+
+
+class MetadataType(LlvmType, name="llvm.metadata"):
+    """The type of metadata that is passed to an intrinsic."""
+
+
+class TargetType(LlvmType, name="llvm.target"):
+    """A type that only a target knows, with types and then integers as parameters."""
+
+    identifier: str
+    types: tuple[Type, ...]
+    integers: tuple[int, ...]
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<")
+        identifier, types, integers = parser.read_string(), list[Type](), list[int]()
+        while parser.accept(","):
+            if integers or not starts_type(parser):
+                integers.append(parser.read_integer())
+            else:
+                types.append(parser.read_type())
+        parser.expect(">")
+        return cls(identifier, tuple(types), tuple(integers))
+
+    def spell_body(self) -> str:
+        return f"<{', '.join([quote(self.identifier), *[it.text for it in self.types], *map(str, self.integers)])}>"
+
+
+class StructReference(LlvmType):
+    """`struct<"name">`, by which a struct with typed pointers refers to itself."""
+
+    full_name = "llvm.struct"
+
+    identifier: str
+
+    def spell_body(self) -> str:
+        return f"<{quote(self.identifier)}>"
 
 
 class PointerType(LlvmType, name="llvm.ptr"):

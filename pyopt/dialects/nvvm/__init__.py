@@ -1,8 +1,9 @@
 """NVIDIA's intrinsics: special registers, barriers and tensor cores."""
 
+from pyopt.dialects.nvvm.barriers import *
+from pyopt.dialects.nvvm.memory import *
 from pyopt.dialects.nvvm.retired import *
+from pyopt.dialects.nvvm.target import *
 from pyopt.dialects.nvvm.threads import *
+from pyopt.dialects.nvvm.warps import *
 from pyopt.dialects.nvvm.wmma import *
-from pyopt.syntax.dialect_values import keep_as_written
-
-keep_as_written("#nvvm.target")

@@ -1,8 +1,6 @@
 """PTX's special registers, and the barrier."""
 
-import types
-
-from pyopt.dialects.llvm import ConstantRange, LlvmOp, LlvmValue
+from pyopt.dialects.llvm import ConstantRange, LlvmOp, LlvmValue, declare_family
 from pyopt.ir.fields import optional_attribute, result
 from pyopt.ir.traits import Pure
 from pyopt.syntax.kinds import InstanceKind
@@ -20,12 +18,14 @@ class ReadRegister(LlvmOp, traits=(Pure,)):
             raise self.error("invalid range attribute: the bounds are equal, but neither the least nor the greatest")
 
 
-def _declare_register(register: str, summary: str) -> type[ReadRegister]:
-    keywords = {"name": f"nvvm.read.ptx.sreg.{register}"}
-    body = {"__doc__": summary, "__module__": __name__}
-    return types.new_class(register, (ReadRegister,), keywords, lambda namespace: namespace.update(body))
+class ReadChangingRegister(LlvmOp):
+    """Reads a special register anew each time."""
+
+    result = result(LlvmValue)
+    syntax = "attr-dict `:` type($result)"
 
 
+_PREFIX = "nvvm.read.ptx.sreg."
 _PER_DIMENSION = {
     "tid": "The position of the thread in its block",
     "ntid": "The number of threads in a block",
@@ -40,10 +40,31 @@ _SUMMARIES = {
     **{f"{name}.{axis}": f"{summary}, along {axis}." for name, summary in _PER_DIMENSION.items() for axis in "xyz"},
     "laneid": "The position of the thread in its warp.",
     "warpsize": "The number of threads in a warp.",
+    "warpid": "The position of the warp in its block.",
+    "nwarpid": "The number of warp ids.",
+    "smid": "The multiprocessor that runs the thread.",
+    "nsmid": "The number of multiprocessor ids.",
+    "gridid": "The number of the launch.",
+    "cluster.ctarank": "The position of the block in its cluster, over all dimensions.",
+    "cluster.nctarank": "The number of blocks in a cluster, over all dimensions.",
 }
 
 # The op that reads each register, by PTX's name for it, such as `tid.x`.
-REGISTERS = {register: _declare_register(register, summary) for register, summary in _SUMMARIES.items()}
+REGISTERS = declare_family(ReadRegister, _PREFIX, _SUMMARIES)
+
+declare_family(
+    ReadChangingRegister,
+    _PREFIX,
+    {
+        "clock": "The low 32 bits of the multiprocessor's count of cycles.",
+        "clock64": "The multiprocessor's count of cycles.",
+        "globaltimer": "The device's time in nanoseconds.",
+        **{
+            f"lanemask.{it}": f"One bit for each lane that is `{it}` to this one."
+            for it in ("eq", "le", "lt", "ge", "gt")
+        },
+    },
+)
 
 
 class Barrier0(LlvmOp, name="nvvm.barrier0"):

@@ -1,0 +1,175 @@
+"""The intrinsics for mathematical functions, bits, reductions and hints, which no lowering here makes."""
+
+from pyopt.dialects.llvm.arithmetic import FastMathOp
+from pyopt.dialects.llvm.constants import LlvmOp, declare_family
+from pyopt.dialects.llvm.intrinsics import (
+    FloatBinaryIntrinsic,
+    FloatUnaryIntrinsic,
+    IntegerBinaryIntrinsic,
+    IntegerUnaryIntrinsic,
+)
+from pyopt.dialects.llvm.types import Floats, Integers, LlvmVector, StructType
+from pyopt.ir.constraints import I1, AnyFloat, SignlessInteger
+from pyopt.ir.fields import attribute, operand, result
+from pyopt.ir.traits import Derived, Pure, SameType, SameTypes, element_of
+from pyopt.ir.types import i1
+from pyopt.syntax.kinds import I32ArrayKind, I32Kind
+
+_AS_CALL = "attr-dict `:` functional-type(operands, results)"
+
+
+class _BitPermutation(IntegerUnaryIntrinsic):
+    syntax = f"`(` $source `)` {_AS_CALL}"
+
+
+class _FunnelShift(IntegerBinaryIntrinsic):
+    amount = operand(Integers)
+    syntax = f"`(` $lhs `,` $rhs `,` $amount `)` {_AS_CALL}"
+
+
+_WithFlag = Derived(
+    "result", "lhs", lambda type: StructType((type, type.with_element(i1))), "the result is a value and a flag"
+)
+
+
+class _WithOverflow(LlvmOp, traits=(Pure, SameTypes("lhs", "rhs"), _WithFlag)):
+    lhs = operand(Integers)
+    rhs = operand(Integers)
+    result = result()
+
+
+class _IntegerReduction(LlvmOp, traits=(Pure, element_of("result", "source"))):
+    source = operand(LlvmVector.of(SignlessInteger))
+    result = result()
+
+
+class _FloatReduction(FastMathOp, traits=(Pure, element_of("result", "source"))):
+    source = operand(LlvmVector.of(AnyFloat))
+    result = result()
+    syntax = f"`(` $source `)` {_AS_CALL}"
+
+
+class _OrderedReduction(FastMathOp, traits=(Pure, element_of("result", "source"), SameTypes("start", "result"))):
+    start = operand()
+    source = operand(LlvmVector.of(AnyFloat))
+    result = result()
+
+
+declare_family(
+    FloatUnaryIntrinsic,
+    "llvm.intr.",
+    {
+        "exp": "e to the power of a float.",
+        "exp2": "2 to the power of a float.",
+        "exp10": "10 to the power of a float.",
+        "log": "The natural logarithm.",
+        "log2": "The logarithm to base 2.",
+        "log10": "The logarithm to base 10.",
+        "ceil": "Rounds a float up to a whole number.",
+        "floor": "Rounds a float down to a whole number.",
+        "trunc": "Rounds a float toward zero, to a whole number.",
+        "round": "Rounds a float to the nearest whole number, and halves away from zero.",
+        "roundeven": "Rounds a float to the nearest whole number, and halves to the even one.",
+        "rint": "Rounds a float to a whole number in the current mode.",
+        "nearbyint": "Like `llvm.intr.rint`, but never signals that it rounded.",
+        "sin": "The sine.",
+        "cos": "The cosine.",
+        "tan": "The tangent.",
+        "asin": "The inverse of the sine.",
+        "acos": "The inverse of the cosine.",
+        "atan": "The inverse of the tangent.",
+        "sinh": "The hyperbolic sine.",
+        "cosh": "The hyperbolic cosine.",
+        "tanh": "The hyperbolic tangent.",
+    },
+)
+declare_family(
+    FloatBinaryIntrinsic,
+    "llvm.intr.",
+    {"pow": "One float to the power of another.", "atan2": "The angle of the point with the given y and x."},
+)
+declare_family(
+    _BitPermutation,
+    "llvm.intr.",
+    {"bitreverse": "Reverses an integer's bits.", "bswap": "Reverses an integer's bytes."},
+)
+declare_family(
+    _FunnelShift,
+    "llvm.intr.",
+    {
+        "fshl": "Joins two integers, shifts them left, and gives the upper half.",
+        "fshr": "Joins two integers, shifts them right, and gives the lower half.",
+    },
+)
+
+
+def _signed_and_unsigned(suffix: str, ending: str, **verbs: str) -> dict[str, str]:
+    return {
+        f"{sign[0]}{name}.{suffix}": f"{verb} {sign} integers, {ending}."
+        for name, verb in verbs.items()
+        for sign in ("signed", "unsigned")
+    }
+
+
+declare_family(
+    IntegerBinaryIntrinsic,
+    "llvm.intr.",
+    _signed_and_unsigned("sat", "stopping at the type's limits", add="Adds", sub="Subtracts", shl="Shifts"),
+)
+declare_family(
+    _WithOverflow,
+    "llvm.intr.",
+    _signed_and_unsigned("with.overflow", "and says if that wrapped", add="Adds", sub="Subtracts", mul="Multiplies"),
+)
+for base, names in (
+    (_IntegerReduction, "add mul and or xor smax smin umax umin"),
+    (_FloatReduction, "fmax fmin fmaximum fminimum"),
+    (_OrderedReduction, "fadd fmul"),
+):
+    declare_family(base, "llvm.intr.vector.reduce.", {it: f"Combines all lanes by `{it}`." for it in names.split()})
+
+
+class PowI(FastMathOp, name="llvm.intr.powi", traits=(Pure,)):
+    """A float to the power of an integer."""
+
+    base = operand(Floats)
+    exponent = operand(SignlessInteger)
+    result = result(Floats)
+    syntax = f"`(` $base `,` $exponent `)` {_AS_CALL}"
+
+
+class IsFPClass(LlvmOp, name="llvm.intr.is.fpclass", traits=(Pure,)):
+    """Whether a float is in one of the classes, such as NaN or subnormal, that a mask names."""
+
+    source = operand(Floats)
+    classes = attribute(I32Kind, "bit")
+    result = result(Integers)
+
+
+class Expect(LlvmOp, name="llvm.intr.expect", traits=(Pure, SameType)):
+    """Its first operand, which likely equals the second."""
+
+    value = operand(SignlessInteger)
+    expected = operand(SignlessInteger)
+    result = result()
+    syntax = "$value `,` $expected attr-dict `:` type($value)"
+
+
+class Assume(LlvmOp, name="llvm.intr.assume"):
+    """Promises that a condition holds."""
+
+    condition = operand(I1)
+    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    syntax = "$condition `:` type($condition) attr-dict"
+
+
+class Trap(LlvmOp, name="llvm.intr.trap"):
+    """Stops the program."""
+
+    syntax = "attr-dict"
+
+
+class DebugTrap(LlvmOp, name="llvm.intr.debugtrap"):
+    """Stops in a debugger."""
+
+    syntax = "attr-dict"

@@ -1,0 +1,176 @@
+"""Attributes that tell LLVM's optimizer about memory and targets."""
+
+from typing import Any, Self
+
+from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.ir.attributes import Attribute, quote
+from pyopt.ir.fields import Kind, optional_attribute
+from pyopt.syntax.dialect_values import DialectAttr
+from pyopt.syntax.enums import Enum, IntegerEnum
+from pyopt.syntax.kinds import BoolKind, I64Kind, InstanceKind, ListKind, StringKind
+from pyopt.syntax.parser import Parser
+from pyopt.syntax.records import Record
+
+FramePointer = Enum("llvm.framePointerKind", "none non-leaf all reserved")
+UnwindTable = Enum("llvm.uwtableKind", "none sync async")
+
+
+class NodeKind(InstanceKind[Attribute]):
+    """Another node, which is always written with its name."""
+
+    def __init__(self, only: type[DialectAttr]) -> None:
+        super().__init__(only, f"#{only.full_name}")
+
+    def read(self, parser: Parser) -> Attribute:
+        return parser.read_attribute()
+
+    def spell(self, attribute: Attribute) -> str:
+        return attribute.text
+
+
+_AnyNode = Kind[Attribute]()
+
+
+class Node(Record):
+    """A record that the printer hoists out under its own name. Its fields are attributes unless `kinds` says else."""
+
+    @classmethod
+    def kind_of(cls, key: str) -> Kind[Any]:
+        return cls.kinds.get(key, _AnyNode)
+
+    def alias(self) -> str | None:
+        return "#" + self.full_name.removeprefix("llvm.")
+
+
+class TbaaRoot(Node, name="llvm.tbaa_root"):
+    """The root of a tree of types, for alias analysis by type."""
+
+    id: str | None = None
+
+    kinds = {"id": StringKind}
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        return super().read(parser) if parser.peek("<") else cls()
+
+    def spell_body(self) -> str:
+        return "" if self.id is None else super().spell_body()
+
+
+class TbaaTypeDesc(Node, name="llvm.tbaa_type_desc"):
+    """A type, with the type and the offset of each member."""
+
+    id: str
+    members: tuple[tuple[Attribute, int], ...]
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        def read_member() -> tuple[Attribute, int]:
+            parser.expect("<")
+            type = parser.read_attribute()
+            parser.expect(",")
+            offset = parser.read_integer()
+            parser.expect(">")
+            return type, offset
+
+        parser.expect("<", "id", "=")
+        name = parser.read_string()
+        parser.expect(",", "members", "=")
+        members = parser.read_list("{", read_member)
+        parser.expect(">")
+        return cls(name, tuple(members))
+
+    def spell_body(self) -> str:
+        members = ", ".join([f"<{type.text}, {offset}>" for type, offset in self.members])
+        return f"<id = {quote(self.id)}, members = {{{members}}}>"
+
+
+class TbaaTag(Node, name="llvm.tbaa_tag"):
+    """Says that an access is to a member of a type."""
+
+    base_type: Attribute
+    access_type: Attribute
+    offset: int
+    constant: bool = False
+
+    kinds = {
+        "base_type": NodeKind(TbaaTypeDesc),
+        "access_type": NodeKind(TbaaTypeDesc),
+        "offset": I64Kind,
+        "constant": BoolKind,
+    }
+
+
+class AliasScopeDomain(Node, name="llvm.alias_scope_domain"):
+    """A set of scopes that are compared with each other."""
+
+    id: Attribute
+    description: str | None = None
+
+    kinds = {"description": StringKind}
+
+
+class AliasScope(Node, name="llvm.alias_scope"):
+    """A set of accesses, which others may promise not to overlap."""
+
+    id: Attribute
+    domain: Attribute
+    description: str | None = None
+
+    kinds = {"domain": NodeKind(AliasScopeDomain), "description": StringKind}
+
+
+class AccessGroup(Node, name="llvm.access_group"):
+    """A set of accesses that a loop may call independent."""
+
+    id: Attribute
+
+
+class MemoryEffects(Record, name="llvm.memory_effects"):
+    """What a function does to each kind of memory."""
+
+    other: str
+    argMem: str
+    inaccessibleMem: str
+    errnoMem: str
+    targetMem0: str
+    targetMem1: str
+
+    @classmethod
+    def kind_of(cls, key: str) -> Kind[Any]:
+        return _Access
+
+
+_Access = IntegerEnum("none read write readwrite")
+
+
+class TargetFeatures(DialectAttr, name="llvm.target_features"):
+    """The features of a processor to use (`+`) and to avoid (`-`)."""
+
+    features: tuple[str, ...]
+
+    def settle(self) -> None:
+        if any(not feature.startswith(("+", "-")) or "," in feature for feature in self.features):
+            raise ValueError("target features must start with '+' or '-', and can't contain ','")
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<")
+        features = parser.read_list("[", parser.read_string)
+        parser.expect(">")
+        return cls(tuple(features))
+
+    def spell_body(self) -> str:
+        return f"<[{', '.join(map(quote, self.features))}]>"
+
+
+_Scopes = ListKind(InstanceKind(AliasScope, "#llvm.alias_scope"))
+
+
+class Aliasing(LlvmOp):
+    """An access to memory that may say which others it can overlap."""
+
+    access_groups = optional_attribute(ListKind(InstanceKind(AccessGroup, "#llvm.access_group")))
+    alias_scopes = optional_attribute(_Scopes)
+    noalias_scopes = optional_attribute(_Scopes)
+    tbaa = optional_attribute(ListKind(InstanceKind(TbaaTag, "#llvm.tbaa_tag")))

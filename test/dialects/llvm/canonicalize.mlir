@@ -1,0 +1,112 @@
+// RUN: pyopt %s --split-input-file --canonicalize | FileCheck %s
+
+// CHECK-LABEL: llvm.func @extract_of_insert
+//  CHECK-SAME: (%[[ARG0:[a-z0-9]+]]: i32, %[[ARG1:[a-z0-9]+]]: i32) -> i32 {
+//       CHECK: llvm.return %[[ARG0]] : i32
+llvm.func @extract_of_insert(%x: i32, %y: i32) -> i32 {
+  %0 = llvm.mlir.poison : !llvm.struct<(i32, i32)>
+  %1 = llvm.insertvalue %x, %0[0] : !llvm.struct<(i32, i32)>
+  %2 = llvm.insertvalue %y, %1[1] : !llvm.struct<(i32, i32)>
+  %3 = llvm.extractvalue %2[0] : !llvm.struct<(i32, i32)>
+  llvm.return %3 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @extract_of_extract
+//  CHECK-SAME: (%[[ARG0:.+]]: !llvm.array<2 x array<3 x i32>>) -> i32 {
+//       CHECK: %[[V0:.+]] = llvm.extractvalue %[[ARG0]][1, 2] : !llvm.array<2 x array<3 x i32>>
+//       CHECK: llvm.return %[[V0]] : i32
+llvm.func @extract_of_extract(%nested: !llvm.array<2 x array<3 x i32>>) -> i32 {
+  %0 = llvm.extractvalue %nested[1] : !llvm.array<2 x array<3 x i32>>
+  %1 = llvm.extractvalue %0[2] : !llvm.array<3 x i32>
+  llvm.return %1 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @extract_of_constant
+//  CHECK-SAME: () -> i32 {
+//       CHECK: %[[V0:.+]] = llvm.mlir.constant(2 : i32) : i32
+//       CHECK: llvm.return %[[V0]] : i32
+llvm.func @extract_of_constant() -> i32 {
+  %0 = llvm.mlir.constant([1 : i16, 2 : i32]) : !llvm.struct<(i16, i32)>
+  %1 = llvm.extractvalue %0[1] : !llvm.struct<(i16, i32)>
+  llvm.return %1 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @extract_of_poison
+//  CHECK-SAME: () -> i32 {
+//       CHECK: %[[V0:.+]] = llvm.mlir.poison : i32
+//       CHECK: llvm.return %[[V0]] : i32
+llvm.func @extract_of_poison() -> i32 {
+  %0 = llvm.mlir.poison : !llvm.struct<(i16, i32)>
+  %1 = llvm.extractvalue %0[1] : !llvm.struct<(i16, i32)>
+  llvm.return %1 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @chain_of_casts
+//  CHECK-SAME: (%[[ARG0:.+]]: i32) -> vector<2xi16> {
+//       CHECK: %[[V0:.+]] = llvm.bitcast %[[ARG0]] : i32 to vector<2xi16>
+//       CHECK: llvm.return %[[V0]] : vector<2xi16>
+llvm.func @chain_of_casts(%x: i32) -> vector<2xi16> {
+  %0 = llvm.bitcast %x : i32 to f32
+  %1 = llvm.bitcast %0 : f32 to vector<2xi16>
+  llvm.return %1 : vector<2xi16>
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @constant_steps
+//  CHECK-SAME: (%[[ARG0:.+]]: !llvm.ptr) -> !llvm.ptr {
+//       CHECK: %[[V0:.+]] = llvm.getelementptr %[[ARG0]][4] : (!llvm.ptr) -> !llvm.ptr, f32
+//       CHECK: llvm.return %[[V0]] : !llvm.ptr
+llvm.func @constant_steps(%p: !llvm.ptr) -> !llvm.ptr {
+  %c0 = llvm.mlir.constant(0 : index) : i64
+  %c4 = llvm.mlir.constant(4 : index) : i64
+  %0 = llvm.getelementptr %p[%c0] : (!llvm.ptr, i64) -> !llvm.ptr, f32
+  %1 = llvm.getelementptr %0[%c4] : (!llvm.ptr, i64) -> !llvm.ptr, f32
+  llvm.return %1 : !llvm.ptr
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @constant_bits
+//  CHECK-SAME: () -> i32 {
+//       CHECK: %[[V0:.+]] = llvm.mlir.constant(65535 : i32) : i32
+//       CHECK: llvm.return %[[V0]] : i32
+llvm.func @constant_bits() -> i32 {
+  %byte = llvm.mlir.constant(-1 : i8) : i8
+  %c8 = llvm.mlir.constant(8 : i32) : i32
+  %0 = llvm.zext %byte : i8 to i32
+  %1 = llvm.shl %0, %c8 : i32
+  %2 = llvm.or %0, %1 : i32
+  llvm.return %2 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @slot_is_not_null
+//  CHECK-SAME: (%[[ARG0:.+]]: i32) -> i1 {
+//       CHECK: %[[V0:.+]] = llvm.mlir.constant(true) : i1
+//       CHECK: llvm.return %[[V0]] : i1
+llvm.func @slot_is_not_null(%n: i32) -> i1 {
+  %null = llvm.mlir.zero : !llvm.ptr
+  %slot = llvm.alloca %n x i32 : (i32) -> !llvm.ptr
+  %0 = llvm.icmp "ne" %null, %slot : !llvm.ptr
+  llvm.return %0 : i1
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @shuffle_of_one_lane
+//  CHECK-SAME: (%[[ARG0:[a-z0-9]+]]: vector<1xf32>, %[[ARG1:[a-z0-9]+]]: vector<1xf32>) -> vector<1xf32> {
+//       CHECK: llvm.return %[[ARG0]] : vector<1xf32>
+llvm.func @shuffle_of_one_lane(%a: vector<1xf32>, %b: vector<1xf32>) -> vector<1xf32> {
+  %0 = llvm.shufflevector %a, %b [0] : vector<1xf32>
+  llvm.return %0 : vector<1xf32>
+}
