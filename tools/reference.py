@@ -18,7 +18,7 @@ from pyopt.rewrite.passes import Option, Pass
 
 ROOT = Path(__file__).resolve().parent.parent
 UPSTREAM_OPS = ROOT / "tools" / "mlir-22-ops.txt"
-NOTICE = "`python tools/reference.py` writes this page from the docstrings. Edit those, and run it again."
+NOTICE = "`python -m tools.reference` writes this page from the docstrings. Edit those, and run it again."
 
 _OP_NAME = re.compile(r'getOperationName\(\) \{\s*return ::llvm::StringLiteral\("(\w+)\.([^"]+)"')
 
@@ -73,7 +73,9 @@ def ops_page() -> Iterator[str]:
         yield f"\n## {dialect}\n\n{summary_of(import_module(f'pyopt.dialects.{dialect}'))}\n"
         yield header("op", "summary")
         for kind in kinds:
-            yield row(f"`{kind.name}`", summary_of(kind) + (f" Retired in {kind.until.date[:4]}." if kind.until else ""))
+            yield row(
+                f"`{kind.name}`", summary_of(kind) + (f" Retired in {kind.until.date[:4]}." if kind.until else "")
+            )
         if absent := missing.get(dialect):
             names = ", ".join(f"`{name.partition('.')[2]}`" for name in absent)
             yield "\n" + textwrap.fill(f"Missing against MLIR 22: {names}.", 120, break_long_words=False)
@@ -118,7 +120,7 @@ def main() -> None:
         if not arguments.check:
             path.write_text(text)
         elif not path.exists() or path.read_text() != text:
-            raise SystemExit(f"error: {path.relative_to(ROOT)} is out of date; run `python tools/reference.py`")
+            raise SystemExit(f"error: {path.relative_to(ROOT)} is out of date; run `python -m tools.reference`")
 
 
 if __name__ == "__main__":

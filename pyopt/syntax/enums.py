@@ -43,7 +43,8 @@ class EnumAttr(DialectAttr):
         return self.enum
 
     def spell_body(self) -> str:
-        return f"<{self.word}>" if self.bracketed else f" {self.word}"
+        word = spell_key(self.word) if "-" in self.word else self.word
+        return f"<{word}>" if self.bracketed else f" {word}"
 
 
 class _Words(Kind[P]):

@@ -4,8 +4,10 @@ from typing import Self
 
 from pyopt.dialects.llvm.attributes import CallingConvention
 from pyopt.dialects.llvm.branches import read_edge, spell_edge
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.casts import Bitcast
+from pyopt.dialects.llvm.constants import LlvmOp, Zero
 from pyopt.dialects.llvm.functions import Func, spell_keywords
+from pyopt.dialects.llvm.globals import AddressOf
 from pyopt.dialects.llvm.types import ArrayType, LlvmValue
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_result, result, successor, variadic_operand
@@ -83,6 +85,9 @@ class LandingPad(LlvmOp, name="llvm.landingpad"):
             raise self.error("needs to be in a function with a personality")
         if not (self.cleanup or self.clauses):
             raise self.error("expects at least one clause or cleanup attribute")
+        for position, clause in enumerate(self.clauses):
+            if not (isinstance(clause.type, ArrayType) or isinstance(clause.owner, Zero | AddressOf | Bitcast)):
+                raise self.error(f"clause #{position} is not a known constant - null, addressof, bitcast")
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

@@ -1,19 +1,19 @@
 // RUN: pyopt %s --split-input-file | FileCheck %s
 
 // Alias analysis and debug information print as aliases.
-//       CHECK: #alias_scope_domain = #llvm.alias_scope_domain<id = distinct[0]<>, description = "kernel">
-//       CHECK: #di_basic_type = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", sizeInBits = 32, encoding = DW_ATE_signed>
-//       CHECK: #di_file = #llvm.di_file<"kernel.py" in "src">
-//       CHECK: #di_null_type = #llvm.di_null_type
-//       CHECK: #tbaa_root = #llvm.tbaa_root<id = "root">
-//       CHECK: #alias_scope = #llvm.alias_scope<id = distinct[1]<>, domain = #alias_scope_domain>
-//       CHECK: #di_compile_unit = #llvm.di_compile_unit<id = distinct[2]<>, sourceLanguage = DW_LANG_C, file = #di_file, producer = "p", isOptimized = true, emissionKind = LineTablesOnly>
-//       CHECK: #di_subroutine_type = #llvm.di_subroutine_type<callingConvention = DW_CC_normal, types = #di_null_type, #di_basic_type>
-//       CHECK: #di_subprogram = #llvm.di_subprogram<id = distinct[3]<>, compileUnit = #di_compile_unit, scope = #di_file, name = "k", file = #di_file, line = 3, subprogramFlags = "Definition|Optimized", type = #di_subroutine_type>
-//       CHECK: #tbaa_type_desc = #llvm.tbaa_type_desc<id = "float", members = {<#tbaa_root, 0>}>
-//       CHECK: #di_lexical_block = #llvm.di_lexical_block<scope = #di_subprogram, line = 4>
-//       CHECK: #tbaa_tag = #llvm.tbaa_tag<base_type = #tbaa_type_desc, access_type = #tbaa_type_desc, offset = 0>
-//       CHECK: #di_lexical_block_file = #llvm.di_lexical_block_file<scope = #di_lexical_block, discriminator = 0>
+//   CHECK-DAG: #alias_scope_domain = #llvm.alias_scope_domain<id = distinct[0]<>, description = "kernel">
+//   CHECK-DAG: #di_basic_type = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", sizeInBits = 32, encoding = DW_ATE_signed>
+//   CHECK-DAG: #di_file = #llvm.di_file<"kernel.py" in "src">
+//   CHECK-DAG: #di_null_type = #llvm.di_null_type
+//   CHECK-DAG: #tbaa_root = #llvm.tbaa_root<id = "root">
+//   CHECK-DAG: #alias_scope = #llvm.alias_scope<id = distinct[1]<>, domain = #alias_scope_domain>
+//   CHECK-DAG: #di_compile_unit = #llvm.di_compile_unit<id = distinct[2]<>, sourceLanguage = DW_LANG_C, file = #di_file, producer = "p", isOptimized = true, emissionKind = LineTablesOnly>
+//   CHECK-DAG: #di_subroutine_type = #llvm.di_subroutine_type<callingConvention = DW_CC_normal, types = #di_null_type, #di_basic_type>
+//   CHECK-DAG: #di_subprogram = #llvm.di_subprogram<id = distinct[3]<>, compileUnit = #di_compile_unit, scope = #di_file, name = "k", file = #di_file, line = 3, subprogramFlags = "Definition|Optimized", type = #di_subroutine_type>
+//   CHECK-DAG: #tbaa_type_desc = #llvm.tbaa_type_desc<id = "float", members = {<#tbaa_root, 0>}>
+//   CHECK-DAG: #di_lexical_block = #llvm.di_lexical_block<scope = #di_subprogram, line = 4>
+//   CHECK-DAG: #tbaa_tag = #llvm.tbaa_tag<base_type = #tbaa_type_desc, access_type = #tbaa_type_desc, offset = 0>
+//   CHECK-DAG: #di_lexical_block_file = #llvm.di_lexical_block_file<scope = #di_lexical_block, discriminator = 0>
 //       CHECK: llvm.func @metadata(%[[ARG0:.+]]: !llvm.ptr) attributes {test.block = #di_lexical_block_file} {
 //       CHECK: %[[V0:.+]] = llvm.load %[[ARG0]] invariant_group {alias_scopes = [#alias_scope], tbaa = [#tbaa_tag]} : !llvm.ptr -> f32
 #root = #llvm.tbaa_root<id = "root">

@@ -113,3 +113,43 @@ llvm.mlir.global internal @short_string("abc") : !llvm.array<2 x i8>
 
 // expected-error @+1 {{not a power of 2}}
 llvm.mlir.global internal @odd_alignment() {alignment = 3} : i32
+
+// -----
+
+llvm.func @weak_fence() {
+  // expected-error @below {{can be given only acquire, release, acq_rel, and seq_cst orderings}}
+  llvm.fence monotonic
+  llvm.return
+}
+
+// -----
+
+llvm.func @releasing_failure(%p: !llvm.ptr, %n: i32) {
+  // expected-error @below {{failure ordering cannot be 'release' or 'acq_rel'}}
+  %0 = llvm.cmpxchg %p, %n, %n acq_rel release : !llvm.ptr, i32
+  llvm.return
+}
+
+// -----
+
+llvm.func @no_intrinsic() {
+  // expected-error @below {{must start with 'llvm.'}}
+  llvm.call_intrinsic "trap"() : () -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @untagged_block() {
+  // expected-error @below {{expects an existing block label}}
+  %0 = llvm.blockaddress <function = @untagged_block, tag = <id = 1>> : !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+llvm.func @no_personality() {
+  // expected-error @below {{needs to be in a function with a personality}}
+  %0 = llvm.landingpad cleanup : i32
+  llvm.return
+}

@@ -29,3 +29,19 @@ llvm.func @empty_range() {
   %0 = nvvm.read.ptx.sreg.tid.x range <i32, 4, 4> : i32
   llvm.return
 }
+
+// -----
+
+llvm.func @ballot_of_one_bit(%mask: i32, %condition: i1) {
+  // expected-error @below {{must give i32 for a ballot}}
+  %0 = nvvm.vote.sync ballot %mask, %condition -> i1
+  llvm.return
+}
+
+// -----
+
+llvm.func @odd_copy(%shared: !llvm.ptr<3>, %global: !llvm.ptr<1>) {
+  // expected-error @below {{copies 4, 8 or 16 bytes}}
+  nvvm.cp.async.shared.global %shared, %global, 8, cache = cg : !llvm.ptr<3>, !llvm.ptr<1>
+  llvm.return
+}
