@@ -1,0 +1,83 @@
+"""`--check-semantics` and `--equivalent-to`."""
+
+from collections.abc import Sequence
+
+from pyopt.driver.chunks import read_chunks
+from pyopt.driver.output import read_source, say, write_output
+from pyopt.driver.settings import Settings
+from pyopt.editions import using_edition
+from pyopt.interpreter.comparison import EXACT, REORDERED, Tolerance, compare_modules, functions_by_name
+from pyopt.ir.operation import Op
+from pyopt.ir.verifier import verify
+from pyopt.rewrite.manager import Observer
+from pyopt.rewrite.passes import Pass
+from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, report
+from pyopt.support.source import to_bytes
+
+
+class SemanticsChecker(Observer):
+    """Keeps a copy of the whole module one pass behind, since a function needs its callees and globals."""
+
+    def __init__(self, mode: str) -> None:
+        self.mode = mode
+        self._twins: dict[Op, Op] = {}
+
+    def before_pass(self, definition: Pass, op: Op) -> None:
+        if op not in self._twins:
+            root = [op, *op.ancestors()][-1]
+            self._twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
+
+    def after_pass(self, definition: Pass, op: Op) -> None:
+        verify(op)
+        original = self._twins[op]
+        functions = functions_by_name(op) | functions_by_name(original)
+        for name, verdict in compare_modules(original, op, REORDERED if definition.reorders else EXACT).items():
+            location = functions[name].location
+            if verdict.outcome == "different":
+                error = CompileError(location, f"pass '{definition.name}' changed what {name} computes")
+                for reason in verdict.reasons:
+                    error.note(location, reason)
+                raise error
+            if verdict.outcome == "not checked" and self.mode != "quiet":
+                message = f"{name} is not checked after pass '{definition.name}': {verdict.reasons[0]}"
+                if self.mode == "strict":
+                    raise CompileError(location, message)
+                report(Diagnostic("warning", location, message))
+        self._catch_up(op, original)
+
+    def _catch_up(self, op: Op, original: Op) -> None:
+        if not original.parent_op:
+            self._twins = {}
+            return
+        copy = op.clone()
+        original.block.insert(copy)
+        copy.move_before(original)
+        original.erase()
+        self._twins.update(zip(op.walk(), copy.walk(), strict=True))
+
+
+def read_roots(path: str, settings: Settings) -> Sequence[Op]:
+    """The verified top-level op of each chunk of a file."""
+    chunks, edition, _ = read_chunks(read_source(path), settings)
+    roots = []
+    for chunk in chunks:
+        if isinstance(chunk.content, CompileError):
+            raise chunk.content
+        with using_edition(edition):
+            verify(chunk.content)
+        roots.append(chunk.content)
+    return roots
+
+
+def compare_files(original: str, changed: str, output: str, settings: Settings, tolerance: float) -> bool:
+    """Prints a verdict for each function, and says whether all are the same."""
+    if settings.requests:
+        raise UsageError("--equivalent-to runs no passes; to check those, use --check-semantics")
+    verdicts = compare_modules(read_roots(original, settings), read_roots(changed, settings), Tolerance(tolerance))
+    if not verdicts:
+        raise UsageError("the files have no functions to compare")
+    write_output(output, to_bytes("".join(f"{name}: {verdict.outcome}\n" for name, verdict in verdicts.items())))
+    for name, verdict in verdicts.items():
+        for reason in verdict.reasons:
+            say(f"note: {name}: {reason}")
+    return all(verdict.outcome == "same" for verdict in verdicts.values())

@@ -1,0 +1,59 @@
+"""Says whether a value may stand for the original one, and shows values briefly."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pyopt.interpreter.faults import Poison
+from pyopt.interpreter.values import Datum
+from pyopt.ir.types import FloatType, Type
+
+_SHOWN = 8  # elements
+
+
+class Tolerance(NamedTuple):
+    """How far floats may be apart, as a share of the larger magnitude or of 1, whichever is more."""
+
+    relative: float = 0.0
+    epsilons: int = 0  # of the element's type
+
+    def for_type(self, element: Type) -> float:
+        return self.relative + self.epsilons / 2**element.format.fraction_bits if isinstance(element, FloatType) else 0
+
+
+EXACT, REORDERED = Tolerance(), Tolerance(epsilons=32)
+
+
+def _agrees(old: Datum, new: Datum, slack: float) -> bool:
+    if isinstance(old, Poison) or isinstance(new, Poison):
+        return isinstance(old, Poison)
+    if not (isinstance(old, float) and isinstance(new, float)):
+        return bool(old == new)
+    if math.isnan(old) or math.isnan(new):
+        return math.isnan(old) and math.isnan(new)
+    if slack:
+        return math.isclose(old, new, rel_tol=slack, abs_tol=slack)
+    return old == new and math.copysign(1, old) == math.copysign(1, new)
+
+
+def disagreement(old: Datum, new: Datum, slack: float) -> str | None:
+    """What each side has, if they differ. Poison may become anything, and all NaNs are equal."""
+    before, after = np.asarray(old), np.asarray(new)
+    if before.shape != after.shape and not isinstance(old, Poison):
+        return f"had the shape {list(before.shape)}, and now has {list(after.shape)}"
+    if before.dtype == after.dtype != object and before.tobytes() == after.tobytes():
+        return None
+    for position, (was, now) in enumerate(zip(before.ravel().tolist(), after.ravel().tolist(), strict=False)):
+        if not _agrees(was, now, slack):
+            index = [int(at) for at in np.unravel_index(position, before.shape)]
+            where = f"; at {index}, {was} became {now}" if index else ""
+            return f"was {brief(old)}, and now is {brief(new)}{where}"
+    return None
+
+
+def brief(value: Datum) -> str:
+    if not isinstance(value, np.ndarray):
+        return str(value)
+    shown = ", ".join(map(str, value.flat[:_SHOWN].tolist())) + ", ..." * (value.size > _SHOWN)
+    return f"{'x'.join(map(str, value.shape))}[{shown}]"
