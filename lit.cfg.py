@@ -9,6 +9,7 @@ import lit.formats
 
 root = os.path.dirname(os.path.abspath(__file__))
 python = shlex.quote(sys.executable)
+check = " --check-semantics=quiet" if "check-semantics" in lit_config.params else ""
 
 config.name = "pyopt"
 config.test_format = lit.formats.ShTest()
@@ -21,7 +22,8 @@ config.environment["PYOPT_DEBUG"] = "1"
 config.environment["PATH"] = os.path.dirname(sys.executable) + os.pathsep + config.environment["PATH"]
 config.substitutions += [
     (r"(?<![\w/.-])FileCheck\b", lit_config.params.get("filecheck", "filecheck")),
-    (r"(?<![\w/.-])pyopt(?![\w/.:-])", f"{python} -m pyopt"),
+    (r"(?<![\w/.-])pyopt(?![\w/.:-])", f"{python} -m pyopt{check}"),
+    (r"(?<![\w/.-])pyopt-([a-z]+)(?![\w/.:-])", rf"{python} -m pyopt.cli.\1"),
     ("%python", python),
 ]
 

@@ -1,3 +1,3 @@
-from pyopt.cli import main
+from pyopt.cli.opt import main
 
 main()

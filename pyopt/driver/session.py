@@ -30,6 +30,10 @@ class Session:
     def _observers(self) -> list[Observer]:
         settings = self.settings
         observers: list[Observer] = []
+        if settings.check_semantics:
+            from pyopt.driver.checking import SemanticsChecker
+
+            observers.append(SemanticsChecker(settings.check_semantics))
         if any(value for name, value in settings._asdict().items() if name.startswith("mlir_print_ir_")):
             from pyopt.driver.dumps import Dumper
 

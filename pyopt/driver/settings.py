@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     verify_diagnostics: str | None = None
     verify_each: bool = True
     verify_roundtrip: bool = False
+    check_semantics: str | None = None
     explain: bool = False
     dump_pass_pipeline: bool = False
     iree_codegen_spirv_experimental_linalg_on_tensors: bool = False

@@ -68,8 +68,9 @@ class Pass:
     may_fork = True  # whether it may run in another process, where its side effects are lost
 
     def __init__(
-        self, title: str, function: Callable[..., bool | None], anchors: tuple[str, ...], is_local: bool
+        self, title: str, function: Callable[..., bool | None], anchors: tuple[str, ...], is_local: bool, reorders: bool
     ) -> None:
+        self.reorders = reorders
         self.title, self.function, self.anchors, self.is_local = title, function, anchors, is_local
         self.name = function.__module__.rpartition(".")[2].replace("_", "-")
         self.documentation = (sys.modules[function.__module__].__doc__ or "").strip()
@@ -106,11 +107,13 @@ class Pass:
 
 
 def define_pass(
-    title: str, on: tuple[str, ...] = (), local: bool = False
+    title: str, on: tuple[str, ...] = (), local: bool = False, reorders: bool = False
 ) -> Callable[[Callable[..., bool | None]], Pass]:
     """`title` is what IR dumps and timings call the pass.
 
     A pass for any op is `local` if it treats each op of a module alone, and adds none. Like passes with
     anchors, it may then run on parts of a large module in several processes.
+
+    One that `reorders` a reduction, or fuses a multiply-add, has its floats checked with a tolerance.
     """
-    return lambda function: Pass(title, function, on, local)
+    return lambda function: Pass(title, function, on, local, reorders)

@@ -1,6 +1,6 @@
 import pytest
 
-from pyopt.cli import pyopt
+from pyopt.cli.opt import pyopt
 from pyopt.driver import session, shards
 from pyopt.driver.command import run_command
 

@@ -40,14 +40,14 @@ class Trial:
     def run(self, function: FunctionLike, machine: Machine, globals: Mapping[str, memref.Global]) -> dict[str, Seen]:
         """The results, and what is left in buffers and in `globals`."""
         signature = self.original.signature
-        given = {name: _placed(function, it.type, self.inputs[name]) for name, it in self.parameters.items()}
+        given = {name: placed(function, it.type, self.inputs[name]) for name, it in self.parameters.items()}
         machine.globals.update(given.items())
         machine.spend(function, sum(map(np.size, self.inputs.values())) // 20)
         inputs: Sequence[Datum] = list(given.values())
         grid = grid_for(function, self.original, inputs, self.number)
         results = run_as(signature, function, inputs[: len(signature.inputs)], machine, grid)
         seen = {
-            f"result {position}": Seen(type, _contents(function, result))
+            f"result {position}": Seen(type, contents(function, result))
             for position, (type, result) in enumerate(zip(signature.results, results, strict=False))
         }
         for name, view in given.items():
@@ -55,15 +55,15 @@ class Trial:
                 seen[name] = Seen(self.parameters[name].type, view.read_all(function, None))
         for name, definition in globals.items():
             if definition in machine.globals:
-                seen[f"global @{name}"] = Seen(definition.type, _contents(function, machine.globals[definition]))
+                seen[f"global @{name}"] = Seen(definition.type, contents(function, machine.globals[definition]))
             elif isinstance(definition.initial_value, DenseAttr):
                 seen[f"global @{name}"] = Seen(definition.type, constant_value(definition, definition.initial_value))
         return seen
 
 
-def _placed(op: Op, type: Type, value: Datum) -> Datum:
+def placed(op: Op, type: Type, value: Datum) -> Datum:
     return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
 
 
-def _contents(op: Op, value: Datum) -> Datum:
+def contents(op: Op, value: Datum) -> Datum:
     return value.read_all(op, None) if isinstance(value, View) else value

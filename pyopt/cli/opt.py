@@ -39,6 +39,15 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 )
 @switch("--verify-each", "Verify only after the last pass.", default=True)
 @switch("--verify-roundtrip", "Check that the input, printed, reads back the same.")
+@switch(
+    "--check-semantics",
+    "Run each function before and after each pass, and compare.",
+    implied="warn",
+    type=click.Choice(["warn", "strict", "quiet"]),
+    metavar="strict|quiet",
+)
+@click.option("--equivalent-to", metavar="FILE", help="Compare what the functions of two files compute.")
+@click.option("--tolerance", type=click.FloatRange(0), default=0.0, help="For the floats of --equivalent-to.")
 @switch("--explain", "Say why a conversion leaves an op as it is.")
 @switch("--dump-pass-pipeline", "Print the pipeline with all options to standard error.")
 @switch("--iree-codegen-spirv-experimental-linalg-on-tensors", "Set the pass option linalg-on-tensors.")
@@ -72,6 +81,8 @@ def pyopt(
     pass_pipeline: str | None,
     show_dialects: bool,
     list_passes: bool,
+    equivalent_to: str | None,
+    tolerance: float,
     **options: Any,
 ) -> int:
     """Reads MLIR text from FILE or standard input, runs the passes in the order given, and prints the result.
@@ -84,6 +95,10 @@ def pyopt(
         formatter = context.make_formatter()
         write_passes(formatter)
         click.echo(formatter.getvalue(), nl=False)
+    elif equivalent_to is not None:
+        from pyopt.driver.checking import compare_files
+
+        return not compare_files(file, equivalent_to, output, Settings(context.meta[REQUESTS], **options), tolerance)
     elif not Session(Settings(context.meta[REQUESTS], **options)).run(file, output):
         return 1
     return 0

@@ -1,0 +1,30 @@
+"""The `pyopt-run` command."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from pyopt.driver.command import run_command
+
+
+@click.command("pyopt-run", context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("file")
+@click.option("--function", metavar="NAME", help="Which one, if the file has several.")
+@click.option("--device", metavar="NAME", default="interpreter", show_default=True, help="Where to run it.")
+@click.option("--input", "inputs", metavar="X", multiple=True, help="A number or a .npy file, once per argument.")
+@click.option("--save", metavar="DIR", help="Write resultN.npy, and argN.npy for each memref argument.")
+def run(file: str, function: str | None, device: str, inputs: tuple[str, ...], save: str | None) -> int:
+    """Runs a function of FILE, and prints its results and its memref arguments."""
+    from pyopt.driver.running import run_file
+
+    run_file(file, function, device, inputs, save)
+    return 0
+
+
+def main() -> NoReturn:
+    sys.exit(run_command(run))
+
+
+if __name__ == "__main__":
+    main()
