@@ -23,7 +23,7 @@ config.environment["PATH"] = os.path.dirname(sys.executable) + os.pathsep + conf
 config.substitutions += [
     (r"(?<![\w/.-])FileCheck\b", lit_config.params.get("filecheck", "filecheck")),
     (r"(?<![\w/.-])pyopt(?![\w/.:-])", f"{python} -m pyopt{check}"),
-    (r"(?<![\w/.-])pyopt-([a-z]+)(?![\w/.:-])", rf"{python} -m pyopt.cli.\1"),
+    (r"(?<![\w/.-])pyopt-(?=[a-z]+(?![\w/.:-]))", f"{python} -m pyopt.cli."),
     ("%python", python),
 ]
 
