@@ -68,7 +68,12 @@ class Pass:
     may_fork = True  # whether it may run in another process, where its side effects are lost
 
     def __init__(
-        self, title: str, function: Callable[..., bool | None], anchors: tuple[str, ...], is_local: bool, reorders: bool
+        self,
+        title: str,
+        function: Callable[..., bool | None],
+        anchors: tuple[str, ...],
+        is_local: bool,
+        reorders: bool = False,
     ) -> None:
         self.reorders = reorders
         self.title, self.function, self.anchors, self.is_local = title, function, anchors, is_local
