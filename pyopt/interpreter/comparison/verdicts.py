@@ -32,14 +32,14 @@ class Verdict(NamedTuple):
 def compare_modules(
     original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT
 ) -> dict[str, Verdict]:
-    """A verdict for each function. A private one that only one side has is checked through its callers."""
+    """A verdict for each function of the original. A private one that is gone is checked through its callers."""
     before, after = (functions_by_name(*[it] if isinstance(it, Op) else it) for it in (original, changed))
     verdicts = {}
-    for name, function in (before | after).items():
-        if name in before and name in after:
+    for name, function in before.items():
+        if name in after:
             verdicts[name] = compare_functions(before[name], after[name], tolerance)
         elif function.is_public:
-            verdicts[name] = Verdict("not checked", ["only one side defines it"])
+            verdicts[name] = Verdict("not checked", ["only the original defines it"])
     return verdicts
 
 
