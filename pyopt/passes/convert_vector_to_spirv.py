@@ -29,7 +29,7 @@ from pyopt.transforms.spirv.types import SpirvTypeConverter
 from pyopt.transforms.spirv.vectors import vector_patterns
 
 
-@define_pass("ConvertVectorToSPIRVPass", local=True)
+@define_pass("ConvertVectorToSPIRVPass", local=True, reorders=True)
 def run(op: Op, *, exact: Annotated[bool, "Emit no pointer casts, and keep NaN in minima and maxima."] = False) -> None:
     patterns = PatternSet(vector_patterns(exact))
     for scope, env in environment_scopes(op):
