@@ -31,6 +31,7 @@ def run(
     reduction_tile: ReductionTile = 16,
 ) -> list[Stage]:
     return [
+        stage("upgrade"),
         stage("inline"),
         stage("cse"),
         stage("outline-dispatches"),
