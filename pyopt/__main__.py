@@ -1,3 +1,3 @@
-from pyopt.cli.opt import main
+from pyopt.cli import main
 
 main()

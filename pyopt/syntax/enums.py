@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -56,8 +55,8 @@ class _Words(Kind[P]):
 
     def bare(self) -> Self:
         """The same attribute for ops whose syntax has the word without its brackets."""
-        kind = copy.copy(self)
-        kind.bare_in_ops = True
+        kind = object.__new__(type(self))
+        vars(kind).update(vars(self), bare_in_ops=True)
         return kind
 
     def accepts(self, attribute: Attribute) -> bool:
