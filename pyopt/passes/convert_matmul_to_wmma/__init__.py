@@ -39,7 +39,7 @@ Padding = Annotated[int, "Spare elements after each row of a tile, which avoid b
 DEFAULT = Tiling(tile=(128, 128, 32), warp_tile=(64, 64), buffers=2, padding=8)
 
 
-@define_pass("ConvertMatmulToWmmaPass", on=("gpu.func",))
+@define_pass("ConvertMatmulToWmmaPass", on=("gpu.func",), reorders=True)
 def run(
     kernel: gpu.Func,
     *,
