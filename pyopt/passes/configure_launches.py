@@ -17,7 +17,6 @@ what is left, as those that `--tile-to-workgroups` distributes do. One that has 
 """
 
 from pyopt.dialects import builtin, gpu, memref, scf
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
@@ -36,10 +35,7 @@ def run(module: builtin.Module) -> None:
     for op in module.walk(gpu.LaunchFunc):
         kernel = symbols.lookup(op, op.kernel)
         if isinstance(kernel, gpu.Func) and kernel in configured:
-            builder = Builder.before(op)
-            sizes = [*(kernel.known_grid_size or ()), *(kernel.known_block_size or ())]
-            values = [builder.constant(size, op.grid_x.type) for size in sizes]
-            op.grid_x, op.grid_y, op.grid_z, op.block_x, op.block_y, op.block_z = values
+            launch.use_known_sizes(op, kernel)
 
 
 def _configure(kernel: gpu.Func) -> bool:

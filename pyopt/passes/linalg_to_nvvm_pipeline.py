@@ -22,7 +22,6 @@ go through `--linalg-to-kernels-pipeline`, which has the other options, and keep
 from typing import Annotated
 
 from pyopt.passes import convert_matmul_to_wmma as wmma
-from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 
@@ -34,22 +33,13 @@ def run(
     mma_warp_tile: wmma.WarpTile = wmma.DEFAULT.warp_tile,
     mma_buffers: wmma.Buffers = wmma.DEFAULT.buffers,
     mma_padding: wmma.Padding = wmma.DEFAULT.padding,
-    workgroup_tile: WorkgroupTile = (),
-    invocation_tile: InvocationTile = (),
-    promote: Promote = False,
-    reduction_tile: ReductionTile = 16,
+    workgroup_tile: kernels.WorkgroupTile = (),
+    invocation_tile: kernels.InvocationTile = (),
+    promote: kernels.Promote = False,
+    reduction_tile: kernels.ReductionTile = 16,
 ) -> list[Stage]:
-    on_tensor_cores = [
-        stage("inline"),
-        stage("outline-dispatches"),
-        stage(
-            "convert-matmul-to-wmma", tile=mma_tile, warp_tile=mma_warp_tile, buffers=mma_buffers, padding=mma_padding
-        ),
-    ]
-    return [
-        *(on_tensor_cores if tensor_cores else []),
-        stage(
-            "linalg-to-kernels-pipeline",
+    stages = [
+        *kernels.run.stages(
             workgroup_tile=workgroup_tile,
             invocation_tile=invocation_tile,
             promote=promote,
@@ -60,3 +50,7 @@ def run(
         stage("convert-gpu-to-nvvm", exact=True, complete=True, use_bare_ptr_memref_call_conv=True),
         stage("cse"),
     ]
+    if tensor_cores:
+        tiling = {"tile": mma_tile, "warp_tile": mma_warp_tile, "buffers": mma_buffers, "padding": mma_padding}
+        stages.insert(stages.index(stage("outline-dispatches")) + 1, stage("convert-matmul-to-wmma", **tiling))
+    return stages

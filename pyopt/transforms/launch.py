@@ -113,6 +113,13 @@ def set_workgroup_count(function: FunctionLike, count: Sequence[AffineExpr | int
         function.set_attribute(WORKGROUP_COUNT, ArrayAttr(tuple(IntegerAttr(number) for number in numbers)))
 
 
+def use_known_sizes(op: gpu.LaunchFunc, kernel: gpu.Func) -> None:
+    """Gives a launch the grid and the workgroup size that its kernel states."""
+    builder, sizes = Builder.before(op), [*(kernel.known_grid_size or ()), *(kernel.known_block_size or ())]
+    values = [builder.constant(size, op.grid_x.type) for size in sizes]
+    op.grid_x, op.grid_y, op.grid_z, op.block_x, op.block_y, op.block_z = values
+
+
 def in_executable(function: FunctionLike) -> bool:
     return function.enclosing(hal.ExecutableCode) is not None
 

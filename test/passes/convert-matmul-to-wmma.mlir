@@ -16,8 +16,7 @@
 //  CHECK-SAME:   %[[A:[^:]+]]: memref<16x64xf16>, %[[B:[^:]+]]: memref<64x16xf16>, %[[C:[^:]+]]: memref<16x16xf32>)
 //  CHECK-SAME:   workgroup(%[[A_TILES:[^ ]+]] : memref<2x16x40xf16, #gpu.address_space<workgroup>> {llvm.align = 32 : i64},
 //  CHECK-SAME:   memref<2x32x24xf16, #gpu.address_space<workgroup>>
-//  CHECK-SAME:   pyopt.workgroup_count = array<i64: 1, 1, 1>
-//  CHECK-SAME:   workgroup_size = [32, 1, 1]
+//  CHECK-SAME:   known_block_size = array<i32: 32, 1, 1>, known_grid_size = array<i32: 1, 1, 1>
 //       CHECK:   %[[PIECE:.+]] = vector.load %[[A]][{{.*}}] {alignment = 16 : i64} : memref<16x64xf16>, vector<8xf16>
 //       CHECK:   %[[FIRST:.+]] = gpu.subgroup_mma_load_matrix %[[C]][
 //       CHECK:   vector.store %[[PIECE]], %[[A_TILES]][
@@ -79,8 +78,7 @@ gpu.module @m {
 // CHECK-LABEL: gpu.func @batch_of_transposed(
 //  CHECK-SAME:   memref<2x128x40xf16, #gpu.address_space<workgroup>>
 //  CHECK-SAME:   memref<2x128x40xf16, #gpu.address_space<workgroup>>
-//  CHECK-SAME:   pyopt.workgroup_count = array<i64: 4, 2, 3>
-//  CHECK-SAME:   workgroup_size = [128, 1, 1]
+//  CHECK-SAME:   known_block_size = array<i32: 128, 1, 1>, known_grid_size = array<i32: 4, 2, 3>
 //       CHECK:   gpu.subgroup_mma_load_matrix {{.*}} transpose} {{.*}} "BOp">
 //       CHECK:   gpu.subgroup_mma_compute {{.*}} {b_transpose}
 gpu.module @m {

@@ -7,8 +7,6 @@ from support.transforming import function_named, outcome
 
 from pyopt.dialects import gpu, nvvm
 
-TO_WMMA = ("outline-dispatches", "convert-matmul-to-wmma {}", "configure-launches")
-
 
 def matmul(sizes, accumulator="f32", layouts="mk kn"):
     """The text of a product, its inputs and its result. `sizes` are m, n and k, after that of a batch if any.
@@ -70,7 +68,7 @@ def pipeline(options=""):
 @pytest.mark.parametrize(CASE, SMALL)
 def test_matrix_ops_match_numpy(sizes, accumulator, layouts, options):
     text, inputs, expected = matmul(sizes, accumulator, layouts)
-    module = cuda.compiled(text, *[written.format(options) for written in TO_WMMA])
+    module = cuda.compiled(text, "outline-dispatches", f"convert-matmul-to-wmma {options}")
     assert module.walk(gpu.SubgroupMmaCompute)
     np.testing.assert_array_equal(interpreted(module, inputs), expected)
 

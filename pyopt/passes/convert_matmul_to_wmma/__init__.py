@@ -3,7 +3,7 @@
     gpu.func @k(%a: memref<256x64xf16>, %b: memref<64x256xf16>, %c: memref<256x256xf32>) kernel {
       linalg.matmul ins(%a, %b : ...) outs(%c : ...)
 
-becomes, with its grid and workgroup size recorded for --configure-launches,
+becomes, with each of its launches now 2 by 2 workgroups of 128 threads,
 
     gpu.func @k(...) workgroup(%a_tiles : memref<2x128x40xf16, ...>, %b_tiles : memref<2x32x136xf16, ...>) kernel {
       %sums:16 = scf.for %step = %c0 to %c2 step %c1 iter_args(...) {
@@ -15,17 +15,21 @@ becomes, with its grid and workgroup size recorded for --configure-launches,
       }
       gpu.subgroup_mma_store_matrix %sums#0, %c[...]
 
-It takes the kernels of --outline-kernels that hold a `linalg.matmul` or `batch_matmul` from f16 to f16 or f32, on
+It takes the kernels of --outline-dispatches that hold a `linalg.matmul` or `batch_matmul` from f16 to f16 or f32, on
 whole buffers of any static size. Either factor may be transposed. Other kernels stay as they are. Each buffer must
 start at a multiple of 32 bytes, as CUDA's allocations do. Tiles shrink to fit a small product.
 
 Tensor cores add in an order of their own, and don't round each product to f16, so sums may differ by rounding.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Annotated
 
-from pyopt.dialects import gpu
+from pyopt.dialects import builtin, gpu
 from pyopt.ir.builder import Builder
+from pyopt.ir.effects import integer_of
+from pyopt.ir.symbols import Symbols
 from pyopt.passes.convert_matmul_to_wmma.kernel import emit_kernel
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan, Product, Tiling
 from pyopt.rewrite.passes import define_pass
@@ -39,9 +43,9 @@ Padding = Annotated[int, "Spare elements after each row of a tile, which avoid b
 DEFAULT = Tiling(tile=(128, 128, 32), warp_tile=(64, 64), buffers=2, padding=8)
 
 
-@define_pass("ConvertMatmulToWmmaPass", on=("gpu.func",), reorders=True)
+@define_pass("ConvertMatmulToWmmaPass", on=("builtin.module",), reorders=True)
 def run(
-    kernel: gpu.Func,
+    module: builtin.Module,
     *,
     tile: Tile = DEFAULT.tile,
     warp_tile: WarpTile = DEFAULT.warp_tile,
@@ -50,14 +54,21 @@ def run(
 ) -> bool:
     tiling = Tiling(tile, warp_tile, buffers, padding)
     tiling.check()
+    symbols, launches = Symbols(), defaultdict(list)
+    for op in module.walk(gpu.LaunchFunc):
+        launches[symbols.lookup(op, op.kernel)].append(op)
+    converted = [_convert(kernel, launches[kernel], tiling) for kernel in module.walk(gpu.Func)]
+    return any(converted)
+
+
+def _convert(kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc], tiling: Tiling) -> bool:
     product = Product.of(kernel)
-    if not product:
-        return False
-    plan = Plan(product, tiling)
-    if not plan.fits_grid:
+    is_serial = all(integer_of(size) == 1 for op in launches for size in (*op.grid_size, *op.block_size))
+    if not (product and is_serial and (plan := Plan(product, tiling)).fits_grid):
         return False
     emit_kernel(Builder.before(product.op), kernel, plan)
     product.op.erase()
-    launch.set_workgroup_size(kernel, (plan.threads, 1, 1))
-    launch.set_workgroup_count(kernel, plan.grid)
+    kernel.known_grid_size, kernel.known_block_size = plan.grid, (plan.threads, 1, 1)
+    for op in launches:
+        launch.use_known_sizes(op, kernel)
     return True
