@@ -3,7 +3,7 @@
 from pyopt.api.module import Module, parse, parse_attribute, parse_file, parse_type, text_of
 from pyopt.api.passes import define_pass
 from pyopt.api.rules import apply_patterns, number_of
-from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, StringAttr, UnitAttr
+from pyopt.ir.attributes import Attribute, DictAttr, FloatAttr, IntegerAttr, StringAttr, UnitAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.crashes import Crash
 from pyopt.ir.graph import Block, Region, Value
@@ -14,9 +14,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError, Error, UsageError
 
 __all__ = [
-    "Attribute", "Block", "Builder", "CompileError", "Crash", "Error", "FloatAttr", "FloatType", "FunctionType",
-    "IntegerAttr", "IntegerType", "MemRefType", "Module", "Op", "Region", "Rewriter", "ShapedType", "StringAttr",
-    "TensorType", "Type", "UnitAttr", "UsageError", "Value", "VectorType", "apply_patterns", "bf16", "define_pass",
-    "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", "index", "number_of", "parse", "parse_attribute",
-    "parse_file", "parse_type", "text_of",
+    "Attribute", "Block", "Builder", "CompileError", "Crash", "DictAttr", "Error", "FloatAttr", "FloatType",
+    "FunctionType", "IntegerAttr", "IntegerType", "MemRefType", "Module", "Op", "Region", "Rewriter", "ShapedType",
+    "StringAttr", "TensorType", "Type", "UnitAttr", "UsageError", "Value", "VectorType", "apply_patterns", "bf16",
+    "define_pass", "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", "index", "number_of", "parse",
+    "parse_attribute", "parse_file", "parse_type", "text_of",
 ]  # fmt: skip

@@ -36,7 +36,7 @@ def _prepare(op: Op, function: Callable[..., object]) -> Callable[..., Datum]:
         if not isinstance(answers, list | tuple) or len(answers) != len(outputs):
             raise op.error(f"has {plural(len(outputs), 'result')}, for which {function.__name__} gave {answer!r}")
         try:
-            results = list(map(to_datum, answers, outputs))
+            results = tuple(map(to_datum, answers, outputs))
         except ValueError as reason:
             raise op.error(f"got a wrong result from {function.__name__}: {reason}") from None
         return results[0] if has_one_result else results

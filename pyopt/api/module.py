@@ -10,14 +10,14 @@ from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
-from pyopt.editions import LATEST, NAMED_EDITIONS, using_edition
+from pyopt.editions import LATEST, NAMED_EDITIONS, current_edition, using_edition
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.registry import op_class
 from pyopt.ir.types import Type
 from pyopt.ir.verifier import verify
-from pyopt.rewrite.manager import PassManager
+from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, report
 from pyopt.support.limits import deep_recursion
 from pyopt.support.source import Source
@@ -68,7 +68,7 @@ class Module:
         """For changes by hand: a `with` block whose ops are built for this edition, and verified at its end."""
         with self._active():
             yield
-            verify(self._op)
+        self.verify()
 
     def verify(self) -> None:
         """Raises `CompileError` at the first fault."""
@@ -81,17 +81,29 @@ class Module:
         with self.edit():
             return apply_patterns(self._op, *patterns)
 
-    def run_passes(self, pipeline: str) -> None:
-        """Runs passes in place, as in `"canonicalize{top-down=false},func.func(cse)"`."""
+    def run_passes(self, pipeline: str, *, check_semantics: bool = False) -> None:
+        """Runs passes in place, as in `"canonicalize{top-down=false},func.func(cse)"`.
+
+        With `check_semantics`, a pass that changes what a function computes raises `CompileError`.
+        """
         self.verify()
+        observers: list[Observer] = []
+        if check_semantics:
+            from pyopt.driver.checking import SemanticsChecker
+
+            observers.append(SemanticsChecker("warn"))
         with self._active():
             steps = Pipeline(Settings([Request(None, pipeline)])).for_root(self._op, may_omit_root=True)
-            PassManager().run(steps.items, self._op)
+            try:
+                PassManager(observers).run(steps.items, self._op)
+            finally:
+                self._edition = current_edition()  # `upgrade` changes it
 
     def run(self, function: str, /, *arguments: object, step_limit: int | None = None) -> Any:
         """Calls a function in the interpreter. Gives its result, a tuple of several, or `None`.
 
         Scalars are Python numbers, and the rest NumPy arrays. Those for memrefs change in place.
+        The buffers that a kernel binds follow its arguments.
         """
         from pyopt.api.running import call
 

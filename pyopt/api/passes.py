@@ -18,24 +18,26 @@ F = TypeVar("F", bound=Callable[..., object])
 @overload
 def define_pass(function: F, /) -> F: ...
 @overload
-def define_pass(*, name: str | None = None, parallel: bool = False) -> Callable[[F], F]: ...
-def define_pass(function: Any = None, /, *, name: str | None = None, parallel: bool = False) -> Any:
+def define_pass(*, name: str | None = None, parallel: bool = False, reorders: bool = False) -> Callable[[F], F]: ...
+def define_pass(
+    function: Any = None, /, *, name: str | None = None, parallel: bool = False, reorders: bool = False
+) -> Any:
     """Makes the function `my_pass` the pass `--my-pass`, with its docstring as help.
 
     The annotation of the first parameter names the ops that it runs on, and keyword-only parameters are its options.
     `parallel` promises that it treats each op of the module alone and keeps no state, so that it may run on parts
-    of a large module in several processes.
+    of a large module in several processes. One that `reorders` sums of floats has them checked with a tolerance.
     """
 
     def define(function: F) -> F:
-        add_pass(_PluginPass(function, name or function.__name__.strip("_").replace("_", "-"), parallel))
+        add_pass(_PluginPass(function, name or function.__name__.strip("_").replace("_", "-"), parallel, reorders))
         return function
 
     return define if function is None else define(function)
 
 
 class _PluginPass(Pass):
-    def __init__(self, written: Callable[..., object], name: str, parallel: bool) -> None:
+    def __init__(self, written: Callable[..., object], name: str, parallel: bool, reorders: bool) -> None:
         if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
             raise ValueError(f"a pass's name has letters, digits and dashes, unlike {name!r}")
         if inspect.isgeneratorfunction(written) or inspect.iscoroutinefunction(written):
@@ -44,7 +46,7 @@ class _PluginPass(Pass):
         def run(op: Op, /, **options: object) -> None:
             written(op, **options)  # whatever it returns, the verifier runs
 
-        super().__init__(name, run, _anchors(written), parallel)
+        super().__init__(name, run, _anchors(written), parallel, reorders)
         self.name, self.written, self.may_fork = name, written, parallel
         self.origin = f"{written.__module__}.{written.__qualname__}"
         self.documentation = inspect.getdoc(written) or ""

@@ -10,6 +10,7 @@ from pyopt.driver.command import REQUESTS, LlvmCommand, Switch, run_and_exit, wr
 from pyopt.driver.session import Session
 from pyopt.driver.settings import Settings
 from pyopt.editions import NAMED_EDITIONS
+from pyopt.ir.plugins import load_installed
 from pyopt.ir.registry import dialect_names
 
 
@@ -90,6 +91,7 @@ def pyopt(
     Options take one dash or two. A pass's options follow an equals sign: --canonicalize='top-down=false'.
     """
     if show_dialects:
+        load_installed()
         click.echo(f"Available Dialects: {','.join(dialect_names())}")
     elif list_passes:
         formatter = context.make_formatter()

@@ -5,10 +5,10 @@ from typing import NoReturn
 
 import click
 
-from pyopt.driver.command import run_command
+from pyopt.driver.command import load_option, run_command
 
 
-@click.command("pyopt-run", context_settings={"help_option_names": ["-h", "--help"]})
+@click.command("pyopt-run", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file")
 @click.option("--function", metavar="NAME", help="Which one, if the file has several.")
 @click.option("--device", metavar="NAME", default="interpreter", show_default=True, help="Where to run it.")

@@ -6,21 +6,18 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.arith.arithmetic import to_number
+from pyopt.interpreter.exchange import dtype_of
 from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, narrow
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import ShapedType, compatible_shapes
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, f16, f64, i1
+from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, i1
 from pyopt.support.diagnostics import UsageError
 
 
 def file_dtype(element: Type) -> np.dtype[Any]:
-    """The smallest dtype that holds the element. Floats that NumPy lacks are stored as f32."""
-    if isinstance(element, FloatType) and element.bit_width <= 64:
-        return np.dtype("f2" if element is f16 else "f8" if element is f64 else "f4")
-    if not isinstance(element, IntegerType | IndexType) or element.bit_width > 64:
+    if not isinstance(element, ScalarType) or element.bit_width > 64:
         raise UsageError(f"NumPy has no dtype for '{element}'")
-    size = next(size for size in (1, 2, 4, 8) if 8 * size >= element.bit_width)
-    return np.dtype(bool if element is i1 else f"{'i' if wrap(-1, element) < 0 else 'u'}{size}")
+    return dtype_of(element)
 
 
 def read_input(name: str, type: Type, text: str) -> Datum:

@@ -35,13 +35,21 @@ class Switch(click.Option):
         return self.opts[0] + value, self.help or ""
 
 
+def load_option() -> click.Option:
+    def load(context: click.Context, option: click.Parameter, paths: Sequence[str]) -> None:
+        for path in paths:
+            load_file(path)
+
+    help = "Load a Python file that defines passes or ops."
+    return click.Option(["--load"], metavar="FILE", multiple=True, callback=load, expose_value=False, help=help)
+
+
 class LlvmCommand(click.Command):
     """Each such command takes `--load`. Plug-ins are loaded before any flag is looked up as a pass."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        help = "Load a Python file that defines passes or ops."
-        self.params.append(click.Option(["--load"], metavar="FILE", multiple=True, expose_value=False, help=help))
+        self.params.append(load_option())
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = {

@@ -12,13 +12,9 @@ from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, native_dtype
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import ShapedType, compatible_shapes
-from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1, index
+from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1
 
-_DTYPES: dict[Type, str] = {i1: "bool", index: "int64", f16: "float16", f32: "float32", f64: "float64"} | {
-    IntegerType(width, signedness): f"{'u' * (signedness == 'u')}int{width}"
-    for width in (8, 16, 32, 64)
-    for signedness in ("", "s", "u")
-}
+_FLOAT_DTYPES: dict[Type, str] = {f16: "f2", f64: "f8"}
 
 
 def is_numeric(type: Type) -> bool:
@@ -27,9 +23,14 @@ def is_numeric(type: Type) -> bool:
 
 
 def dtype_of(type: Type) -> np.dtype[Any]:
-    """Elements that NumPy lacks are held in a wider dtype."""
+    """The smallest dtype that holds the elements of a numeric type. Narrow floats that NumPy lacks take f32."""
     scalar = type.scalar.scalar
-    return np.dtype(_DTYPES[scalar]) if scalar in _DTYPES else native_dtype(scalar)
+    if not isinstance(scalar, ScalarType) or scalar.bit_width > 64:
+        return np.dtype(object)
+    if not isinstance(scalar, IntegerType | IndexType):
+        return np.dtype(_FLOAT_DTYPES.get(scalar, "f4"))
+    size = next(size for size in (1, 2, 4, 8) if 8 * size >= scalar.bit_width)
+    return np.dtype(bool if scalar is i1 else f"{'i' if wrap(-1, scalar) < 0 else 'u'}{size}")
 
 
 def to_python(datum: Datum, type: Type) -> object:
@@ -49,15 +50,18 @@ def to_datum(value: object, type: Type) -> Datum:
     array = value if isinstance(value, np.ndarray) else np.array(value, object)
     if not compatible_shapes(array.shape, (*type.shape, *lanes_of(type.element))):
         raise ValueError(f"the shape {array.shape} doesn't fit '{type}'")
-    if scalar in _DTYPES and scalar is not i1 and array.dtype.kind in ("biuf" if scalar in (f16, f32, f64) else "biu"):
-        return _cast(array, scalar)
+    if _can_cast(array, scalar):
+        with np.errstate(all="ignore"):
+            return array.astype(dtype_of(scalar)).astype(native_dtype(scalar), copy=False)
     numbers = [_scalar(number, scalar) for number in array.ravel().tolist()]
     return array_of(numbers, array.shape, scalar)
 
 
-def _cast(array: Array, scalar: Type) -> Array:
-    with np.errstate(all="ignore"):
-        return array.astype(dtype_of(scalar)).astype(native_dtype(scalar), copy=False)
+def _can_cast(array: Array, scalar: Type) -> bool:
+    """Whether NumPy has the type, and so rounds or wraps as it does."""
+    if isinstance(scalar, IntegerType | IndexType):
+        return scalar.bit_width in (8, 16, 32, 64) and array.dtype.kind in "biu"
+    return scalar in (f16, f32, f64) and array.dtype.kind in "biuf"
 
 
 def _scalar(number: object, type: Type) -> Datum:

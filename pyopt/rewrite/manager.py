@@ -6,7 +6,7 @@ A pass that can't do its job raises a `CompileError`. Whatever it raises by acci
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pyopt.ir.crashes import Crash
+from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.verifier import verify
@@ -91,8 +91,13 @@ class PassManager:
             for observer in reversed(self.observers):
                 observer.after_failure(step.definition, op)
             raise
-        for observer in reversed(self.observers):
-            observer.after_pass(step.definition, op)
+        try:
+            for observer in reversed(self.observers):
+                observer.after_pass(step.definition, op)
+        except Exception as cause:  # an observer may run a plug-in's verifiers and meanings
+            if isinstance(cause, Error) or not is_from_plugin(cause):
+                raise
+            raise Crash(cause, step.definition.name, op) from cause
 
     def _apply(self, step: Step, op: Op) -> None:
         try:
