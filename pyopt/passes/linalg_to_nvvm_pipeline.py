@@ -22,6 +22,8 @@ go through `--linalg-to-kernels-pipeline`, which has the other options, and keep
 from typing import Annotated
 
 from pyopt.passes import convert_matmul_to_wmma as wmma
+from pyopt.passes import linalg_to_kernels_pipeline
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 
@@ -33,13 +35,13 @@ def run(
     mma_warp_tile: wmma.WarpTile = wmma.DEFAULT.warp_tile,
     mma_buffers: wmma.Buffers = wmma.DEFAULT.buffers,
     mma_padding: wmma.Padding = wmma.DEFAULT.padding,
-    workgroup_tile: kernels.WorkgroupTile = (),
-    invocation_tile: kernels.InvocationTile = (),
-    promote: kernels.Promote = False,
-    reduction_tile: kernels.ReductionTile = 16,
+    workgroup_tile: WorkgroupTile = (),
+    invocation_tile: InvocationTile = (),
+    promote: Promote = False,
+    reduction_tile: ReductionTile = 16,
 ) -> list[Stage]:
     stages = [
-        *kernels.run.stages(
+        *linalg_to_kernels_pipeline.run.stages(
             workgroup_tile=workgroup_tile,
             invocation_tile=invocation_tile,
             promote=promote,

@@ -1,0 +1,139 @@
+"""LLVM IR and PTX: what gets through, and the error for what doesn't."""
+
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import cuda
+from support.reading import read
+
+from pyopt.support.diagnostics import CompileError, UsageError
+from pyopt.targets import libdevice, llvm_ir, ptx
+from pyopt.targets.cuda import driver
+
+EXAMPLE = (Path(__file__).parents[2] / "examples" / "wmma-matmul.mlir").read_text()
+
+
+def applying(op, type="f32", name="k"):
+    """A lowered kernel that applies a function to a number in memory."""
+    text = f"""gpu.module @m {{
+      gpu.func @{name}(%place: memref<{type}>) kernel {{
+        %x = memref.load %place[] : memref<{type}>
+        %y = {op} %x : {type}
+        memref.store %y, %place[] : memref<{type}>
+        gpu.return
+      }}
+    }}"""
+    return cuda.compiled(text, *cuda.LOWERING)
+
+
+def translated(text):
+    return llvm_ir.translate(llvm_ir.device_modules(read(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("func.func @f() { return }", r":1:1: .*'func.func' op .* lower it first, as with pyopt --linalg-to-nvvm"),
+        ("gpu.module @m { gpu.func @f() { gpu.return } }", r":1:17: .* as with pyopt --convert-gpu-to-nvvm"),
+        ("llvm.func @f(%x: i8) {\n%y = arith.addi %x, %x : i8\nllvm.return }", r":2:6: .* not of the llvm or nvvm"),
+        ("llvm.func @f(f80)", "the type 'f80' is not supported"),
+        ('llvm.func @"a\\00"()', "may not be empty or hold a zero byte"),
+        ("llvm.func @f(!llvm.ptr {llvm.byval = i8})", "llvm.byval is not supported"),
+        ("llvm.mlir.global @g(dense<1> : tensor<9999999xi8>) : !llvm.array<9999999 x i8>", "at most 1048576 elements"),
+        ("llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi8>) : i8", "with as many numbers"),
+        ("llvm.mlir.global @g(1.0 : f32) : f64", "doesn't fit the type 'f64'"),
+        ("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f(i8) }", ":2:17: .* another gpu.module"),
+    ],
+)
+def test_what_llvm_ir_lacks_is_a_located_error(text, message):
+    with pytest.raises(CompileError, match=message):
+        translated(text)
+
+
+def test_modules_share_a_declaration():
+    text = translated("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f() }")
+    assert text == 'declare void @"f"()\n'
+
+
+def test_a_name_stays_a_name(tmp_path):
+    module = applying("arith.negf", name='"1 \\22(){}\\0A\u00e9"')
+    assert '@"1 \\22(){}\\0A\\C3\\A9"(' in llvm_ir.translate(llvm_ir.device_modules(module))
+    assert "'$31$20$22$28$29$7b$7d$0a$c3$a9'" in cuda.assemble(cuda.ptx_of(module), tmp_path)
+
+
+@pytest.mark.parametrize("architecture", ["sm_75", "sm_90a", "sm_120"])
+def test_the_example_assembles(architecture, tmp_path):
+    text = cuda.ptx_of(cuda.compiled(EXAMPLE, *cuda.LOWERING), architecture)
+    assert f".target {architecture}" in text
+    assert "4096 bytes smem" in cuda.assemble(text, tmp_path, architecture)
+
+
+def test_the_example_matches_numpy_on_a_gpu():
+    cuda.device()
+    arguments = "%a: memref<256x128xf16>, %b: memref<128x256xf16>, %c: memref<256x256xf32>"
+    host = f"""func.func @main({arguments}) {{
+      {" ".join(f"%c{size} = arith.constant {size} : index" for size in (1, 2, 8, 32))}
+      gpu.launch_func @kernels::@matmul blocks in (%c8, %c8, %c1) threads in (%c32, %c2, %c2) args({arguments})
+      return
+    }}"""
+    text = EXAMPLE.replace("gpu.module", f"module attributes {{gpu.container_module}} {{ {host} gpu.module") + "}"
+    lhs, rhs = (np.random.default_rng(0).integers(-3, 4, shape) for shape in [(256, 128), (128, 256)])
+    found = cuda.run(cuda.compiled(text, *cuda.LOWERING), [lhs, rhs, np.ones((256, 256))])[-1]
+    np.testing.assert_array_equal(found, np.maximum(lhs @ rhs, 0))
+
+
+def test_wmma_on_an_older_architecture_is_an_error():
+    with pytest.raises(CompileError, match=r"'nvvm\.wmma\.load' op needs sm_70 or newer, but the target is sm_60"):
+        cuda.ptx_of(cuda.compiled(EXAMPLE, *cuda.LOWERING), "sm_60")
+
+
+def test_an_unknown_architecture_is_an_error():
+    with pytest.raises(UsageError, match="unknown architecture 'sm80'; did you mean"):
+        cuda.ptx_of(applying("arith.negf"), "sm80")
+
+
+def test_a_device_gets_the_newest_architecture_that_it_runs():
+    assert list(map(ptx.best_architecture, [35, 86, 90, 103])) == [None, "sm_86", "sm_90a", "sm_100"]
+
+
+def test_an_abort_in_llvm_is_an_error():
+    module = read("llvm.mlir.global @g(1 : i8) {addr_space = 3 : i32} : i8")
+    with pytest.raises(CompileError, match=r"LLVM can't compile this module to PTX: .*initial value"):
+        cuda.ptx_of(module)
+
+
+@pytest.mark.parametrize(
+    ("op", "type", "instruction"), [("math.sqrt", "f32", "sqrt.rn.f32"), ("math.floor", "f64", "cvt.rmi.f64.f64")]
+)
+def test_exact_functions_need_no_libdevice(op, type, instruction, monkeypatch, tmp_path):
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path))
+    assert instruction in cuda.ptx_of(applying(op, type))
+
+
+def test_a_missing_libdevice_is_an_error_at_the_call(monkeypatch, tmp_path):
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path))
+    with pytest.raises(CompileError, match=r":4:14: error: __nv_expf is in CUDA's libdevice.*pip install"):
+        cuda.ptx_of(applying("math.exp"))
+
+
+@pytest.mark.skipif(not libdevice.find(), reason="libdevice is not installed")
+def test_libdevice_is_linked_in(tmp_path):
+    text = cuda.ptx_of(applying("math.tanh"))
+    assert "ex2.approx" in text
+    assert ".func" not in text
+    assert "entry function 'k'" in cuda.assemble(text, tmp_path)
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    module = applying("arith.negf")
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    with pytest.raises(UsageError, match=r"pip install 'pyopt-mlir\[cuda\]'"):
+        ptx.compile_to_ptx(llvm_ir.device_modules(module))
+
+
+def test_a_missing_driver_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(driver, "_LIBRARY", "libcuda-absent.so")
+    with pytest.raises(UsageError, match="install the driver"):
+        driver.Driver()
