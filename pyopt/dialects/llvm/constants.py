@@ -67,7 +67,7 @@ def _can_hold(type: Type, value: Attribute) -> bool:
             )
         case ElementsAttr(type=given) if isinstance(type, ArrayType | VectorType) and count == given.element_count:
             if isinstance(given.element, ComplexType):
-                return scalar is StructType((given.element.element,) * 2)
+                return isinstance(scalar, StructType)
             if isinstance(given.element, FloatType):
                 return scalar in (given.element, IntegerType(given.element.bit_width))
             return isinstance(scalar, IntegerType)

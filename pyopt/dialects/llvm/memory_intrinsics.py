@@ -66,6 +66,9 @@ class MaskedGather(_Gather, name="llvm.intr.masked.gather"):
 
     address = operand(_PointerVector)
 
+    def verify(self) -> None:
+        _check_pointer_for_each_lane(self, self.address, self.result)
+
 
 class MaskedStore(LlvmOp, name="llvm.intr.masked.store"):
     """Stores the chosen lanes in consecutive places."""
@@ -81,6 +84,14 @@ class MaskedScatter(MaskedStore, name="llvm.intr.masked.scatter"):
     """Stores each chosen lane through a pointer of its own."""
 
     address = operand(_PointerVector)
+
+    def verify(self) -> None:
+        _check_pointer_for_each_lane(self, self.address, self.value)
+
+
+def _check_pointer_for_each_lane(op: LlvmOp, pointers: Value, lanes: Value) -> None:
+    if pointers.type is not (expected := lanes.type.with_element(pointers.type.scalar)):
+        raise op.error(f"expected its pointers to be '{expected}'")
 
 
 class _ColumnMajor(LlvmOp):

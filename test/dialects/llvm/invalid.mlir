@@ -153,3 +153,11 @@ llvm.func @no_personality() {
   %0 = llvm.landingpad cleanup : i32
   llvm.return
 }
+
+// -----
+
+llvm.func @too_few_pointers(%pointers: vector<2x!llvm.ptr>, %mask: vector<4xi1>) {
+  // expected-error @below {{expected its pointers to be 'vector<4x!llvm.ptr>'}}
+  %0 = llvm.intr.masked.gather %pointers, %mask {alignment = 4 : i32} : (vector<2x!llvm.ptr>, vector<4xi1>) -> vector<4xf32>
+  llvm.return
+}
