@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -29,3 +30,8 @@ config.substitutions += [
 
 if all(map(shutil.which, ["mlir-opt-22", "mlir-translate-22", "llc-22"])):
     config.available_features.add("llvm-tools")
+if shutil.which("spirv-val"):
+    config.available_features.add("spirv-val")
+probe = [sys.executable, "-c", "from pyopt.targets.vulkan import VulkanDevice; print(VulkanDevice().name)"]
+if device := subprocess.run(probe, capture_output=True, text=True, env=config.environment).stdout:
+    config.available_features.update(["vulkan", "lavapipe"] if device.startswith("llvmpipe") else ["vulkan"])

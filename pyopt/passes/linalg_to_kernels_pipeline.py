@@ -18,7 +18,7 @@ results, after each of them. `--outline-dispatches` says what input they take, a
 options mean.
 """
 
-from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 
@@ -29,6 +29,7 @@ def run(
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
+    tall_tiles: TallTiles = False,
 ) -> list[Stage]:
     return [
         stage("upgrade"),
@@ -41,6 +42,7 @@ def run(
             invocation_tile=invocation_tile,
             promote=promote,
             reduction_tile=reduction_tile,
+            tall_tiles=tall_tiles,
         ),
         stage("tile-to-invocations"),
         stage("vectorize-tiles"),

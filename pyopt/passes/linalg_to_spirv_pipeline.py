@@ -2,9 +2,12 @@
 
 It is `--linalg-to-kernels-pipeline`, with the same options, and then the conversion of each `gpu.module` to a
 `spirv.module` beside it. `--dump-pass-pipeline` prints the passes.
+
+`tall-tiles` is on because it pays on lavapipe, where loads cost the most. A GPU may lack the registers for its
+256 sums: try `tall-tiles=false` there.
 """
 
-from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
+from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
 from pyopt.rewrite.composites import Composite, Stage, stage
 
 
@@ -15,6 +18,7 @@ def run(
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
+    tall_tiles: TallTiles = True,
 ) -> list[Stage]:
     return [
         stage(
@@ -23,6 +27,7 @@ def run(
             invocation_tile=invocation_tile,
             promote=promote,
             reduction_tile=reduction_tile,
+            tall_tiles=tall_tiles,
         ),
         stage("lower-affine"),
         stage("cse"),

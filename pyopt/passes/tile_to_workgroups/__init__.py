@@ -12,7 +12,7 @@ becomes, with 2 by 2 workgroups of 8 by 8 invocations recorded on the kernel,
 Up to three parallel loops are shared out: the innermost, and the longest of the others. The options' sizes go
 with the last of these, and a loop without one gets 1. By default an invocation takes 8 by 8 results of a
 contraction, or 8 by 16 from 256 columns on, and 4 of another op that can be vectorised. A workgroup then has up
-to 64 invocations.
+to 64 invocations. With `tall-tiles` it takes 16 by 16, where both sides are multiples of 16 from 256 on.
 
 With `promote`, a workgroup copies the inputs that its invocations share to workgroup memory, for one tile of the
 outermost reduction loop at a time. That tile shrinks until the copies fit. If they never do, there are none.
@@ -43,6 +43,7 @@ WorkgroupTile = Annotated[tuple[int, ...], "The results of one workgroup, along 
 InvocationTile = Annotated[tuple[int, ...], "The results of one invocation, along the last parallel loops."]
 Promote = Annotated[bool, "Stage the inputs that invocations share in workgroup memory."]
 ReductionTile = Annotated[int, "How many trips of the outermost reduction loop are staged at a time."]
+TallTiles = Annotated[bool, "By default, give an invocation 16 by 16 results of a large contraction."]
 
 
 @define_pass("TileToWorkgroupsPass", on=("gpu.func",))
@@ -53,6 +54,7 @@ def run(
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
+    tall_tiles: TallTiles = False,
 ) -> None:
     _check_sizes(workgroup_tile, invocation_tile, reduction_tile)
     ops = kernel.walk(Tileable)
@@ -61,7 +63,7 @@ def run(
     (op,) = ops
     if not isinstance(op, linalg.Structured | linalg_ext.Reverse):
         raise op.error("has no default tile sizes; use --tile")
-    plan = plan_tiles(op, workgroup_tile, invocation_tile)
+    plan = plan_tiles(op, workgroup_tile, invocation_tile, tall_tiles)
     promoted = plan_promotion(op, plan, reduction_tile) if promote and isinstance(op, linalg.Structured) else []
     if plan.loops and not _is_mapped_point_by_point(op, plan):
         op.set_attribute(INVOCATION_TILE, DenseArrayAttr(tuple(plan.invocation_tile)))

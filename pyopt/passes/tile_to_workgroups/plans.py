@@ -35,7 +35,9 @@ class Plan(NamedTuple):
     workgroup_size: list[int]
 
 
-def plan_tiles(op: linalg.Structured | linalg_ext.Reverse, per_group: Sequence[int], each: Sequence[int]) -> Plan:
+def plan_tiles(
+    op: linalg.Structured | linalg_ext.Reverse, per_group: Sequence[int], each: Sequence[int], tall: bool
+) -> Plan:
     """`per_group` and `each` are the sizes that the user asked for, if any."""
     extents = _extents(op)
     independent = [loop for loop in range(len(extents)) if _writes_apart(op, loop)]
@@ -45,7 +47,8 @@ def plan_tiles(op: linalg.Structured | linalg_ext.Reverse, per_group: Sequence[i
     else:
         long = [loop for loop in divisible if extents[loop] > 1]
         longest = sorted(long[:-1], key=extents.__getitem__)[1 - DIMENSIONS :]
-        loops, each = sorted([*longest, *long[-1:]]), each or _default_invocation_tile(op, longest, long[-1:])
+        loops = sorted([*longest, *long[-1:]])
+        each = each or _default_invocation_tile(op, longest, long[-1:], tall)
 
     invocation_tile = [int(loop in divisible) for loop in range(len(extents))]
     for loop, size in zip(reversed(loops), reversed(each), strict=False):
@@ -93,14 +96,19 @@ def _can_cut(op: Tileable, loop: int) -> bool:
     return True
 
 
-def _default_invocation_tile(op: Tileable, outer: Sequence[int], innermost: Sequence[int]) -> tuple[int, ...]:
+def _default_invocation_tile(
+    op: Tileable, outer: Sequence[int], innermost: Sequence[int], tall: bool
+) -> tuple[int, ...]:
     """A square tile of a contraction uses each element that it loads many times."""
     if not isinstance(op, linalg.Structured):
         return ()
     last_two = [*sorted(outer)[-1:], *innermost]
     is_contraction = "reduction" in op.iterator_types and all(_inputs_shared_along(op, [loop]) for loop in last_two)
     if outer and is_contraction and can_vectorize(op, last_two):
-        is_wide = _extents(op)[last_two[-1]] >= _MANY_COLUMNS
+        extents, doubled = [_extents(op)[loop] for loop in last_two], 2 * _CONTRACTION_SIDE
+        if tall and all(extent >= _MANY_COLUMNS and extent % doubled == 0 for extent in extents):
+            return doubled, doubled  # with a ragged edge, a driver would take very long to compile it
+        is_wide = extents[-1] >= _MANY_COLUMNS
         return _CONTRACTION_SIDE, _CONTRACTION_SIDE * (2 if is_wide else 1)
     return (_VECTOR_LANES,) if can_vectorize(op, innermost) else ()
 

@@ -11,10 +11,11 @@ from pyopt.ir.symbols import Symbols, symbol_name
 
 ENTRY_POINT_ABI = "spirv.entry_point_abi"
 ARGUMENT_ABI = "spirv.interface_var_abi"
+LOWERED_PREFIX = "__spv__"
 
 
 def lowered_name(gpu_module: Op) -> str:
-    return f"__spv__{symbol_name(gpu_module)}"
+    return f"{LOWERED_PREFIX}{symbol_name(gpu_module)}"
 
 
 def lowered_kernel(kernel: Op) -> spirv.Func | None:

@@ -1,0 +1,32 @@
+"""The `pyopt-translate` command."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from pyopt.driver.command import run_command
+from pyopt.support.diagnostics import UsageError
+
+
+@click.command("pyopt-translate", context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("file", default="-")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write here, if all goes well.")
+@click.option("--serialize-spirv", "form", flag_value="spirv", help="Write a spirv.module as a SPIR-V binary.")
+@click.option("--module", metavar="NAME", help="Which one, if the file has several.")
+def translate(file: str, output: str, form: str | None, module: str | None) -> int:
+    """Reads lowered MLIR text from FILE or standard input, and writes it in the form that a driver takes."""
+    from pyopt.driver import translating
+
+    if not form:
+        raise UsageError("say what to write, such as --serialize-spirv; see --help")
+    translating.write_spirv(file, output, module)
+    return 0
+
+
+def main() -> NoReturn:
+    sys.exit(run_command(translate))
+
+
+if __name__ == "__main__":
+    main()
