@@ -1,13 +1,15 @@
-"""Counts the functions that the semantics check really runs, in folders of lit tests.
+"""Counts the functions that the semantics check really runs, in lit tests.
 
-Usage: python tools/semantic_coverage.py FOLDER...
+Usage: python tools/semantic_coverage.py FILE_OR_FOLDER...
 
-Each chunk goes through the passes of its file's first RUN line, and is compared with what it was.
+Each chunk goes through the passes of its file's first RUN line, and is compared with what it was. A function that
+they leave unchanged is run too. Chunks that are rejected, as some are meant to be, are counted apart.
 """
 
 import re
 import shlex
 import sys
+import time
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -20,10 +22,22 @@ from pyopt.driver.output import read_source
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Settings
 from pyopt.editions import using_edition
-from pyopt.interpreter.comparison import Verdict, compare_modules
+from pyopt.interpreter.comparison import EXACT, REORDERED, Tolerance, Verdict, compare_functions, functions_by_name
+from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
-from pyopt.rewrite.manager import PassManager
+from pyopt.rewrite.manager import Observer, PassManager
+from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import CompileError, UsageError
+
+SLOW = 1.0  # seconds of CPU time for one function
+
+
+class ToleranceFinder(Observer):
+    tolerance: Tolerance = EXACT
+
+    def before_pass(self, definition: Pass, op: Op) -> None:
+        if definition.reorders:
+            self.tolerance = REORDERED
 
 
 def settings_of(path: Path) -> Settings:
@@ -34,36 +48,50 @@ def settings_of(path: Path) -> Settings:
     )
 
 
-def verdicts_in(path: Path) -> Iterator[tuple[str, Verdict]]:
-    """Leaves out the chunks that are meant to fail."""
-    settings = settings_of(path)
+def verdicts_in(root: Op, pipeline: Pipeline) -> Iterator[tuple[str, Verdict]]:
+    verify(root)
+    before, finder = functions_by_name(root.clone()), ToleranceFinder()
+    PassManager([finder]).run(pipeline.for_root(root).items, root)
+    after = functions_by_name(root)
+    for name, function in before.items():
+        if name in after:
+            yield name, compare_functions(function, after[name], finder.tolerance, always_runs=True)
+        else:
+            yield name, Verdict("not checked", ["only the original defines it"])
+
+
+def count_outcomes(path: Path) -> Counter[str]:
+    """Prints each function that is not the same, or that takes long."""
+    settings, counts = settings_of(path), Counter[str]()
     pipeline = Pipeline(settings)
     chunks, edition, _ = read_chunks(read_source(str(path)), settings)
     with using_edition(edition):
-        for root in [chunk.content for chunk in chunks if not isinstance(chunk.content, CompileError)]:
+        for chunk in chunks:
             try:
-                verify(root)
-                original = root.clone()
-                PassManager().run(pipeline.for_root(root).items, root)
+                if isinstance(chunk.content, CompileError):
+                    raise chunk.content
+                start = time.process_time()
+                for name, verdict in verdicts_in(chunk.content, pipeline):
+                    counts[verdict.outcome] += 1
+                    seconds, start = time.process_time() - start, time.process_time()
+                    if verdict.reasons or seconds > SLOW:
+                        print(f"  {path.name}: {name}: {verdict.outcome} ({seconds:.1f} s)", *verdict.reasons, sep="; ")
             except CompileError:
-                continue
-            yield from compare_modules(original, root).items()
+                counts["chunks rejected"] += 1
+    return counts
 
 
-def main(folders: list[str]) -> None:
+def main(places: list[Path]) -> None:
     warnings.simplefilter("ignore")
-    for folder in folders:
-        counts: Counter[str] = Counter()
-        for path in sorted(Path(folder).rglob("*.mlir")):
+    for place in places:
+        counts = Counter[str]()
+        for path in sorted(place.rglob("*.mlir")) if place.is_dir() else [place]:
             try:
-                for name, verdict in verdicts_in(path):
-                    counts["unchanged" if verdict == Verdict("same") else verdict.outcome] += 1
-                    if verdict.reasons:
-                        print(f"  {path.name}: {name}: {verdict.outcome}: {'; '.join(verdict.reasons)}")
+                counts += count_outcomes(path)
             except UsageError as error:
                 print(f"  {path.name}: left out: {error}")
-        print(f"{folder}: {', '.join(f'{count} {outcome}' for outcome, count in counts.most_common())}", flush=True)
+        print(f"{place}: {', '.join(f'{count} {outcome}' for outcome, count in counts.most_common())}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main([Path(argument) for argument in sys.argv[1:]])

@@ -13,7 +13,7 @@ from pyopt.driver.settings import Settings
 from pyopt.interpreter.bindings import bindings_of
 from pyopt.interpreter.comparison import functions_by_name
 from pyopt.interpreter.comparison.grids import grid_for
-from pyopt.interpreter.comparison.trials import contents, placed
+from pyopt.interpreter.comparison.outside import contents, placed
 from pyopt.interpreter.functions import run_function
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import View
@@ -52,7 +52,7 @@ def run_file(path: str, name: str | None, device: str, texts: Sequence[str], fol
         raise UsageError(f"there is no device '{device}'; there are: {', '.join(DEVICES)}")
     function = _choose(functions_by_name(*read_roots(path, Settings())), name)
     types = {f"argument {position}": type for position, type in enumerate(function.signature.inputs)}
-    types |= {binding: value.type for binding, value in bindings_of(function).items()}
+    types |= {key: binding.type for key, binding in bindings_of(function).items()}
     if len(texts) != len(types):
         missing = "".join(f"; {key} ('{type}') has none" for key, type in list(types.items())[len(texts) :][:1])
         raise UsageError(f"@{function.sym_name} takes {plural(len(types), 'argument')}, but got {len(texts)}{missing}")

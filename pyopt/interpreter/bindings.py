@@ -1,11 +1,35 @@
 """The inputs that a function in a `hal.executable` gets through its interface, not as arguments."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from pyopt.dialects import hal, iree
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.values import Datum
+from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, compatible_shapes
+from pyopt.ir.types import Type
+
+
+class Binding(NamedTuple):
+    uses: Sequence[Value]
+
+    @property
+    def is_cut_up(self) -> bool:
+        """Whether its uses view different parts of the buffer, or view it in different shapes."""
+        types = [use.type for use in self.uses if isinstance(use.type, MemRefType)]
+        agree = all(compatible_shapes(type.shape, types[0].shape) for type in types)
+        return len(types) == len(self.uses) and (not agree or any(byte_offset(use) != 0 for use in self.uses))
+
+    @property
+    def type(self) -> Type:
+        """That of the first use. A buffer that is cut up is one row of elements."""
+        first = self.uses[0].type
+        return MemRefType((None,), first.element) if isinstance(first, MemRefType) and self.is_cut_up else first
 
 
 def binding_name(op: Op) -> str:
@@ -15,13 +39,21 @@ def binding_name(op: Op) -> str:
     return f"binding {op.attributes.get('binding')}"
 
 
-def bindings_of(function: Op) -> dict[str, Value]:
-    """For each buffer and push constant, the first value that stands for it."""
-    found: dict[str, Value] = {}
+def bindings_of(function: Op) -> dict[str, Binding]:
+    """Each buffer and push constant, in the order of first use."""
+    uses: dict[str, list[Value]] = {}
     for op in function.walk():
         if isinstance(op, hal.InterfaceBindingSubspan | hal.InterfaceLoadConstant | iree.Placeholder):
-            found.setdefault(binding_name(op), op.result)
-    return found
+            uses.setdefault(binding_name(op), []).append(op.result)
+    return {name: Binding(values) for name, values in uses.items()}
+
+
+def byte_offset(use: Value) -> int | None:
+    """Where a use starts in its buffer, unless that is computed."""
+    if not isinstance(use.owner, hal.InterfaceBindingSubspan):
+        return 0
+    offset = constant_of(use.owner.byte_offset)
+    return offset.value if isinstance(offset, IntegerAttr) else None
 
 
 def bound(op: Op, frame: Frame) -> Datum:

@@ -17,7 +17,15 @@ class Unsupported(Fault):
     """The interpreter is at fault: it can't tell what the program does."""
 
 
-class OutOfSteps(Unsupported):
+class OverLimit(Unsupported):
+    """This run is too much for the interpreter. One on other inputs may not be."""
+
+
+class OutOfSteps(OverLimit):
+    pass
+
+
+class TooLarge(OverLimit):
     pass
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.faults import TooLarge, Undefined
 from pyopt.interpreter.machine import Invocation, Machine, Meeting, Running
 from pyopt.interpreter.races import Stamp, Triple
 from pyopt.interpreter.values import Datum
@@ -36,7 +36,7 @@ def points(extents: Triple) -> Iterator[Triple]:
 def run_grid(op: Op, machine: Machine, launch: Launch, kernel: Kernel) -> Sequence[Datum]:
     """Gives what the first invocation returns. Accesses are checked for races if there is more than one."""
     if math.prod(launch.size) > _LARGEST_WORKGROUP:
-        raise Unsupported(op, f"has workgroups of over {_LARGEST_WORKGROUP} invocations")
+        raise TooLarge(op, f"has workgroups of over {_LARGEST_WORKGROUP} invocations")
     machine.launches += 1
     first: Sequence[Datum] | None = None
     for workgroup_id in points(launch.workgroups):

@@ -63,6 +63,7 @@ class Machine:
         self.step_limit, self.on_progress = step_limit, on_progress
         self.symbols = Symbols()
         self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
+        self.outside: Callable[[Op, Op, Frame], Sequence[Datum]] | None = None  # answers a call to a declaration
         self.steps = self.launches = self._next_report = 0
         self._compiled: dict[Block, list[_Step]] = {}
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyopt.dialects.arith.arithmetic import to_number, to_raw
-from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.faults import Poison, TooLarge, Unsupported
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, wrap
 from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, unpack
 from pyopt.ir.operation import Op
@@ -44,7 +44,7 @@ def check_size(op: Op, shape: Sequence[int]) -> None:
     for size in shape:
         count *= max(size, 1)
     if count > MOST_ELEMENTS:
-        raise Unsupported(op, f"needs {count} elements, and the interpreter's limit is {MOST_ELEMENTS}")
+        raise TooLarge(op, f"needs {count} elements, and the interpreter's limit is {MOST_ELEMENTS}")
 
 
 def narrow(array: Array, element: Type) -> Array:

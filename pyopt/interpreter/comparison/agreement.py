@@ -1,14 +1,17 @@
 """Says whether a value may stand for the original one, and shows values briefly."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.dialects import gpu
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.values import Datum
 from pyopt.ir.types import FloatType, Type
 
+_ROUNDING_EPSILONS = 32
 _SHOWN = 8  # elements
 
 
@@ -17,12 +20,18 @@ class Tolerance(NamedTuple):
 
     relative: float = 0.0
     epsilons: int = 0  # of the element's type
+    widened: Sequence[Type] = ()  # float types that are now rounded less often
 
-    def for_type(self, element: Type) -> float:
-        return self.relative + self.epsilons / 2**element.format.fraction_bits if isinstance(element, FloatType) else 0
+    def for_type(self, type: Type) -> float:
+        element = type.element if isinstance(type, gpu.MmaMatrixType) else type.scalar.scalar
+        if not isinstance(element, FloatType):
+            return 0
+        epsilons = _ROUNDING_EPSILONS if self.widened else self.epsilons
+        fraction_bits = min(it.format.fraction_bits for it in (element, *self.widened) if isinstance(it, FloatType))
+        return self.relative + epsilons / (1 << fraction_bits)
 
 
-EXACT, REORDERED = Tolerance(), Tolerance(epsilons=32)
+EXACT, REORDERED = Tolerance(), Tolerance(epsilons=_ROUNDING_EPSILONS)
 
 
 def _agrees(old: Datum, new: Datum, slack: float) -> bool:

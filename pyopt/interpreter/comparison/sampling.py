@@ -3,16 +3,19 @@
 import math
 import random
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
-from pyopt.dialects import linalg
+from pyopt.dialects import gpu, linalg
 from pyopt.dialects.arith.arithmetic import to_number
-from pyopt.interpreter.faults import OutOfSteps, Unsupported
+from pyopt.interpreter.aggregates import size_of
+from pyopt.interpreter.bindings import Binding, byte_offset
+from pyopt.interpreter.faults import TooLarge, Unsupported
 from pyopt.interpreter.values import Datum, array_of, lanes_of
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import IntegerAttr, wrap
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import ShapedType, VectorType
+from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.sizes import Dimension, origin
@@ -20,7 +23,15 @@ from pyopt.transforms.sizes import Dimension, origin
 _SIZES = (5, 3, 1, 7, 0, 2, 11, 4, 35)  # few are multiples of a tile
 _STYLES = ("indices", "small", "zeros", "edges", "indices", "any", "small", "edges")
 _LARGEST_INPUT = 1 << 20  # elements
+_SPARE = 64  # elements, for computed offsets
 _POOL = 509  # different elements in one array; a prime, so that rows differ
+
+
+class Limits(NamedTuple):
+    """Which inputs to leave out, because the change is not meant to hold for them."""
+
+    small_indices: bool = False
+    moderate_floats: bool = False  # neither the largest finite ones nor subnormals
 
 
 class Hints:
@@ -55,12 +66,18 @@ class Hints:
 class Sampler:
     """In even trials all free sizes are equal, which suits most functions. In odd ones they differ."""
 
-    def __init__(self, hints: Hints, trial: int, is_moderate: bool) -> None:
-        self.hints, self.trial, self.is_moderate = hints, trial, is_moderate
+    def __init__(self, hints: Hints, trial: int, limits: Limits) -> None:
+        self.hints, self.trial, self.limits = hints, trial, limits
         self.random = random.Random(trial)
         self.style = _STYLES[(trial + trial // len(_STYLES)) % len(_STYLES)]
         self.usual_size = _SIZES[trial // 2 % len(_SIZES)]
         self._sizes: dict[Hashable, int] = {}
+
+    def for_call(self, number: int) -> "Sampler":
+        """One of the same style, whose values don't depend on what this one has made."""
+        sampler = Sampler(self.hints, self.trial, self.limits)
+        sampler.random.seed(f"call {number} of trial {self.trial}")
+        return sampler
 
     def input(self, op: Op, value: Value) -> Datum:
         """A scalar, or the array of a vector, tensor or memref."""
@@ -71,12 +88,24 @@ class Sampler:
         groups = [self.hints.group_of(Dimension(value, axis) if it is None else it) for axis, it in enumerate(shape)]
         return self.of_type(op, value.type, list(map(self._size, groups)))
 
+    def binding(self, op: Op, binding: Binding) -> Datum:
+        """A buffer that is cut up is long enough for each use, if its computed offset and sizes are small."""
+        if not binding.is_cut_up:
+            return self.input(op, binding.uses[0])
+        ends = [
+            (byte_offset(use) or 0) // size_of(op, use.type.element)
+            + math.prod(size or self.usual_size for size in use.type.shape)
+            for use in binding.uses
+            if isinstance(use.type, MemRefType)
+        ]
+        return self.of_type(op, binding.type, [max(ends) + _SPARE])
+
     def of_type(self, op: Op, type: Type, shape: Sequence[int]) -> Datum:
-        if not isinstance(type, ShapedType):
+        if not isinstance(type, ShapedType | gpu.MmaMatrixType):
             return self._scalar(op, type)
         shape = (*shape, *lanes_of(type.element))
         if (count := math.prod(shape)) > _LARGEST_INPUT:
-            raise OutOfSteps(op, f"needs an input of {count} elements, and the limit is {_LARGEST_INPUT}")
+            raise TooLarge(op, f"needs an input of {count} elements, and the limit is {_LARGEST_INPUT}")
         element = type.element.scalar if isinstance(type.element, VectorType) else type.element
         pool = [self._scalar(op, element) for _ in range(min(count, _POOL))]
         return array_of((pool * (count // _POOL + 1))[:count], shape, element)
@@ -88,7 +117,7 @@ class Sampler:
 
     def _scalar(self, op: Op, type: Type) -> Datum:
         if isinstance(type, IntegerType | IndexType):
-            width = 15 if self.is_moderate and isinstance(type, IndexType) else max(type.bit_width, 1)
+            width = 15 if self.limits.small_indices and isinstance(type, IndexType) else max(type.bit_width, 1)
             return wrap(self._integer(width), type)
         if isinstance(type, FloatType) and type.bit_width <= 64:
             return to_number(type.format.encode(self._float(type)), type)
@@ -111,6 +140,6 @@ class Sampler:
         if self.style == "edges":
             format = type.format
             largest = math.ldexp(2 - 2.0**-format.fraction_bits, format.bias)
-            extremes = [] if self.is_moderate else [largest, -largest, format.decode(1)]
+            extremes = [] if self.limits.moderate_floats else [largest, -largest, format.decode(1)]
             return self.random.choice([0.0, -0.0, 1.0, -1.0, math.nan, math.inf, -math.inf, *extremes])
         return self.random.uniform(-2, 2) if self.style == "any" else self.random.randint(-16, 16) / 4

@@ -1,7 +1,6 @@
 """Runs one version of a function on one set of inputs, and records all that a caller could see."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,61 +8,50 @@ from pyopt.dialects import memref
 from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.bindings import bindings_of
 from pyopt.interpreter.comparison.grids import grid_for
+from pyopt.interpreter.comparison.outside import Outside, Seen, contents, placed
 from pyopt.interpreter.comparison.sampling import Sampler
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.values import Datum, constant_value
 from pyopt.ir.elements import DenseAttr
-from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import Type
 from pyopt.syntax.functions import FunctionLike
-
-
-class Seen(NamedTuple):
-    type: Type
-    value: Datum
 
 
 class Trial:
     def __init__(self, original: FunctionLike, sampler: Sampler) -> None:
-        self.original, self.number = original, sampler.trial
-        arguments = original.body.arguments[: len(original.signature.inputs)]
-        self.parameters: dict[str, Value] = {f"argument {it.index}": it for it in arguments} | bindings_of(original)
-        self.inputs = {name: sampler.input(original, value) for name, value in self.parameters.items()}
+        self.original, self.sampler = original, sampler
+        arguments = {f"argument {it.index}": it for it in original.body.arguments[: len(original.signature.inputs)]}
+        bindings = bindings_of(original)
+        self.types = {name: it.type for name, it in arguments.items()} | {
+            name: it.type for name, it in bindings.items()
+        }
+        self.inputs = {name: sampler.input(original, value) for name, value in arguments.items()}
+        self.inputs |= {name: sampler.binding(original, binding) for name, binding in bindings.items()}
 
     @property
     def has_empty_input(self) -> bool:
         return any(isinstance(value, np.ndarray) and not value.size for value in self.inputs.values())
 
     def run(self, function: FunctionLike, machine: Machine, globals: Mapping[str, memref.Global]) -> dict[str, Seen]:
-        """The results, and what is left in buffers and in `globals`."""
+        """The results, the calls to declarations, and what is left in buffers and in `globals`."""
         signature = self.original.signature
-        given = {name: placed(function, it.type, self.inputs[name]) for name, it in self.parameters.items()}
+        given = {name: placed(function, type, self.inputs[name]) for name, type in self.types.items()}
+        machine.outside = outside = Outside(self.sampler)
         machine.globals.update(given.items())
         machine.spend(function, sum(map(np.size, self.inputs.values())) // 20)
         inputs: Sequence[Datum] = list(given.values())
-        grid = grid_for(function, self.original, inputs, self.number)
+        grid = grid_for(function, self.original, inputs, self.sampler.trial)
         results = run_as(signature, function, inputs[: len(signature.inputs)], machine, grid)
-        seen = {
+        seen = outside.trace() | {
             f"result {position}": Seen(type, contents(function, result))
             for position, (type, result) in enumerate(zip(signature.results, results, strict=False))
         }
         for name, view in given.items():
             if isinstance(view, View) and not view.buffer.is_freed:
-                seen[name] = Seen(self.parameters[name].type, view.read_all(function, None))
+                seen[name] = Seen(self.types[name], view.read_all(function, None))
         for name, definition in globals.items():
             if definition in machine.globals:
                 seen[f"global @{name}"] = Seen(definition.type, contents(function, machine.globals[definition]))
             elif isinstance(definition.initial_value, DenseAttr):
                 seen[f"global @{name}"] = Seen(definition.type, constant_value(definition, definition.initial_value))
         return seen
-
-
-def placed(op: Op, type: Type, value: Datum) -> Datum:
-    return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
-
-
-def contents(op: Op, value: Datum) -> Datum:
-    return value.read_all(op, None) if isinstance(value, View) else value

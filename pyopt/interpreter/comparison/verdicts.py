@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pyopt.dialects import memref
+from pyopt.interpreter import abi
 from pyopt.interpreter.comparison.agreement import EXACT, Tolerance, brief, disagreement
 from pyopt.interpreter.comparison.matching import dependencies, functions_by_name, structure
-from pyopt.interpreter.comparison.sampling import Hints, Sampler
-from pyopt.interpreter.comparison.trials import Seen, Trial
-from pyopt.interpreter.faults import OutOfSteps, Poison, Undefined, Unsupported
+from pyopt.interpreter.comparison.outside import CALLS, Seen
+from pyopt.interpreter.comparison.sampling import Hints, Limits, Sampler
+from pyopt.interpreter.comparison.trials import Trial
+from pyopt.interpreter.faults import OverLimit, Poison, Undefined, Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
@@ -30,24 +32,26 @@ class Verdict(NamedTuple):
 
 
 def compare_modules(
-    original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT
+    original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT, always_runs: bool = False
 ) -> dict[str, Verdict]:
     """A verdict for each function of the original. A private one that is gone is checked through its callers."""
     before, after = (functions_by_name(*[it] if isinstance(it, Op) else it) for it in (original, changed))
     verdicts = {}
     for name, function in before.items():
         if name in after:
-            verdicts[name] = compare_functions(before[name], after[name], tolerance)
+            verdicts[name] = compare_functions(before[name], after[name], tolerance, always_runs)
         elif function.is_public:
             verdicts[name] = Verdict("not checked", ["only the original defines it"])
     return verdicts
 
 
-def compare_functions(original: FunctionLike, changed: FunctionLike, tolerance: Tolerance = EXACT) -> Verdict:
-    """Whether `changed` does what `original` does, wherever that is defined."""
+def compare_functions(
+    original: FunctionLike, changed: FunctionLike, tolerance: Tolerance = EXACT, always_runs: bool = False
+) -> Verdict:
+    """Whether `changed` does what `original` does, wherever that is defined. Equal text needs no run."""
     symbols = Symbols()
     before, after = dependencies(original, symbols), dependencies(changed, symbols)
-    if list(map(structure, before)) == list(map(structure, after)):
+    if not always_runs and list(map(structure, before)) == list(map(structure, after)):
         return Verdict("same")
     names = [op.sym_name for op in before + after if isinstance(op, memref.Global)]
     try:
@@ -65,17 +69,16 @@ def _search(
     original: FunctionLike, changed: FunctionLike, tolerance: Tolerance, globals: Sequence[dict[str, memref.Global]]
 ) -> Verdict:
     hints, passed, spent, longest, excuse = Hints(original), 0, 0, 0, ""
-    is_moderate = tolerance != EXACT or any(op.dialect in ("spirv", "nvvm") for op in changed.walk())
+    tolerance = tolerance._replace(widened=tuple(abi.widened_floats(original.signature, changed)))
+    limits = Limits(abi.narrows_index(original.signature, changed), moderate_floats=tolerance != EXACT)
     for number in range(_TRIALS):
         if spent > (_ENOUGH_STEPS if passed else _MOST_STEPS):
             break
         first, second = Machine(_LATER_STEPS + 8 * longest if passed else _ORIGINAL_STEPS), Machine(_CHANGED_STEPS)
         try:
-            trial = Trial(original, Sampler(hints, number, is_moderate))
+            trial = Trial(original, Sampler(hints, number, limits))
             expected = trial.run(original, first, globals[0])
-        except (Undefined, Unsupported) as fault:
-            if isinstance(fault, Unsupported) and not (isinstance(fault, OutOfSteps) or "limit" in str(fault.args)):
-                raise
+        except (Undefined, OverLimit) as fault:
             prefix = "the original is undefined on every input tried: " if isinstance(fault, Undefined) else ""
             excuse = excuse or prefix + fault.diagnostic.message
             spent += first.steps
@@ -93,13 +96,14 @@ def _search(
 
 
 def _is_all_poison(seen: dict[str, Seen]) -> bool:
-    return bool(seen) and all(isinstance(item, Poison) for it in seen.values() for item in np.asarray(it.value).flat)
+    values = [it.value for name, it in seen.items() if name != CALLS]
+    return bool(values) and all(isinstance(item, Poison) for value in values for item in np.asarray(value).flat)
 
 
 def _difference(expected: dict[str, Seen], found: dict[str, Seen], tolerance: Tolerance) -> str | None:
     for name, (type, value) in expected.items():
         if name not in found and not name.startswith("global"):
             return f"{name} is gone"
-        if name in found and (how := disagreement(value, found[name].value, tolerance.for_type(type.scalar.scalar))):
+        if name in found and (how := disagreement(value, found[name].value, tolerance.for_type(type))):
             return f"{name} {how}"
     return None

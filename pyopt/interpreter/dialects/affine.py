@@ -12,6 +12,7 @@ from pyopt.interpreter.gathering import load_vector, move_run, store_vector
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
+from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineVariable, compute
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
@@ -19,14 +20,29 @@ from pyopt.ir.types import index
 
 def _evaluate(op: Op, frame: Frame, bound: BoundMap) -> list[int] | Poison:
     """Poison spreads only from the operands that the map uses."""
-    inputs = frame.all(bound.operands)
-    results = bound.map.evaluate([None if isinstance(value, Poison) else value for value in inputs])
-    if None not in results:
-        return [result or 0 for result in results]
-    poison = next((value for value in inputs if isinstance(value, Poison)), None)
-    if not poison:
-        raise Undefined(op, f"has a divisor that is not positive, on the operands {inputs}")
-    return poison
+    inputs, dims = frame.all(bound.operands), bound.map.dims
+    results = [_fitting(op, _exact(op, result, inputs[:dims], inputs[dims:])) for result in bound.map.results]
+    return next((result for result in results if isinstance(result, Poison)), results)
+
+
+def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Sequence[Datum]) -> Datum:
+    """Maps are simplified by the laws of whole numbers, so they have no value where wrapping would break those."""
+    if isinstance(expression, AffineVariable):
+        return (symbols if expression.is_symbolic else dims)[expression.position]
+    if not isinstance(expression, AffineBinary):
+        return expression.constant
+    left, right = _exact(op, expression.left, dims, symbols), _exact(op, expression.right, dims, symbols)
+    if expression.operator not in ("+", "*"):
+        left, right = _fitting(op, left), _fitting(op, right)
+    if isinstance(left, Poison) or isinstance(right, Poison):
+        return left if isinstance(left, Poison) else right
+    if (value := compute(expression.operator, left, right)) is None:
+        raise Undefined(op, f"has a divisor that is not positive, on the operands {[*dims, *symbols]}")
+    return value
+
+
+def _fitting(op: Op, value: Datum) -> Datum:
+    return value if isinstance(value, Poison) or wrap(value, index) == value else Poison(op, "an index overflows")
 
 
 def _defined(op: Op, frame: Frame, bound: BoundMap) -> list[int]:

@@ -25,4 +25,6 @@ def constant(op: func.Constant, frame: Frame) -> Op:
 @meaning
 def call(op: func.Call | func.CallIndirect, frame: Frame) -> Running[Sequence[Datum]]:
     callee = _function(op, op.callee, frame) if isinstance(op, func.Call) else frame.defined(op.callee)
+    if frame.machine.outside and not callee.regions[0].blocks:
+        return frame.machine.outside(op, callee, frame)
     return (yield from frame.call(op, callee.regions[0], frame.all(op.arguments)))

@@ -1,8 +1,12 @@
 """Bound buffers, push constants and the place in the grid."""
 
+import math
+
 from pyopt.dialects import hal
+from pyopt.interpreter.aggregates import size_of
+from pyopt.interpreter.allocation import resolve_shape
 from pyopt.interpreter.bindings import bound
-from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import View
@@ -12,12 +16,27 @@ from pyopt.ir.shaped import MemRefType, compatible_shapes
 
 @meaning
 def subspan(op: hal.InterfaceBindingSubspan, frame: Frame) -> View:
-    view: View = bound(op, frame)
-    type = op.result.type
-    fits = isinstance(type, MemRefType) and type.element is view.buffer.element
-    if frame.integer(op.byte_offset) or not (fits and compatible_shapes(view.shape, getattr(type, "shape", ()))):
-        raise Unsupported(op, "has no meaning yet for a part of a buffer, or for another type of it")
-    return view
+    whole, type, offset = bound(op, frame), op.result.type, frame.integer(op.byte_offset)
+    if not (isinstance(whole, View) and isinstance(type, MemRefType) and type.element is whole.buffer.element):
+        raise Unsupported(op, "has no meaning yet unless all uses of its buffer are memrefs of one element type")
+    if not offset and not op.dynamic_sizes and compatible_shapes(whole.shape, type.shape):
+        return whole
+    start, misalignment = divmod(offset, size_of(op, type.element))
+    if misalignment or not 0 <= start <= len(whole.buffer.data):
+        raise Undefined(op, f"starts at byte {offset}, which is at no element of its buffer")
+    shape = _shape(op, type, frame, len(whole.buffer.data) - start)
+    if any(size < 0 for size in shape):
+        raise Undefined(op, f"has a negative size in {list(shape)}")
+    return View(whole.buffer, start, shape, tuple(math.prod(shape[axis + 1 :]) for axis in range(type.rank)))
+
+
+def _shape(op: hal.InterfaceBindingSubspan, type: MemRefType, frame: Frame, available: int) -> tuple[int, ...]:
+    """One size that the op doesn't give takes up the rest of the buffer."""
+    unknown = type.shape.count(None)
+    if type.layout or (len(op.dynamic_sizes) != unknown and unknown > 1):
+        raise Unsupported(op, "has no meaning yet for a part of a buffer with a layout, or with several open sizes")
+    rest = available // math.prod(size or 1 for size in type.shape)
+    return resolve_shape(type.shape, frame.integers(op.dynamic_sizes) or [rest])
 
 
 @meaning

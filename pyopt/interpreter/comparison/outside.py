@@ -1,0 +1,66 @@
+"""Stands in for the functions that a program only declares, and records what it hands to them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyopt.interpreter.comparison.sampling import Sampler
+from pyopt.interpreter.machine import Frame
+from pyopt.interpreter.memory import View
+from pyopt.interpreter.shaped import ELEMENTS_PER_STEP
+from pyopt.interpreter.values import Datum
+from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.symbols import symbol_name
+from pyopt.ir.types import FunctionType, Type, none
+
+CALLS = "the list of calls to declarations"
+_STEPS_PER_ARGUMENT = 20
+
+
+class Seen(NamedTuple):
+    """Something that can be observed from outside a function."""
+
+    type: Type
+    value: Datum
+
+
+def contents(op: Op, value: Datum) -> Datum:
+    return value.read_all(op, None) if isinstance(value, View) else value
+
+
+class Outside:
+    """A callee reads all of its arguments, overwrites its buffers and gives made-up results.
+
+    What it makes up depends only on the trial and on the number of earlier calls.
+    """
+
+    def __init__(self, sampler: Sampler) -> None:
+        self._sampler = sampler
+        self._callees: list[str] = []
+        self._arguments: dict[str, Seen] = {}
+
+    def __call__(self, call: Op, callee: Op, frame: Frame) -> Sequence[Datum]:
+        name = spell_symbol(symbol_name(callee) or "")
+        self._callees.append(name)
+        number = len(self._callees)
+        sampler = self._sampler.for_call(number)
+        arguments = [operand for operand in call.operands if not isinstance(operand.type, FunctionType)]
+        for position, argument in enumerate(arguments):
+            given = contents(call, frame[argument])
+            self._arguments[f"argument {position} of call {number}, to {name},"] = Seen(argument.type, given)
+            frame.machine.spend(call, _STEPS_PER_ARGUMENT + np.size(given) // ELEMENTS_PER_STEP)
+        for argument in arguments:
+            if isinstance(view := frame[argument], View) and not view.buffer.is_constant:
+                view.write_all(call, frame.stamp, sampler.of_type(call, argument.type, view.shape))
+        return [placed(call, result.type, sampler.input(call, result)) for result in call.results]
+
+    def trace(self) -> dict[str, Seen]:
+        return {CALLS: Seen(none, " ".join(self._callees) or "empty"), **self._arguments}
+
+
+def placed(op: Op, type: Type, value: Datum) -> Datum:
+    """An input as a function takes it: the array of a memref goes into a buffer."""
+    return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
