@@ -1,0 +1,1 @@
+"""`pyopt-reduce`: shrinks an input for as long as it fails in the same way."""
