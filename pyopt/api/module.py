@@ -15,6 +15,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.registry import op_class
+from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.types import Type
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
@@ -183,8 +184,8 @@ def text_of(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
 
 
 def _is_valid(op: Op) -> bool:
-    """The custom form takes valid IR for granted. What a detached op uses can't be checked."""
-    if not op.parent and any(nested.operands for nested in op.walk()) and op.name != "builtin.module":
+    """The custom form takes valid IR for granted. Only functions and modules can be verified while detached."""
+    if not op.parent and not op.has(IsolatedFromAbove):
         return False
     try:
         verify(op)

@@ -63,7 +63,7 @@ def _argument(function: FunctionLike, position: int, value: object, type: Type) 
         datum = to_datum(value, type)
         if isinstance(type, MemRefType) and not (isinstance(value, np.ndarray) and value.dtype == dtype_of(type)):
             raise ValueError(f"'{type}' changes in place, so it takes a NumPy array of {dtype_of(type)}")
-    except ValueError as reason:
+    except (ValueError, OverflowError) as reason:
         raise UsageError(f"argument {position} of @{function.sym_name}: {reason}") from None
     return placed(function, type, datum)
 

@@ -81,6 +81,15 @@ class Error(Exception):
     def column(self) -> int | None:
         return self.position.column if self.position else None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets an error leave a worker process. The IR stays behind."""
+        state = {name: None if name in ("op", "root") else value for name, value in vars(self).items()}
+        return _blank_error, (type(self), self.args), state
+
+
+def _blank_error(kind: type[Error], args: tuple[object, ...]) -> Error:
+    return kind.__new__(kind, *args)
+
 
 class CompileError(Error):
     """The input is wrong, or a pass can't do its job on it."""

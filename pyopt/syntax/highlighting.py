@@ -4,7 +4,7 @@ import html
 import re
 
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\\n]|\\.)*+")
+    r"""(?P<string>"(?:[^"\\\n]|\\.)*+"?)
     | (?P<comment>//.*)
     | (?P<value>[%^][\w$.\#-]+)
     | (?P<symbol>@[\w$.]*)

@@ -2,6 +2,7 @@
 
 import gc
 import html
+import pickle
 import re
 import sys
 import weakref
@@ -90,6 +91,8 @@ def test_errors_have_their_place(tmp_path):
         pyopt.parse_file(path)
     assert (caught.value.file, caught.value.line, caught.value.column) == (str(path), 2, 3)
     assert caught.value.message.startswith("'func.return' op")
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (type(copy), str(copy), copy.line) == (pyopt.CompileError, str(caught.value), 2)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +106,7 @@ def test_errors_have_their_place(tmp_path):
         (lambda: pyopt.parse(SCALE).run("scale", [1.0], 1), "takes a NumPy array of float32"),
         (lambda: pyopt.parse(SCALE).run("scale", np.broadcast_to(np.float32(1), 1), 2), "read-only"),
         (lambda: identity("i32").run("f", 1.5), "argument 0 of @f: 1.5 is no 'i32'"),
+        (lambda: identity("f32").run("f", 10**400), "too large"),
         (lambda: identity("tensor<2xi32>").run("f", np.ones(2)), "1.0 is no 'i32'"),
         (lambda: identity("vector<2xf32>").run("f", [1, 2, 3]), r"the shape \(3,\) doesn't fit"),
         (lambda: identity("complex<f32>").run("f", 1j), "is no number"),
@@ -131,6 +135,7 @@ def test_an_edit_is_verified_and_invalid_ir_still_prints():
 def test_a_detached_op_prints():
     (argument,) = pyopt.Block([pyopt.i32]).arguments
     assert "arith.addi" in pyopt.text_of(arith.AddI(argument, argument))
+    assert pyopt.text_of(identity("i8").body.ops[0].clone()).startswith("func.func @f(%arg0: i8)")
 
 
 def test_a_notebook_shows_the_text_escaped():
