@@ -8,7 +8,7 @@ import numpy as np
 from pyopt.interpreter.bindings import bindings_of
 from pyopt.interpreter.comparison import functions_by_name
 from pyopt.interpreter.comparison.grids import grid_for
-from pyopt.interpreter.comparison.trials import contents, placed
+from pyopt.interpreter.comparison.outside import contents, placed
 from pyopt.interpreter.exchange import dtype_of, to_datum, to_python
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.functions import run_function
