@@ -1,5 +1,6 @@
 """Configures lit. `-Dfilecheck=FileCheck-22` makes LLVM's FileCheck the judge in place of the Python one."""
 
+import importlib.util
 import os
 import shlex
 import shutil
@@ -30,8 +31,9 @@ config.substitutions += [
 
 if all(map(shutil.which, ["mlir-opt-22", "mlir-translate-22", "llc-22"])):
     config.available_features.add("llvm-tools")
-if shutil.which("spirv-val"):
-    config.available_features.add("spirv-val")
+config.available_features.update(filter(shutil.which, ["spirv-val", "ptxas"]))
+if importlib.util.find_spec("llvmlite"):
+    config.available_features.add("llvmlite")
 probe = [sys.executable, "-c", "from pyopt.targets.vulkan import VulkanDevice; print(VulkanDevice().name)"]
 if device := subprocess.run(probe, capture_output=True, text=True, env=config.environment).stdout:
     config.available_features.update(["vulkan", "lavapipe"] if device.startswith("llvmpipe") else ["vulkan"])

@@ -7,7 +7,11 @@ from pyopt.dialects import spirv
 from pyopt.driver.checking import read_roots
 from pyopt.driver.output import write_output
 from pyopt.driver.settings import Settings
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import symbol_name
 from pyopt.support.diagnostics import UsageError, did_you_mean
+from pyopt.support.source import to_bytes
+from pyopt.targets import llvm_ir, ptx
 from pyopt.transforms.spirv.abi import LOWERED_PREFIX
 from pyopt.transforms.spirv.binary import serialize
 
@@ -35,3 +39,25 @@ def _choose_spirv(modules: Sequence[spirv.Module], name: str | None) -> spirv.Mo
     if names.count(name) > 1:
         raise UsageError(f"several modules are called '{name}'")
     return modules[names.index(name)]
+
+
+def write_llvm_ir(path: str, output: str, name: str | None) -> None:
+    write_output(output, to_bytes(llvm_ir.translate(_device_modules(path, name))))
+
+
+def write_ptx(path: str, output: str, name: str | None, architecture: str | None) -> None:
+    text = ptx.compile_to_ptx(_device_modules(path, name), architecture or ptx.DEFAULT_ARCHITECTURE)
+    write_output(output, to_bytes(text))
+
+
+def _device_modules(path: str, name: str | None) -> Sequence[Op]:
+    modules = [module for root in read_roots(path, Settings()) for module in llvm_ir.device_modules(root)]
+    if name is None:
+        return modules
+    name = name.removeprefix("@")
+    chosen = [module for module in modules if symbol_name(module) == name]
+    if not chosen:
+        raise UsageError(
+            f"there is no gpu.module '{name}'{did_you_mean(name, filter(None, map(symbol_name, modules)))}"
+        )
+    return chosen

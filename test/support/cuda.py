@@ -35,9 +35,9 @@ def device():
         pytest.skip(str(error))
 
 
-def run(module, arguments):
-    """The arguments of `@main`, as it leaves them."""
-    return run_host(function_named(module, "main"), arguments, device()).arguments
+def run(module, arguments, name="main"):
+    """The arguments of a function, as it leaves them."""
+    return run_host(function_named(module, name), arguments, device()).arguments
 
 
 def ptx_of(module, architecture=ptx.DEFAULT_ARCHITECTURE):

@@ -1,10 +1,11 @@
-"""Compiled kernels give NumPy's numbers: in the interpreter after every stage, and on a Vulkan device."""
+"""Compiled kernels give NumPy's numbers: in the interpreter after every stage, and on each device."""
 
 import re
 
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
+from support import cuda
 from support.reading import read
 from support.transforming import function_named, outcome
 
@@ -222,17 +223,32 @@ def device():
     opened.close()
 
 
-@pytest.mark.parametrize(
-    ("name", "shapes", "options"),
-    [
-        *[(*it, "") for it in EXAMPLES],
-        *[(*it, options) for it in TUNED for options in OPTIONS[:2]],
-        ("matmul", "130x257 257x131 130x131", ""),
-        ("matmul", "130x257 257x131 130x131", "promote"),
-        ("copy", "70001 70001", "workgroup-tile=1"),
-    ],
-)
+ON_DEVICES = [
+    *[(*it, "") for it in EXAMPLES],
+    *[(*it, options) for it in TUNED for options in OPTIONS[:2]],
+    ("matmul", "130x257 257x131 130x131", ""),
+    ("matmul", "130x257 257x131 130x131", "promote"),
+    ("copy", "70001 70001", "workgroup-tile=1"),
+]
+
+
+@pytest.mark.parametrize(("name", "shapes", "options"), ON_DEVICES)
 def test_vulkan_matches_numpy(device, name, shapes, options):
     module, inputs, expected = example(name, shapes)
     PassManager().run(steps_of("linalg-to-spirv-pipeline", options), module)
     np.testing.assert_array_equal(run_host(function_named(module, "main"), inputs, device).arguments[-1], expected)
+
+
+@pytest.mark.parametrize(("name", "shapes"), [(name, listed[-1]) for name, (_, _, listed) in CASES.items()])
+def test_nvvm_kernels_match_numpy(name, shapes):
+    module, inputs, expected = example(name, shapes)
+    PassManager().run(steps_of("linalg-to-nvvm-pipeline"), module)
+    np.testing.assert_array_equal(interpreted(module, inputs), expected)
+
+
+@pytest.mark.parametrize(("name", "shapes", "options"), ON_DEVICES)
+def test_cuda_matches_numpy(name, shapes, options):
+    cuda.device()
+    module, inputs, expected = example(name, shapes)
+    PassManager().run(steps_of("linalg-to-nvvm-pipeline", options), module)
+    np.testing.assert_array_equal(cuda.run(module, inputs)[-1], expected)

@@ -1,11 +1,12 @@
-"""Each op of arith and math gives on the device what it gives in the interpreter, on all pairs of awkward values."""
+"""Each op of arith and math gives on each device what it gives in the interpreter, on all pairs of awkward values."""
 
+import functools
 import itertools
 import math
 
 import numpy as np
 import pytest
-from support import vulkan
+from support import cuda, vulkan
 from support.reading import read
 from support.transforming import function_named
 
@@ -34,7 +35,17 @@ def expected_of(code, types, result, rows):
         yield None if isinstance(value, Poison) else value
 
 
-def compare(code, types, result, tolerance=0.0, rows=None):
+def run_on_cuda(text, arguments):
+    cuda.device()
+    return cuda.run(cuda.compiled(text, *cuda.LOWERING), arguments, "f")
+
+
+@pytest.fixture(params=[vulkan.run, run_on_cuda], ids=["vulkan", "cuda"])
+def compare(request):
+    return functools.partial(compare_on, request.param)
+
+
+def compare_on(run, code, types, result, tolerance=0.0, rows=None):
     """`code` computes `%r` from `%a`, and perhaps `%b`."""
     rows = rows or list(itertools.product(*map(samples, types)))
     buffers = dict(zip("ab", [f"memref<{len(rows)}x{type}>" for type in types], strict=False))
@@ -42,7 +53,7 @@ def compare(code, types, result, tolerance=0.0, rows=None):
     parameters = "".join(f"%{name}s: {type}, " for name, type in buffers.items()) + f"%out: {out}"
     loads = "".join(f"%{name} = memref.load %{name}s[%i] : {type}\n" for name, type in buffers.items())
     text = vulkan.launching(parameters, f"{loads}{code}\nmemref.store %r, %out[%i] : {out}", grid=len(rows))
-    found = vulkan.run(text, [*map(np.array, zip(*rows, strict=True)), np.zeros(len(rows))])[-1].tolist()
+    found = run(text, [*map(np.array, zip(*rows, strict=True)), np.zeros(len(rows))])[-1].tolist()
     for row, actual, expected in zip(rows, found, expected_of(code, types, result, rows), strict=True):
         if expected is None:
             continue
@@ -78,18 +89,18 @@ def compare(code, types, result, tolerance=0.0, rows=None):
         "shrui",
     ],
 )
-def test_integers(op, type):
+def test_integers(compare, op, type):
     compare(f"%r = arith.{op} %a, %b : {type}", [type] * 2, type)
 
 
 @pytest.mark.parametrize("op", ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"])
-def test_booleans(op):
+def test_booleans(compare, op):
     compare(f"%r = arith.{op} %a, %b : i1", ["i1"] * 2, "i1")
 
 
 @pytest.mark.parametrize("type", ["i1", "i16"])
 @pytest.mark.parametrize("predicate", ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"])
-def test_integer_comparisons(predicate, type):
+def test_integer_comparisons(compare, predicate, type):
     compare(f"%r = arith.cmpi {predicate}, %a, %b : {type}", [type] * 2, "i1")
 
 
@@ -97,22 +108,22 @@ def test_integer_comparisons(predicate, type):
     "predicate",
     ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"],
 )
-def test_float_comparisons(predicate):
+def test_float_comparisons(compare, predicate):
     compare(f"%r = arith.cmpf {predicate}, %a, %b : f32", ["f32"] * 2, "i1")
 
 
 @pytest.mark.parametrize("op", ["mulsi_extended", "mului_extended"])
-def test_the_high_half_of_a_product(op):
+def test_the_high_half_of_a_product(compare, op):
     compare(f"%low, %r = arith.{op} %a, %b : i32", ["i32"] * 2, "i32")
 
 
-def test_the_carry_of_a_sum():
+def test_the_carry_of_a_sum(compare):
     compare("%sum, %r = arith.addui_extended %a, %b : i32, i1", ["i32"] * 2, "i1")
 
 
 @pytest.mark.parametrize("type", ["i8", "i32", "i64"])
 @pytest.mark.parametrize("op", ["absi", "ctpop", "ctlz", "cttz"])
-def test_bit_counts(op, type):
+def test_bit_counts(compare, op, type):
     compare(f"%r = math.{op} %a : {type}", [type], type)
 
 
@@ -120,7 +131,7 @@ def test_bit_counts(op, type):
 @pytest.mark.parametrize(
     "op", ["arith.addf", "arith.subf", "arith.mulf", "arith.maximumf", "arith.minimumf", "math.copysign"]
 )
-def test_exact_floats(op, type):
+def test_exact_floats(compare, op, type):
     compare(f"%r = {op} %a, %b : {type}", [type] * 2, type)
 
 
@@ -128,19 +139,19 @@ def test_exact_floats(op, type):
 @pytest.mark.parametrize(
     "op", ["arith.negf", "math.absf", "math.floor", "math.ceil", "math.trunc", "math.round", "math.roundeven"]
 )
-def test_signs_and_rounding(op, type):
+def test_signs_and_rounding(compare, op, type):
     compare(f"%r = {op} %a : {type}", [type], type)
 
 
 @pytest.mark.parametrize("op", ["isnan", "isinf", "isfinite", "isnormal"])
-def test_classes_of_floats(op):
+def test_classes_of_floats(compare, op):
     compare(f"%r = math.{op} %a : f32", ["f32"], "i1")
 
 
 @pytest.mark.parametrize(
     "op", ["arith.divf", "arith.remf", "arith.maxnumf", "arith.minnumf", "math.powf", "math.atan2"]
 )
-def test_functions_of_two_floats(op):
+def test_functions_of_two_floats(compare, op):
     compare(f"%r = {op} %a, %b : f32", ["f32"] * 2, "f32", tolerance=1e-4)
 
 
@@ -173,15 +184,15 @@ def test_functions_of_two_floats(op):
         "atanh",
     ],
 )
-def test_functions_of_one_float(op, type, tolerance):
+def test_functions_of_one_float(compare, op, type, tolerance):
     compare(f"%r = math.{op} %a : {type}", [type], type, tolerance)
 
 
-def test_an_integer_power():
+def test_an_integer_power(compare):
     compare("%r = math.fpowi %a, %b : f32, i32", ["f32", "i32"], "f32", tolerance=1e-4)
 
 
-def test_a_product_is_not_fused_with_a_sum():
+def test_a_product_is_not_fused_with_a_sum(compare):
     code = "%p = arith.mulf %a, %a : f32\n%r = arith.subf %p, %b : f32"
     compare(code, ["f32"] * 2, "f32", rows=[(1 + 2**-12, 1 + 2**-11)])
 
@@ -214,6 +225,6 @@ def test_a_product_is_not_fused_with_a_sum():
         "bitcast:f32:i32",
     ],
 )
-def test_casts(cast):
+def test_casts(compare, cast):
     op, source, target = cast.split(":")
     compare(f"%r = arith.{op} %a : {source} to {target}", [source], target)
