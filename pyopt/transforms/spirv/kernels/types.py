@@ -25,6 +25,8 @@ class KernelTypes(SpirvTypeConverter):
     def lower(self, type: Type) -> Type:
         if isinstance(type, MemRefType) and 0 in type.shape:  # SPIR-V has no empty array
             type = type.replace(shape=(1,), layout=None)
+        if isinstance(type, MemRefType) and spirv.lane_count(type.element) == 3:
+            raise Refused(f"Vulkan pads vectors of three lanes in memory, so it can't hold '{type}'")
         return super().lower(type)
 
     def _scalar(self, type: Type, storage_class: str | None) -> Type:
