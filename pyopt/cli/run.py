@@ -11,14 +11,26 @@ from pyopt.driver.command import load_option, run_command
 @click.command("pyopt-run", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file")
 @click.option("--function", metavar="NAME", help="Which one, if the file has several.")
-@click.option("--device", metavar="NAME", default="interpreter", show_default=True, help="Where to run it.")
+@click.option(
+    "--device", metavar="NAME", default="interpreter", show_default=True, help="Where to run it: also vulkan or cuda."
+)
 @click.option("--input", "inputs", metavar="X", multiple=True, help="A number or a .npy file, once per argument.")
 @click.option("--save", metavar="DIR", help="Write resultN.npy, and argN.npy for each memref argument.")
-def run(file: str, function: str | None, device: str, inputs: tuple[str, ...], save: str | None) -> int:
+@click.option("--pipeline-options", metavar="TEXT", default="", help="For the pipeline that compiles for the device.")
+@click.option("--benchmark", is_flag=True, help="Run it repeatedly, and print the time that its kernels take.")
+def run(
+    file: str,
+    function: str | None,
+    device: str,
+    inputs: tuple[str, ...],
+    save: str | None,
+    pipeline_options: str,
+    benchmark: bool,
+) -> int:
     """Runs a function of FILE, and prints its results and its memref arguments."""
     from pyopt.driver.running import run_file
 
-    run_file(file, function, device, inputs, save)
+    run_file(file, function, device, inputs, save, pipeline_options, benchmark)
     return 0
 
 

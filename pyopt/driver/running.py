@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pyopt.driver.arguments import file_dtype, npy_bytes, read_input
 from pyopt.driver.checking import read_roots
+from pyopt.driver.devices import TARGETS, run_on_target
 from pyopt.driver.output import write_output
 from pyopt.driver.settings import Settings
 from pyopt.interpreter.bindings import bindings_of
@@ -23,11 +24,9 @@ from pyopt.support.diagnostics import UsageError, did_you_mean, plural
 from pyopt.support.source import to_bytes
 from pyopt.syntax.functions import FunctionLike
 
-# Takes the arguments and then the bindings, by name. Gives the results, and each input as it is afterwards.
-Device = Callable[[FunctionLike, Mapping[str, Datum]], tuple[Sequence[Datum], Sequence[Datum]]]
-
 
 def _interpret(function: FunctionLike, inputs: Mapping[str, Datum]) -> tuple[Sequence[Datum], Sequence[Datum]]:
+    """Takes the arguments and then the bindings, by name. Gives the results, and each input as it is afterwards."""
     machine = Machine(on_progress=_show_progress if sys.stderr and sys.stderr.isatty() else None)
     machine.globals.update(inputs.items())
     values = list(inputs.values())
@@ -44,12 +43,20 @@ def _show_progress(steps: int) -> None:
     print(f"\rrunning: {steps:,} steps", end="", file=sys.stderr, flush=True)
 
 
-DEVICES: dict[str, Device] = {"interpreter": _interpret}
-
-
-def run_file(path: str, name: str | None, device: str, texts: Sequence[str], folder: str | None) -> None:
-    if device not in DEVICES:
-        raise UsageError(f"there is no device '{device}'; there are: {', '.join(DEVICES)}")
+def run_file(
+    path: str,
+    name: str | None,
+    device: str,
+    texts: Sequence[str],
+    folder: str | None,
+    options: str = "",
+    benchmark: bool = False,
+) -> None:
+    """`options` are those of the device's pipeline."""
+    if device != "interpreter" and device not in TARGETS:
+        raise UsageError(f"there is no device '{device}'; there are: interpreter, {', '.join(TARGETS)}")
+    if device == "interpreter" and (options or benchmark):
+        raise UsageError("--pipeline-options and --benchmark need a --device other than the interpreter")
     function = _choose(functions_by_name(*read_roots(path, Settings())), name)
     types = {f"argument {position}": type for position, type in enumerate(function.signature.inputs)}
     types |= {key: binding.type for key, binding in bindings_of(function).items()}
@@ -60,7 +67,10 @@ def run_file(path: str, name: str | None, device: str, texts: Sequence[str], fol
         key: placed(function, type, read_input(key, type, text))
         for (key, type), text in zip(types.items(), texts, strict=True)
     }
-    results, after = DEVICES[device](function, inputs)
+    if device == "interpreter":
+        (results, after), timing = _interpret(function, inputs), ""
+    else:
+        results, after, timing = run_on_target(TARGETS[device], function, list(inputs.values()), options, benchmark)
     outputs = {f"result{at}": pair for at, pair in enumerate(zip(function.signature.results, results, strict=False))}
     for position, (type, view) in enumerate(zip(types.values(), after, strict=True)):
         if isinstance(type, MemRefType) and not (isinstance(view, View) and view.buffer.is_freed):
@@ -74,7 +84,9 @@ def run_file(path: str, name: str | None, device: str, texts: Sequence[str], fol
         os.makedirs(folder, exist_ok=True)
         for key, array in arrays.items():
             write_output(os.path.join(folder, f"{key}.npy"), npy_bytes(array))
-    write_output("-", to_bytes("".join(f"{key}: {outputs[key][0]} = {array!s}\n" for key, array in arrays.items())))
+    write_output(
+        "-", to_bytes("".join(f"{key}: {outputs[key][0]} = {array!s}\n" for key, array in arrays.items()) + timing)
+    )
 
 
 def _choose(functions: Mapping[str, FunctionLike], name: str | None) -> FunctionLike:
