@@ -65,8 +65,7 @@ class Pipeline:
             inner = _anchor_name(written.name)
             return [Nest(inner, self._resolve_all(written.items, inner))]
         definition = require_pass(written.name)
-        nests_itself = not definition.anchors or "func.func" in definition.anchors
-        if not nests_itself and anchor not in (*definition.anchors, ANY_OP):
+        if anchor != ANY_OP and not definition.may_stand_in(anchor):
             wanted = definition.anchors[0]
             raise UsageError(
                 f"pass '{written.name}' runs on '{wanted}', not '{anchor}'; write {wanted}({written.name})"

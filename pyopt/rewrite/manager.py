@@ -49,8 +49,16 @@ class Nest(NamedTuple):
         return all(item.may_fork for item in self.items)
 
     def spell(self, indent: str = "") -> str:
-        inner = "".join(f"{',' * bool(at)}\n{item.spell(indent + '  ')}" for at, item in enumerate(self.items))
+        items = [self._as_written(item) for item in self.items]
+        inner = "".join(f"{',' * bool(at)}\n{item.spell(indent + '  ')}" for at, item in enumerate(items))
         return f"{indent}{self.anchor}({inner}\n{indent})"
+
+    def _as_written(self, item: "Step | Nest") -> "Step | Nest":
+        """A flag finds its anchors itself, but the text of a pipeline must name them."""
+        if isinstance(item, Nest) or self.anchor == ANY_OP or item.definition.may_stand_in(self.anchor):
+            return item
+        nest = Nest(item.definition.anchors[0], [item])
+        return Nest("gpu.module", [nest]) if nest.anchor == "gpu.func" else nest
 
     def takes(self, op: Op) -> bool:
         return op.name == self.anchor or (self.anchor == ANY_OP and op.has(IsolatedFromAbove))

@@ -84,6 +84,10 @@ class Pass:
     def summary(self) -> str:
         return " ".join(self.documentation.partition("\n\n")[0].split())
 
+    def may_stand_in(self, anchor: str) -> bool:
+        """Whether the text of a pipeline may list the pass under that op. Passes on functions nest themselves."""
+        return not self.anchors or "func.func" in self.anchors or anchor in self.anchors
+
     @cached_property
     def options(self) -> dict[str, Option]:
         hints = get_type_hints(self.function, include_extras=True)

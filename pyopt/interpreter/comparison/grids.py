@@ -16,6 +16,7 @@ from pyopt.transforms.markers import marker_of
 from pyopt.transforms.sizes import Dimension, upper_bound
 
 _ONE = Launch().size
+_KNOWN_GRID = ("known_grid_size", "gpu.known_grid_size")
 
 
 def grid_for(function: FunctionLike, original: FunctionLike, inputs: Sequence[Datum], trial: int) -> Launch:
@@ -24,7 +25,11 @@ def grid_for(function: FunctionLike, original: FunctionLike, inputs: Sequence[Da
     if function.name != original.name or function.signature is not original.signature:
         count, size = grid_for(original, original, inputs, trial)
     shapes = [input.shape for input in inputs if isinstance(input, View)]
-    if count == _ONE and not launch.workgroup_count(function):
+    if (
+        count == _ONE
+        and not launch.workgroup_count(function)
+        and not any(key in function.attributes for key in _KNOWN_GRID)
+    ):
         asker = original if launch.uses_workgroup_ids(original) else function
         count = _count_from_workload(function, shapes) or _spread(_axes(asker, by_thread=False), 1 + (trial + 1) % 3)
     threads = _axes(function, by_thread=True)

@@ -6,7 +6,7 @@
 // RUN: FileCheck %s --check-prefix=OUTPUT < %t.flag
 
 // CHECK: outline-dispatches,
-// CHECK: tile-to-workgroups{workgroup-tile= invocation-tile=2,4 promote=true reduction-tile=16},
+// CHECK: tile-to-workgroups{workgroup-tile= invocation-tile=2,4 promote=true reduction-tile=16
 // CHECK: convert-gpu-to-spirv
 
 // OUTPUT: gpu.launch_func @matmul_0::@matmul_0
