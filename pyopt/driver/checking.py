@@ -7,6 +7,7 @@ from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.editions import using_edition
 from pyopt.interpreter.comparison import EXACT, REORDERED, Tolerance, compare_modules, functions_by_name
+from pyopt.interpreter.comparison.matching import launchers_of
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer
@@ -30,8 +31,10 @@ class SemanticsChecker(Observer):
     def after_pass(self, definition: Pass, op: Op) -> None:
         verify(op)
         original = self._twins[op]
-        functions = functions_by_name(op) | functions_by_name(original)
-        for name, verdict in compare_modules(original, op, REORDERED if definition.reorders else EXACT).items():
+        after: Sequence[Op] = launchers_of(op) or [op]
+        before = [self._twins[it] for it in after]
+        functions = functions_by_name(*after) | functions_by_name(*before)
+        for name, verdict in compare_modules(before, after, REORDERED if definition.reorders else EXACT).items():
             location = functions[name].location
             if verdict.outcome == "different":
                 error = CompileError(location, f"pass '{definition.name}' changed what {name} computes")

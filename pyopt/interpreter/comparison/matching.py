@@ -1,10 +1,12 @@
 """Finds the functions to compare, and those that need no run."""
 
+from pyopt.dialects import gpu, spirv
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.launch import entry_point_of
+from pyopt.transforms.spirv.abi import lowered_kernel
 from pyopt.transforms.symbol_uses import symbols_used_by
 
 
@@ -21,12 +23,22 @@ def functions_by_name(*roots: Op) -> dict[str, FunctionLike]:
 
 
 def dependencies(function: FunctionLike, symbols: Symbols) -> list[Op]:
-    """The function, its entry point, and the symbols that they reach."""
+    """The function, its entry point, and the symbols that they reach, with the SPIR-V of any kernel among those."""
     reached: list[Op] = [op for op in (function, entry_point_of(function)) if op]
     for user in reached:
         used = dict.fromkeys(symbol for op in user.walk() for symbol in symbols_used_by(op, symbols))
-        reached += [symbol for symbol in used if symbol not in reached]
+        lowered = [lowered_kernel(symbol) for symbol in used if isinstance(symbol, gpu.Func)]
+        reached += [symbol for symbol in [*used, *lowered] if symbol and symbol not in reached]
     return reached
+
+
+def launchers_of(module: Op) -> list[FunctionLike]:
+    """The functions beside a SPIR-V module that launch its kernels. Only they know what the kernels' buffers hold."""
+    if not (isinstance(module, spirv.Module) and module.parent):
+        return []
+    symbols = Symbols()
+    functions = [op for op in module.parent if isinstance(op, FunctionLike)]
+    return [function for function in functions if any(map(module.contains, dependencies(function, symbols)))]
 
 
 def structure(root: Op) -> list[object]:
