@@ -10,7 +10,7 @@ from pyopt.dialects import arith, llvm, math
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import bf16, f16, f32, f64, i32
+from pyopt.ir.types import FloatType, bf16, f16, f32, f64, i32
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import pattern
 from pyopt.transforms.llvm.arith import one_to_one
@@ -90,6 +90,17 @@ def classify(op: math.IsNaN | math.IsInf | math.IsFinite, rewriter: Lowering) ->
 
 
 @pattern
+def is_normal(op: math.IsNormal, rewriter: Lowering) -> Op:
+    magnitude = rewriter.value(llvm.FAbs(rewriter.converted(op.source)))
+    element = magnitude.type.scalar
+    if not isinstance(element, FloatType) or element.bit_width > 64:
+        raise Refused("it takes floats of at most 64 bits")
+    bounds = {"oge": 2.0 ** (1 - element.format.bias), "olt": float("inf")}
+    tests = [llvm.FCmp(magnitude, constant(rewriter, it, magnitude.type), predicate=how) for how, it in bounds.items()]
+    return llvm.And(*map(rewriter.value, tests))
+
+
+@pattern
 def count_zeros(op: math.Ctlz | math.Cttz, rewriter: Lowering) -> Op:
     kind = llvm.Ctlz if isinstance(op, math.Ctlz) else llvm.Cttz
     return kind(rewriter.converted(op.source), is_zero_poison=False)
@@ -103,4 +114,13 @@ def integer_magnitude(op: math.AbsI, rewriter: Lowering) -> Op:
 # A detour through f32 would round an fma of halves twice.
 _COUNTERPARTS: dict[type[Op], type[Op]] = {math.Fma: llvm.Fma, math.CtPop: llvm.CtPop}
 
-PATTERNS = [library_call, sine_and_cosine, clamp, classify, count_zeros, integer_magnitude, one_to_one(_COUNTERPARTS)]
+PATTERNS = [
+    library_call,
+    sine_and_cosine,
+    clamp,
+    classify,
+    is_normal,
+    count_zeros,
+    integer_magnitude,
+    one_to_one(_COUNTERPARTS),
+]
