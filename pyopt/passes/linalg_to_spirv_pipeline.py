@@ -30,6 +30,7 @@ def run(
             tall_tiles=tall_tiles,
         ),
         stage("lower-affine"),
+        stage("unroll-long-loops"),
         stage("cse"),
         stage("convert-gpu-to-spirv"),
         stage("spirv-lower-abi-attrs"),

@@ -4,15 +4,18 @@ import ctypes
 import time
 from contextlib import ExitStack
 
+import numpy as np
+
 from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import Diagnostic, report
 from pyopt.targets.host import Launch
 from pyopt.targets.vulkan import structures as vk
 from pyopt.targets.vulkan.buffers import Buffer
 from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
-from pyopt.targets.vulkan.lavapipe import check_loop_limit
 from pyopt.targets.vulkan.library import Handle
 from pyopt.targets.vulkan.pipelines import Pipeline
+from pyopt.transforms.iterations import LAVAPIPE_BUDGET, IterationCounter
 
 _RESETTABLE = 0x2
 _COMPUTE_STAGE, _HOST_STAGE = 0x800, 0x4000
@@ -54,7 +57,7 @@ class VulkanDevice:
         connection, interface = self._connection, Interface(launch)
         interface.check(launch, connection)
         if self.name.startswith("llvmpipe"):
-            check_loop_limit(launch)
+            _check_lavapipe_loops(launch)
         if launch.kernel not in self._pipelines:
             self._pipelines[launch.kernel] = Pipeline(connection, interface)
         self._record(self._pipelines[launch.kernel], launch)
@@ -73,3 +76,14 @@ class VulkanDevice:
         stages = _COMPUTE_STAGE, _COMPUTE_STAGE | _HOST_STAGE
         library.call("CmdPipelineBarrier", commands, *stages, 0, 1, barrier, 0, None, 0, None)
         library.check("EndCommandBuffer", commands)
+
+
+def _check_lavapipe_loops(launch: Launch) -> None:
+    """Refuses a launch that may exceed the budget, and warns about loops whose length depends on data."""
+    arguments = zip(launch.kernel.regions[0].arguments, launch.arguments, strict=False)
+    known = {parameter: int(number) for parameter, number in arguments if isinstance(number, np.integer)}
+    counter, limit = IterationCounter(launch.grid, launch.block, known), f"lavapipe stops after {LAVAPIPE_BUDGET}"
+    if (passes := counter.passes_in(launch.kernel)) > LAVAPIPE_BUDGET:
+        raise launch.op.error(f"may run {passes} loop iterations in one invocation, but {limit}")
+    for loop in counter.unbounded:
+        report(Diagnostic("warning", loop.location, f"can't bound this loop, and {limit} iterations in silence"))

@@ -1,23 +1,19 @@
-"""Guards against a fault of Mesa's CPU driver: it leaves loops early, in silence, once they have run long enough.
+"""Bounds how many loop iterations one invocation of a kernel runs.
 
-Each invocation has one budget for all its loops, and the pass that finds a loop finished counts too. The loops are
-bounded in the kernel's source, with the sizes and scalars of the launch.
+It matters for lavapipe, Mesa's CPU driver, which silently leaves loops early once they have run long enough. There
+each invocation has one budget for all its loops, and the pass that finds a loop finished counts too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
-
-import numpy as np
 
 from pyopt.dialects import arith, func, gpu, scf
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
-from pyopt.support.diagnostics import Diagnostic, report
-from pyopt.targets.host import Launch
 
-BUDGET = 65_535
+LAVAPIPE_BUDGET = 65_535
 
 Range = tuple[float, float]  # the least and the greatest value
 _ANY = (-inf, inf)
@@ -29,31 +25,24 @@ _MONOTONIC: dict[type[Op], Callable[[float, float], float]] = {
 _DIVISIONS = (arith.DivSI, arith.DivUI, arith.FloorDivSI, arith.CeilDivSI, arith.CeilDivUI)
 
 
-def check_loop_limit(launch: Launch) -> None:
-    """Refuses a launch that may exceed the budget, and warns about loops whose length depends on data."""
-    counter = _Counter(launch)
-    if (passes := counter.passes_in(launch.kernel)) > BUDGET:
-        message = f"may run {passes} loop iterations in one invocation, but lavapipe stops loops after {BUDGET}"
-        raise launch.op.error(message)
-    for loop in counter.unbounded:
-        message = f"can't bound this loop; lavapipe gives a wrong result if an invocation iterates over {BUDGET} times"
-        report(Diagnostic("warning", loop.location, message))
+class IterationCounter:
+    """For one launch, whose integer arguments are `known`. A loop that it can't bound counts once, and is noted."""
 
-
-class _Counter:
-    def __init__(self, launch: Launch) -> None:
-        self.launch, self.symbols = launch, Symbols()
+    def __init__(self, grid: Sequence[int], block: Sequence[int], known: Mapping[Value, int]) -> None:
+        self.grid, self.block, self.symbols = grid, block, Symbols()
         self.unbounded: dict[Op, None] = {}
-        self.ranges: dict[Value, Range] = {
-            parameter: (int(argument), int(argument))
-            for parameter, argument in zip(launch.kernel.regions[0].arguments, launch.arguments, strict=False)
-            if isinstance(argument, np.integer)
-        }
+        self.ranges: dict[Value, Range] = {value: (number, number) for value, number in known.items()}
+        self._callers: list[Op] = []
 
     def passes_in(self, op: Op) -> int:
         """Both branches of a condition count, since neighbouring invocations run in step."""
         if isinstance(op, func.Call) and (callee := self.symbols.lookup(op, op.callee)):
-            return self.passes_in(callee)
+            if callee in self._callers:
+                raise op.error("is recursive, which a device doesn't allow")
+            self._callers.append(callee)
+            passes = self.passes_in(callee)
+            self._callers.pop()
+            return passes
         inside = sum(self.passes_in(nested) for region in op.regions for block in region.blocks for nested in block)
         if not isinstance(op, scf.For | scf.While):
             return inside
@@ -101,7 +90,7 @@ class _Counter:
 
     def _range_in_grid(self, op: gpu.GridQuery) -> Range:
         axis = gpu.DIMENSIONS.index(op.dimension)
-        count, size = self.launch.grid[axis], self.launch.block[axis]
+        count, size = self.grid[axis], self.block[axis]
         if isinstance(op, gpu.BlockDim | gpu.GridDim):
             return (size, size) if isinstance(op, gpu.BlockDim) else (count, count)
         return 0, {gpu.ThreadId: size, gpu.BlockId: count, gpu.GlobalId: count * size}[type(op)] - 1

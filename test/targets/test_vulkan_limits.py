@@ -1,0 +1,103 @@
+"""What a device can't do is an error, and never a wrong answer."""
+
+import numpy as np
+import pytest
+from support import vulkan
+from support.reading import read
+from support.transforming import after, function_named
+
+from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.settings import Request, Settings
+from pyopt.rewrite.manager import PassManager
+from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
+from pyopt.targets.host import run_host
+from pyopt.transforms.iterations import LAVAPIPE_BUDGET
+
+SHARED = "memref<1000000xf32, #gpu.address_space<workgroup>>"
+# The sum is one of floats, so that the driver can't work it out without the loop.
+COUNT = """%c0 = arith.constant 0 : index
+%c1 = arith.constant 1 : index
+%one = arith.constant 1.0 : f32
+{}
+scf.for %j = %c0 to %upper step %c1 {{
+  %old = memref.load %out[] : memref<f32>
+  %new = arith.addf %old, %one : f32
+  memref.store %new, %out[] : memref<f32>
+}}"""
+
+
+@pytest.fixture
+def lavapipe():
+    if not vulkan.device().name.startswith("llvmpipe"):
+        pytest.skip("the device is not lavapipe")
+
+
+@pytest.mark.parametrize(
+    ("launch", "message"),
+    [
+        ({"grid": 2**32}, "needs 4294967296 workgroups along x, but .* allows"),
+        ({"grid": -1}, "has a negative number of workgroups"),
+        ({"block": 2**20}, "needs 1048576 invocations along x in a workgroup"),
+        ({"attributions": f"workgroup(%shared: {SHARED})"}, "needs 4000000 bytes of workgroup memory"),
+    ],
+)
+def test_a_launch_beyond_the_limits(launch, message):
+    body = f"memref.store %x, %shared[%i] : {SHARED}" if "attributions" in launch else ""
+    with pytest.raises(CompileError, match=message):
+        vulkan.run(vulkan.launching("%x: f32", body, **launch), [1.0])
+
+
+def test_another_workgroup_size_than_the_kernel_has():
+    text = vulkan.launching("%x: f32", "", block=4).replace("array<i32: 4", "array<i32: 2")
+    with pytest.raises(CompileError, match=r"but the kernel was compiled for \(2, 1, 1\)"):
+        vulkan.run(text, [1.0])
+
+
+def test_a_kernel_that_was_not_lowered():
+    with pytest.raises(CompileError, match="names a kernel that has no SPIR-V"):
+        vulkan.run(vulkan.launching("%x: f32", ""), [1.0], passes=())
+
+
+def test_a_missing_feature(monkeypatch):
+    monkeypatch.setattr(vulkan.device()._connection, "capabilities", ["Shader"])
+    with pytest.raises(CompileError, match="needs the capability Float64, which is missing on"):
+        vulkan.run(vulkan.launching("%x: f64", ""), [1.0])
+
+
+def test_a_buffer_beyond_the_range():
+    with pytest.raises(UsageError, match="can bind at most"):
+        vulkan.device().allocate(2**40)
+
+
+def test_other_work_on_the_host():
+    module = after("func.func @f(%a: memref<f32>) { %0 = memref.load %a[] : memref<f32> return }")
+    with pytest.raises(CompileError, match="op can't run on the host of a device"):
+        run_host(function_named(module, "f"), [np.zeros(())], vulkan.device())
+
+
+def test_the_longest_loop_is_right_and_a_longer_one_refused(lavapipe):
+    text = vulkan.launching("%out: memref<f32>, %upper: index", COUNT.format(""))
+    assert vulkan.run(text, [np.zeros(()), LAVAPIPE_BUDGET - 1])[0] == LAVAPIPE_BUDGET - 1
+    with pytest.raises(CompileError, match="may run 65536 loop iterations in one invocation"):
+        vulkan.run(text, [np.zeros(()), LAVAPIPE_BUDGET])
+
+
+def test_a_loop_whose_length_is_data_gets_a_warning(lavapipe):
+    body, diagnostics = COUNT.format("%upper = memref.load %n[] : memref<index>"), []
+    with reporting_to(diagnostics.append):
+        total, _ = vulkan.run(vulkan.launching("%out: memref<f32>, %n: memref<index>", body), [np.zeros(()), 5])
+    assert total == 5
+    assert ["can't bound this loop" in it.message for it in diagnostics] == [True]
+
+
+@pytest.mark.parametrize("shape", [(1, 200_001), (700, 701), (50_000, 3)])
+def test_the_pipeline_unrolls_a_long_reduction(shape):
+    type = "memref<{}x{}xf32>".format(*shape)
+    module = read(f"""func.func @f(%a: {type}, %sum: memref<f32>) {{
+      linalg.reduce {{ arith.addf }} ins(%a : {type}) outs(%sum : memref<f32>) dimensions = [0, 1]
+      return
+    }}""")
+    PassManager().run(Pipeline(Settings([Request("linalg-to-spirv-pipeline", "")])).items, module)
+    vulkan.validate(module)
+    numbers = np.random.default_rng(0).integers(0, 9, shape)
+    assert run_host(function_named(module, "f"), [numbers, 0], vulkan.device()).arguments[1] == numbers.sum()
