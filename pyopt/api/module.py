@@ -15,9 +15,8 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.registry import op_class
-from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.types import Type
-from pyopt.ir.verifier import verify
+from pyopt.ir.verifier import is_valid, verify
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, report
 from pyopt.support.limits import deep_recursion
@@ -180,15 +179,4 @@ def text_of(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
     """One op, with the value names of its module. In a pass or in `Module.edit`, it is in the module's edition."""
     root = [op, *op.ancestors()][-1]
     with deep_recursion():
-        return print_op(op, PrintOptions(generic or not _is_valid(op), debug_info), scope=root)
-
-
-def _is_valid(op: Op) -> bool:
-    """The custom form takes valid IR for granted. Only functions and modules can be verified while detached."""
-    if not op.parent and not op.has(IsolatedFromAbove):
-        return False
-    try:
-        verify(op)
-    except CompileError:
-        return False
-    return True
+        return print_op(op, PrintOptions(generic or not is_valid(op), debug_info), scope=root)

@@ -6,6 +6,7 @@ import stat
 import sys
 from typing import TextIO
 
+from pyopt.driver.colours import is_coloured, paint_diagnostic
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import Source, to_bytes
 
@@ -39,8 +40,13 @@ def say(text: str) -> None:
         _write_stream(sys.stderr, to_bytes(text.replace("\ud800", "") + "\n"))
 
 
+def say_diagnostic(text: str) -> None:
+    """Like `say`, in colour on a terminal."""
+    say(paint_diagnostic(text) if is_coloured() else text)
+
+
 def warn(message: str) -> None:
-    say(f"pyopt: warning: {message}")
+    say_diagnostic(f"pyopt: warning: {message}")
 
 
 def _write_stream(stream: TextIO | None, data: bytes) -> None:

@@ -39,7 +39,7 @@ def run_grid(op: Op, machine: Machine, launch: Launch, kernel: Kernel) -> Sequen
         raise TooLarge(op, f"has workgroups of over {_LARGEST_WORKGROUP} invocations")
     machine.launches += 1
     first: Sequence[Datum] | None = None
-    for workgroup_id in points(launch.workgroups):
+    for workgroup_id in points(machine.workgroups_to_run(op, *launch)):
         machine.spend(op, math.prod(launch.size))
         returned = _Workgroup(machine, launch, workgroup_id, kernel).run()
         first = returned if first is None else first

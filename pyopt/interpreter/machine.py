@@ -77,6 +77,10 @@ class Machine:
             if self.on_progress:
                 self.on_progress(self.steps)
 
+    def workgroups_to_run(self, launcher: Op, workgroups: Triple, size: Triple) -> Triple:
+        """All of them. A machine that only samples a grid gives smaller extents."""
+        return workgroups
+
     def compile(self, block: Block) -> list[_Step]:
         if block not in self._compiled:
             self._compiled[block] = [_compile(op) for op in block]

@@ -26,6 +26,17 @@ def verify(op: Op) -> None:
     _Verifier().verify_isolated(op)
 
 
+def is_valid(op: Op) -> bool:
+    """The custom form takes valid IR for granted. Only functions and modules can be verified while detached."""
+    if not op.parent and not op.has(IsolatedFromAbove):
+        return False
+    try:
+        verify(op)
+    except CompileError:
+        return False
+    return True
+
+
 class _Plan(NamedTuple):
     """The checks that one kind of op needs, without the hooks that it leaves empty."""
 

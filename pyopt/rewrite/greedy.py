@@ -12,6 +12,7 @@ from pyopt.rewrite.folding import FOLDS, ConstantPool, apply_folds, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet
 from pyopt.rewrite.regions import branching_regions, erase_unreachable_blocks, simplify_control_flow
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.rewrite.tracing import current_tracer, traced
 from pyopt.support.diagnostics import CompileError
 
 _Rules = tuple[list[Pattern], list[Pattern]]  # the folds and the patterns of one class of op
@@ -111,8 +112,11 @@ class _Driver(Rewriter):
         return False
 
     def _find_rules(self, kind: type[Op]) -> _Rules:
-        self.rules[kind] = [] if ConstantLike in kind.traits else FOLDS.for_op(kind), self.patterns.for_op(kind)
-        return self.rules[kind]
+        folds, patterns = [] if ConstantLike in kind.traits else FOLDS.for_op(kind), self.patterns.for_op(kind)
+        if tracer := current_tracer():
+            folds, patterns = traced(tracer, "fold", folds), traced(tracer, "pattern", patterns)
+        self.rules[kind] = folds, patterns
+        return folds, patterns
 
     def on_change(self, op: Op) -> None:
         if op not in self.queued and op is not self.root:

@@ -11,7 +11,7 @@ _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
 
 
 @cache
-def _as_name(hint: str) -> str:
+def as_name(hint: str) -> str:
     hint = _UNFIT.sub(lambda char: "_" if char[0] == " " else to_bytes(char[0]).hex().upper(), hint)
     return f"%_{hint}" if hint[0].isdigit() else f"%{hint}"
 
@@ -95,7 +95,7 @@ class ValueNames:
         return self._unique(f"arg{self._argument - 1}")
 
     def _unique(self, hint: str) -> str:
-        name = stem = _as_name(hint)
+        name = stem = as_name(hint)
         while name in self._taken:
             name = f"{stem}_{self._conflict}"
             self._conflict += 1

@@ -15,8 +15,9 @@ from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure
 from pyopt.rewrite.conversion.rewriter import ConversionRewriter
 from pyopt.rewrite.conversion.target import ConversionTarget
 from pyopt.rewrite.conversion.types import TypeConverter
-from pyopt.rewrite.folding import fold, materialize
+from pyopt.rewrite.folding import FOLDS, apply_folds, fold, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet, Refusal
+from pyopt.rewrite.tracing import NO_MATCH, Tracer, current_tracer
 
 Patterns = PatternSet | Iterable[Pattern]
 
@@ -25,14 +26,19 @@ def apply_partial_conversion(
     root: Op, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None = None
 ) -> None:
     """Converts what it can inside `root`. Only an illegal op that is left is an error."""
-    _Conversion(target, patterns, types).run(root, full=False)
+    _conversion(target, patterns, types).run(root, full=False)
 
 
 def apply_full_conversion(
     root: Op, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None = None
 ) -> None:
     """Converts everything inside `root`. Any op that is left and not known to be legal is an error."""
-    _Conversion(target, patterns, types).run(root, full=True)
+    _conversion(target, patterns, types).run(root, full=True)
+
+
+def _conversion(target: ConversionTarget, patterns: Patterns, types: TypeConverter | None) -> "_Conversion":
+    tracer = current_tracer()
+    return _TracedConversion(target, patterns, types, tracer) if tracer else _Conversion(target, patterns, types)
 
 
 class _Conversion:
@@ -71,7 +77,7 @@ class _Conversion:
         """Gives `None` if the op is legal or gone, and else what was tried."""
         if op in self.rewriter.erased or self.target.verdict(op):
             return None
-        if ConstantLike not in op.traits and (folded := fold(op)) is not None and self._finish_folding(op, folded):
+        if ConstantLike not in op.traits and self._fold(op):
             return None
         attempts = []
         for pattern in self.patterns.for_op(type(op)):
@@ -80,6 +86,10 @@ class _Conversion:
                     return None
                 attempts.append(Attempt(pattern.name, reason))
         return attempts
+
+    def _fold(self, op: Op) -> bool:
+        folded = fold(op)
+        return folded is not None and self._finish_folding(op, folded)
 
     def _finish_folding(self, op: Op, folded: Sequence[Value | Attribute] | None) -> bool:
         """Goes on while the op folds in place. Says whether that, or what it folds to, is legal."""
@@ -116,7 +126,7 @@ class _Conversion:
             reason = self._legalize_all(new_ops if op in rewriter.erased else [op, *new_ops])
             self.active.pop()
         else:
-            reason = outcome.reason if isinstance(outcome, Refusal) else "it doesn't match"
+            reason = outcome.reason if isinstance(outcome, Refusal) else NO_MATCH
         if reason is not None:
             rewriter.roll_back(checkpoint)
         return reason
@@ -129,3 +139,24 @@ class _Conversion:
                 reasons = [verdict.reason] if isinstance(verdict, Refusal) else [reason for _, reason in attempts]
                 return f"it gives '{written_name(op)}', which is not legal" + "".join(f": {it}" for it in reasons[:1])
         return None
+
+
+class _TracedConversion(_Conversion):
+    def __init__(self, target: ConversionTarget, patterns: Patterns, types: TypeConverter | None, tracer: Tracer):
+        super().__init__(target, patterns, types)
+        self.tracer = tracer
+
+    def _fold(self, op: Op) -> bool:
+        for rule in FOLDS.for_op(type(op)):
+            with self.tracer.trying("fold", rule.name, op) as conclude:
+                if (folded := apply_folds(op, [rule])) is not None:
+                    is_legal = self._finish_folding(op, folded)
+                    conclude(None if is_legal else "what it gives is not legal")
+                    return is_legal
+                conclude(NO_MATCH)
+        return False
+
+    def _try(self, pattern: Pattern, op: Op) -> str | None:
+        with self.tracer.trying("pattern", pattern.name, op) as conclude:
+            conclude(reason := super()._try(pattern, op))
+        return reason
