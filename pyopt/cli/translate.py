@@ -5,11 +5,11 @@ from typing import NoReturn
 
 import click
 
-from pyopt.driver.command import run_command
+from pyopt.driver.command import load_option, run_command
 from pyopt.support.diagnostics import UsageError
 
 
-@click.command("pyopt-translate", context_settings={"help_option_names": ["-h", "--help"]})
+@click.command("pyopt-translate", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file", default="-")
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write here, if all goes well.")
 @click.option("--serialize-spirv", "form", flag_value="spirv", help="Write a spirv.module as a SPIR-V binary.")

@@ -104,6 +104,13 @@ def test_pyopt_run_loads_a_dialect():
     assert "result0: i32 = 345" in python("-m", "pyopt.cli.run", *arguments, cwd=CHECKOUT).stdout
 
 
+def test_pyopt_translate_reads_past_the_ops_of_a_plug_in():
+    text = """func.func @f(%x: i32) { %y = poly.eval [1] at %x : i32 return }
+              gpu.module @kernels { llvm.func @k() { llvm.return } }"""
+    done = python("-m", "pyopt.cli.translate", "--mlir-to-llvmir", "--load=examples/poly.py", cwd=CHECKOUT, input=text)
+    assert "define" in done.stdout, done.stderr
+
+
 def test_a_pass_that_reorders_is_checked_with_a_tolerance(script):
     assert script("""
         def regroup(function: func.Func):
