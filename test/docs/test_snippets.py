@@ -3,12 +3,11 @@
 import re
 import shlex
 import shutil
-from itertools import pairwise
 
 import pytest
 from support.commands import CHECKOUT, pyopt, python
+from support.pages import PAGES, blocks
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 TUTORIALS = {"first-pass.md": "mul_to_shift.py", "first-dialect.md": "poly.py"}
 
 
@@ -16,16 +15,6 @@ TUTORIALS = {"first-pass.md": "mul_to_shift.py", "first-dialect.md": "poly.py"}
 def elsewhere(tmp_path):
     shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
     return tmp_path
-
-
-def blocks(page, language):
-    """The code of each block in that language, with that of a block that follows at once, which is its output."""
-    found = [*re.finditer(r"^```(\w*)\n(.*?)^```\n+", page.read_text(), re.MULTILINE | re.DOTALL), None]
-    return [
-        (block[2], after[2] if after and after.start() == block.end() and after[1] in ("text", "mlir") else None)
-        for block, after in pairwise(found)
-        if block[1] == language
-    ]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
