@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from support import cuda
+from support import cuda, vulkan
 from support.reading import read
 from support.transforming import function_named, outcome
 
@@ -14,9 +14,7 @@ from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.rewrite.manager import PassManager
-from pyopt.support.diagnostics import UsageError
 from pyopt.targets.host import run_host
-from pyopt.targets.vulkan import VulkanDevice
 
 STEPS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
 KERNEL_OPS = re.compile(
@@ -213,16 +211,6 @@ def test_large_ops_stay_within_the_limits(name, shapes, options):
     check_kernel_form(module)
 
 
-@pytest.fixture(scope="module")
-def device():
-    try:
-        opened = VulkanDevice()
-    except UsageError as error:
-        pytest.skip(str(error))
-    yield opened
-    opened.close()
-
-
 ON_DEVICES = [
     *[(*it, "") for it in EXAMPLES],
     *[(*it, options) for it in TUNED for options in OPTIONS[:2]],
@@ -233,9 +221,11 @@ ON_DEVICES = [
 
 
 @pytest.mark.parametrize(("name", "shapes", "options"), ON_DEVICES)
-def test_vulkan_matches_numpy(device, name, shapes, options):
+def test_vulkan_matches_numpy(name, shapes, options):
+    device = vulkan.device()
     module, inputs, expected = example(name, shapes)
     PassManager().run(steps_of("linalg-to-spirv-pipeline", options), module)
+    vulkan.validate(module)
     np.testing.assert_array_equal(run_host(function_named(module, "main"), inputs, device).arguments[-1], expected)
 
 
