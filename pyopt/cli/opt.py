@@ -68,6 +68,8 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 @switch("--mlir-print-ir-after-failure", "Dump the IR only after a pass that fails.")
 @switch("--mlir-print-ir-module-scope", "Dump the whole module, not just the pass's op.")
 @click.option("--mlir-print-ir-tree-dir", metavar="DIR", help="Write the dumps to numbered files.")
+@click.option("--mlir-pass-pipeline-crash-reproducer", metavar="FILE", help="If a pass fails, write a reproducer here.")
+@switch("--run-reproducer", "Run the pipeline that the input holds.")
 @switch("--mlir-timing", "Report the time of each phase and pass.")
 @switch("--mlir-pass-statistics", "Report how many ops each pass added and removed.")
 @switch("--show-dialects", "List the dialects and exit.")

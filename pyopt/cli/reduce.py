@@ -34,7 +34,9 @@ def reduce(file: str, flags: tuple[str, ...], output: str, test: str | None, tim
     """
 
     def run_pyopt(path: Path) -> int:
-        return run_command(pyopt, [str(path), *flags, "-o", os.devnull])
+        return run_command(
+            pyopt, [str(path), *flags, "-o", os.devnull, f"--mlir-pass-pipeline-crash-reproducer={os.devnull}"]
+        )
 
     return reduce_file(file, output, run_pyopt if test is None else external_command(test), _reading(flags), timeout)
 

@@ -11,6 +11,8 @@ from pyopt.support.source import Source
 from pyopt.syntax.file_reader import read_file, spell_external_resources
 from pyopt.syntax.reader import Reader
 
+REPRODUCER_GROUPS = ("mlir_reproducer", "pyopt_reproducer")  # among the external resources
+
 
 class Chunk:
     """A part of the file that is processed alone: its top-level op, or the error that reading it gave."""
@@ -24,7 +26,11 @@ class Chunk:
             self.content = read_file(reader, implicit_module=not settings.no_implicit_module)
         except CompileError as error:
             self.content = error
-        self.printing = settings.printing._replace(external_resources=spell_external_resources(reader))
+        for group in REPRODUCER_GROUPS if settings.run_reproducer else ():
+            reader.external_resources.pop(group, None)
+        self.printing = settings.printing._replace(
+            external_resources=spell_external_resources(reader.external_resources)
+        )
 
 
 def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition, Diagnostic | None]:
@@ -36,7 +42,7 @@ def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Editio
     chunks = [Chunk(source, span, settings, evidence) for span in split(source, settings.split_input_file)]
     edition = evidence.edition()
     if settings.edition:
-        edition = NAMED_EDITIONS[settings.edition]._replace(synonyms=edition.synonyms)
+        edition = NAMED_EDITIONS.get(settings.edition, Edition(settings.edition))._replace(synonyms=edition.synonyms)
     if not all(map(edition.has, evidence.assumed)):
         with using_edition(edition):
             chunks = [Chunk(source, chunk.span, settings, Evidence()) for chunk in chunks]

@@ -136,6 +136,8 @@ def run_command(command: click.Command, arguments: Sequence[str] | None = None) 
 
 def _report_crash(command: click.Command, crash: Crash) -> None:
     say(crash.report() if crash.position else f"{command.name}: {crash.report()}")
+    for note in getattr(crash, "__notes__", ()):
+        say(note)
 
 
 def run_and_exit(command: click.Command) -> NoReturn:

@@ -5,7 +5,8 @@ from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.reports import Statistics, Timer
 from pyopt.driver.settings import Settings
-from pyopt.editions import using_edition
+from pyopt.editions import Edition, using_edition
+from pyopt.ir.crashes import Crash
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
@@ -44,6 +45,8 @@ class Session:
         """Says whether all went well. If not, an output file stays as it was."""
         settings = self.settings
         source = read_source(input_path)
+        if settings.run_reproducer:
+            self._prepare_replay(source)
         texts = self._process_in_shards(source) or self._process_chunks(source)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
@@ -54,6 +57,13 @@ class Session:
         if settings.mlir_timing:
             say(self.timer.report())
         return not self.failed
+
+    def _prepare_replay(self, source: Source) -> None:
+        from pyopt.driver.reproducers import settings_for_replay
+
+        self.settings = settings_for_replay(source, self.settings)
+        self.pipeline = Pipeline(self.settings)
+        self.manager.verify_each = self.settings.verify_each
 
     def _process_in_shards(self, source: Source) -> list[str] | None:
         settings = self.settings
@@ -75,9 +85,22 @@ class Session:
             say(conflict.render())
         texts = []
         for chunk in chunks:
-            with using_edition(edition):  # anew for each, since a pass may switch it
-                texts.append(self._process(chunk))
+            try:
+                with using_edition(edition):  # anew for each, since a pass may switch it
+                    texts.append(self._process(chunk))
+            except Crash as crash:
+                if crash.pass_name and (note := self._reproduce(chunk, edition, is_crash=True)):
+                    crash.add_note(note)
+                raise
+            is_wanted = not texts[-1] and self.settings.mlir_pass_pipeline_crash_reproducer
+            if is_wanted and (note := self._reproduce(chunk, edition, is_crash=False)):
+                say(note)
         return texts
+
+    def _reproduce(self, chunk: Chunk, edition: Edition, is_crash: bool) -> str | None:
+        from pyopt.driver.reproducers import write_reproducer
+
+        return write_reproducer(chunk, edition, self.settings, is_crash)
 
     def _process(self, chunk: Chunk) -> str:
         """The chunk's output, which is empty if it fails."""

@@ -15,7 +15,7 @@ class Request(NamedTuple):
 
 class Settings(NamedTuple):
     requests: Sequence[Request] = ()
-    edition: str | None = None
+    edition: str | None = None  # a release or, from a reproducer, a date
     allow_unregistered_dialect: bool = False
     no_implicit_module: bool = False
     split_input_file: str | None = None
@@ -41,6 +41,8 @@ class Settings(NamedTuple):
     mlir_print_ir_after_failure: bool = False
     mlir_print_ir_module_scope: bool = False
     mlir_print_ir_tree_dir: str | None = None
+    mlir_pass_pipeline_crash_reproducer: str | None = None
+    run_reproducer: bool = False
     mlir_timing: bool = False
     mlir_pass_statistics: bool = False
 

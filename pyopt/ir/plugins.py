@@ -12,6 +12,7 @@ from pyopt.support.diagnostics import UsageError
 
 ENTRY_POINTS = "pyopt.plugins"
 
+loaded_files: list[str] = []  # as the user named them
 _has_scanned = False
 
 
@@ -34,6 +35,8 @@ def load_file(path: str) -> None:
         module.__file__ = full_path
         with _loading(path):
             exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+    if path not in loaded_files:
+        loaded_files.append(path)
 
 
 def _module_name(path: str) -> str:

@@ -1,5 +1,7 @@
 """Reads a whole file, or a chunk of one: aliases, ops and resources."""
 
+from collections.abc import Mapping, Sequence
+
 from pyopt.ir import registry
 from pyopt.ir.attributes import quote, spell_key
 from pyopt.ir.graph import Block, Region
@@ -40,9 +42,9 @@ def read_file(reader: Reader, implicit_module: bool = True) -> Op:
     return module.create(regions=[Region(body)], location=(reader.source, -1))
 
 
-def spell_external_resources(reader: Reader) -> str:
-    """What the file had under `external_resources`, as the printer takes it."""
-    groups = {name: ",\n      ".join(entries) for name, entries in reader.external_resources.items() if entries}
+def spell_external_resources(resources: Mapping[str, Sequence[str]]) -> str:
+    """The entries of each group under `external_resources`, as the printer takes them."""
+    groups = {name: ",\n      ".join(entries) for name, entries in resources.items() if entries}
     return ",\n".join([f"    {name}: {{\n      {entries}\n    }}" for name, entries in groups.items()])
 
 

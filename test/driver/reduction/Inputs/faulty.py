@@ -27,3 +27,8 @@ def trip_on_xor(function: func.Func) -> None:
 def hang_on_xor(function: func.Func) -> None:
     if function.walk(arith.XOrI):
         time.sleep(600)
+
+
+@pyopt.define_pass
+def refuse(function: func.Func) -> None:
+    raise function.error("is refused")
