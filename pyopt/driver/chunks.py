@@ -1,8 +1,9 @@
 """Cuts a file at its split markers, and reads each chunk."""
 
 import re
+from typing import TYPE_CHECKING
 
-from pyopt.driver.output import say
+from pyopt.driver.output import say_diagnostic
 from pyopt.driver.settings import Settings
 from pyopt.editions import NAMED_EDITIONS, Edition, Evidence, using_edition
 from pyopt.ir.operation import Op
@@ -13,6 +14,9 @@ from pyopt.syntax.reader import Reader
 
 REPRODUCER_GROUPS = ("mlir_reproducer", "pyopt_reproducer")  # among the external resources
 
+if TYPE_CHECKING:
+    from pyopt.syntax.spelling import Spelling
+
 
 class Chunk:
     """A part of the file that is processed alone: its top-level op, or the error that reading it gave."""
@@ -21,16 +25,27 @@ class Chunk:
         self.source, self.span = source, span
         self.content: Op | CompileError
         unregistered = settings.allow_unregistered_dialect
-        reader = Reader(source, span.start, span.stop, allow_unregistered=unregistered, evidence=evidence)
+        reader = _reader_class(settings)(
+            source, span.start, span.stop, allow_unregistered=unregistered, evidence=evidence
+        )
         try:
             self.content = read_file(reader, implicit_module=not settings.no_implicit_module)
         except CompileError as error:
             self.content = error
         for group in REPRODUCER_GROUPS if settings.run_reproducer else ():
             reader.external_resources.pop(group, None)
+        self.spelling: Spelling | None = getattr(reader, "spelling", None)
         self.printing = settings.printing._replace(
             external_resources=spell_external_resources(reader.external_resources)
         )
+
+
+def _reader_class(settings: Settings) -> type[Reader]:
+    if not settings.keep_names:
+        return Reader
+    from pyopt.syntax.spelling import SpellingReader
+
+    return SpellingReader
 
 
 def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition, Diagnostic | None]:
@@ -59,5 +74,5 @@ def split(source: Source, marker: str | None) -> list[range]:
             spans.append(range(start, line.start()))
             start = line.end()
         elif marker.startswith(line[1].rstrip()):
-            say(Diagnostic("warning", (source, line.start(1)), "near miss with file split marker").render())
+            say_diagnostic(Diagnostic("warning", (source, line.start(1)), "near miss with file split marker").render())
     return [*spans, range(start, len(source.text))]

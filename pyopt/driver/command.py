@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from pyopt.driver.output import say
+from pyopt.driver.output import say_diagnostic
 from pyopt.driver.settings import Request
 from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.ir.plugins import load_file
@@ -111,6 +111,11 @@ def write_passes(formatter: click.HelpFormatter) -> None:
 def run_command(command: click.Command, arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and turns every way in which it can fail into a message and an exit status."""
     try:
+        variable = f"_{command.name}_COMPLETE".replace("-", "_").upper()
+        if instruction := os.environ.get(variable):
+            from pyopt.driver.completion import complete
+
+            return complete(command, variable, instruction, takes_passes=isinstance(command, LlvmCommand))
         context = command.make_context(command.name, list(sys.argv[1:] if arguments is None else arguments))
         with context:
             return int(command.invoke(context))
@@ -121,23 +126,23 @@ def run_command(command: click.Command, arguments: Sequence[str] | None = None) 
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except CompileError as error:
-        say(str(error))
+        say_diagnostic(str(error))
     except Crash as crash:
         _report_crash(command, crash)
     except click.ClickException as error:
-        say(f"{command.name}: error: {error.format_message()}")
+        say_diagnostic(f"{command.name}: error: {error.format_message()}")
     except Exception as error:
         if isinstance(error, UsageError) or (isinstance(error, OSError) and not is_from_plugin(error)):
-            say(f"{command.name}: error: {error}")
+            say_diagnostic(f"{command.name}: error: {error}")
         else:
             _report_crash(command, Crash(error))
     return 1
 
 
 def _report_crash(command: click.Command, crash: Crash) -> None:
-    say(crash.report() if crash.position else f"{command.name}: {crash.report()}")
+    say_diagnostic(crash.report() if crash.position else f"{command.name}: {crash.report()}")
     for note in getattr(crash, "__notes__", ()):
-        say(note)
+        say_diagnostic(note)
 
 
 def run_and_exit(command: click.Command) -> NoReturn:

@@ -1,7 +1,10 @@
 """One run of the tool, from the input's text to the output's."""
 
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
 from pyopt.driver.chunks import Chunk, read_chunks
-from pyopt.driver.output import read_source, say, write_output
+from pyopt.driver.output import read_source, say, say_diagnostic, write_output
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.reports import Statistics, Timer
 from pyopt.driver.settings import Settings
@@ -17,6 +20,9 @@ from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.reader import Reader
 
+if TYPE_CHECKING:
+    from pyopt.driver.views.workbench import Workbench
+
 _SHARDED_SIZE = 200_000  # characters from which several processes may be quicker
 
 
@@ -25,6 +31,7 @@ class Session:
         self.settings = settings
         self.timer, self.statistics = Timer(), Statistics()
         self.pipeline = Pipeline(settings)
+        self.views = _workbench(settings) if settings.has_views else None
         self.manager = PassManager(self._observers(), settings.verify_each)
         self.failed = False
 
@@ -39,6 +46,7 @@ class Session:
             from pyopt.driver.dumps import Dumper
 
             observers.append(Dumper(settings))
+        observers += self.views.observers if self.views else []
         return observers + [self.statistics] * settings.mlir_pass_statistics + [self.timer] * settings.mlir_timing
 
     def run(self, input_path: str, output_path: str) -> bool:
@@ -47,7 +55,8 @@ class Session:
         source = read_source(input_path)
         if settings.run_reproducer:
             self._prepare_replay(source)
-        texts = self._process_in_shards(source) or self._process_chunks(source)
+        with self.views.watching_run(input_path, output_path) if self.views else nullcontext():
+            texts = self._process_in_shards(source) or self._process_chunks(source)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
                 marker = settings.output_split_marker
@@ -82,7 +91,7 @@ class Session:
         with self.timer.phase("Parser"):
             chunks, edition, conflict = read_chunks(source, self.settings)
         if conflict:
-            say(conflict.render())
+            self._tell(conflict.render())
         texts = []
         for chunk in chunks:
             try:
@@ -119,9 +128,14 @@ class Session:
 
             diagnostics = mismatches(chunk.source, chunk.span, diagnostics, only_expected=mode == "only-expected")
         for diagnostic in diagnostics:
-            say(diagnostic.render(chunk.source))
+            self._tell(diagnostic.render(chunk.source))
             self.failed |= diagnostic.severity == "error"
         return text
+
+    def _tell(self, message: str) -> None:
+        say_diagnostic(message)
+        if self.views:
+            self.views.add_message(message)
 
     @property
     def _shows_ops(self) -> bool:
@@ -131,9 +145,12 @@ class Session:
         root = chunk.content
         if isinstance(root, CompileError):
             raise root
+        keeper = self.views and self.views.keeper
+        if keeper and chunk.spelling:
+            keeper.adopt(chunk.spelling)
         self._transform(root)
         with self.timer.phase("Output"):
-            return self._terminated(print_op(root, chunk.printing))
+            return self._terminated((keeper.print if keeper else print_op)(root, chunk.printing))
 
     def _terminated(self, text: str) -> str:
         return text + ("\n" if self.settings.mlir_print_local_scope else "\n\n")
@@ -146,10 +163,16 @@ class Session:
         pipeline = self.pipeline.for_root(root)
         if self.settings.dump_pass_pipeline:
             say(f"Pass Manager with {len(pipeline.items)} passes:\n{pipeline.spell()}\n")
-        with explaining(self.settings.explain):
+        with explaining(self.settings.explain), self.views.watching_pipeline(root) if self.views else nullcontext():
             self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
+
+
+def _workbench(settings: Settings) -> "Workbench":
+    from pyopt.driver.views.workbench import Workbench
+
+    return Workbench(settings)
 
 
 _IN_NOTES = PrintOptions(generic=True, local_scope=True, elide_above=16)

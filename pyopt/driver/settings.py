@@ -25,6 +25,10 @@ class Settings(NamedTuple):
     verify_roundtrip: bool = False
     check_semantics: str | None = None
     explain: bool = False
+    keep_names: bool = False
+    print_ir_diff: bool = False
+    trace_rewrites: str | None = None
+    report: str | None = None
     dump_pass_pipeline: bool = False
     iree_codegen_spirv_experimental_linalg_on_tensors: bool = False
     mlir_disable_threading: bool = False
@@ -45,6 +49,10 @@ class Settings(NamedTuple):
     run_reproducer: bool = False
     mlir_timing: bool = False
     mlir_pass_statistics: bool = False
+
+    @property
+    def has_views(self) -> bool:
+        return self.keep_names or self.print_ir_diff or self.trace_rewrites is not None or self.report is not None
 
     @property
     def printing(self) -> PrintOptions:
