@@ -12,11 +12,15 @@ from pyopt.support.source import Source, to_bytes
 
 
 def read_source(path: str) -> Source:
+    return Source.decode(read_bytes(path), "<stdin>" if path == "-" else path)
+
+
+def read_bytes(path: str) -> bytes:
     try:
         if path == "-":
-            return Source.decode(sys.stdin.buffer.read() if sys.stdin else b"", "<stdin>")
+            return sys.stdin.buffer.read() if sys.stdin else b""
         with open(path, "rb") as file:
-            return Source.decode(file.read(), path)
+            return file.read()
     except OSError as error:
         raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
 
