@@ -11,7 +11,7 @@ import lit.formats
 
 root = os.path.dirname(os.path.abspath(__file__))
 python = shlex.quote(sys.executable)
-check = " --check-semantics=quiet" if "check-semantics" in lit_config.params else ""
+check = " --check-semantics=quick" if "check-semantics" in lit_config.params else ""
 
 config.name = "pyopt"
 config.test_format = lit.formats.ShTest()

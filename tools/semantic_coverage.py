@@ -22,13 +22,22 @@ from pyopt.driver.output import read_source
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Settings
 from pyopt.editions import using_edition
-from pyopt.interpreter.comparison import EXACT, REORDERED, Tolerance, Verdict, compare_functions, functions_by_name
+from pyopt.interpreter.comparison import (
+    EXACT,
+    REORDERED,
+    THOROUGH,
+    Tolerance,
+    Verdict,
+    compare_functions,
+    functions_by_name,
+)
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import CompileError, UsageError
 
+EFFORT = THOROUGH._replace(always_runs=True)
 SLOW = 1.0  # seconds of CPU time for one function
 
 
@@ -55,7 +64,7 @@ def verdicts_in(root: Op, pipeline: Pipeline) -> Iterator[tuple[str, Verdict]]:
     after = functions_by_name(root)
     for name, function in before.items():
         if name in after:
-            yield name, compare_functions(function, after[name], finder.tolerance, always_runs=True)
+            yield name, compare_functions(function, after[name], finder.tolerance, EFFORT)
         else:
             yield name, Verdict("not checked", ["only the original defines it"])
 

@@ -44,8 +44,8 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
     "--check-semantics",
     "Run each function before and after each pass, and compare.",
     implied="warn",
-    type=click.Choice(["warn", "strict", "quiet"]),
-    metavar="strict|quiet",
+    type=click.Choice(["warn", "strict", "quick", "off"]),
+    metavar="strict|quick|off",
 )
 @click.option("--equivalent-to", metavar="FILE", help="Compare what the functions of two files compute.")
 @click.option("--tolerance", type=click.FloatRange(0), default=0.0, help="For the floats of --equivalent-to.")

@@ -6,7 +6,16 @@ from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.editions import using_edition
-from pyopt.interpreter.comparison import EXACT, REORDERED, Tolerance, compare_modules, functions_by_name
+from pyopt.interpreter.comparison import (
+    EXACT,
+    QUICK,
+    REORDERED,
+    THOROUGH,
+    Tolerance,
+    Verdict,
+    compare_modules,
+    functions_by_name,
+)
 from pyopt.interpreter.comparison.matching import launchers_of
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
@@ -14,6 +23,7 @@ from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, report
 from pyopt.support.source import to_bytes
+from pyopt.transforms.spirv.abi import LOWERED_PREFIX
 
 
 class SemanticsChecker(Observer):
@@ -34,14 +44,15 @@ class SemanticsChecker(Observer):
         after: Sequence[Op] = launchers_of(op) or [op]
         before = [self._twins[it] for it in after]
         functions = functions_by_name(*after) | functions_by_name(*before)
-        for name, verdict in compare_modules(before, after, REORDERED if definition.reorders else EXACT).items():
+        tolerance, effort = REORDERED if definition.reorders else EXACT, QUICK if self.mode == "quick" else THOROUGH
+        for name, verdict in compare_modules(before, after, tolerance, effort).items():
             location = functions[name].location
             if verdict.outcome == "different":
                 error = CompileError(location, f"pass '{definition.name}' changed what {name} computes")
                 for reason in verdict.reasons:
                     error.note(location, reason)
                 raise error
-            if verdict.outcome == "not checked" and self.mode != "quiet":
+            if verdict.outcome == "not checked" and self.mode != "quick":
                 message = f"{name} is not checked after pass '{definition.name}': {verdict.reasons[0]}"
                 if self.mode == "strict":
                     raise CompileError(location, message)
@@ -76,7 +87,13 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
     """Prints a verdict for each function, and says whether all are the same."""
     if settings.requests:
         raise UsageError("--equivalent-to runs no passes; to check those, use --check-semantics")
-    verdicts = compare_modules(read_roots(original, settings), read_roots(changed, settings), Tolerance(tolerance))
+    roots = read_roots(original, settings), read_roots(changed, settings)
+    verdicts = compare_modules(*roots, Tolerance(tolerance))
+    before, after = (functions_by_name(*side) for side in roots)
+    for name, function in after.items():
+        is_by_product = function.sym_name.startswith("_mlir_ciface_") or f"@{LOWERED_PREFIX}" in name  # of a lowering
+        if function.is_public and name not in before and not is_by_product:
+            verdicts[name] = Verdict("not checked", ["the original doesn't define it"])
     if not verdicts:
         raise UsageError("the files have no functions to compare")
     write_output(output, to_bytes("".join(f"{name}: {verdict.outcome}\n" for name, verdict in verdicts.items())))

@@ -38,7 +38,7 @@ class Session:
     def _observers(self) -> list[Observer]:
         settings = self.settings
         observers: list[Observer] = []
-        if settings.check_semantics:
+        if settings.check_semantics and settings.check_semantics != "off":
             from pyopt.driver.checking import SemanticsChecker
 
             observers.append(SemanticsChecker(settings.check_semantics))

@@ -2,6 +2,16 @@
 
 from pyopt.interpreter.comparison.agreement import EXACT, REORDERED, Tolerance
 from pyopt.interpreter.comparison.matching import functions_by_name
-from pyopt.interpreter.comparison.verdicts import Verdict, compare_functions, compare_modules
+from pyopt.interpreter.comparison.verdicts import QUICK, THOROUGH, Verdict, compare_functions, compare_modules
 
-__all__ = ["EXACT", "REORDERED", "Tolerance", "Verdict", "compare_functions", "compare_modules", "functions_by_name"]
+__all__ = [
+    "EXACT",
+    "QUICK",
+    "REORDERED",
+    "THOROUGH",
+    "Tolerance",
+    "Verdict",
+    "compare_functions",
+    "compare_modules",
+    "functions_by_name",
+]

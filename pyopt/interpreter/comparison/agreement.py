@@ -1,7 +1,7 @@
 """Says whether a value may stand for the original one, and shows values briefly."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from pyopt.dialects import gpu
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.values import Datum
+from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
 
 _ROUNDING_EPSILONS = 32
@@ -20,18 +21,24 @@ class Tolerance(NamedTuple):
 
     relative: float = 0.0
     epsilons: int = 0  # of the element's type
-    widened: Sequence[Type] = ()  # float types that are now rounded less often
+    inexact: Sequence[Type] = ()  # float types in which the change may round differently
 
     def for_type(self, type: Type) -> float:
         element = type.element if isinstance(type, gpu.MmaMatrixType) else type.scalar.scalar
         if not isinstance(element, FloatType):
             return 0
-        epsilons = _ROUNDING_EPSILONS if self.widened else self.epsilons
-        fraction_bits = min(it.format.fraction_bits for it in (element, *self.widened) if isinstance(it, FloatType))
+        epsilons = _ROUNDING_EPSILONS if self.inexact else self.epsilons
+        fraction_bits = min(it.format.fraction_bits for it in (element, *self.inexact) if isinstance(it, FloatType))
         return self.relative + epsilons / (1 << fraction_bits)
 
 
 EXACT, REORDERED = Tolerance(), Tolerance(epsilons=_ROUNDING_EPSILONS)
+
+
+def loosely_rounded(ops: Iterable[Op]) -> list[Type]:
+    """The types that ops compute in under a fast-math flag that allows another result."""
+    flagged = [op for op in ops if set(getattr(op, "fastmath", None) or ()) - {"nnan", "ninf"}]
+    return [type.scalar for op in flagged for type in op.operand_types + op.result_types]
 
 
 def _agrees(old: Datum, new: Datum, slack: float) -> bool:

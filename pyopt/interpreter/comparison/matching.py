@@ -41,6 +41,14 @@ def launchers_of(module: Op) -> list[FunctionLike]:
     return [function for function in functions if any(map(module.contains, dependencies(function, symbols)))]
 
 
+def lowered_in_place_of(original: FunctionLike, changed: FunctionLike) -> FunctionLike:
+    """The SPIR-V that has come to stand beside a kernel, unless a launch will run that. Otherwise `changed`."""
+    if not (isinstance(original, gpu.Func) and isinstance(changed, gpu.Func)) or lowered_kernel(original):
+        return changed
+    lowered = lowered_kernel(changed)
+    return lowered if lowered and lowered.parent_op and not launchers_of(lowered.parent_op) else changed
+
+
 def structure(root: Op) -> list[object]:
     """Equal for two ops that differ only in their locations."""
     ops = root.walk()

@@ -7,8 +7,8 @@ import numpy as np
 
 from pyopt.dialects import memref
 from pyopt.interpreter import abi
-from pyopt.interpreter.comparison.agreement import EXACT, Tolerance, brief, disagreement
-from pyopt.interpreter.comparison.matching import dependencies, functions_by_name, structure
+from pyopt.interpreter.comparison.agreement import EXACT, Tolerance, brief, disagreement, loosely_rounded
+from pyopt.interpreter.comparison.matching import dependencies, functions_by_name, lowered_in_place_of, structure
 from pyopt.interpreter.comparison.outside import CALLS, Seen
 from pyopt.interpreter.comparison.sampling import Hints, Limits, Sampler
 from pyopt.interpreter.comparison.trials import Trial
@@ -18,11 +18,21 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.syntax.functions import FunctionLike
 
-_TRIALS = 64
-_ORIGINAL_STEPS, _CHANGED_STEPS = 200_000, 3_000_000  # the limits of one run
 _LATER_STEPS = 5_000  # once a trial has passed, a run that is far longer had a huge loop bound
-_ENOUGH_STEPS = 150_000  # in all, after which no trial starts if one has passed
-_MOST_STEPS = 600_000
+
+
+class Effort(NamedTuple):
+    """The limits are in steps, not seconds, so that a verdict is the same on every machine."""
+
+    trials: int
+    original_steps: int  # in one run
+    changed_steps: int
+    enough_steps: int  # in all, after which no trial starts if one has passed
+    always_runs: bool = False  # even if the two functions are equal
+
+
+THOROUGH = Effort(trials=64, original_steps=200_000, changed_steps=3_000_000, enough_steps=150_000)
+QUICK = Effort(trials=24, original_steps=20_000, changed_steps=60_000, enough_steps=10_000)
 
 
 class Verdict(NamedTuple):
@@ -32,31 +42,34 @@ class Verdict(NamedTuple):
 
 
 def compare_modules(
-    original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT, always_runs: bool = False
+    original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT, effort: Effort = THOROUGH
 ) -> dict[str, Verdict]:
     """A verdict for each function of the original. A private one that is gone is checked through its callers."""
     before, after = (functions_by_name(*[it] if isinstance(it, Op) else it) for it in (original, changed))
     verdicts = {}
     for name, function in before.items():
         if name in after:
-            verdicts[name] = compare_functions(before[name], after[name], tolerance, always_runs)
+            verdicts[name] = compare_functions(function, after[name], tolerance, effort)
         elif function.is_public:
             verdicts[name] = Verdict("not checked", ["only the original defines it"])
     return verdicts
 
 
 def compare_functions(
-    original: FunctionLike, changed: FunctionLike, tolerance: Tolerance = EXACT, always_runs: bool = False
+    original: FunctionLike, changed: FunctionLike, tolerance: Tolerance = EXACT, effort: Effort = THOROUGH
 ) -> Verdict:
     """Whether `changed` does what `original` does, wherever that is defined. Equal text needs no run."""
-    symbols = Symbols()
+    symbols, changed = Symbols(), lowered_in_place_of(original, changed)
     before, after = dependencies(original, symbols), dependencies(changed, symbols)
-    if not always_runs and list(map(structure, before)) == list(map(structure, after)):
+    if not effort.always_runs and list(map(structure, before)) == list(map(structure, after)):
         return Verdict("same")
     names = [op.sym_name for op in before + after if isinstance(op, memref.Global)]
     try:
+        inexact = loosely_rounded(op for root in before for op in root.walk())
+        tolerance = tolerance._replace(inexact=(*inexact, *abi.widened_floats(original.signature, changed)))
         with np.errstate(all="ignore"):
-            return _search(original, changed, tolerance, [_globals(it, names, symbols) for it in (original, changed)])
+            globals = [_globals(it, names, symbols) for it in (original, changed)]
+            return _search(original, changed, tolerance, effort, globals)
     except Unsupported as obstacle:
         return Verdict("not checked", [obstacle.diagnostic.message])
 
@@ -66,15 +79,19 @@ def _globals(function: Op, names: Sequence[str], symbols: Symbols) -> dict[str, 
 
 
 def _search(
-    original: FunctionLike, changed: FunctionLike, tolerance: Tolerance, globals: Sequence[dict[str, memref.Global]]
+    original: FunctionLike,
+    changed: FunctionLike,
+    tolerance: Tolerance,
+    effort: Effort,
+    globals: Sequence[dict[str, memref.Global]],
 ) -> Verdict:
     hints, passed, spent, longest, excuse = Hints(original), 0, 0, 0, ""
-    tolerance = tolerance._replace(widened=tuple(abi.widened_floats(original.signature, changed)))
     limits = Limits(abi.narrows_index(original.signature, changed), moderate_floats=tolerance != EXACT)
-    for number in range(_TRIALS):
-        if spent > (_ENOUGH_STEPS if passed else _MOST_STEPS):
+    for number in range(effort.trials):
+        if spent > (effort.enough_steps if passed else 2 * effort.original_steps):
             break
-        first, second = Machine(_LATER_STEPS + 8 * longest if passed else _ORIGINAL_STEPS), Machine(_CHANGED_STEPS)
+        first = Machine(_LATER_STEPS + 8 * longest if passed else effort.original_steps)
+        second = Machine(effort.changed_steps)
         try:
             trial = Trial(original, Sampler(hints, number, limits))
             expected = trial.run(original, first, globals[0])
@@ -85,6 +102,10 @@ def _search(
             continue
         try:
             difference = _difference(expected, trial.run(changed, second, globals[1]), tolerance)
+        except OverLimit:
+            if not passed or first.steps <= longest:
+                raise
+            break  # these inputs are larger than those that passed
         except Undefined as fault:
             difference = f"the original is defined, but now {fault.diagnostic.message}"
         if difference:

@@ -27,7 +27,7 @@ module attributes {
 } {
   func.func @both_instruction_sets(%a: vector<2xi32>, %b: vector<2xf32>) -> (i32, f32) {
     %r = vector.reduction <minui>, %a : vector<2xi32> into i32
-    %s = vector.reduction <minnumf>, %b : vector<2xf32> into f32
+    %s = vector.reduction <minnumf>, %b fastmath<nnan> : vector<2xf32> into f32
     return %r, %s : i32, f32
   }
 }

@@ -1,4 +1,6 @@
-// RUN: pyopt %s --split-input-file --convert-vector-to-spirv | FileCheck %s --check-prefixes=CHECK,BARE
+// The first run is not checked for meaning: without `exact`, the result for a NaN is left open.
+// RUN: pyopt %s --split-input-file --convert-vector-to-spirv --check-semantics=off \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,BARE
 // RUN: pyopt %s --split-input-file --convert-vector-to-spirv=exact | FileCheck %s --check-prefixes=CHECK,EXACT
 
 // CHECK-LABEL: func.func @maxnumf_skips_nans

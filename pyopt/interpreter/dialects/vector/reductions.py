@@ -27,6 +27,10 @@ def _combining(op: Op, kind: str) -> Callable[..., Datum]:
     combiner = combining_op(kind, element)
     if not combiner:
         raise Unsupported(op, f"has no meaning yet on '{element}'")
+    if isinstance(op, vector.Reduction) and op.fastmath and isinstance(element, FloatType):
+        flagged = combiner(*Block([element, element]).arguments, fastmath=op.fastmath)
+        flagged.location = op.location
+        return elementwise(flagged)
     return function_of(combiner, element, element)
 
 

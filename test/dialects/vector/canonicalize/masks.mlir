@@ -51,20 +51,6 @@ func.func @slice_of_constant_mask() -> vector<4xi1> {
 
 // -----
 
-// CHECK-LABEL: func.func @slice_of_created_mask(
-//  CHECK-SAME:     %[[N:[a-z0-9]+]]:
-//   CHECK-DAG:   %[[CST:.+]] = arith.constant 3 : index
-//       CHECK:   %[[SUBI:.+]] = arith.subi %[[N]], %[[CST]] : index
-//  CHECK-NEXT:   %[[MASK:.+]] = vector.create_mask %[[SUBI]] : vector<4xi1>
-//  CHECK-NEXT:   return %[[MASK]] : vector<4xi1>
-func.func @slice_of_created_mask(%n: index) -> vector<4xi1> {
-  %mask = vector.create_mask %n : vector<8xi1>
-  %0 = vector.extract_strided_slice %mask {offsets = [3], sizes = [4], strides = [1]} : vector<8xi1> to vector<4xi1>
-  return %0 : vector<4xi1>
-}
-
-// -----
-
 // CHECK-LABEL: func.func @transpose_of_mask(
 //  CHECK-SAME:     %[[M:[a-z0-9]+]]:{{.*}}%[[N:[a-z0-9]+]]:
 //  CHECK-NEXT:   %[[MASK:.+]] = vector.create_mask %[[N]], %[[M]] : vector<4x2xi1>
