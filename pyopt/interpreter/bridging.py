@@ -26,6 +26,7 @@ def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Ru
     if source is target:
         return value
     if isinstance(source, gpu.MmaMatrixType) and (fragment := _fragment(source, target)):
+        frame.machine.spend(op, 4 * len(fragment.registers))
         return fragment_of(op, fragment, value, lane_of(frame))
     if isinstance(target, gpu.MmaMatrixType) and (found := _fragment(target, source)):
         registers = value if isinstance(value, tuple) else [value]

@@ -23,6 +23,8 @@ from pyopt.transforms.llvm.fragments import Fragment
 
 T = TypeVar("T")
 
+_STEPS_PER_LANE = 30  # to meet, and to take a matrix apart or put it together
+
 
 def lane_of(frame: Frame) -> int:
     return frame.invocation.rank % WARP_SIZE
@@ -42,7 +44,7 @@ def once_per_warp(op: Op, frame: Frame, contribution: object, work: Callable[[li
         raise Undefined(op, f"needs a whole warp of {WARP_SIZE} invocations, but has {len(answers)}")
     outcome: list[T] = answers[0][1]
     if not outcome:
-        frame.machine.spend(op, WARP_SIZE)
+        frame.machine.spend(op, WARP_SIZE * _STEPS_PER_LANE)
         outcome.append(work([given for given, _ in answers]))
     return outcome[0]
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyopt.interpreter.comparison.sampling import Sampler
+from pyopt.interpreter.comparison.sampling import Sampler, cost_of
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.memory import View
-from pyopt.interpreter.shaped import ELEMENTS_PER_STEP
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.operation import Op
@@ -51,7 +50,7 @@ class Outside:
         for position, argument in enumerate(arguments):
             given = contents(call, frame[argument])
             self._arguments[f"argument {position} of call {number}, to {name},"] = Seen(argument.type, given)
-            frame.machine.spend(call, _STEPS_PER_ARGUMENT + np.size(given) // ELEMENTS_PER_STEP)
+            frame.machine.spend(call, _STEPS_PER_ARGUMENT + cost_of(np.size(given)))
         for argument in arguments:
             if isinstance(view := frame[argument], View) and not view.buffer.is_constant:
                 view.write_all(call, frame.stamp, sampler.of_type(call, argument.type, view.shape))

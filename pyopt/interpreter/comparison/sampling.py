@@ -27,6 +27,11 @@ _SPARE = 64  # elements, for computed offsets
 _POOL = 509  # different elements in one array; a prime, so that rows differ
 
 
+def cost_of(count: int) -> int:
+    """The steps that it takes to make up so many elements, and to compare them."""
+    return 2 * min(count, _POOL) + count // 20
+
+
 class Limits(NamedTuple):
     """Which inputs to leave out, because the change is not meant to hold for them."""
 

@@ -9,7 +9,7 @@ from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.bindings import bindings_of
 from pyopt.interpreter.comparison.grids import grid_for
 from pyopt.interpreter.comparison.outside import Outside, Seen, contents, placed
-from pyopt.interpreter.comparison.sampling import Sampler
+from pyopt.interpreter.comparison.sampling import Sampler, cost_of
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.values import Datum, constant_value
@@ -38,7 +38,7 @@ class Trial:
         given = {name: placed(function, type, self.inputs[name]) for name, type in self.types.items()}
         machine.outside = outside = Outside(self.sampler)
         machine.globals.update(given.items())
-        machine.spend(function, sum(map(np.size, self.inputs.values())) // 20)
+        machine.spend(function, sum(cost_of(np.size(value)) for value in self.inputs.values()))
         inputs: Sequence[Datum] = list(given.values())
         grid = grid_for(function, self.original, inputs, self.sampler.trial)
         results = run_as(signature, function, inputs[: len(signature.inputs)], machine, grid)
