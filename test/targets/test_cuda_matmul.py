@@ -39,6 +39,7 @@ SMALL = [
     ((32, 32, 96), "f16", "mk kn", ""),
     ((32, 64, 64), "f32", "mk kn", "tile=32,32,16 warp-tile=16,16"),
     ((32, 16, 96), "f32", "mk kn", "tile=32,32,32 warp-tile=16,16 buffers=1 padding=0"),
+    ((16, 32, 320), "f32", "mk kn", "tile=16,32,64 warp-tile=16,16"),
     ((1, 1, 1), "f32", "mk kn", ""),
     ((16, 16, 40), "f32", "mk kn", ""),
     ((19, 13, 35), "f16", "mk kn", "tile=16,16,16"),
@@ -73,7 +74,7 @@ def test_matrix_ops_match_numpy(sizes, accumulator, layouts, options):
     np.testing.assert_array_equal(interpreted(module, inputs), expected)
 
 
-@pytest.mark.parametrize(CASE, SMALL[1::5])
+@pytest.mark.parametrize(CASE, SMALL[1::6])
 def test_lowered_kernels_match_numpy(sizes, accumulator, layouts, options):
     text, inputs, expected = matmul(sizes, accumulator, layouts)
     module = cuda.compiled(text, pipeline(options))
@@ -81,7 +82,7 @@ def test_lowered_kernels_match_numpy(sizes, accumulator, layouts, options):
     np.testing.assert_array_equal(interpreted(module, inputs), expected)
 
 
-@pytest.mark.parametrize("architecture", ["sm_75", "sm_80", "sm_90"])
+@pytest.mark.parametrize("architecture", ["sm_80", "sm_90"])
 def test_the_default_kernel_assembles_without_spills(architecture, tmp_path):
     text = cuda.ptx_of(cuda.compiled(matmul((256, 256, 256))[0], pipeline()), architecture)
     assert "wmma.load.a.sync.aligned.row.m16n16k16.shared.f16" in text

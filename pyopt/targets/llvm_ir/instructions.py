@@ -4,7 +4,7 @@ from pyopt.dialects import llvm, nvvm
 from pyopt.ir.attributes import quote
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.types import Type
+from pyopt.ir.types import Type, i1, i32
 from pyopt.targets.llvm_ir.nvvm_calls import nvvm_call
 from pyopt.targets.llvm_ir.spelling import Untranslatable, overload_suffix, spell_type
 from pyopt.targets.llvm_ir.writer import Writer
@@ -24,6 +24,11 @@ def instruction(op: Op, writer: Writer) -> str:
             return f"{opcode} {op.predicate.removeprefix('_')} {writer.typed(op.lhs)}, {writer.name(op.rhs)}"
         case llvm.FNeg() | llvm.Select() | llvm.Freeze() | llvm.ExtractElement() | llvm.InsertElement():
             return f"{opcode} {writer.typed(*op.operands)}"
+        case llvm.FPToSI() | llvm.FPToUI() if op.result.type.scalar is i1:
+            # LLVM's back end for PTX gets the direct conversion wrong: it makes 0.0 true.
+            wide = spell_type(op.result.type.with_element(i32))
+            integer = writer.temporary(f"{opcode} {writer.typed(op.source)} to {wide}")
+            return f"trunc {wide} {integer} to {spell_type(op.result.type)}"
         case llvm.Cast():
             return f"{opcode} {writer.typed(op.source)} to {spell_type(op.result.type)}"
         case llvm.MemberOp():

@@ -46,6 +46,8 @@ llvm.func @integers(%x: i32) -> i64 {
 //       CHECK:   fmul float %{{.+}}, 0x3FB99999A0000000
 //       CHECK:   fcmp true float %{{.+}}, 0xFFF0000020000000
 //       CHECK:   call <2 x double> @llvm.maximum.v2f64(<2 x double> %{{.+}}, <2 x double> <double 0x8000000000000000, double 0x8000000000000000>)
+//       CHECK:   %[[INTEGER:.+]] = fptoui float %{{.+}} to i32
+//       CHECK:   trunc i32 %[[INTEGER]] to i1
 llvm.func @floats(%half: f16, %brain: bf16, %single: f32, %doubles: vector<2xf64>) {
   %one = llvm.mlir.constant(1.0 : f16) : f16
   %0 = llvm.fadd %half, %one {fastmathFlags = #llvm.fastmath<nnan>} : f16
@@ -57,6 +59,7 @@ llvm.func @floats(%half: f16, %brain: bf16, %single: f32, %doubles: vector<2xf64
   %3 = llvm.fcmp "_true" %single, %nan : f32
   %zeros = llvm.mlir.constant(dense<-0.0> : vector<2xf64>) : vector<2xf64>
   %4 = llvm.intr.maximum(%doubles, %zeros) : (vector<2xf64>, vector<2xf64>) -> vector<2xf64>
+  %5 = llvm.fptoui %single : f32 to i1
   llvm.return
 }
 
