@@ -84,7 +84,8 @@ class Declaration:
 
     def values(self, op: Op, field: ValueField) -> tuple[Value, ...]:
         """The operands or results of a field, as a tuple whatever its arity."""
-        return tuple(listed(field, getattr(op, field.name)))
+        found = getattr(op, field.name)
+        return tuple(found) if field.arity == "many" else (found,) if found else ()
 
     def effects(self, op: Op) -> Sequence[tuple[Effect, Value | None]] | None:
         if Pure in op.traits or NoEffects in op.traits or RecursiveEffects in op.traits:

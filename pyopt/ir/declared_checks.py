@@ -28,9 +28,11 @@ def spread(fields: Sequence[Field], total: int) -> list[int]:
 
 
 def check_declared(op: Op) -> None:
-    """Ops that differ only in their types share the work of finding each value's constraint."""
+    """Ops with equally many operands and results share the work of finding each value's constraint."""
     values = op.operands + op.results
-    key = type(op), op.attributes, len(op.operands), len(values), len(op.regions), len(op.successors)
+    _check_attributes(op)
+    segments = op.attributes.get(SEGMENT_SIZES)
+    key = type(op), segments, len(op.operands), len(values), len(op.regions), len(op.successors)
     tests = _type_tests.get(key)
     if tests is None or not all(map(call, tests, [value.type for value in values])):
         _check_fully(op)
@@ -44,7 +46,6 @@ def check_declared(op: Op) -> None:
 
 def _check_fully(op: Op) -> None:
     declaration = op.declaration
-    _check_attributes(op)
     check_types(op)
     for noun, fields, items in (
         ("successor", declaration.successors, op.successors),

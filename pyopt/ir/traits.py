@@ -9,6 +9,7 @@ from pyopt.ir import registry
 from pyopt.ir.fields import ValueField
 from pyopt.ir.shaped import ShapedType, TensorType, UnrankedTensorType, VectorType, compatible_shapes
 from pyopt.ir.types import Type
+from pyopt.support.memo import memoized
 
 if TYPE_CHECKING:
     from pyopt.ir.declaration import Declaration
@@ -126,6 +127,7 @@ class SameTypes(TypeRule):
         super().__init__(listed if names else "all operands and results have the same type")
         self.names = names
 
+    @memoized
     def _fields(self, declaration: Declaration) -> list[ValueField]:
         return [_value_field(declaration, name) for name in self.names] or declaration.operands + declaration.results
 
@@ -138,8 +140,8 @@ class SameTypes(TypeRule):
                 return
 
     def verify(self, op: Op) -> None:
-        values = [value for field in self._fields(op.declaration) for value in op.declaration.values(op, field)]
-        if any(value.type is not values[0].type for value in values):
+        fields = self._fields(op.declaration)
+        if len({value.type for field in fields for value in op.declaration.values(op, field)}) > 1:
             raise op.error(f"failed to verify that {self.summary}")
 
 

@@ -169,10 +169,11 @@ class _Verifier:
             operands, results = op.operands, op.results
             if not visible.issuperset(operands):
                 self.doubtful.append(op)
-            if op.regions and IsolatedFromAbove in op.traits:
-                self.isolated.append(op)
-            elif op.regions or op.successors:
-                self.verify_op(op)
+            if op.regions or op.successors:
+                if op.regions and IsolatedFromAbove in op.traits:
+                    self.isolated.append(op)
+                else:
+                    self.verify_op(op)
             else:  # the common case of `verify_op`, without the call
                 signature = (type(op), op.attributes, len(operands), *map(_type_of, operands + results))
                 plan = valid.get(signature) or self.check_signature(op, signature)

@@ -197,6 +197,8 @@ def _remember_for_other_shapes(reader: Reader, key: str, templates: Templates) -
 
 
 def _adapt_to_shapes(reader: Reader, key: str, templates: Templates) -> Template | None:
+    if key.endswith("{"):
+        return None
     general, texts = _without_shapes(key)
     template = templates.get(general) if texts else None
     spelled = [reader.type_spelled(text) for text in texts] if template else []

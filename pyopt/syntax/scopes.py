@@ -66,6 +66,8 @@ class ValueScope:
             stand_in.replace_uses(value)
 
     def forget_all_but(self, count: int) -> None:
+        if not count:
+            self.defined.clear()
         for _ in range(len(self.defined) - count):
             self.defined.popitem()
 

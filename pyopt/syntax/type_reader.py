@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pyopt.syntax.parser import Parser
 
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,9})")
-_SIZE = re.compile(r"(\d+|\?)\s*x", re.ASCII)
+_SHAPE = re.compile(r"(?:\s*(?:\d+|\?)\s*x)+", re.ASCII)
 _VECTOR_SIZE = re.compile(r"(?:(\d+)|\[\s*(\d+)\s*\])\s*x", re.ASCII)
 _UNRANKED = re.compile(r"\*\s*x")
 
@@ -68,10 +68,9 @@ def _size(digits: str) -> int:
 
 def read_shape(parser: Parser) -> tuple[Extent, ...]:
     """The `4x?x` that precedes an element type."""
-    shape: list[Extent] = []
-    while size := parser.match(_SIZE):
-        shape.append(None if size[1] == "?" else _size(size[1]))
-    return tuple(shape)
+    found = parser.match(_SHAPE)
+    sizes = found[0].replace("x", " ").split() if found else []
+    return tuple([None if size == "?" else _size(size) for size in sizes])
 
 
 def read_extent(parser: Parser) -> Extent:
