@@ -47,10 +47,13 @@ def can_vectorize(op: linalg.Structured, loops: Sequence[int]) -> bool:
     if not op.is_on_memrefs or isinstance(op, linalg.IndexedGeneric):
         return False
     for position, (operand, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
-        is_output = position >= len(op.inputs)
         if not _fits_lane(linalg.element_type_of(operand)) or op.padding_value(position):
             return False
-        if (axes := _walked_axes(map, loops)) is None or (is_output and len(axes) < len(loops)):
+        if (axes := _walked_axes(map, loops)) is None:
+            return False
+        # Each lane must keep to elements of its own, or their updates would change order.
+        own = [loop for loop, axis in axes.items() if loops_in(map.results[axis]) == [loop]]
+        if position >= len(op.inputs) and len(own) < len(loops):
             return False
     *body, _ = op.payload().entry
     return all(_works_on_lanes(inner) for inner in body)

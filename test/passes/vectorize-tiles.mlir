@@ -41,3 +41,18 @@ func.func @integer_division(%a: memref<4xi32>, %b: memref<4xi32>, %c: memref<4xi
   linalg.div {__internal_linalg_transform__ = "vectorize"} ins(%a, %b : memref<4xi32>, memref<4xi32>) outs(%c : memref<4xi32>)
   return
 }
+
+// Lanes would update each other's elements, in another order than the loops do.
+// CHECK-LABEL: func.func @sliding_output(
+//   CHECK-NOT:   vector.
+func.func @sliding_output(%in: memref<4x2xf32>, %out: memref<5xf32>) {
+  linalg.generic {
+      indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (i + k)>],
+      iterator_types = ["parallel", "reduction"]}
+      ins(%in : memref<4x2xf32>) outs(%out : memref<5xf32>) attrs = {__internal_linalg_transform__ = "vectorize"} {
+  ^bb0(%new: f32, %old: f32):
+    %difference = arith.subf %new, %old : f32
+    linalg.yield %difference : f32
+  }
+  return
+}
