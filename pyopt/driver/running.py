@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from pyopt.dialects import gpu
 from pyopt.driver.arguments import file_dtype, npy_bytes, read_input
 from pyopt.driver.checking import read_roots
 from pyopt.driver.devices import TARGETS, run_on_target
@@ -92,6 +93,8 @@ def run_file(
 def _choose(functions: Mapping[str, FunctionLike], name: str | None) -> FunctionLike:
     if name is None:
         matching = [it for it in functions.values() if it.is_public] or list(functions.values())
+        if hosts := [it for it in matching if it.walk(gpu.LaunchFunc)]:  # and not the kernels that they launch
+            matching = [it for it in matching if it.parent_op is hosts[0].parent_op]
     else:
         name = name.removeprefix("@")
         matching = [it for path, it in functions.items() if name in (it.sym_name, path[1:])]
