@@ -141,6 +141,7 @@ class _Naming:
     def _take(self, value: Value, hint: str) -> str:
         name = self._supply.name(self._wishes.get(value), hint, self._taken)
         block = value.owner if isinstance(value.owner, Block) else value.owner.parent
-        self._held_by[self._function if self._unique else block and block.parent].append(name)
+        region = block.parent if block else None
+        self._held_by[self._function if self._unique else region].append(name)
         self._taken.add(name)
         return name

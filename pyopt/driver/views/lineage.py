@@ -13,7 +13,7 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
-from pyopt.support.source import position_of
+from pyopt.support.source import Location, position_of
 
 Part = Op | Block | Value
 T = TypeVar("T")
@@ -95,7 +95,7 @@ class Lineage:
                 pairs += [(old_block, new_block), *_pairs(self._arguments[old_block], new_block.arguments)]
         return pairs
 
-    def first_made_for(self) -> dict[Hashable, Op]:
+    def first_made_for(self) -> dict[Location, Op]:
         """By location, the first new op. Constants don't count, since they move far from their users."""
         new = [op for op in self._root.walk() if op not in self._operands and not op.has(ConstantLike)]
         return {op.location: op for op in reversed(new) if position_of(op.location)}

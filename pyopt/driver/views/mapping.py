@@ -11,8 +11,9 @@ from pyopt.driver.views.changes import describe
 from pyopt.driver.views.report import KERNEL_OPS
 from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.comparison.grids import grid_for
+from pyopt.interpreter.comparison.outside import placed
 from pyopt.interpreter.comparison.sampling import Hints, Limits, Sampler
-from pyopt.interpreter.comparison.trials import Trial, placed
+from pyopt.interpreter.comparison.trials import Trial
 from pyopt.interpreter.faults import OutOfSteps
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import View
@@ -23,10 +24,10 @@ from pyopt.syntax.functions import FunctionLike
 
 Picture = dict[str, Any]  # as the page's script takes it
 
-_STEPS = 1_500_000  # for each function
+_STEPS = 600_000  # for each function
 _MOST_FUNCTIONS = 4
 _DYNAMIC_SIZE = 40
-_SIDE = 128  # the most rows and columns in a picture
+_LEAST_SIDE, _MOST_SIDE = 64, 256  # the rows and columns in a picture of a buffer that has as many
 _LINE = 64  # the elements in each row of a buffer that has just one axis
 _NO_WRITES = "No invocation of a grid stored to a memref argument, binding or result. Atomic updates are not recorded."
 
@@ -103,8 +104,13 @@ def _owners(view: View, grids: Mapping[int, Picture]) -> Picture:
     cells = by_address[view.addresses().ravel()]
     width = max(view.shape[-1] if len(view.shape) > 1 else min(math.prod(view.shape), _LINE), 1)
     cells = np.append(cells, np.full(-len(cells) % width if len(cells) else 1, -1)).reshape(-1, width)
-    rows, columns = np.nonzero(cells >= 0)
-    top, left = (int(rows.min()), int(columns.min())) if len(rows) else (0, 0)
-    shown = cells[top : top + _SIDE, left : left + _SIDE].tolist()
-    layout = {"shape": view.shape, "width": width, "top": top, "left": left}
-    return {**grids[launch], **layout, "cells": shown, "owners": list(owners)}
+    rows, columns = (_window(written.tolist()) for written in np.nonzero(cells >= 0))
+    layout = {"shape": view.shape, "width": width, "top": rows.start, "left": columns.start}
+    return {**grids[launch], **layout, "cells": cells[rows, columns].tolist(), "owners": list(owners)}
+
+
+def _window(written: list[int]) -> slice:
+    """The part of one axis to show."""
+    first, last = min(written, default=0), max(written, default=0)
+    start = 0 if last < _LEAST_SIDE else first
+    return slice(start, start + min(max(last + 1 - start, _LEAST_SIDE), _MOST_SIDE))

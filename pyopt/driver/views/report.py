@@ -26,6 +26,7 @@ KERNEL_OPS = {
     "gpu.launch_func",
     "hal.interface.workgroup.id",
 }
+_LOWERED_KERNELS = ("spirv.func", "llvm.func")  # these take many more steps to run
 
 _LONGEST_LINE = 2000  # characters
 _MOST_OPS_COPIED = 200_000  # in all the copies that are kept for the picture
@@ -54,7 +55,7 @@ class Report(Observer):
         self._add_section(root, [Row(" ", line) for line in lines], self._counts)
 
     def before_pass(self, definition: Pass, op: Op) -> None:
-        """The pass may lower the kernels to a form whose buffers have no shape, so the picture may need a copy."""
+        """Keeps a copy for the picture, since the pass may lower the kernels."""
         if definition is self._definition and op not in self._visited:
             return
         if self._root and self._has_kernels and self._ops_copied < _MOST_OPS_COPIED:
@@ -83,6 +84,9 @@ class Report(Observer):
 
     @property
     def _has_kernels(self) -> bool:
+        """Lowered ones count only if there never were others."""
+        if self._last_with_kernels and any(self._counts[name] > 0 for name in _LOWERED_KERNELS):
+            return False
         return any(self._counts[name] > 0 for name in KERNEL_OPS)
 
     def after_pipeline(self, root: Op) -> None:

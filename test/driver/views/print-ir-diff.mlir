@@ -39,7 +39,7 @@ func.func @rebuilt(%a: i8) -> i32 {
 
 // BLOCKS: IR Diff After Canonicalizer
 // BLOCKS: - ^bb1:
-// BLOCKS: {{^}} ^bb3:
+// BLOCKS: {{^}} cf.cond_br %arg0, ^bb3, ^bb4
 func.func private @effect()
 func.func @blocks(%c: i1) {
   %true = arith.constant true

@@ -64,7 +64,7 @@ function stepView(step, counts) {
     element("p", "summary", step.summary, element("b", "", outcome)),
     countList(growth, signed),
     element("details", "", element("summary", "", `All ${sum([...counts.values()])} ops`), countList(present, String)),
-    holding("div", "", (changed.length ? changed : step.sections).map((section) => codeSection(section, step.isInput))),
+    holding("div", "", (changed.length ? changed : step.sections).map((section) => codeSection(section, !changed.length))),
   ];
 }
 
