@@ -73,6 +73,13 @@ class TargetEnv(DialectAttr, name="spirv.target_env"):
         written = self.written_limits
         self.limits = _limits_from(written) if isinstance(written, DictAttr) else written
 
+    @property
+    def unknown_limits(self) -> list[str]:
+        """The keys in older text that `limits` has no place for."""
+        written = self.written_limits
+        entries = written.entries if isinstance(written, DictAttr) else ()
+        return [key for key, value in entries if _limit_from(key, value) is None]
+
     def allows(self, requirement: str) -> bool:
         return not self.vce.features.isdisjoint(requirement.split("|"))
 
@@ -115,15 +122,15 @@ class TargetEnv(DialectAttr, name="spirv.target_env"):
 
 def _limits_from(dictionary: DictAttr) -> ResourceLimits:
     """The limits that still exist, of those that older text lists."""
-    fields: dict[str, Any] = {}
-    for key, value in dictionary.entries:
-        if key == _WORKGROUP_SIZE and isinstance(value, DenseAttr) and value.type is VectorType((3,), i32):
-            fields[key] = ArrayAttr(tuple(map(value.at, range(3))))
-        elif (
-            key in ResourceLimits.__match_args__ and key not in ResourceLimits.kinds and isinstance(value, IntegerAttr)
-        ):
-            fields[key] = value.value
-    return ResourceLimits(**fields)
+    fields: dict[str, Any] = {key: _limit_from(key, value) for key, value in dictionary.entries}
+    return ResourceLimits(**{key: limit for key, limit in fields.items() if limit is not None})
+
+
+def _limit_from(key: str, value: Attribute) -> ArrayAttr | int | None:
+    if key == _WORKGROUP_SIZE and isinstance(value, DenseAttr) and value.type is VectorType((3,), i32):
+        return ArrayAttr(tuple(map(value.at, range(3))))
+    is_number = key in ResourceLimits.__match_args__ and key not in ResourceLimits.kinds
+    return value.value if is_number and isinstance(value, IntegerAttr) else None
 
 
 def _dictionary_from(limits: ResourceLimits | DictAttr) -> DictAttr:

@@ -5,10 +5,11 @@ from typing import Any
 
 from pyopt.dialects import linalg, llvm, spirv
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import FALSE, TRUE, UNIT, Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.interned import Spelled
 from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import Diagnostic, report
 
 _NV_MATRICES = "CooperativeMatrixNV"  # MLIR 22 has neither this capability nor an op that needs it
 
@@ -19,12 +20,33 @@ class _NoCounterpartError(Exception):
 
 def upgrade_types_and_attributes(op: Op) -> None:
     arguments = [argument for region in op.regions for block in region.blocks for argument in block.arguments]
+    _warn_of_losses(op)
     try:
         op.attributes = _upgraded(op.attributes)
         for value in (*op.results, *arguments):
             value.type = _upgraded(value.type)
     except _NoCounterpartError as error:
         raise op.error(f"uses {error}, which has no counterpart in MLIR 22") from None
+
+
+def _warn_of_losses(op: Op) -> None:
+    for _, value in op.attributes.entries:
+        if lost := _losses(value):
+            message = f"upgrading '{op.written_name}' drops what has no counterpart in MLIR 22: {', '.join(lost)}"
+            report(Diagnostic("warning", op.location, message))
+
+
+def _losses(value: Attribute) -> list[str]:
+    match value:
+        case spirv.Vce() if _NV_MATRICES in value.capabilities:
+            return [f"the capability '{_NV_MATRICES}'"]
+        case spirv.TargetEnv():
+            return [*_losses(value.vce), *[f"the limit '{name}'" for name in value.unknown_limits]]
+        case DictAttr(entries):
+            return [loss for _, entry in entries for loss in _losses(entry)]
+        case ArrayAttr(items):
+            return [loss for item in items for loss in _losses(item)]
+    return []
 
 
 @cache

@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --upgrade | FileCheck %s
+// RUN: pyopt %s --split-input-file --upgrade --verify-diagnostics | FileCheck %s
 
 // CHECK-LABEL: llvm.func @typed_pointers
 //  CHECK-SAME:   (%[[P:.+]]: !llvm.ptr<3> {llvm.noalias}, %[[I:.+]]: i32) -> !llvm.struct<(ptr, i32)>
@@ -40,7 +40,8 @@ llvm.func @wmma(%p: !llvm.ptr<i32, 3>, %n: i32, %r: !pair) {
 // CHECK-LABEL: func.func @spirv_attributes
 //  CHECK-SAME:   spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>
 //  CHECK-SAME:   spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 4, 1]>
-module attributes {spv.target_env = #spv.target_env<#spv.vce<v1.3, [Shader, CooperativeMatrixNV], []>, {subgroup_size = 16 : i32}>} {
+// expected-warning@+1 {{no counterpart in MLIR 22: the capability 'CooperativeMatrixNV', the limit 'max_warps'}}
+module attributes {spv.target_env = #spv.target_env<#spv.vce<v1.3, [Shader, CooperativeMatrixNV], []>, {max_warps = 2 : i32, subgroup_size = 16 : i32}>} {
   func @spirv_attributes(%m: memref<4xf32> {spv.interface_var_abi = #spv.interface_var_abi<(0, 1)>})
       attributes {spv.entry_point_abi = {local_size = dense<[8, 4, 1]> : vector<3xi32>}} {
     return
