@@ -65,6 +65,7 @@ def coefficients(expr: AffineExpr, variables: Sequence[AffineExpr]) -> list[int]
 class _Flattener:
     def __init__(self) -> None:
         self.compound: dict[AffineExpr, int] = {}  # the terms that are no variables, numbered as they turn up
+        self._sums: dict[AffineExpr, Sum] = {}  # composed maps repeat their parts many times over
 
     def flatten(self, expr: AffineExpr) -> Sum:
         """Raises `ArithmeticError` if a divisor isn't positive or a coefficient outgrows 64 bits."""
@@ -72,6 +73,13 @@ class _Flattener:
             return {_ONE: expr.value}
         if not isinstance(expr, AffineBinary):
             return {expr: 1}
+        if expr.operator in ("+", "*"):
+            return self._flatten_operation(expr)
+        if expr not in self._sums:
+            self._sums[expr] = self._flatten_operation(expr)
+        return dict(self._sums[expr])
+
+    def _flatten_operation(self, expr: AffineBinary) -> Sum:
         left, right = self.flatten(expr.left), self.flatten(expr.right)
         if expr.operator == "+":
             return _plus(left, right)

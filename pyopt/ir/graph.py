@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pyopt.ir.types import Type
@@ -279,6 +279,17 @@ class Region:
             for op in region.walk():
                 op.set_operands([mapping.get(operand, operand) for operand in op.operands])
         return region
+
+
+def redirect_uses(replacements: Mapping[Value, Value]) -> None:
+    """`Value.replace_uses` for many values at once, so that an op that uses them all is rewritten only once."""
+    moves = [(old.users, new) for old, new in replacements.items()]
+    for old in replacements:
+        old.users = {}
+    for users, new in moves:
+        new.users.update(users)
+    for op in dict.fromkeys(op for users, _ in moves for op in users):
+        op.operands = tuple([replacements.get(operand, operand) for operand in op.operands])
 
 
 def types_of(values: Iterable[Value]) -> tuple[Type, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from pyopt.editions import Change, current_edition
@@ -187,9 +187,11 @@ class Op:
         field = self.declaration.forwarding_field(successor)
         return None if field is None else getattr(self, field, ())
 
-    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
-        if field := self.declaration.forwarding_field(successor):
-            setattr(self, field, values)
+    def drop_forwarded(self, dead: Container[Value]) -> None:
+        """Stops passing values to the `dead` ones among the arguments of its successors."""
+        for position, target in enumerate(self.successors):
+            if (field := self.declaration.forwarding_field(position)) and (passed := self.forwarded(position)):
+                setattr(self, field, [passed[argument.index] for argument in target.arguments if argument not in dead])
 
     # Looking around.
 

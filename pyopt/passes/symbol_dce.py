@@ -34,9 +34,9 @@ def _live_ops(root: Op) -> set[Op]:
     symbols, live, pending = Symbols(), set[Op](), [root]
     while pending:
         op = pending.pop()
-        if op not in live and root.contains(op):
+        if op not in live:
             live.add(op)
             children = [child for region in op.regions for block in region.blocks for child in block]
             pending += [child for child in children if not is_discardable(child, root)]
-            pending += symbols_used_by(op, symbols)
+            pending += filter(root.contains, symbols_used_by(op, symbols))
     return live

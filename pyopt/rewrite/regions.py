@@ -1,5 +1,7 @@
 """Cleans up regions of several blocks: unreachable blocks, and values that only feed each other."""
 
+from collections import Counter, defaultdict
+
 from pyopt.ir.dominance import reverse_postorder
 from pyopt.ir.effects import is_removable
 from pyopt.ir.graph import Block, Region, Value
@@ -38,19 +40,13 @@ def _erase_dead_values(region: Region) -> bool:
     dead_ops = [op for block in region.blocks for op in block.ops if op not in live.ops]
     for op in dead_ops:
         op.erase()
-    changed = bool(dead_ops)
-    for block in region.blocks[1:]:
-        dead = {argument.index for argument in block.arguments if argument not in live.values}
-        for branch, position in _edges_into(block) if dead else ():
-            passed = branch.forwarded(position) or ()
-            branch.set_forwarded(position, [value for at, value in enumerate(passed) if at not in dead])
-        block.erase_arguments(dead)
-        changed |= bool(dead)
-    return changed
-
-
-def _edges_into(block: Block) -> list[tuple[Op, int]]:
-    return [(op, position) for op in block.users for position, target in enumerate(op.successors) if target is block]
+    dead = {argument for block in region.blocks[1:] for argument in block.arguments if argument not in live.values}
+    if dead:
+        for block in region.blocks:
+            block.terminator.drop_forwarded(dead)
+        for block in region.blocks[1:]:
+            block.erase_arguments([argument.index for argument in block.arguments if argument in dead])
+    return bool(dead_ops or dead)
 
 
 class _Liveness:
@@ -60,6 +56,7 @@ class _Liveness:
         self.ops: set[Op] = set()
         self.values: set[Value] = set()
         self._pending: list[Value] = []
+        self._passed_to: defaultdict[Value, list[Value]] = defaultdict(list)  # by block argument
         for block in region.blocks:
             for op in block.ops:
                 if op is block.last or not is_removable(op):
@@ -69,18 +66,23 @@ class _Liveness:
             if value not in self.values and value.block.parent is region:
                 self.values.add(value)
                 if isinstance(value.owner, Block):
-                    edges = [branch.forwarded(position) for branch, position in _edges_into(value.owner)]
-                    self._pending += [passed[value.index] for passed in edges if passed]
+                    self._pending += self._passed_to[value]
                 elif value.owner not in self.ops:
                     self._keep(value.owner)
 
     def _keep(self, op: Op) -> None:
         self.ops.add(op)
         operands = [operand for nested in op.walk() for operand in nested.operands]
-        for position, target in enumerate(op.successors):
-            passed = op.forwarded(position)
-            if passed is None:
-                self._pending += target.arguments
-            for value in passed or ():
-                operands.remove(value)
-        self._pending += operands
+        self._pending += self._less_forwarded(op, operands) if op.successors else operands
+
+    def _less_forwarded(self, branch: Op, operands: list[Value]) -> list[Value]:
+        """Sets aside what the branch passes on, until the argument that takes it turns out to be live."""
+        needed = Counter(operands)
+        for position, target in enumerate(branch.successors):
+            if (passed := branch.forwarded(position)) is None:
+                needed.update(target.arguments)
+                continue
+            for argument, value in zip(target.arguments, passed, strict=True):
+                self._passed_to[argument].append(value)
+                needed[value] -= 1
+        return [value for value, count in needed.items() if count]

@@ -1,13 +1,15 @@
 """The builder that patterns get. Changes made through it are heard by the driver that runs them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from pyopt.ir.builder import Builder
-from pyopt.ir.graph import Block, Value
+from pyopt.ir.graph import Block, Value, redirect_uses
 from pyopt.ir.operation import Op
 
 OpT = TypeVar("OpT", bound=Op)
+
+_FEW = 8  # values that are quicker to replace one by one
 
 
 class Rewriter(Builder):
@@ -35,6 +37,17 @@ class Rewriter(Builder):
             self.on_change(user)
         old.replace_uses(new)
 
+    def replace_all_uses(self, olds: Collection[Value], news: Iterable[Value]) -> None:
+        """Replaces each of `olds` by its counterpart. With many, that is much faster than one by one."""
+        if len(olds) <= _FEW:
+            for old, new in zip(olds, news, strict=True):
+                self.replace_uses(old, new)
+            return
+        for old in olds:
+            for user in reversed(old.users):
+                self.on_change(user)
+        redirect_uses(dict(zip(olds, news, strict=True)))
+
     def replace(self, op: Op, replacement: Op | Value | Sequence[Value]) -> None:
         """Redirects the uses of `op` and erases it. A detached op is inserted in its place first."""
         if isinstance(replacement, Op):
@@ -42,10 +55,7 @@ class Rewriter(Builder):
                 with self.at(op.block, op):
                     self.add(replacement)
             replacement = replacement.results
-        for result, value in zip(
-            op.results, [replacement] if isinstance(replacement, Value) else replacement, strict=True
-        ):
-            self.replace_uses(result, value)
+        self.replace_all_uses(op.results, [replacement] if isinstance(replacement, Value) else replacement)
         self.erase(op)
 
     def erase(self, op: Op) -> None:
@@ -62,8 +72,7 @@ class Rewriter(Builder):
 
     def inline(self, block: Block, arguments: Sequence[Value] = ()) -> None:
         """Moves all ops of `block` to the insertion point, with `arguments` for its own, and drops it."""
-        for argument, value in zip(block.arguments, arguments, strict=True):
-            self.replace_uses(argument, value)
+        self.replace_all_uses(block.arguments, arguments)
         for op in block:
             self.block.insert(op, self.anchor)
             self.on_change(op)

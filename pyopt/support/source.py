@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -53,13 +53,18 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    @cached_property
+    def _extra_bytes(self) -> list[int]:
+        """The offset of each character, once for every byte that it has beyond the first."""
+        wide = () if self.text.isascii() else re.finditer(r"[^\x00-\x7f\ud800-\udfff]", self.text)
+        return [match.start() for match in wide for _ in match[0].encode()[1:]]
+
     def position(self, offset: int) -> Position:
         if offset < 0:
             return Position(self.name, 0, 0)
         line = bisect_right(self._line_starts, offset)
-        if self.text.isascii():
-            return Position(self.name, line, offset - self._line_starts[line - 1] + 1)
-        return Position(self.name, line, len(to_bytes(self.text[self._line_starts[line - 1] : offset])) + 1)
+        start, extra = self._line_starts[line - 1], self._extra_bytes
+        return Position(self.name, line, offset - start + 1 + bisect_left(extra, offset) - bisect_left(extra, start))
 
     def line(self, number: int) -> str | None:
         starts = self._line_starts

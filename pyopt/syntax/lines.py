@@ -31,7 +31,8 @@ _split_at_shaped_types = re.compile(r"((?:memref|tensor)<(?:[\d?]++x)++(\w++)>)"
 
 # A line counts only if what follows it can't continue the op: a brace, a label, results or an op's name.
 _NEXT_OP = r'[}^]|%[^\n=()[\]{}"/]*+=|[a-z_]++\.[A-Za-z]|return\b|"[\w.]++"\('
-_match_line = re.compile(rf"([^\n]*+)\n{SPACE}(?={_NEXT_OP})", re.ASCII).match
+_LONGEST_LINE = 1000  # or else each of the many ops on one line would scan all the rest of it
+_match_line = re.compile(rf"([^\n]{{,{_LONGEST_LINE}}}+)\n{SPACE}(?={_NEXT_OP})", re.ASCII).match
 
 Slots = list[tuple[int, Type]]  # where each name is among the parts of a line, and the type of its value
 

@@ -1,7 +1,7 @@
 """Prints ops as mlir-opt does, byte for byte. Its public methods serve hand-written `Op.write`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,6 +25,9 @@ _type_of = attrgetter("type")
 _Templates = dict[tuple[object, ...], str]
 _BY_TYPES, _NO_TEMPLATE = "one for each choice of types", "none"
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
+# Each op copies the text of its regions. Parking that text now and then spares a deep nest a copy at every level.
+_PARKING_INDENT = 64
+_PARKED = "\ud800"  # around the number of a parked text; no input can spell it
 
 
 class PrintOptions(NamedTuple):
@@ -58,6 +61,7 @@ class Printer:
         self._default_dialect = "builtin"
         self._templates: defaultdict[str, _Templates] = defaultdict(dict)
         self._type_holes: dict[Value, str] = {}
+        self._parked: list[str] = []
         self._uses_templates = not options.debug_info
 
     # The parts of an op.
@@ -123,6 +127,8 @@ class Printer:
 
     def op(self, op: Op) -> str:
         text = self._op_text(op)
+        if self._parked and not self._indent:
+            text = "".join(self._unparked(text))
         if op.results:
             text = f"{self._naming.groups.get(op) or self.name(op.results[0])} = {text}"
         if self.options.debug_info:
@@ -151,7 +157,14 @@ class Printer:
             self._add_lines(block.first, None if hidden and hidden.walk()[1:] else hidden, lines)
         lines.append(outer[0] + "}")
         self._indent, self._default_dialect = outer
-        return "\n".join(lines)
+        if not self._indent or len(self._indent) % _PARKING_INDENT:
+            return "\n".join(lines)
+        self._parked.append("\n".join(lines))
+        return f"{_PARKED}{len(self._parked) - 1}{_PARKED}"
+
+    def _unparked(self, text: str) -> Iterator[str]:
+        for position, part in enumerate(text.split(_PARKED)):
+            yield from self._unparked(self._parked[int(part)]) if position % 2 else [part]
 
     def _add_lines(self, op: Op | None, stop: Op | None, lines: list[str]) -> None:
         """Ops of one class with the same attributes share a template, or one for each choice of types."""

@@ -9,6 +9,7 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, combine, compute
 from pyopt.ir.affine_simplify import coefficients
 from pyopt.ir.graph import Block, Value
+from pyopt.support.memo import memoized
 
 LOOP_RANGES = Change("2022-10-04", "affine maps are simplified with the ranges of induction variables")
 
@@ -41,9 +42,17 @@ def range_of(expr: AffineExpr, bound: BoundMap) -> Range:
 
 def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
     """Carries out the divisions and remainders whose outcome the ranges decide."""
-    if not (isinstance(expr, AffineBinary) and current_edition().has(LOOP_RANGES)):
-        return expr
-    expr = combine(expr.operator, simplify_divisions(expr.left, bound), simplify_divisions(expr.right, bound))
+
+    @memoized  # composed maps repeat their parts many times over
+    def simplified(part: AffineExpr) -> AffineExpr:
+        if not isinstance(part, AffineBinary):
+            return part
+        return _carry_out(combine(part.operator, simplified(part.left), simplified(part.right)), bound)
+
+    return simplified(expr) if current_edition().has(LOOP_RANGES) else expr
+
+
+def _carry_out(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
     match expr:
         case AffineBinary("floordiv" | "ceildiv", left, AffineConstant(divisor)) if divisor > 0:
             low, high = range_of(expr, bound)

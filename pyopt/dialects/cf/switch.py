@@ -1,8 +1,8 @@
 """The branch with many targets."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Self
 
 from pyopt.dialects.cf.ops import Edge
@@ -69,15 +69,14 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
         start = sum(self.case_sizes[: successor - 1])
         return self.case_arguments[start : start + self.case_sizes[successor - 1]]
 
-    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
-        if successor == 0:
-            self.default_arguments = tuple(values)
-            return
-        sizes, arguments = list(self.case_sizes), list(self.case_arguments)
-        start = sum(sizes[: successor - 1])
-        arguments[start : start + sizes[successor - 1]] = values
-        sizes[successor - 1] = len(values)
-        self.case_arguments, self.case_sizes = tuple(arguments), tuple(sizes)
+    def drop_forwarded(self, dead: Container[Value]) -> None:
+        edges = [self.default, *[edge for _, edge in self.cases]]
+        default, *cases = [
+            [edge.arguments[argument.index] for argument in edge.target.arguments if argument not in dead]
+            for edge in edges
+        ]
+        self.default_arguments = tuple(default)
+        self.case_arguments, self.case_sizes = tuple(chain(*cases)), tuple(map(len, cases))
 
     def verify(self) -> None:
         if sum(self.case_sizes) != len(self.case_arguments) or any(size < 0 for size in self.case_sizes):

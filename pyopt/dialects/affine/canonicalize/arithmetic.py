@@ -44,8 +44,8 @@ def undefined_division(op: Apply) -> Folded:
 
     for part in op.map.results[0].walk():
         match part:
-            case AffineBinary("floordiv" | "ceildiv" | "mod", left, right) if not is_known(part):
-                if is_known(left) and is_known(right):
+            case AffineBinary("floordiv" | "ceildiv" | "mod", left, right) if (right.constant or 0) <= 0:
+                if is_known(right) and is_known(left) and not is_known(part):
                     return ub.POISON
     return None
 

@@ -11,12 +11,9 @@ def single_origin(op: Forwarding, rewriter: Rewriter) -> bool:
     """A block argument or result that can only ever be one value from outside is that value."""
     feeding = {receiver: channel for channel in channels_of(op) for receiver in channel.receivers}
     origins = {receiver: _origin(receiver, feeding) for receiver in feeding if receiver.users}
-    changed = False
-    for receiver, origin in origins.items():
-        if origin and origin.block.parent_op is not op:
-            rewriter.replace_uses(receiver, origin)
-            changed = True
-    return changed
+    outer = {receiver: origin for receiver, origin in origins.items() if origin and origin.block.parent_op is not op}
+    rewriter.replace_all_uses(outer, outer.values())
+    return bool(outer)
 
 
 def _origin(receiver: Value, feeding: dict[Value, Channel]) -> Value | None:
