@@ -11,12 +11,13 @@ from collections.abc import Sequence
 
 from pyopt.editions import current_edition
 from pyopt.editions.history import CONSTANTS_IN_FOLDING_ORDER
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder, constant_op
 from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Commutative, IsolatedFromAbove
+from pyopt.ir.types import IntegerType
 from pyopt.rewrite.patterns import Decorator, DialectPatterns, Pattern
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Op | None
@@ -40,13 +41,19 @@ def fold(op: Op) -> Sequence[Value | Attribute] | None:
 def apply_folds(op: Op, folds: list[Pattern]) -> Sequence[Value | Attribute] | None:
     for rule in folds:
         folded: Folded = rule.function(op)
-        if folded is None:
+        if folded is None or (isinstance(folded, IntegerAttr) and not _has_constant(op)):
             continue
         if not isinstance(folded, Value | Attribute):
             return () if isinstance(folded, Op) else folded
         if folded is not op.results[0]:  # an op in a graph region may be its own operand
             return (folded,)
     return None
+
+
+def _has_constant(op: Op) -> bool:
+    """An `arith.constant` can't be a signed or unsigned integer, though a constant array may hold one."""
+    type = op.results[0].type
+    return not (isinstance(type, IntegerType) and type.signedness and op.constant_op == "arith.constant")
 
 
 def _constants_go_right(op: Op) -> Op | None:

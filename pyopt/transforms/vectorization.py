@@ -60,7 +60,8 @@ def can_vectorize(op: linalg.Structured, loops: Sequence[int]) -> bool:
 
 
 def _fits_lane(type: Type) -> bool:
-    return isinstance(type, FloatType | IntegerType)
+    """Transfers need elements with bits, and a constant to pad with, which can't be signed or unsigned."""
+    return isinstance(type, FloatType) or (isinstance(type, IntegerType) and type.width > 0 and not type.signedness)
 
 
 def _works_on_lanes(op: Op) -> bool:

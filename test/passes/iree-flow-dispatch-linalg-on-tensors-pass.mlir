@@ -218,3 +218,14 @@ func.func @random_fill(%low: f64, %high: f64, %seed: i32, %t: tensor<8x8xf32>) -
   %0 = linalg.fill_rng_2d ins(%low, %high, %seed : f64, f64, i32) outs(%t : tensor<8x8xf32>) -> tensor<8x8xf32>
   return %0 : tensor<8x8xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @no_trips_give_no_tiles
+//   CHECK-NOT:   scf.for
+//       CHECK:   %[[PRODUCT:.+]] = linalg.matmul
+//       CHECK:   flow.dispatch.tensor.store %[[PRODUCT]]
+func.func @no_trips_give_no_tiles(%a: tensor<2x0xf32>, %b: tensor<0x4xf32>, %c: tensor<2x4xf32>) -> tensor<2x4xf32> {
+  %0 = linalg.matmul ins(%a, %b : tensor<2x0xf32>, tensor<0x4xf32>) outs(%c : tensor<2x4xf32>) -> tensor<2x4xf32>
+  return %0 : tensor<2x4xf32>
+}

@@ -56,3 +56,18 @@ func.func @sliding_output(%in: memref<4x2xf32>, %out: memref<5xf32>) {
   }
   return
 }
+
+// No transfer moves elements without bits.
+// CHECK-LABEL: func.func @elements_without_bits(
+//  CHECK-NEXT:   linalg.fill
+func.func @elements_without_bits(%x: i0, %m: memref<4xi0>) {
+  linalg.fill {__internal_linalg_transform__ = "vectorize"} ins(%x : i0) outs(%m : memref<4xi0>)
+  return
+}
+
+// CHECK-LABEL: func.func @unsigned_elements(
+//  CHECK-NEXT:   linalg.copy
+func.func @unsigned_elements(%from: memref<4xui8>, %to: memref<4xui8>) {
+  linalg.copy {__internal_linalg_transform__ = "vectorize"} ins(%from : memref<4xui8>) outs(%to : memref<4xui8>)
+  return
+}

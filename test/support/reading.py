@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pyopt
 from pyopt.editions import using_edition
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError
@@ -18,6 +19,15 @@ def read(text):
     module = read_file(Reader(Source(text), allow_unregistered=True))
     verify(module)
     return module
+
+
+def valid_module(text):
+    """The text as a `pyopt.Module`, or `None` if it is refused. A refusal must name a place."""
+    try:
+        return pyopt.parse(text, allow_unregistered=True)
+    except CompileError as error:
+        assert error.position or "loc(" in text, text
+        return None
 
 
 def round_trip(text, fast=True, **options):

@@ -1,20 +1,11 @@
-import random
 import re
+from functools import partial
 
 import pytest
-from support.reading import lit_chunks, round_trip
+from support.mutating import mutants
+from support.reading import lit_chunks, round_trip, valid_module
 
 CHUNKS = lit_chunks()
-TOKEN = re.compile(r'[%@^#!]?[\w.]+|"[^"\n]*"|->|\S')
-
-
-def mutate(text, rng):
-    """Deletes a token, repeats it, puts another in its place, or breaks the line there."""
-    tokens = list(TOKEN.finditer(text))
-    spot, other = rng.choice(tokens), rng.choice(tokens)[0]
-    similar = rng.choice([token[0] for token in tokens if token[0][0] == spot[0][0]])
-    replacement = rng.choice(["", spot[0] * 2, other, similar, similar, "\n" + spot[0], "0", "-1"])
-    return text[: spot.start()] + replacement + text[spot.end() :]
 
 
 def test_templates_change_nothing():
@@ -24,14 +15,40 @@ def test_templates_change_nothing():
         assert round_trip(twice, **options) == round_trip(twice, fast=False, **options)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_damaged_text_gives_output_or_a_located_error_on_both_paths(seed):
-    rng = random.Random(seed)
-    for chunk in rng.choices([chunk for chunk in CHUNKS if len(chunk) < 3000], k=300):
-        damaged = mutate(chunk, rng)
+def test_damaged_text_gives_output_or_a_located_error_on_both_paths():
+    for damaged, _ in mutants(share=0.5):
         outcome = round_trip(damaged)
         assert outcome == round_trip(damaged, fast=False), damaged
-        assert not outcome.startswith("<unknown>"), damaged
+        assert not outcome.startswith("<unknown>") or "loc(" in damaged, damaged
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("prepare", [str, partial(round_trip, generic=True)], ids=["custom", "generic"])
+def test_what_is_accepted_prints_text_that_reads_back(prepare):
+    accepted = 0
+    for damaged, _ in mutants(share=0.25, prepare=prepare):
+        if module := valid_module(damaged):
+            accepted += 1
+            assert valid_module(module.text()), damaged
+            assert valid_module(module.text(generic=True)), damaged
+    assert accepted > 20
+
+
+def test_a_permuted_copy_is_old_text_in_generic_form_too():
+    copy = "linalg.copy(%x, %x) {outputPermutation = affine_map<(i, j) -> (j, i)>} : memref<2x2xf32>, memref<2x2xf32>"
+    text = f"func @f(%x: memref<2x2xf32>) {{\n{copy}\nreturn\n}}"
+    assert round_trip(round_trip(text, generic=True)) == round_trip(text)
+
+
+def test_columns_count_bytes():
+    assert round_trip('#a = "é"\n#b = ["é€😀\udcff", ?]').startswith("<string>:2:21: error")
+
+
+def test_a_deep_nest_is_printed_whole():
+    opening = [f"{'  ' * depth}module @m{depth} {{" for depth in range(150)]
+    closing = [f"{'  ' * depth}}}" for depth in reversed(range(150))]
+    text = "\n".join(opening + closing)
+    assert round_trip(text).strip() == text
 
 
 def test_an_op_that_goes_on_after_a_known_line_is_read_whole():

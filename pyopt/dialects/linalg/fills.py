@@ -122,6 +122,8 @@ class Copy(Pointwise, name="linalg.copy"):
 
     def modernize_regions(self, reader: Reader) -> None:
         _count_old_operands(self, reader, COPY_CLAUSES)
+        if "inputPermutation" in self.attributes or "outputPermutation" in self.attributes:
+            reader.saw(COPY_CLAUSES, False, reader.op_pos)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

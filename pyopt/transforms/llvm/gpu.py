@@ -76,7 +76,11 @@ def _buffer_type(buffer: Value) -> MemRefType:
 
 def _alignment(dicts: Sequence[DictAttr] | None, position: int) -> int | None:
     alignment = dicts[position].get("llvm.align") if dicts and position < len(dicts) else None
-    return alignment.value if isinstance(alignment, IntegerAttr) else None
+    if not isinstance(alignment, IntegerAttr):
+        return None
+    if alignment.value not in range(1 << 63) or alignment.value.bit_count() != 1:
+        raise Refused(f"its 'llvm.align' of {alignment.value} is no power of two")
+    return alignment.value
 
 
 def _shared_buffer(op: gpu.Func, rewriter: Lowering, type: MemRefType, alignment: int | None) -> Value:

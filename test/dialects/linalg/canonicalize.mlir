@@ -298,3 +298,15 @@ func.func @cast_tells_tile_size(%init: tensor<8xi32>, %tiles: tensor<2x4xi32>) -
   %0 = linalg.unpack %cast inner_dims_pos = [0] inner_tiles = [%c4] into %init : tensor<2x?xi32> -> tensor<8xi32>
   return %0 : tensor<8xi32>
 }
+
+// -----
+
+// Two tiles of 4 can't make up 3 elements. Without the cast, the op would be invalid.
+// CHECK-LABEL: func.func @cast_hides_a_contradiction
+//       CHECK:   %[[CAST:.+]] = tensor.cast
+//       CHECK:   linalg.unpack %[[CAST]]
+func.func @cast_hides_a_contradiction(%init: tensor<3xi32>, %tiles: tensor<2x4xi32>, %n: index) -> tensor<3xi32> {
+  %cast = tensor.cast %tiles : tensor<2x4xi32> to tensor<2x?xi32>
+  %0 = linalg.unpack %cast inner_dims_pos = [0] inner_tiles = [%n] into %init : tensor<2x?xi32> -> tensor<3xi32>
+  return %0 : tensor<3xi32>
+}

@@ -437,3 +437,16 @@ func.func @collapse_of_collapse(%a: memref<2x3x4xf32>) -> memref<24xf32> {
   %r = memref.collapse_shape %rows [[0, 1]] : memref<6x4xf32> into memref<24xf32>
   return %r : memref<24xf32>
 }
+
+// -----
+
+// No `arith.constant` has a signed type.
+// CHECK-LABEL: func.func @signed_element_of_constant
+//       CHECK:   %[[LOADED:.+]] = affine.load
+//       CHECK:   return %[[LOADED]]
+memref.global constant @signed : memref<2xsi32> = dense<[1, 2]>
+func.func @signed_element_of_constant() -> si32 {
+  %table = memref.get_global @signed : memref<2xsi32>
+  %v = affine.load %table[1] : memref<2xsi32>
+  return %v : si32
+}

@@ -180,3 +180,13 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{its 'llvm.align' of 12 is no power of two}}
+  gpu.func @odd_alignment() workgroup(%shared : memref<4xf32, 3> {llvm.align = 12}) kernel {
+    gpu.return
+  }
+}

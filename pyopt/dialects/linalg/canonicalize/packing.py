@@ -10,6 +10,7 @@ from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.diagnostics import CompileError
 from pyopt.syntax.mixed import Mixed, split_mixed
 
 
@@ -30,13 +31,17 @@ def _fills_its_tiles(op: linalg.Relayout) -> bool:
 
 
 def _rebuild(builder: Builder, op: linalg.Relayout, source: Value, dest: Value) -> Value:
-    """`op` between other tensors, cast back to its old type. Tile sizes that their types tell become static."""
+    return cast_to(builder, builder.value(_between(op, source, dest)), op.result.type)
+
+
+def _between(op: linalg.Relayout, source: Value, dest: Value) -> linalg.Relayout:
+    """A copy of `op` between other tensors. Tile sizes that their types tell become static."""
     packed = linalg.shape_of(dest if isinstance(op, linalg.Pack) else source)
     inner = packed[len(packed) - len(op.tiles) :]
     tiles: list[Mixed] = [tile if size is None else size for tile, size in zip(op.tiles, inner, strict=True)]
     copy = op.create([source, dest, *op.operands[2:]], [dest.type], op.attributes)
     copy.inner_tiles, copy.static_inner_tiles = split_mixed(tiles)
-    return cast_to(builder, builder.value(copy), op.result.type)
+    return copy
 
 
 @folder
@@ -95,4 +100,18 @@ def share_untiled_sizes(op: linalg.Relayout, rewriter: Rewriter) -> Outcome:
 @canonicalization
 def absorb_relayout_casts(op: linalg.Relayout, rewriter: Rewriter) -> Outcome:
     source, dest = before_tensor_cast(op.source), before_tensor_cast(op.dest)
-    return None if (source, dest) == (op.source, op.dest) else _rebuild(rewriter, op, source, dest)
+    if (source, dest) == (op.source, op.dest) or not _sizes_agree(op, source, dest):
+        return None
+    return _rebuild(rewriter, op, source, dest)
+
+
+def _sizes_agree(op: linalg.Relayout, source: Value, dest: Value) -> bool:
+    """Sizes that casts hid may contradict each other. That is undefined when it runs, but must stay valid IR."""
+    trial = _between(op, source, dest)
+    try:
+        trial.verify()
+    except CompileError:
+        return False
+    finally:
+        trial.erase()
+    return True
