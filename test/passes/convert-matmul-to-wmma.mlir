@@ -23,14 +23,12 @@
 //       CHECK:   gpu.barrier
 //       CHECK:   %[[LOOP:.+]]:7 = scf.for {{.*}} iter_args(%[[SUM:[^ ]+]] = %[[FIRST]], %[[LHS:[^ ]+]] = {{[^,]+}}, %[[RHS:[^ ]+]] =
 //       CHECK:     %[[NEXT_LHS:.+]] = gpu.subgroup_mma_load_matrix %[[A_TILES]][{{.*}}] {leadDimension = 40 : index}
+//       CHECK:     %[[HALFWAY:.+]] = gpu.subgroup_mma_compute %[[LHS]], %[[RHS]], %[[SUM]]
 //       CHECK:     vector.store
 //       CHECK:     vector.load %[[B]][
-//       CHECK:     %[[HALFWAY:.+]] = gpu.subgroup_mma_compute %[[LHS]], %[[RHS]], %[[SUM]]
-//       CHECK:     gpu.barrier
-//       CHECK:     gpu.subgroup_mma_compute %[[NEXT_LHS]], %{{.+}}, %[[HALFWAY]]
 //       CHECK:     gpu.barrier
 //   CHECK-NOT:     gpu.barrier
-//       CHECK:     %[[TOTAL:.+]] = gpu.subgroup_mma_compute
+//       CHECK:     %[[TOTAL:.+]] = gpu.subgroup_mma_compute %[[NEXT_LHS]], %{{.+}}, %[[HALFWAY]]
 //       CHECK:     scf.yield %[[TOTAL]],
 //       CHECK:   gpu.subgroup_mma_store_matrix %[[LOOP]]#0, %[[C]][{{.*}}] {leadDimension = 16 : index}
 

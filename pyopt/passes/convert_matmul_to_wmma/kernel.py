@@ -1,7 +1,7 @@
 """The loop along k. It is a software pipeline, so that tensor cores needn't wait for memory.
 
-A step has a *round* for each 16 elements of k. In a round, a warp loads the fragments of the next round and
-multiplies those that it has. Meanwhile threads stage the tiles of the next step, and fetch those of the one after.
+While a warp multiplies one set of fragments, it loads the next. While the workgroup works on one step's tiles,
+those of the next step are on their way to registers.
 """
 
 import itertools
@@ -21,12 +21,13 @@ Values = Sequence[Value]
 
 
 class _Carried(NamedTuple):
-    """What a step starts with: its first fragments, and the fetched pieces of the next step's tiles."""
+    """What a step starts with: its first fragments, and the pieces of the tiles of the step after it."""
 
     sums: Values
     lhs_fragments: Values
     rhs_fragments: Values
-    fetched: Values
+    lhs_pieces: Values
+    rhs_pieces: Values
 
     def flattened(self) -> list[Value]:
         return [value for values in self for value in values]
@@ -37,77 +38,56 @@ class _Carried(NamedTuple):
 
 
 def emit_kernel(builder: Builder, kernel: gpu.Func, plan: Plan) -> None:
-    """The loop takes one step for each buffer, so that addresses in workgroup memory don't change."""
     group = Workgroup(builder, kernel, plan)
-    pipeline = _Pipeline(group)
+    factors = _Factors(group)
     sums = RaggedSums(group) if plan.is_ragged("m") or plan.is_ragged("n") else Sums(group)
-    carried = pipeline.fill(sums)
-    if looped := plan.steps - plan.steps % plan.buffers:
-        lower, upper, stride = group.indices([0, looped, plan.buffers])
-        loop = builder.add(scf.For.build(lower, upper, stride, carried.flattened()))
-        carried = carried.refilled(loop.carried)
-        with builder.at(loop.body.entry, loop.terminator):
-            for buffer in range(plan.buffers):
-                [step] = group.indices([STEP + buffer], loop.induction_variable)
-                carried = pipeline.step(carried, step, buffer)
-        loop.terminator.set_operands(carried.flattened())
-        carried = carried.refilled(loop.results)
-    if looped < plan.steps:
-        carried = pipeline.step(carried, looped, buffer=0)
-    sums.finish(carried.sums)
+    pieces, initial = factors.fetch(0), sums.start()
+    pieces = factors.advance(pieces, 0)
+    first = _Carried(initial, *factors.load(0, 0), *pieces)
+    lower, upper, step = group.indices([0, plan.steps, 1])
+    loop = builder.add(scf.For.build(lower, upper, step, first.flattened()))
+    with builder.at(loop.body.entry, loop.terminator):
+        following = _emit_step(factors, first.refilled(loop.carried), loop.induction_variable)
+    loop.terminator.set_operands(following.flattened())
+    sums.finish(first.refilled(loop.results).sums)
 
 
-class _Pipeline:
+def _emit_step(factors: "_Factors", carried: _Carried, step: Value) -> _Carried:
+    """The last step prepares for one that never comes. That costs little, and keeps branches out of the loop."""
+    sums, fragments = carried.sums, (carried.lhs_fragments, carried.rhs_fragments)
+    for depth in range(FRAGMENT, factors.plan.tile["k"], FRAGMENT):
+        upcoming = factors.load(step, depth)
+        sums, fragments = factors.multiply(*fragments, sums), upcoming
+    [next_step] = factors.group.indices([STEP + 1], step)
+    if factors.plan.buffers == 1:
+        factors.group.barrier()  # other warps may still be loading from the only buffer
+    pieces = factors.advance((carried.lhs_pieces, carried.rhs_pieces), next_step)
+    upcoming = factors.load(next_step, 0)
+    return _Carried(factors.multiply(*fragments, sums), *upcoming, *pieces)
+
+
+class _Factors:
+    """A and B, which take each step together."""
+
     def __init__(self, group: Workgroup) -> None:
         self.group, self.plan = group, group.plan
         self.lhs, self.rhs = Factor(group, self.plan.product.lhs, "AOp"), Factor(group, self.plan.product.rhs, "BOp")
-        self.pieces = [(factor, piece) for factor in (self.lhs, self.rhs) for piece in factor.pieces]
-        self.rounds = self.plan.tile["k"] // FRAGMENT
 
-    def fill(self, sums: Sums) -> _Carried:
-        fetched, initial = [factor.fetch(piece, 0) for factor, piece in self.pieces], sums.start()
-        self._refetch(fetched, range(len(fetched)), 0, self._later(0, by=1))
+    def fetch(self, step: Mixed) -> tuple[Values, Values]:
+        return self.lhs.fetch(step), self.rhs.fetch(step)
+
+    def advance(self, pieces: tuple[Values, Values], step: Mixed) -> tuple[Values, Values]:
+        """Makes the tiles of `step` ready for all warps, and gives the pieces of the step after it."""
+        self.lhs.stage(pieces[0], step)
+        self.rhs.stage(pieces[1], step)
+        following = self.fetch(self.group.least([STEP + 1, self.plan.steps - 1], step))
         self.group.barrier()
-        return _Carried(initial, *self._load(0, 0), fetched)
+        return following
 
-    def step(self, carried: _Carried, step: Mixed, buffer: int) -> _Carried:
-        """The last steps prepare for ones that never come. That costs little, and keeps branches out of the loop."""
-        sums, fetched, fragments = carried.sums, list(carried.fetched), (carried.lhs_fragments, carried.rhs_fragments)
-        next_buffer, wanted = (buffer + 1) % self.plan.buffers, self._later(step, by=2)
-        for round in range(self.rounds - 1):
-            upcoming = self._load(buffer, round + 1)
-            self._refetch(fetched, self._due(round), next_buffer, wanted)
-            sums, fragments = self._multiply(*fragments, sums), upcoming
-        if next_buffer == buffer:
-            self.group.barrier()  # other warps may still be loading from it
-        self._refetch(fetched, self._due(self.rounds - 1), next_buffer, wanted)
-        self.group.barrier()
-        upcoming = self._load(next_buffer, 0)
-        return _Carried(self._multiply(*fragments, sums), *upcoming, fetched)
+    def load(self, step: Mixed, depth: int) -> tuple[Values, Values]:
+        return self.lhs.load(step, depth), self.rhs.load(step, depth)
 
-    def _due(self, round: int) -> range:
-        """The pieces to stage in a round. A burst of them would hold up the multiplications, so with two buffers
-        they are spread over the rounds before the barrier.
-        """
-        count, last = len(self.pieces), self.rounds - 1
-        if self.plan.buffers == 1 or last == 0:
-            return range(count if round == last else 0)
-        return range(count * round // last, min(count * (round + 1) // last, count))
-
-    def _later(self, step: Mixed, by: int) -> Value:
-        return self.group.least([STEP + by, self.plan.steps - 1], step)
-
-    def _refetch(self, fetched: list[Value], positions: range, buffer: int, step: Value) -> None:
-        """Stages some of the fetched pieces, and replaces them with those of `step`."""
-        for position in positions:
-            factor, piece = self.pieces[position]
-            factor.stage(fetched[position], piece, buffer)
-            fetched[position] = factor.fetch(piece, step)
-
-    def _load(self, buffer: int, round: int) -> tuple[Values, Values]:
-        return self.lhs.load(buffer, round * FRAGMENT), self.rhs.load(buffer, round * FRAGMENT)
-
-    def _multiply(self, lhs_fragments: Values, rhs_fragments: Values, sums: Values) -> Values:
+    def multiply(self, lhs_fragments: Values, rhs_fragments: Values, sums: Values) -> Values:
         layouts: dict[str, Any] = {"a_transpose": self.lhs.is_transposed, "b_transpose": self.rhs.is_transposed}
         pairs = zip(itertools.product(lhs_fragments, rhs_fragments), sums, strict=True)
         return [self.group.builder.value(gpu.SubgroupMmaCompute(*pair, total, **layouts)) for pair, total in pairs]
