@@ -1,3 +1,4 @@
+import os
 import random
 import shlex
 import signal
@@ -174,3 +175,13 @@ def test_wrong_requests(reduce, arguments, message):
 def test_output_never_replaces_the_input(reduce, tmp_path):
     (tmp_path / "link").symlink_to("in $(put).mlir")
     assert "would replace the input" in reduce("broken", "-o", tmp_path / "link").stderr
+
+
+def test_progress_shows_only_on_a_terminal(reduce, tmp_path):
+    (tmp_path / "lines.mlir").write_text("// fine\nbroken\n")
+    screen, terminal = os.openpty()
+    subprocess.run([*REDUCE, tmp_path / "lines.mlir"], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    assert b"2 lines after 1 run; dropping lines" in os.read(screen, 4096)
+    assert "dropping" not in reduce("// fine\nbroken\n").stderr
+    os.close(screen)
+    os.close(terminal)
