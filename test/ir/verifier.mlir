@@ -90,8 +90,11 @@ func.func @operand_count(%x: i32) {
 
 // -----
 
-// expected-error @below {{result types (i8) differ from the inferred (i32)}}
-%x = "arith.constant"() <{value = 1 : i32}> : () -> i8
+func.func @inferred_type(%v: vector<2xf32>) {
+  // expected-error @below {{result types (vector<2xf32>) differ from the inferred (vector<3xf32>)}}
+  %x = "vector.shuffle"(%v, %v) <{mask = array<i64: 0, 1, 2>}> : (vector<2xf32>, vector<2xf32>) -> vector<2xf32>
+  return
+}
 
 // -----
 
