@@ -11,7 +11,7 @@ from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.values import Datum
-from pyopt.ir.shaped import MemRefType, compatible_shapes
+from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
 
 
 @meaning
@@ -37,6 +37,14 @@ def _shape(op: hal.InterfaceBindingSubspan, type: MemRefType, frame: Frame, avai
         raise Unsupported(op, "has no meaning yet for a part of a buffer with a layout, or with several open sizes")
     rest = available // math.prod(size or 1 for size in type.shape)
     return resolve_shape(type.shape, frame.integers(op.dynamic_sizes) or [rest])
+
+
+@meaning
+def tensor_cast(op: hal.TensorCast, frame: Frame) -> Datum:
+    """A buffer view is held as the array of its tensor."""
+    if not isinstance(op.source.type, TensorType):
+        raise Unsupported(op, "has no meaning yet from a buffer view")
+    return frame[op.source]
 
 
 @meaning
