@@ -74,19 +74,19 @@ def count_outcomes(path: Path) -> Counter[str]:
     settings, counts = settings_of(path), Counter[str]()
     pipeline = Pipeline(settings)
     chunks, edition, _ = read_chunks(read_source(str(path)), settings)
-    with using_edition(edition):
-        for chunk in chunks:
-            try:
-                if isinstance(chunk.content, CompileError):
-                    raise chunk.content
+    for chunk in chunks:
+        try:
+            if isinstance(chunk.content, CompileError):
+                raise chunk.content
+            with using_edition(edition):
                 start = time.process_time()
                 for name, verdict in verdicts_in(chunk.content, pipeline):
                     counts[verdict.outcome] += 1
                     seconds, start = time.process_time() - start, time.process_time()
                     if verdict.reasons or seconds > SLOW:
                         print(f"  {path.name}: {name}: {verdict.outcome} ({seconds:.1f} s)", *verdict.reasons, sep="; ")
-            except CompileError:
-                counts["chunks rejected"] += 1
+        except CompileError:
+            counts["chunks rejected"] += 1
     return counts
 
 

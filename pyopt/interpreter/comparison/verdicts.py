@@ -117,7 +117,7 @@ def _search(
 
 
 def _is_all_poison(seen: dict[str, Seen]) -> bool:
-    values = [it.value for name, it in seen.items() if name != CALLS]
+    values = [it.value for name, it in seen.items() if name != CALLS and np.size(it.value)]
     return bool(values) and all(isinstance(item, Poison) for value in values for item in np.asarray(value).flat)
 
 

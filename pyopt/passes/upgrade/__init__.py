@@ -10,6 +10,7 @@ becomes
 
 Passes before it see the input's edition. Passes after it, the verifier and the printer see MLIR 22, so it
 runs on the top-level op only. An op that has no successor is an error. IREE's own ops stay as they are.
+The successor of `linalg.conv` adds its products in another order, so its floats may round differently.
 """
 
 from pyopt.editions import LATEST, current_edition, switch_edition
@@ -21,7 +22,7 @@ from pyopt.rewrite.upgrading import Upgrader
 _IREE_DIALECTS = ("flow", "hal", "iree", "iree_linalg_ext", "shapex", "util")
 
 
-@define_pass("Upgrade")
+@define_pass("Upgrade", reorders=True)
 def run(op: Op) -> None:
     if op.parent:
         raise op.error("can't be upgraded alone; run 'upgrade' on the top-level op")
