@@ -64,6 +64,15 @@ def _constants_go_right(op: Op) -> Op | None:
     return None if op.operands == before else op
 
 
+def skip_inner_cast(op: Op, inner: Op) -> Value | Op:
+    """The fold for a cast of a cast, where one cast does for both."""
+    source = inner.operands[0]
+    if source.type is op.result.type:
+        return source
+    op.set_operand(0, source)
+    return op
+
+
 def materialize(builder: Builder, op: Op, folded: Sequence[Value | Attribute]) -> list[Value]:
     """Values for what `op` folded to."""
     return [

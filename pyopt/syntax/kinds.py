@@ -79,6 +79,15 @@ class IntegerKind(Kind[int]):
         return spell_number(attribute.value, self.type)
 
 
+class _AlignmentKind(IntegerKind):
+    def __init__(self) -> None:
+        super().__init__(i64, least=1)
+        self.summary = "i64 attribute whose value is a positive power of two"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, IntegerAttr) and super().accepts(attribute) and attribute.value.bit_count() == 1
+
+
 class _BoolKind(Kind[bool]):
     summary = "bool attribute"
 
@@ -262,3 +271,4 @@ OffsetsKind, SizesKind = ExtentsKind(), ExtentsKind(old_marker=-1)
 BoolKind, UnitKind = _BoolKind(), _UnitKind()
 StringKind, SymbolNameKind, FlatRefKind = _StringKind(), _SymbolNameKind(), _FlatRefKind()
 AnyTypeKind = TypeKind(Type, "any type")
+AlignmentKind = _AlignmentKind()

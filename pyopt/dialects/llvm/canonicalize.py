@@ -8,7 +8,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, ScalarType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
 
 
 def _integer(value: Value) -> IntegerAttr | None:
@@ -65,10 +65,7 @@ def cast_to_own_type(op: llvm.Bitcast | llvm.AddrSpaceCast) -> Folded:
     inner = op.source.owner
     if not isinstance(inner, type(op)) or inner is op:
         return None
-    if inner.source.type is op.result.type:
-        return inner.source
-    op.source = inner.source
-    return op
+    return skip_inner_cast(op, inner)
 
 
 @folder

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects.memref.allocation import AlignmentKind
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, compatible_shapes
 from pyopt.ir.traits import element_of
-from pyopt.syntax.kinds import BoolKind, I32Kind
+from pyopt.syntax.kinds import AlignmentKind, BoolKind, I32Kind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import (
@@ -20,25 +20,13 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
-from pyopt.ir.types import Type, i64, spell_types
+from pyopt.ir.types import Type, spell_types
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import IntegerKind
+from pyopt.syntax.kinds import AlignmentKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.result_names import named
-
-
-class _AlignmentKind(IntegerKind):
-    def __init__(self) -> None:
-        super().__init__(i64, least=1)
-        self.summary = "i64 attribute whose value is a positive power of two"
-
-    def accepts(self, attribute: Attribute) -> bool:
-        return isinstance(attribute, IntegerAttr) and super().accepts(attribute) and attribute.value.bit_count() == 1
-
-
-AlignmentKind = _AlignmentKind()
 
 
 def symbol_count(type: MemRefType) -> int:

@@ -1,6 +1,5 @@
 """Buffers that live as long as the program."""
 
-from pyopt.dialects.memref.allocation import AlignmentKind
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.elements import ElementsAttr
@@ -11,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import AnyKind, FlatRefKind, StringKind, SymbolNameKind, TypeKind, UnitKind
+from pyopt.syntax.kinds import AlignmentKind, AnyKind, FlatRefKind, StringKind, SymbolNameKind, TypeKind, UnitKind
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 

@@ -10,7 +10,7 @@ from pyopt.ir.elements import DenseAttr, number_attr, splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
 from pyopt.rewrite.patterns import canonicalization
 
 # What an op gives for two integers, or `None` where that is undefined.
@@ -160,10 +160,7 @@ def decided_select(op: spirv.Select) -> Folded:
 def bitcast_of_bitcast(op: spirv.Bitcast) -> Folded:
     if not isinstance(inner := op.source.owner, spirv.Bitcast):
         return None
-    if inner.source.type is op.result.type:
-        return inner.source
-    op.source = inner.source
-    return op
+    return skip_inner_cast(op, inner)
 
 
 @folder

@@ -2,25 +2,14 @@
 
 from pyopt.dialects.vector.shapes import MaskVector, ProperVector
 from pyopt.editions import Change
-from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.constraints import AnyInteger, AnyVector, Index, RankedMemRef, RankedTensor
 from pyopt.ir.fields import operand, optional_attribute, optional_result, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
-from pyopt.ir.types import i64
-from pyopt.syntax.kinds import BoolKind, IntegerKind
+from pyopt.syntax.kinds import AlignmentKind, BoolKind
 
 LOAD_AND_STORE = Change("2021-02-12", "vector.load and vector.store")
-
-
-class _AlignmentKind(IntegerKind):
-    def __init__(self) -> None:
-        super().__init__(i64, least=1)
-        self.summary = "i64 attribute whose value is a power of two"
-
-    def accepts(self, attribute: Attribute) -> bool:
-        return super().accepts(attribute) and isinstance(attribute, IntegerAttr) and attribute.value.bit_count() == 1
 
 
 _FixedMask = MaskVector.where("fixed-length vector of i1 values", lambda type: not type.is_scalable)
@@ -36,7 +25,7 @@ class Access(Op):
 
     base: Value[ShapedType]
     indices: tuple[Value, ...]
-    alignment = optional_attribute(_AlignmentKind())
+    alignment = optional_attribute(AlignmentKind)
 
     def verify_access(self, vector: VectorType) -> None:
         if self.base.type.element is not vector.element:

@@ -11,7 +11,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
-from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure, written_name
+from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure
 from pyopt.rewrite.conversion.rewriter import ConversionRewriter
 from pyopt.rewrite.conversion.target import ConversionTarget
 from pyopt.rewrite.conversion.types import TypeConverter
@@ -137,7 +137,7 @@ class _Conversion:
             verdict = self.target.verdict(op)
             if verdict is not True and (attempts := self._legalize(op)) is not None:
                 reasons = [verdict.reason] if isinstance(verdict, Refusal) else [reason for _, reason in attempts]
-                return f"it gives '{written_name(op)}', which is not legal" + "".join(f": {it}" for it in reasons[:1])
+                return f"it gives '{op.written_name}', which is not legal" + "".join(f": {it}" for it in reasons[:1])
         return None
 
 

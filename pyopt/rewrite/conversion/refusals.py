@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyopt.editions import current_edition
-from pyopt.editions.names import spell_name
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic, report
 from pyopt.support.explanations import is_explaining
@@ -23,18 +21,14 @@ class Attempt(NamedTuple):
 
 def explain(op: Op, attempts: Sequence[Attempt]) -> None:
     if attempts and is_explaining():
-        report(_add_notes(Diagnostic("remark", op.location, f"'{written_name(op)}' was not converted"), attempts))
+        report(_add_notes(Diagnostic("remark", op.location, f"'{op.written_name}' was not converted"), attempts))
 
 
 def failure(op: Op, attempts: Sequence[Attempt], is_illegal: bool) -> CompileError:
     clause = " that was explicitly marked illegal" if is_illegal else ""
-    error = CompileError(op.location, f"failed to legalize operation '{written_name(op)}'{clause}", op=op)
+    error = CompileError(op.location, f"failed to legalize operation '{op.written_name}'{clause}", op=op)
     _add_notes(error.diagnostic, attempts)
     return error
-
-
-def written_name(op: Op) -> str:
-    return spell_name(op.name, current_edition())
 
 
 def _add_notes(diagnostic: Diagnostic, attempts: Sequence[Attempt]) -> Diagnostic:

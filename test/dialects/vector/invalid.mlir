@@ -457,7 +457,7 @@ func.func @load_stride(%m: memref<4xf32, strided<[2]>>, %i: index) {
 // -----
 
 func.func @load_alignment(%m: memref<4xf32>, %i: index) {
-  // expected-error @below {{attribute 'alignment' failed to satisfy constraint: i64 attribute whose value is a power of two}}
+  // expected-error @below {{attribute 'alignment' failed to satisfy constraint: i64 attribute whose value is a positive power of two}}
   %0 = vector.load %m[%i] {alignment = 3} : memref<4xf32>, vector<4xf32>
   return
 }

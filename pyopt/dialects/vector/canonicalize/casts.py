@@ -14,7 +14,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type, f16, f32
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
 from pyopt.rewrite.patterns import canonicalization
 
 
@@ -71,10 +71,7 @@ def shape_cast_of_reshaped(op: ShapeCast) -> Folded:
         return None
     if isinstance(inner, Transpose) and not _keeps_lane_order(inner):
         return None
-    if inner.source.type is op.result.type:
-        return inner.source
-    op.source = inner.source
-    return op
+    return skip_inner_cast(op, inner)
 
 
 @folder
@@ -120,10 +117,7 @@ def bitcast_of_bitcast(op: BitCast) -> Folded:
     inner = op.source.owner
     if not isinstance(inner, BitCast):
         return None
-    if inner.source.type is op.result.type:
-        return inner.source
-    op.source = inner.source
-    return op
+    return skip_inner_cast(op, inner)
 
 
 @folder
