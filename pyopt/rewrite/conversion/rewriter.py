@@ -47,6 +47,11 @@ class ConversionRewriter(Rewriter, Generic[Types]):
     def converted_all(self, values: Iterable[Value]) -> list[Value]:
         return list(map(self.converted, values))
 
+    def _latest(self, value: Value) -> Value:
+        while value in self._replacements:
+            value = self._replacements[value]
+        return value
+
     def _as_type(self, value: Value, type: Type) -> Value:
         """The latest stand-in for `value` that has `type`. One is made, just after the definition, if need be."""
         fitting = value if value.type is type and value not in self._replacements else None
@@ -74,10 +79,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
 
     def replace_uses(self, old: Value, new: Value) -> None:
         """`new` may have another type. Users that stay unconverted get a cast back."""
-        latest = new
-        while latest in self._replacements:
-            latest = self._replacements[latest]
-        if latest is old:
+        if self._latest(new) is old:
             raise Refused("a value would stand for itself")
         self._replacements[old] = new
 
@@ -216,7 +218,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
         for old in self._replacements:
             if old.users:
                 self.location = old.location
-                old.replace_uses(self._as_type(old, old.type))
+                old.replace_uses(self._as_type(self._latest(old), old.type))  # the ones between are gone
         reconcile_casts([op for op in self._created if op.name == CAST and op.parent])
 
 

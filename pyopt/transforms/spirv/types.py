@@ -78,7 +78,9 @@ class SpirvTypeConverter(TypeConverter):
         array: Type
         if memref.is_static:
             bits = _span(memref) * self._element_bits(memref)
-            array = spirv.ArrayType(element, -(-bits // spirv.total_bits(element)), stride)
+            if (length := -(-bits // spirv.total_bits(element))) >= 1 << 32:
+                raise Refused(f"'{memref}' has too many elements for a SPIR-V array")
+            array = spirv.ArrayType(element, length, stride)
         else:
             array = element if self.is_opencl else spirv.RuntimeArrayType(element, stride)
         pointee = array if self.is_opencl else spirv.StructType((array,), (0,) * is_explicit)

@@ -124,3 +124,13 @@ func.func @masked(%v: vector<2xi32>, %mask: vector<2xi1>) -> i32 {
   %r = vector.mask %mask { vector.reduction <add>, %v : vector<2xi32> into i32 } : vector<2xi1> -> i32
   return %r : i32
 }
+
+// -----
+
+!huge = memref<4294967296xf32, #spirv.storage_class<Workgroup>>
+func.func @too_long_for_an_array(%m: !huge, %i: index) {
+  // expected-remark @+2 {{was not converted}}
+  // expected-note @+1 {{has too many elements for a SPIR-V array}}
+  %0 = vector.load %m[%i] : !huge, vector<4xf32>
+  return
+}

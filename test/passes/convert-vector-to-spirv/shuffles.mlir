@@ -87,3 +87,16 @@ func.func @slices_of_one_lane(%v: vector<4xf32>, %w: vector<3xf32>) -> vector<3x
   %r = vector.insert_strided_slice %part, %w {offsets = [1], strides = [1]} : vector<1xf32> into vector<3xf32>
   return %r : vector<3xf32>
 }
+
+// -----
+
+// The transpose folds to a value that has itself been replaced, by one of another type.
+// CHECK-LABEL: func.func @fold_to_a_widened_value
+//       CHECK:   %[[WIDE:.+]] = spirv.CompositeConstruct {{.*}} -> vector<2xui32>
+//       CHECK:   %[[NARROW:.+]] = builtin.unrealized_conversion_cast %[[WIDE]]
+//       CHECK:   return %[[NARROW]]
+func.func @fold_to_a_widened_value(%a: ui8, %b: ui8) -> vector<2xui8> {
+  %v = vector.from_elements %a, %b : vector<2xui8>
+  %t = vector.transpose %v, [0] : vector<2xui8> to vector<2xui8>
+  return %t : vector<2xui8>
+}
