@@ -97,6 +97,8 @@ class View(NamedTuple):
 
     def addresses(self) -> Array:
         """The address of each element, in the view's shape."""
+        if 0 in self.shape:  # its offset and strides may be anything
+            return np.zeros(self.shape, int)
         addresses = np.full((), self.offset)
         for size, stride in zip(self.shape, self.strides, strict=True):
             addresses = addresses[..., None] + np.arange(size) * stride
@@ -109,6 +111,7 @@ class View(NamedTuple):
         self.buffer.write(op, stamp, self.address(op, indices), value)
 
     def read_all(self, op: Op, stamp: Stamp | None) -> Array:
+        check_size(op, [max(size, 1) for size in self.shape])
         array: Array = self.buffer.read(op, stamp, self.addresses())
         return array
 

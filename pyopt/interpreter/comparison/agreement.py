@@ -8,6 +8,7 @@ import numpy as np
 
 from pyopt.dialects import gpu
 from pyopt.interpreter.faults import Poison
+from pyopt.interpreter.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
@@ -44,6 +45,8 @@ def loosely_rounded(ops: Iterable[Op]) -> list[Type]:
 def _agrees(old: Datum, new: Datum, slack: float) -> bool:
     if isinstance(old, Poison) or isinstance(new, Poison):
         return isinstance(old, Poison)
+    if isinstance(old, Pointer) and isinstance(new, Pointer):
+        return old.offset == new.offset  # each run has buffers of its own
     if not (isinstance(old, float) and isinstance(new, float)):
         return bool(old == new)
     if math.isnan(old) or math.isnan(new):
