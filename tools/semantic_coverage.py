@@ -21,7 +21,7 @@ from pyopt.driver.command import REQUESTS
 from pyopt.driver.output import read_source
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Settings
-from pyopt.editions import using_edition
+from pyopt.editions import current_edition, using_edition
 from pyopt.interpreter.comparison import (
     EXACT,
     REORDERED,
@@ -59,12 +59,13 @@ def settings_of(path: Path) -> Settings:
 
 def verdicts_in(root: Op, pipeline: Pipeline) -> Iterator[tuple[str, Verdict]]:
     verify(root)
+    edition = current_edition()
     before, finder = functions_by_name(root.clone()), ToleranceFinder()
     PassManager([finder]).run(pipeline.for_root(root).items, root)
     after = functions_by_name(root)
     for name, function in before.items():
         if name in after:
-            yield name, compare_functions(function, after[name], finder.tolerance, EFFORT)
+            yield name, compare_functions(function, after[name], finder.tolerance, EFFORT, edition)
         else:
             yield name, Verdict("not checked", ["only the original defines it"])
 

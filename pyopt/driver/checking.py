@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.settings import Settings
-from pyopt.editions import using_edition
+from pyopt.editions import Edition, current_edition, using_edition
 from pyopt.interpreter.comparison import (
     EXACT,
     QUICK,
@@ -32,8 +32,10 @@ class SemanticsChecker(Observer):
     def __init__(self, mode: str) -> None:
         self.mode = mode
         self._twins: dict[Op, Op] = {}
+        self._edition: Edition | None = None  # before the pass, which may switch it
 
     def before_pass(self, definition: Pass, op: Op) -> None:
+        self._edition = current_edition()
         if op not in self._twins:
             root = [op, *op.ancestors()][-1]
             self._twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
@@ -45,7 +47,7 @@ class SemanticsChecker(Observer):
         before = [self._twins[it] for it in after]
         functions = functions_by_name(*after) | functions_by_name(*before)
         tolerance, effort = REORDERED if definition.reorders else EXACT, QUICK if self.mode == "quick" else THOROUGH
-        for name, verdict in compare_modules(before, after, tolerance, effort).items():
+        for name, verdict in compare_modules(before, after, tolerance, effort, self._edition).items():
             location = functions[name].location
             if verdict.outcome == "different":
                 error = CompileError(location, f"pass '{definition.name}' changed what {name} computes")
@@ -70,8 +72,8 @@ class SemanticsChecker(Observer):
         self._twins.update(zip(op.walk(), copy.walk(), strict=True))
 
 
-def read_roots(path: str, settings: Settings) -> Sequence[Op]:
-    """The verified top-level op of each chunk of a file."""
+def read_roots(path: str, settings: Settings) -> tuple[Sequence[Op], Edition]:
+    """The verified top-level op of each chunk of a file, and the file's edition."""
     chunks, edition, _ = read_chunks(read_source(path), settings)
     roots = []
     for chunk in chunks:
@@ -80,16 +82,17 @@ def read_roots(path: str, settings: Settings) -> Sequence[Op]:
         with using_edition(edition):
             verify(chunk.content)
         roots.append(chunk.content)
-    return roots
+    return roots, edition
 
 
 def compare_files(original: str, changed: str, output: str, settings: Settings, tolerance: float) -> bool:
     """Prints a verdict for each function, and says whether all are the same."""
     if settings.requests:
         raise UsageError("--equivalent-to runs no passes; to check those, use --check-semantics")
-    roots = read_roots(original, settings), read_roots(changed, settings)
-    verdicts = compare_modules(*roots, Tolerance(tolerance))
-    before, after = (functions_by_name(*side) for side in roots)
+    (old_roots, old_edition), (new_roots, new_edition) = read_roots(original, settings), read_roots(changed, settings)
+    with using_edition(new_edition):
+        verdicts = compare_modules(old_roots, new_roots, Tolerance(tolerance), edition=old_edition)
+    before, after = functions_by_name(*old_roots), functions_by_name(*new_roots)
     for name, function in after.items():
         is_by_product = function.sym_name.startswith("_mlir_ciface_") or f"@{LOWERED_PREFIX}" in name  # of a lowering
         if function.is_public and name not in before and not is_by_product:

@@ -12,6 +12,7 @@ from pyopt.driver.checking import read_roots
 from pyopt.driver.devices import TARGETS, run_on_target
 from pyopt.driver.output import write_output
 from pyopt.driver.settings import Settings
+from pyopt.editions import using_edition
 from pyopt.interpreter.bindings import bindings_of
 from pyopt.interpreter.comparison import functions_by_name
 from pyopt.interpreter.comparison.grids import grid_for
@@ -58,7 +59,8 @@ def run_file(
         raise UsageError(f"there is no device '{device}'; there are: interpreter, {', '.join(TARGETS)}")
     if device == "interpreter" and (options or benchmark):
         raise UsageError("--pipeline-options and --benchmark need a --device other than the interpreter")
-    function = _choose(functions_by_name(*read_roots(path, Settings())), name)
+    roots, edition = read_roots(path, Settings())
+    function = _choose(functions_by_name(*roots), name)
     types = {f"argument {position}": type for position, type in enumerate(function.signature.inputs)}
     types |= {key: binding.type for key, binding in bindings_of(function).items()}
     if len(texts) != len(types):
@@ -69,7 +71,8 @@ def run_file(
         for (key, type), text in zip(types.items(), texts, strict=True)
     }
     if device == "interpreter":
-        (results, after), timing = _interpret(function, inputs), ""
+        with using_edition(edition):
+            (results, after), timing = _interpret(function, inputs), ""
     else:
         results, after, timing = run_on_target(TARGETS[device], function, list(inputs.values()), options, benchmark)
     outputs = {f"result{at}": pair for at, pair in enumerate(zip(function.signature.results, results, strict=False))}

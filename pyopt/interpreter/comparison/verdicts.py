@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pyopt.dialects import memref
+from pyopt.editions import Edition, current_edition, using_edition
 from pyopt.interpreter import abi
 from pyopt.interpreter.comparison.agreement import EXACT, Tolerance, brief, disagreement, loosely_rounded
 from pyopt.interpreter.comparison.matching import dependencies, functions_by_name, lowered_in_place_of, structure
@@ -42,23 +43,34 @@ class Verdict(NamedTuple):
 
 
 def compare_modules(
-    original: Op | Sequence[Op], changed: Op | Sequence[Op], tolerance: Tolerance = EXACT, effort: Effort = THOROUGH
+    original: Op | Sequence[Op],
+    changed: Op | Sequence[Op],
+    tolerance: Tolerance = EXACT,
+    effort: Effort = THOROUGH,
+    edition: Edition | None = None,
 ) -> dict[str, Verdict]:
     """A verdict for each function of the original. A private one that is gone is checked through its callers."""
     before, after = (functions_by_name(*[it] if isinstance(it, Op) else it) for it in (original, changed))
     verdicts = {}
     for name, function in before.items():
         if name in after:
-            verdicts[name] = compare_functions(function, after[name], tolerance, effort)
+            verdicts[name] = compare_functions(function, after[name], tolerance, effort, edition)
         elif function.is_public:
             verdicts[name] = Verdict("not checked", ["only the original defines it"])
     return verdicts
 
 
 def compare_functions(
-    original: FunctionLike, changed: FunctionLike, tolerance: Tolerance = EXACT, effort: Effort = THOROUGH
+    original: FunctionLike,
+    changed: FunctionLike,
+    tolerance: Tolerance = EXACT,
+    effort: Effort = THOROUGH,
+    edition: Edition | None = None,
 ) -> Verdict:
-    """Whether `changed` does what `original` does, wherever that is defined. Equal text needs no run."""
+    """Whether `changed` does what `original` does, wherever that is defined. Equal text needs no run.
+
+    `edition` is the original's, if that is not the current one. A few old words have changed their meaning.
+    """
     symbols, changed = Symbols(), lowered_in_place_of(original, changed)
     before, after = dependencies(original, symbols), dependencies(changed, symbols)
     if not effort.always_runs and list(map(structure, before)) == list(map(structure, after)):
@@ -69,7 +81,7 @@ def compare_functions(
         tolerance = tolerance._replace(inexact=(*inexact, *abi.widened_floats(original.signature, changed)))
         with np.errstate(all="ignore"):
             globals = [_globals(it, names, symbols) for it in (original, changed)]
-            return _search(original, changed, tolerance, effort, globals)
+            return _search(original, changed, tolerance, effort, globals, edition or current_edition())
     except Unsupported as obstacle:
         return Verdict("not checked", [obstacle.diagnostic.message])
 
@@ -84,6 +96,7 @@ def _search(
     tolerance: Tolerance,
     effort: Effort,
     globals: Sequence[dict[str, memref.Global]],
+    edition: Edition,
 ) -> Verdict:
     hints, passed, spent, longest, excuse = Hints(original), 0, 0, 0, ""
     limits = Limits(abi.narrows_index(original.signature, changed), moderate_floats=tolerance != EXACT)
@@ -94,7 +107,8 @@ def _search(
         second = Machine(effort.changed_steps)
         try:
             trial = Trial(original, Sampler(hints, number, limits))
-            expected = trial.run(original, first, globals[0])
+            with using_edition(edition):
+                expected = trial.run(original, first, globals[0])
         except (Undefined, OverLimit) as fault:
             prefix = "the original is undefined on every input tried: " if isinstance(fault, Undefined) else ""
             excuse = excuse or prefix + fault.diagnostic.message

@@ -11,7 +11,7 @@ from pyopt.interpreter.faults import Poison, Undefined
 from pyopt.interpreter.gathering import load_vector, move_run, store_vector
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.values import Datum
+from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineVariable, compute
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
@@ -32,13 +32,13 @@ def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Seque
     if not isinstance(expression, AffineBinary):
         return expression.constant
     left, right = _exact(op, expression.left, dims, symbols), _exact(op, expression.right, dims, symbols)
-    if expression.operator not in ("+", "*"):
+    if divides := expression.operator not in ("+", "*"):
         left, right = _fitting(op, left), _fitting(op, right)
     if isinstance(left, Poison) or isinstance(right, Poison):
         return left if isinstance(left, Poison) else right
-    if (value := compute(expression.operator, left, right)) is None:
+    if divides and right <= 0:
         raise Undefined(op, f"has a divisor that is not positive, on the operands {[*dims, *symbols]}")
-    return value
+    return compute(expression.operator, left, right)
 
 
 def _fitting(op: Op, value: Datum) -> Datum:
@@ -88,8 +88,11 @@ def linearize(op: affine.LinearizeIndex, frame: Frame) -> Datum:
         bound = None if stated is None else frame.integer(stated)
         if op.disjoint and not 0 <= digit < (math.inf if bound is None else bound):
             return Poison(op, f"the digit {digit} is not within its bound, as 'disjoint' promises")
-        linear = linear * (bound or 0) + digit
-    return wrap(linear, index)
+        scaled = linear * (bound or 0)
+        linear = scaled + digit
+        if poison := first_poison(_fitting(op, scaled)) or first_poison(_fitting(op, linear)):
+            return poison
+    return linear
 
 
 def _trips(op: Op, frame: Frame, lower: BoundMap, upper: BoundMap, step: int) -> range:

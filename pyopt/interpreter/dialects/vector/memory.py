@@ -38,7 +38,12 @@ def _transferred_lanes(op: vector.Transfer, frame: Frame, view: View) -> _Lanes:
         raise Unsupported(op, "changes the type of the elements, which the interpreter doesn't run")
     axes = op.axes
     shape = op.vector_type.shape[: len(axes)]
-    subscripts = gathering.block_at(frame.integers(op.indices), shape, axes)
+    start = frame.integers(op.indices)
+    if min(start, default=0) < 0:
+        raise Undefined(op, f"is out of bounds: it starts at {start}, and only the far end is padded")
+    if max(start, default=0) + max(shape, default=0) > 1 << 63:
+        raise Undefined(op, f"starts at {start}, so the index of its last lane overflows")
+    subscripts = gathering.block_at(start, shape, axes)
     unsure = [axis for axis, is_sure in zip(axes, op.in_bounds, strict=True) if axis is not None and not is_sure]
     moved = gathering.is_inside(view, subscripts, unsure) & _in_vector_order(set_lanes(op, frame, op.mask), axes)
     return view, subscripts, np.broadcast_to(moved, shape)
