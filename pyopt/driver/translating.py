@@ -19,7 +19,8 @@ from pyopt.transforms.spirv.binary import serialize
 def write_spirv(path: str, output: str, name: str | None) -> None:
     if output == "-" and sys.stdout and sys.stdout.isatty():
         raise UsageError("a SPIR-V binary would garble the terminal; use -o FILE or a pipe")
-    modules = [module for root in read_roots(path, Settings()) for module in root.walk(spirv.Module)]
+    roots, _ = read_roots(path, Settings())
+    modules = [module for root in roots for module in root.walk(spirv.Module)]
     write_output(output, serialize(_choose_spirv(modules, name)))
 
 
@@ -51,7 +52,8 @@ def write_ptx(path: str, output: str, name: str | None, architecture: str | None
 
 
 def _device_modules(path: str, name: str | None) -> Sequence[Op]:
-    modules = [module for root in read_roots(path, Settings()) for module in llvm_ir.device_modules(root)]
+    roots, _ = read_roots(path, Settings())
+    modules = [module for root in roots for module in llvm_ir.device_modules(root)]
     if name is None:
         return modules
     name = name.removeprefix("@")

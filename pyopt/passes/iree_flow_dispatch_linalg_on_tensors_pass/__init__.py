@@ -43,7 +43,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.tiling import Tileable
-from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import detach_sizes, emit_body
+from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import detach_sizes, emit_body, is_empty
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.captures import isolate
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import is_root, partitioned_loops
 from pyopt.rewrite.greedy import apply_greedily
@@ -79,7 +79,7 @@ def _is_work(op: Op) -> bool:
 def _dispatch(op: Any) -> None:
     builder = Builder.before(op)
     workload: list[Mixed] = [1] * flow.GRID_RANK
-    if is_root(op):
+    if is_root(op) and not is_empty(op):
         ranges = op.loop_ranges(builder)
         for axis, loop in enumerate(reversed(partitioned_loops(op))):
             workload[axis] = ranges[loop].upper

@@ -73,7 +73,7 @@ def _emit_start(builder: Builder, body: Body, output: Value[Any], target: Value,
 def _emit_work(op: Op, targets: Sequence[Value]) -> None:
     if is_root(op):
         set_marker(op, WORKGROUP)
-        if (loops := partitioned_loops(op)) and not _is_empty(op):
+        if (loops := partitioned_loops(op)) and not is_empty(op):
             _store_tiles(_distribute(op, loops), targets)
             return
     builder = Builder.after(op)
@@ -81,7 +81,7 @@ def _emit_work(op: Op, targets: Sequence[Value]) -> None:
         builder.add(flow.DispatchTensorStore.build(result, target))
 
 
-def _is_empty(root: Tileable) -> bool:
+def is_empty(root: Tileable) -> bool:
     """An op with a loop of no trips has no tiles."""
     return any(loop.upper == 0 for loop in root.loop_ranges(Builder.before(root)))
 
