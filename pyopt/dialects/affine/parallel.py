@@ -72,7 +72,7 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
         check_operand_count(self, self.operands, self.lower_map.inputs + self.upper_map.inputs, "maps")
         if len(self.reductions) != len(self.results):
             raise self.error("a reduction must be specified for each output")
-        if current_edition().has(CHECKED_REDUCTIONS) and not all(map(_can_reduce, self.reductions, self.result_types)):
+        if current_edition().has(CHECKED_REDUCTIONS) and not all(map(can_reduce, self.reductions, self.result_types)):
             raise self.error("result type cannot match reduction attribute")
 
     def verify_in_context(self) -> None:
@@ -121,7 +121,7 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
         return f"{text} {printer.region(self.body, arguments=False)}{attributes}"
 
 
-def _can_reduce(reduction: str, type: Type) -> bool:
+def can_reduce(reduction: str, type: Type) -> bool:
     if reduction in ("addf", "mulf", "maximumf", "minimumf"):
         return isinstance(type, FloatType)
     if reduction in ("addi", "muli", "andi", "ori"):

@@ -1,6 +1,6 @@
 """Brings old affine ops up to date. A loop's index could once stand in the place of a symbol."""
 
-from pyopt.dialects.affine import Access, Apply
+from pyopt.dialects.affine import Access, Apply, Parallel, can_reduce
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.composition import tidy
 from pyopt.dialects.affine.validity import is_only_dimension, scope_of
@@ -23,6 +23,15 @@ def dimension_as_symbol_in_subscript(op: Access) -> bool:
         return False
     op.map, op.indices = tidy(op.subscripts)
     return True
+
+
+@upgrade
+def reduction_of_unsuited_type(op: Parallel) -> bool:
+    """Any reduction once went with any type. Now even `maxs` needs a signed one."""
+    for reduction, type in zip(op.reductions, op.result_types, strict=True):
+        if not can_reduce(reduction, type):
+            raise op.error(f"reduces '{type}' with '{reduction}', which has no counterpart in MLIR 22")
+    return False
 
 
 def _has_misplaced_dimension(op: Op, bound: BoundMap) -> bool:

@@ -41,3 +41,13 @@ llvm.func @variable_member(%p: !llvm.ptr<struct<(f32, f32)>>, %i: i32) {
   %0 = llvm.getelementptr %p[%i, %i] : (!llvm.ptr<struct<(f32, f32)>>, i32, i32) -> !llvm.ptr<f32>
   llvm.return
 }
+
+// -----
+
+func @signless_maximum(%x: i32) -> i32 {
+  // expected-error @+1 {{reduces 'i32' with 'maxs', which has no counterpart in MLIR 22}}
+  %r = affine.parallel (%i) = (0) to (4) reduce ("maxs") -> i32 {
+    affine.yield %x : i32
+  }
+  return %r : i32
+}
