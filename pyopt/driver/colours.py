@@ -13,7 +13,10 @@ _HEADING = r"^(.*?:\d+: |[\w-]+: |)(error|warning|note|remark):"
 def is_coloured() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
-    return sys.stderr is not None and not sys.stderr.closed and sys.stderr.isatty()
+    try:
+        return sys.stderr.isatty()
+    except (AttributeError, ValueError):  # it is absent, closed, or a notebook's stand-in
+        return False
 
 
 def paint(text: str, *styles: str) -> str:
