@@ -22,12 +22,15 @@ from pyopt.support.limits import MAX_AFFINE_DEPTH
 if TYPE_CHECKING:
     from pyopt.syntax.parser import Parser
 
+_LEAST_NEGATED = 1 << 63  # fits in 64 bits only once a minus in front of it has been applied
+
 
 class ExpressionReader:
     """`read_variable` reads whatever stands for a dimension or symbol: a name, or an SSA value."""
 
     def __init__(self, parser: Parser, read_variable: Callable[[], AffineExpr]) -> None:
         self.parser, self.read_variable = parser, read_variable
+        self._awaits_minus = 0  # where `_LEAST_NEGATED` was last read
 
     def read(self) -> AffineExpr:
         parser, total = self.parser, self._read_product()
@@ -36,6 +39,8 @@ class ExpressionReader:
                 total = self._combine("+", total, self._read_product())
             elif parser.accept("-"):
                 total = self._combine("+", total, -self._read_product())
+            elif self._awaits_minus and any(part.constant == _LEAST_NEGATED for part in total.walk()):
+                raise parser.error("integer value too large", self._awaits_minus)
             else:
                 return total
 
@@ -61,7 +66,9 @@ class ExpressionReader:
         if parser.accept("-"):
             return -parser.nested(lambda _: self._read_operand())
         if parser.text[parser.pos : parser.pos + 1].isdigit():
-            return AffineConstant(parser.read_integer())
+            if parser.peek(str(_LEAST_NEGATED)):
+                self._awaits_minus = parser.pos
+            return AffineConstant(_LEAST_NEGATED if parser.accept(str(_LEAST_NEGATED)) else parser.read_integer())
         return self.read_variable()
 
     def _combine(self, operator: Operator, left: AffineExpr, right: AffineExpr) -> AffineExpr:

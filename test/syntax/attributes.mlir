@@ -21,3 +21,7 @@
 
 // CHECK: () -> (memref<?x4xf32, strided<[4, 1], offset: ?>, 3>, memref<2xi1>, tensor<*xcomplex<f32>>, vector<[4]x2xsi8>, tuple<>, (i1) -> (() -> ()))
 %types:6 = "test.types"() : () -> (memref<? x 4 x f32, strided<[4, 1], offset: ?>, 3>, memref<2xi1, affine_map<(i) -> (i)>, 0>, tensor<*xcomplex<f32>>, vector<[4]x2xsi8>, tuple<>, (i1) -> (() -> ()))
+
+// The least integer is written as a minus and a number that alone is too large.
+// CHECK: affine_map<(d0, d1) -> (-9223372036854775808, d0 - 9223372036854775808, d0 - d1 * 9223372036854775808)>
+"test.least"() {v = affine_map<(i, j) -> (-9223372036854775807 - 1, i - 9223372036854775808, i + j * -9223372036854775808)>} : () -> ()

@@ -186,3 +186,8 @@ func.func @block_twice() {
 
 // expected-error @below {{either all arguments have names, or none}}
 func.func private @mixed(%a: i32, i32)
+
+// -----
+
+// expected-error @below {{integer value too large}}
+"test.op"() {a = affine_map<(i) -> (i + 9223372036854775808)>} : () -> ()
