@@ -62,3 +62,14 @@ def lines_run(text, name):
 def test_work_grows_in_proportion(program, name):
     after(program(2), name)  # imports don't count
     assert lines_run(program(400), name) < 2.5 * lines_run(program(200), name)
+
+
+@pytest.mark.parametrize(("count", "folds"), [(500, True), (600, False)])
+def test_an_extract_looks_back_only_so_far(count, folds):
+    inserts = each(count, "%v{next} = vector.insert %x, %v{this}[{next}] : f32 into vector<1000xf32>")
+    text = f"""func.func @f(%x: f32, %v0: vector<1000xf32>) -> f32 {{
+      {inserts}
+      %first = vector.extract %v{count}[0] : f32 from vector<1000xf32>
+      return %first : f32
+    }}"""
+    assert any(op.name == "vector.insert" for op in after(text, "canonicalize").walk()) != folds

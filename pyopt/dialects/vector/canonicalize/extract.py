@@ -41,6 +41,8 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.syntax.mixed import Mixed
 
+_LONGEST_CHAIN = 512  # keeps the time linear, and ends a cycle in a graph region
+
 
 def _place(op: Extract) -> tuple[int, ...] | None:
     return op.fixed_position if op.is_exact else None
@@ -116,9 +118,10 @@ def extract_through_inserts(op: Extract) -> Folded:
     # Negative numbers stand for the dimensions of the result, so that transposes can move them too.
     free = list(range(-rank_of(op.result.type), 0))
     indices = [*position, *free]
-    seen: set[Op] = set()  # a graph region may hold a cycle
-    while isinstance(maker := source.owner, Insert | Transpose) and maker not in seen:
-        seen.add(maker)
+    steps = 0
+    while isinstance(maker := source.owner, Insert | Transpose):
+        if (steps := steps + 1) > _LONGEST_CHAIN:
+            return None
         if isinstance(maker, Transpose):
             source, indices = maker.source, [indices[maker.permutation.index(axis)] for axis in range(len(indices))]
             continue
