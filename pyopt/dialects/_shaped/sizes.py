@@ -1,4 +1,8 @@
-"""Sizes of tensors and memrefs: as values, and moved from operands into types."""
+"""Sizes of tensors and memrefs: as values, and moved from operands into types.
+
+The ops import this module, but only passes build sizes. So folds and the affine dialect are imported where they
+are used, and reading a file loads neither.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +16,6 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
-from pyopt.rewrite.folding import add_folded
 from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.reshapes import Expand
 
@@ -55,6 +58,8 @@ def cast_back(builder: Builder, new: Op, old: Op) -> Value:
 
 def size_of(builder: Builder, source: Value, dim: int) -> Mixed:
     """A static size, or else a `dim` op or what that folds to."""
+    from pyopt.rewrite.folding import add_folded
+
     assert isinstance(source.type, ShapedType)
     if (size := source.type.shape[dim]) is not None:
         return size
@@ -68,7 +73,7 @@ def sizes_of(builder: Builder, source: Value) -> list[Mixed]:
 
 def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[Mixed]) -> Mixed:
     """Arithmetic on sizes, as an `affine.apply` or what that folds to."""
-    from pyopt.dialects.affine import index_math  # only passes get here, so reading tensor ops needn't load it
+    from pyopt.dialects.affine import index_math
 
     return index_math.apply(builder, formula, sizes)
 

@@ -1,0 +1,29 @@
+"""Reading a file imports its dialects, so whatever these import adds to the start-up of every run."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pyopt
+
+
+def modules_loaded_by(*dialects):
+    code = f"import sys; from pyopt.dialects import {', '.join(dialects)}; print(*sys.modules)"
+    root = Path(pyopt.__file__).parents[1]
+    return subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
+
+
+def test_ops_load_no_rewriting():
+    loaded = modules_loaded_by("affine", "arith", "cf", "func", "gpu", "math", "memref", "scf", "tensor", "vector")
+    assert [name for name in loaded if name.startswith("pyopt.rewrite")] == []
+
+
+@pytest.mark.parametrize(
+    ("dialect", "needed"),
+    [("affine", []), ("arith", []), ("memref", ["_shaped"]), ("scf", []), ("vector", ["arith"])],  # for its fast-math
+)
+def test_ops_load_only_the_dialects_that_they_need(dialect, needed):
+    packages = {name.split(".")[2] for name in modules_loaded_by(dialect) if name.startswith("pyopt.dialects.")}
+    assert packages == {dialect, *needed}
