@@ -90,6 +90,8 @@ def transfer(op: vector.TransferRead | vector.TransferWrite, rewriter: Rewriter)
         return False
     dims = [AffineDim(steps.get(dim, 0)) for dim in range(view.result.type.rank)]
     op.permutation_map = AffineMap(view.source.type.rank, 0, op.permutation_map.substitute(dims))
+    if mask := op.enclosing(vector.Mask):  # it holds one op, so the indices are computed in front of it
+        rewriter.start_at(mask)
     op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
     return True
 

@@ -22,6 +22,7 @@ from typing import NamedTuple
 
 from pyopt.dialects import affine, memref, scf, tensor
 from pyopt.dialects.affine.bound_map import BoundMap
+from pyopt.dialects.affine.composition import tidy
 from pyopt.dialects.scf.carried import keeps_shape
 from pyopt.dialects.scf.trips import count_trips
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
@@ -59,8 +60,15 @@ def decided_extreme(op: affine.Min | affine.Max) -> Outcome:
     for winner in op.map.results:
         rivals = [other for other in op.map.results if other is not winner]
         if all(_is_never_negative((rival - winner) * sign, op.bound_map) for rival in rivals):
-            return affine.Apply(op.operands, map=op.map.replace(results=(winner,)))
+            return _as_apply(op.bound_map.with_results([winner]))
     return None
+
+
+def _as_apply(bound: BoundMap) -> Op | None:
+    """The induction variable of an affine loop must go from the symbols to the dimensions, if the map allows it."""
+    if not affine.can_apply(bound):
+        bound = tidy(bound)
+    return affine.Apply(bound.operands, map=bound.map) if affine.can_apply(bound) else None
 
 
 class _Range(NamedTuple):

@@ -11,7 +11,7 @@ becomes, four times over,
 
 A transfer keeps its rank, since each of its dimensions may leave the bounds. Any other op keeps its large
 vectors, which are put together for it and taken apart after it. So do masked transfers, those on tensors, and
-ops on scalable vectors or on vectors of more than 4,096 lanes.
+ops on scalable vectors, on vectors of pointers, or on vectors of more than 4,096 lanes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Elementwise
-from pyopt.ir.types import Type
+from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.support.diagnostics import UsageError
@@ -65,6 +65,8 @@ def _type_to_split(op: Op, lanes: int) -> VectorType | None:
     else:
         type = op.result.type if op.has(Elementwise) and op.results and has_no_effects(op) else None
     if not isinstance(type, VectorType) or type.is_scalable or not type.rank or type.element_count > _LARGEST:
+        return None
+    if not isinstance(type.element, ScalarType):
         return None
     return type if type.rank > 1 or type.element_count > lanes else None
 

@@ -9,7 +9,7 @@ from pyopt.ir.shaped import MemRefType, VectorType
 def is_plain(op: vector.Transfer) -> bool:
     """Whether a fixed number of lanes each move one element of a memref, with no mask."""
     base, moved = op.base.type, op.vector_type
-    is_masked = op.mask is not None or isinstance(op.parent_op, vector.Mask)
+    is_masked = op.mask is not None or vector.is_masked(op)
     is_fixed = moved.rank > 0 and not moved.is_scalable
     return isinstance(base, MemRefType) and base.element is moved.element and is_fixed and not is_masked
 

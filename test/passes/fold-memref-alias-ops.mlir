@@ -177,3 +177,35 @@ func.func @subview_of_subview(%a: memref<8x8xf32>, %i: index) -> memref<2xf32, s
   %r = memref.subview %row[1] [2] [1] : memref<4xf32, strided<[1], offset: ?>> to memref<2xf32, strided<[1], offset: ?>>
   return %r : memref<2xf32, strided<[1], offset: ?>>
 }
+
+// -----
+
+// A vector.mask holds just one op, so the new index is computed in front of it.
+// CHECK-LABEL: func.func @transfer_under_a_mask
+//  CHECK-SAME:   (%[[BUFFER:.+]]: memref<16xf32>,
+//       CHECK:   %[[INDEX:.+]] = affine.apply
+//  CHECK-NEXT:   vector.mask {{.*}} { vector.transfer_read %[[BUFFER]][%[[INDEX]]]
+func.func @transfer_under_a_mask(%buffer: memref<16xf32>, %i: index, %mask: vector<4xi1>, %pad: f32) -> vector<4xf32> {
+  %view = memref.subview %buffer[8] [8] [1] : memref<16xf32> to memref<8xf32, strided<[1], offset: 8>>
+  %lanes = vector.mask %mask {
+    vector.transfer_read %view[%i], %pad {in_bounds = [true]} : memref<8xf32, strided<[1], offset: 8>>, vector<4xf32>
+  } : vector<4xi1> -> vector<4xf32>
+  return %lanes : vector<4xf32>
+}
+
+// -----
+
+// No affine.apply may multiply two induction variables, but the minimum of one result may.
+// CHECK-LABEL: func.func @stride_is_an_induction_variable
+//  CHECK-SAME:   (%[[BUFFER:.+]]: memref<64xf32>,
+//       CHECK:   %[[INDEX:.+]] = affine.min affine_map<()[s0, s1] -> (s0 * s1)>
+//  CHECK-NEXT:   memref.store %{{.+}}, %[[BUFFER]][%[[INDEX]]]
+func.func @stride_is_an_induction_variable(%buffer: memref<64xf32>, %x: f32) {
+  affine.for %stride = 1 to 4 {
+    affine.for %i = 0 to 4 {
+      %view = memref.subview %buffer[0] [8] [%stride] : memref<64xf32> to memref<8xf32, strided<[?]>>
+      memref.store %x, %view[%i] : memref<8xf32, strided<[?]>>
+    }
+  }
+  return
+}

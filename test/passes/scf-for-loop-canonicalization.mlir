@@ -103,3 +103,22 @@ func.func @updates(%init: tensor<?xf32>, %x: f32, %v: vector<4xf32>, %c: i1, %n:
   %total = tensor.dim %r, %c0 : tensor<?xf32>
   return %total : index
 }
+
+// -----
+
+// affine.min takes an affine loop's variable as a symbol, but affine.apply only as a dimension.
+// CHECK-LABEL: func.func @affine_variable_as_symbol
+//       CHECK:   affine.for %[[J:.+]] = 0 to 8
+//       CHECK:     affine.apply #{{.+}}(%[[J]]){{$}}
+func.func @affine_variable_as_symbol(%out: memref<?xindex>) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %c16 = arith.constant 16 : index
+  affine.for %j = 0 to 8 {
+    scf.for %i = %c0 to %c16 step %c4 {
+      %end = affine.min affine_map<(i)[j] -> (j + 4, j + 16 - i)>(%i)[%j]
+      memref.store %end, %out[%i] : memref<?xindex>
+    }
+  }
+  return
+}

@@ -54,3 +54,10 @@ func.func @masked(%value: vector<8xf32>, %mask: vector<8xi1>, %out: memref<8xf32
   vector.transfer_write %value, %out[%c0], %mask : vector<8xf32>, memref<8xf32>
   return
 }
+
+// CHECK-LABEL: func.func @pointers_stay_whole
+//  CHECK-NEXT:   arith.select {{.*}} : vector<8xi1>, vector<8x!llvm.ptr>
+func.func @pointers_stay_whole(%pick: vector<8xi1>, %a: vector<8x!llvm.ptr>, %b: vector<8x!llvm.ptr>) -> vector<8x!llvm.ptr> {
+  %picked = arith.select %pick, %a, %b : vector<8xi1>, vector<8x!llvm.ptr>
+  return %picked : vector<8x!llvm.ptr>
+}

@@ -65,3 +65,8 @@ class Min(MapOp, name="affine.min"):
 
 class Max(MapOp, name="affine.max"):
     """Gives the greatest of a map's results."""
+
+
+def can_apply(bound: BoundMap) -> bool:
+    """Whether `affine.apply` takes these operands. `affine.min` and `affine.max` take any index as a symbol."""
+    return not (current_edition().has(NO_DIMENSIONS_AS_SYMBOLS) and any(map(is_only_dimension, bound.symbols)))

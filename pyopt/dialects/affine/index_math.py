@@ -12,7 +12,7 @@ composed into the new op, and its map is simplified. With `compose=False` only c
 from collections.abc import Sequence
 
 from pyopt.dialects.affine import composition
-from pyopt.dialects.affine.arithmetic import Apply, MapOp, Max, Min
+from pyopt.dialects.affine.arithmetic import Apply, MapOp, Max, Min, can_apply
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.ir.affine_expr import AffineDim, AffineExpr, AffineSymbol, AffineVariable, as_expr
 from pyopt.ir.affine_map import AffineMap
@@ -73,4 +73,6 @@ def _build(builder: Builder, kind: type[MapOp], bound: BoundMap, compose: bool) 
         return max(constants) if kind is Max else min(constants)
     if len(results) == 1 and isinstance(results[0], AffineVariable):
         return bound.operand(results[0])
+    if kind is Apply and not can_apply(bound):  # as for the product of two induction variables
+        kind = Min
     return builder.value(kind(bound.operands, map=bound.map))

@@ -143,3 +143,8 @@ class Mask(Op, name="vector.mask", traits=(RecursiveEffects,), since=MASK_REGION
             raise self.error("doesn't expect a passthru argument for this maskable operation")
         if self.passthru and self.passthru.type is not masked.result.type:
             raise self.error("expects passthru type to match result type")
+
+
+def is_masked(op: Op) -> bool:
+    """Whether the op is the body of a `vector.mask`, where it does less than it says, and must stay alone."""
+    return isinstance(op.parent_op, Mask)

@@ -108,3 +108,19 @@ func.func @load_of_constant_global() -> i32 {
   %v = affine.load %table[1, 0] : memref<2x2xi32>
   return %v : i32
 }
+
+// Inlining the only trip makes the symbol an induction variable, whose square no affine.apply may compute.
+// CHECK-LABEL: func.func @symbol_becomes_an_induction_variable
+//       CHECK:   affine.for %[[I:.+]] = 0 to 8
+//  CHECK-NEXT:     affine.min affine_map<()[s0] -> (s0 * s0)>()[%[[I]]]
+func.func @symbol_becomes_an_induction_variable(%out: memref<?xf32>, %x: f32) {
+  %c1 = arith.constant 1 : index
+  affine.for %i = 0 to 8 {
+    %next = arith.addi %i, %c1 overflow<nsw> : index
+    scf.for %k = %i to %next step %c1 {
+      %square = affine.apply affine_map<()[k] -> (k * k)>()[%k]
+      memref.store %x, %out[%square] : memref<?xf32>
+    }
+  }
+  return
+}

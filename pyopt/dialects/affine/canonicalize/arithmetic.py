@@ -1,7 +1,7 @@
 """Simplifies `affine.apply`, `affine.min` and `affine.max`."""
 
 from pyopt.dialects import ub
-from pyopt.dialects.affine.arithmetic import Apply, Max, Min
+from pyopt.dialects.affine.arithmetic import Apply, Max, Min, can_apply
 from pyopt.dialects.affine.bound_map import BoundMap, concatenate
 from pyopt.dialects.affine.composition import compose, tidy
 from pyopt.dialects.affine.ranges import simplify_divisions
@@ -98,6 +98,8 @@ def merge_nested_extrema(op: Min | Max) -> Op | None:
 @canonicalization
 def compose_map(op: Apply | Min | Max) -> Op | None:
     bound = simplified(op.bound_map)
+    if isinstance(op, Apply) and not can_apply(bound):  # other rewrites have made a symbol an induction variable
+        return Min(bound.operands, map=bound.map)
     return None if bound == op.bound_map else type(op)(bound.operands, map=bound.map)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from pyopt.dialects import ub
-from pyopt.dialects.vector import FREE_SHAPE_CASTS, Broadcast, ConstantMask, CreateMask, Mask, Splat
+from pyopt.dialects.vector import FREE_SHAPE_CASTS, Broadcast, ConstantMask, CreateMask, Splat
 from pyopt.editions import current_edition
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of, integer_of
@@ -63,11 +63,6 @@ def uniform_mask(mask: Value) -> bool | None:
             return False
     splat = splat_of(constant_of(mask))
     return bool(splat.value) if splat else None
-
-
-def is_masked(op: Op) -> bool:
-    """Whether the op is the body of a `vector.mask`, where it does less than it says, and must stay alone."""
-    return isinstance(op.parent_op, Mask)
 
 
 def chain_of(kind: type[OpT], value: Value, field: str) -> Iterator[OpT]:

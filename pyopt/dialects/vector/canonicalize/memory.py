@@ -14,8 +14,9 @@ from pyopt.dialects.vector import (
     Store,
     Transfer,
     has_contiguous_rows,
+    is_masked,
 )
-from pyopt.dialects.vector.canonicalize.facts import dense_of, is_masked, uniform_mask
+from pyopt.dialects.vector.canonicalize.facts import dense_of, uniform_mask
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType

@@ -10,8 +10,9 @@ from pyopt.dialects.vector import (
     MultiReduction,
     Reduction,
     ShapeCast,
+    is_masked,
 )
-from pyopt.dialects.vector.canonicalize.facts import can_reshape, is_masked
+from pyopt.dialects.vector.canonicalize.facts import can_reshape
 from pyopt.dialects.vector.combiners import combining_op
 from pyopt.dialects.vector.shapes import UNIT_DIM, dims_of, rank_of
 from pyopt.editions import current_edition

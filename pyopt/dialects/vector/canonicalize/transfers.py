@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import tensor
-from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose, lane_bits
-from pyopt.dialects.vector.canonicalize.facts import chain_of, is_masked, uniform_mask
+from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose, is_masked, lane_bits
+from pyopt.dialects.vector.canonicalize.facts import chain_of, uniform_mask
 from pyopt.dialects.vector.shapes import UNIT_DIM, Dim, dims_of, vector_of
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import splat_of
