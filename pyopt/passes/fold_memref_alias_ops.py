@@ -29,7 +29,14 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.slices import Slice, all_equal
-from pyopt.transforms.view_indices import View, has_affine_indices, source_indices, subview_indices, unit_steps
+from pyopt.transforms.view_indices import (
+    View,
+    has_affine_indices,
+    keeps_innermost,
+    source_indices,
+    subview_indices,
+    unit_steps,
+)
 
 
 @define_pass("FoldMemRefAliasOpsPass", local=True)
@@ -64,7 +71,7 @@ def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.Ma
     view = op.base.owner
     moved = op.result if isinstance(op, vector.Load | vector.MaskedLoad) else op.value
     rank = 0 if moved.type is op.base.type.element else moved.type.rank
-    if not (isinstance(view, View) and _keeps_innermost(view, rank)):
+    if not (isinstance(view, View) and keeps_innermost(view, rank)):
         return False
     op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
     return True
@@ -74,7 +81,7 @@ def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.Ma
 def matrix_access(op: gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix, rewriter: Rewriter) -> bool:
     """The op says itself how far apart its rows are, so only the innermost dimension matters."""
     view = op.memref.owner
-    if not (isinstance(view, View) and _keeps_innermost(view, 1)):
+    if not (isinstance(view, View) and keeps_innermost(view, 1)):
         return False
     op.memref, op.indices = view.source, source_indices(rewriter, view, op.indices)
     return True
@@ -104,15 +111,9 @@ def subview_of_subview(op: memref.SubView, rewriter: Rewriter) -> Value | None:
     sizes, dropped = outer.mixed_sizes, list(outer.dropped_dims)
     for dim, source_dim in unit_steps(outer).items():
         sizes[source_dim] = op.mixed_sizes[dim]
-        dropped += [source_dim] * (dim in op.dropped_dims)
+        if dim in op.dropped_dims:
+            dropped.append(source_dim)
     slice = Slice(subview_indices(rewriter, outer, op.mixed_offsets), sizes, outer.mixed_strides)
     if not slice.fits(outer.source.type.shape):
         return None
     return cast_back(rewriter, memref.SubView.build(outer.source, *slice, dropped), op)
-
-
-def _keeps_innermost(view: View, count: int) -> bool:
-    """Whether the last `count` dimensions of the view run along the last ones of its source."""
-    steps, source = unit_steps(view), view.source.type
-    along = all(steps.get(view.result.type.rank - back) == source.rank - back for back in range(1, count + 1))
-    return along and memref.strides_of(source).strides[-1:] in ((), (1,))

@@ -25,12 +25,12 @@ from typing import NamedTuple
 
 from pyopt.dialects import memref, scf, vector
 from pyopt.ir.builder import Builder
-from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.syntax.functions import FunctionLike
+from pyopt.syntax.slices import with_constants
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.ranges import range_of
 from pyopt.transforms.transfers import is_plain
@@ -47,11 +47,13 @@ class _Place(NamedTuple):
     def is_apart_from(self, other: "_Place") -> bool:
         if self.buffer is not other.buffer:
             return not may_overlap(self.buffer, other.buffer)
+        return self._ends_before(other) or other._ends_before(self)
+
+    def _ends_before(self, other: "_Place") -> bool:
+        """Whether it is known to, in some dimension."""
         return any(
-            isinstance(mine, int) and isinstance(theirs, int) and not -their_size < theirs - mine < my_size
-            for mine, my_size, theirs, their_size in zip(
-                self.indices, self.sizes, other.indices, other.sizes, strict=True
-            )
+            isinstance(mine, int) and isinstance(theirs, int) and mine + size <= theirs
+            for mine, size, theirs in zip(self.indices, self.sizes, other.indices, strict=True)
         )
 
 
@@ -96,7 +98,7 @@ def _redundant_pairs(loop: scf.For) -> list[tuple[Op, Op]]:
 def _place_of(op: Op) -> _Place | None:
     if not isinstance(op, memref.Load | memref.Store | vector.Transfer):
         return None
-    indices = tuple(index if (number := integer_of(index)) is None else number for index in op.indices)
+    indices = tuple(with_constants(op.indices))
     if not isinstance(op, vector.Transfer):
         return _Place(op.memref, indices, (1,) * len(indices), None)
     if not is_plain(op):

@@ -38,7 +38,8 @@ from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.inlining import inline_call
 from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
-_COPY_ALLOWANCE, _COPY_FACTOR = 100_000, 10  # each level of calls can double the size
+# Each level of calls can double the size, so only this many ops are copied, plus so many for each op of the input.
+_COPY_ALLOWANCE, _COPY_FACTOR = 100_000, 10
 
 
 @define_pass("Inliner")
@@ -61,6 +62,8 @@ def _step(name: str) -> Step:
 
 
 class _Inliner:
+    """Counts the uses of each symbol as bodies are copied and simplified, to know when a function can go."""
+
     def __init__(self, root: Op, pipeline: Sequence[Step], threshold: int) -> None:
         self.root, self.pipeline, self.threshold = root, pipeline, threshold
         self.symbols = Symbols()

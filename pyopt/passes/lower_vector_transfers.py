@@ -17,17 +17,17 @@ and those of scalable vectors or of rows longer than 64.
 from collections.abc import Sequence
 from functools import reduce
 
-from pyopt.dialects import arith, linalg, memref, scf, vector
+from pyopt.dialects import arith, memref, scf, vector
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, VectorType
+from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.transfers import is_plain, reshaped
-from pyopt.transforms.view_indices import View, unit_steps
+from pyopt.transforms.view_indices import View, keeps_innermost
 
 _LONGEST_ROW = 64
 
@@ -85,22 +85,18 @@ def _moves_at_once(op: vector.Transfer) -> bool:
 def _has_adjacent_columns(buffer: Value) -> bool:
     """It must hold behind each view too, or `--fold-memref-alias-ops` couldn't remove that view."""
     assert isinstance(buffer.type, MemRefType)
-    if not buffer.type.strided or buffer.type.strided.strides[-1] != 1:
+    if not vector.has_contiguous_rows(buffer.type):
         return False
-    if not isinstance(view := buffer.owner, View):
-        return True
-    is_last_of_source = unit_steps(view).get(buffer.type.rank - 1) == view.source.type.rank - 1
-    return is_last_of_source and _has_adjacent_columns(view.source)
+    view = buffer.owner
+    return not isinstance(view, View) or (keeps_innermost(view, 1) and _has_adjacent_columns(view.source))
 
 
 def _lane_indices(builder: Builder, op: vector.Transfer) -> list[list[Value]]:
-    return [
-        [
-            add_folded(builder, arith.AddI(index, builder.constant(lane))) if axis == op.axes[-1] else index
-            for axis, index in enumerate(op.indices)
-        ]
-        for lane in range(op.vector_type.shape[-1])
-    ]
+    along = op.axes[-1]
+    assert along is not None, "a broadcast has the same indices in all lanes"
+    before, start, after = op.indices[:along], op.indices[along], op.indices[along + 1 :]
+    lanes = range(op.vector_type.shape[-1])
+    return [[*before, add_folded(builder, arith.AddI(start, builder.constant(lane))), *after] for lane in lanes]
 
 
 def _load_if_inside(builder: Builder, op: vector.Transfer, indices: Sequence[Value], load: Op, padding: Value) -> Value:
@@ -125,6 +121,11 @@ def _emit_bounds_test(builder: Builder, op: vector.Transfer, indices: Sequence[V
     tests = []
     for axis, is_inside in zip(op.axes, op.in_bounds, strict=True):
         if axis is not None and not is_inside:
-            size = builder.index(linalg.Dimension(op.base, axis).emit_size(builder))
+            size = _emit_size(builder, op.base, axis)
             tests.append(builder.value(arith.CmpI(indices[axis], size, predicate="slt")))
     return reduce(lambda both, test: builder.value(arith.AndI(both, test)), tests) if tests else None
+
+
+def _emit_size(builder: Builder, buffer: Value[ShapedType], axis: int) -> Value:
+    size = buffer.type.shape[axis]
+    return builder.value(memref.Dim(buffer, builder.constant(axis))) if size is None else builder.constant(size)

@@ -43,9 +43,10 @@ def run(root: Op) -> None:
 @pattern
 def size_of_carried_value(op: tensor.Dim | memref.Dim) -> bool:
     source = op.operands[0]
-    is_argument = isinstance(source.owner, Block)
-    loop = source.block.parent_op if is_argument else source.owner
-    position = source.index - is_argument  # the induction variable comes first
+    if isinstance(source.owner, Block):
+        loop, position = source.owner.parent_op, source.index - 1  # the induction variable comes first
+    else:
+        loop, position = source.owner, source.index
     if not (isinstance(loop, scf.For) and keeps_shape(loop, position)):
         return False
     op.set_operand(0, loop.inits[position])
@@ -101,8 +102,11 @@ def _is_never_negative(expr: AffineExpr, context: BoundMap) -> bool:
         # Innermost first, since its bounds may cancel outer variables.
         variable, span = max(ranged, key=lambda entry: _depth(entry[0]))
         factor = total.terms.pop(variable)
-        total.add(span.first if factor > 0 else span.end, factor)
-        total.add(0 if factor > 0 else -span.gap, factor)
+        if factor > 0:
+            total.add(span.first, factor)
+        else:
+            total.add(span.end, factor)
+            total.add(-span.gap, factor)
     return total.is_linear and not total.terms and total.constant >= 0
 
 

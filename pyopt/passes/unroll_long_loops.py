@@ -49,11 +49,13 @@ def _halve(loop: scf.For) -> None:
     """Pairs of trips stay in a loop, if there are several. The trips that are left follow it."""
     first, step = (constant_bound(bound, loop.unsigned) or 0 for bound in (loop.lower, loop.step))
     trips, builder, type = trips_of(loop) or 0, Builder.before(loop), loop.lower.type
-    paired, carried = trips - trips % 2 if trips >= 4 else 0, list(loop.inits)
+    paired = trips - trips % 2 if trips >= 4 else 0
+    carried = list(loop.inits)
     if paired:
         upper = loop.upper if paired == trips else builder.constant(first + paired * step, type)
         halved = builder.add(scf.For.build(loop.lower, upper, builder.constant(2 * step, type), loop.inits))
-        halved.unsigned, inside = loop.unsigned, Builder.before(halved.terminator)
+        halved.unsigned = loop.unsigned
+        inside = Builder.before(halved.terminator)
         between = _copy_trip(inside, loop, halved.induction_variable, halved.carried)
         second = inside.value(arith.AddI(halved.induction_variable, loop.step))
         halved.terminator.set_operands(_copy_trip(inside, loop, second, between))

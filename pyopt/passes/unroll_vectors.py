@@ -33,7 +33,7 @@ from pyopt.support.diagnostics import UsageError
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.transfers import is_plain, reshaped
 
-_LARGEST = 4096
+_MOST_LANES = 4096
 
 
 class _Piece(NamedTuple):
@@ -64,7 +64,7 @@ def _type_to_split(op: Op, lanes: int) -> VectorType | None:
         type = None if isinstance(op.source.type, VectorType) else op.result.type
     else:
         type = op.result.type if op.has(Elementwise) and op.results and has_no_effects(op) else None
-    if not isinstance(type, VectorType) or type.is_scalable or not type.rank or type.element_count > _LARGEST:
+    if not isinstance(type, VectorType) or type.is_scalable or not type.rank or type.element_count > _MOST_LANES:
         return None
     if not isinstance(type.element, ScalarType):
         return None
@@ -72,6 +72,8 @@ def _type_to_split(op: Op, lanes: int) -> VectorType | None:
 
 
 class _Unroller:
+    """Builds the pieces of each op beside it. `rows` has those of the results, for the ops that follow."""
+
     def __init__(self, lanes: int) -> None:
         self.lanes = lanes
         self.rows: dict[Value, dict[_Piece, Value]] = {}
@@ -117,9 +119,7 @@ class _Unroller:
         row = builder.value(vector.Extract.build(whole, outer)) if outer else whole
         if row.type is type:
             return row
-        return builder.value(
-            vector.ExtractStridedSlice(row, offsets=(start,), sizes=(piece.width,), strides=(1,), result=type)
-        )
+        return builder.value(vector.ExtractStridedSlice(row, offsets=(start,), sizes=(piece.width,), strides=(1,)))
 
     def assemble(self, op: Op, result: Value) -> Value:
         builder = Builder.before(op)

@@ -16,7 +16,7 @@ _AFFINE_ACCESSES = ("affine.load", "affine.store", "affine.vector_load", "affine
 
 
 def inline_call(call: func.Call, callee: func.Func) -> bool:
-    """Says whether it did. Otherwise nothing has changed."""
+    """Inlines the call if that is allowed, and says whether it did."""
     if call.no_inline or callee.no_inline or not callee.body.blocks or not _fits(callee.body, call):
         return False
     body = callee.body.clone()

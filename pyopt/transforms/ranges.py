@@ -88,7 +88,8 @@ def known_divisor(size: Size, reach: int = _REACH) -> int:
         return math.gcd(known_divisor(loop.lower, reach - 1), known_divisor(loop.step, reach - 1))
     if not isinstance(op := size.owner, affine.Apply | affine.Min):
         return 1
-    variables = dict(zip(op.map.variables, [known_divisor(it, reach - 1) for it in op.operands], strict=True))
+    divisors = [known_divisor(operand, reach - 1) for operand in op.operands]
+    variables = dict(zip(op.map.variables, divisors, strict=True))
     return math.gcd(*[_divisor_of_formula(result, variables) for result in op.map.results])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects import affine, memref
+from pyopt.dialects import affine, memref, vector
 from pyopt.dialects._shaped.sizes import expanded_sizes, size_of
 from pyopt.dialects.affine import index_math
 from pyopt.editions import Change, current_edition
@@ -26,6 +26,13 @@ def unit_steps(view: View) -> dict[int, int]:
     if isinstance(view, memref.ExpandShape):
         return {group[-1]: dim for dim, group in enumerate(view.reassociation)}
     return {at: group[0] for at, group in enumerate(view.reassociation) if len(group) == 1}
+
+
+def keeps_innermost(view: View, count: int) -> bool:
+    """Whether the last `count` dimensions of the view run along the last ones of a source with contiguous rows."""
+    steps, source = unit_steps(view), view.source.type
+    along = all(steps.get(view.result.type.rank - back) == source.rank - back for back in range(1, count + 1))
+    return along and vector.has_contiguous_rows(source)
 
 
 def has_affine_indices(view: View) -> bool:

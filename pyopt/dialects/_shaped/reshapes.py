@@ -89,12 +89,14 @@ def expand_of_collapse(op: Expand) -> Op | None:
     inner = op.source.owner
     if not (isinstance(inner, Collapse) and _is_contiguous(inner, op)):
         return None
-    source, result = (inner.source.type.shape, inner.reassociation), (op.result.type.shape, op.reassociation)
-    if len(source[0]) > len(result[0]):
-        groups = _match_groups(*source, *result)
+    source, result = inner.source.type, op.result.type
+    if source.rank > result.rank:
+        groups = _match_groups(source.shape, inner.reassociation, result.shape, op.reassociation)
         return None if groups is None else _collapse(op, inner.source, groups)
-    groups = _match_groups(*result, *source) if len(source[0]) < len(result[0]) else None
-    return None if groups is None else _expand(op, inner.source, groups, op.mixed_output_shape)
+    if source.rank < result.rank:
+        groups = _match_groups(result.shape, op.reassociation, source.shape, inner.reassociation)
+        return None if groups is None else _expand(op, inner.source, groups, op.mixed_output_shape)
+    return None
 
 
 def _is_contiguous(inner: Reassociating, outer: Reassociating) -> bool:
@@ -136,12 +138,12 @@ def _multiply(rewriter: Rewriter, factors: Sequence[Mixed]) -> Mixed:
 
 def _match_groups(wide: Shape, wide_groups: Groups, narrow: Shape, narrow_groups: Groups) -> Groups | None:
     """How `wide` collapses to `narrow`, given how both collapse to one shape."""
-    parts = [
-        (wide[first[0] : first[-1] + 1], narrow[second[0] : second[-1] + 1])
-        for first, second in zip(wide_groups, narrow_groups, strict=True)
-    ]
     if not narrow:
         return ()
+    parts = [
+        (tuple(wide[dim] for dim in wide_group), tuple(narrow[dim] for dim in narrow_group))
+        for wide_group, narrow_group in zip(wide_groups, narrow_groups, strict=True)
+    ]
     sizes: list[int] = []
     for many, few in parts or [(wide, narrow)]:
         found = _group_sizes(many, few) if few.count(None) < 2 else None

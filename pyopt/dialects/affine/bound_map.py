@@ -40,7 +40,7 @@ class BoundMap(NamedTuple):
         return self.map.results[0].constant if len(self.map.results) == 1 else None
 
     def operand(self, variable: AffineVariable) -> Value:
-        return self.operands[variable.position + self.map.dims * variable.is_symbolic]
+        return self.operands[self.map.dims + variable.position if variable.is_symbolic else variable.position]
 
     def with_results(self, results: Sequence[AffineExpr]) -> "BoundMap":
         return BoundMap(self.map.replace(results=tuple(results)), self.operands)

@@ -119,10 +119,16 @@ class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, Ends
         types = reader.accept_arrow_types()
         inits = reader.resolve_all([init for _, init in assignments], types)
         carried = [NamedArgument(name, type) for (name, _), type in zip(assignments, types, strict=True)]
-        body = reader.read_region([NamedArgument(variable, index), *carried])
-        fields: dict[str, Any] = {"lower_map": lower.map, "upper_map": upper.map, "step": step, "body": body}
         return cls(
-            lower.operands, upper.operands, inits, outputs=types, attributes=reader.accept_attributes(), **fields
+            lower.operands,
+            upper.operands,
+            inits,
+            lower_map=lower.map,
+            upper_map=upper.map,
+            step=step,
+            outputs=types,
+            body=reader.read_region([NamedArgument(variable, index), *carried]),
+            attributes=reader.accept_attributes(),
         )
 
     def write(self, printer: Printer) -> str:

@@ -32,7 +32,7 @@ class BasisOp(Op, traits=(Pure,)):
     @property
     def inner_basis(self) -> list[Mixed]:
         """The bounds of all digits but the first, which alone decide the outcome."""
-        return self.basis[self.has_outer_bound :]
+        return self.basis[1:] if self.has_outer_bound else self.basis
 
     @property
     def bounds(self) -> list[Mixed | None]:

@@ -13,8 +13,8 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import element_of
 from pyopt.ir.types import i32
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.enums import read_case
 from pyopt.syntax.kinds import BoolKind, IntegerKind, MapKind
+from pyopt.syntax.prefetch_hints import MAX_LOCALITY, read_hints, spell_hints
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.scopes import Use
@@ -166,7 +166,7 @@ class Prefetch(Access, name="affine.prefetch"):
 
     def verify(self) -> None:
         super().verify()
-        if self.locality > 3:
+        if self.locality > MAX_LOCALITY:
             raise self.error("expects a locality from 0 to 3")
 
     def verify_in_context(self) -> None:
@@ -176,13 +176,8 @@ class Prefetch(Access, name="affine.prefetch"):
     def read(cls, reader: Reader) -> Self:
         element = read_element(reader)
         reader.expect(",")
-        is_write = read_case(reader, ["read", "write"]) == "write"
-        reader.expect(",", "locality", "<")
-        locality = reader.read_integer()
-        reader.expect(">", ",")
-        is_data = read_case(reader, ["data", "instr"]) == "data"
+        is_write, locality, is_data = read_hints(reader)
         return cls(is_write=is_write, locality=locality, is_data=is_data, **cls._read_fields(reader, element))
 
     def write(self, printer: Printer) -> str:
-        purpose, cache = "write" if self.is_write else "read", "data" if self.is_data else "instr"
-        return " " + self._spell(printer, f", {purpose}, locality<{self.locality}>, {cache}")
+        return " " + self._spell(printer, f", {spell_hints(self.is_write, self.locality, self.is_data)}")

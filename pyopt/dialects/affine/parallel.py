@@ -106,10 +106,8 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
         )
 
     def write(self, printer: Printer) -> str:
-        lower, upper = (
-            _spell_bounds(printer, self.lower_by_axis, "max"),
-            _spell_bounds(printer, self.upper_by_axis, "min"),
-        )
+        lower = _spell_bounds(printer, self.lower_by_axis, "max")
+        upper = _spell_bounds(printer, self.upper_by_axis, "min")
         text = f" ({printer.names(self.body.arguments)}) = ({lower}) to ({upper})"
         if any(step != 1 for step in self.steps):
             text += f" step ({', '.join(map(str, self.steps))})"

@@ -36,8 +36,9 @@ def range_of(expr: AffineExpr, bound: BoundMap) -> Range:
             return Range(0, modulus - 1) if wraps else Range(low % modulus, high % modulus)
     if not (factors := coefficients(expr, bound.map.variables)):
         return Range()
-    parts = [_value_range(value).times(factor) for value, factor in zip(bound.operands, factors, strict=False)]
-    return Range(factors[-1] + sum(part.low for part in parts), factors[-1] + sum(part.high for part in parts))
+    *factors, constant = factors
+    parts = [_value_range(value).times(factor) for value, factor in zip(bound.operands, factors, strict=True)]
+    return Range(constant + sum(part.low for part in parts), constant + sum(part.high for part in parts))
 
 
 def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
@@ -58,9 +59,10 @@ def _carry_out(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
             low, high = range_of(expr, bound)
             if low == high:
                 return AffineConstant(int(low))
-            split = _split_off_remainder(left, bound) if expr.operator == "floordiv" else None
-            if split and divisor % _divisor(split[0], bound) == 0:
-                return split[0] // divisor
+            if expr.operator == "floordiv" and (split := _split_off_remainder(left, bound)):
+                multiple, _ = split
+                if divisor % _divisor(multiple, bound) == 0:
+                    return multiple // divisor
         case AffineBinary("mod", left, AffineConstant(modulus)) if modulus > 0:
             low, high = range_of(left, bound)
             if low >= 0 and high < modulus:

@@ -18,6 +18,7 @@ PURE_SYMBOLS = Change("2025-01-18", "any pure op on affine symbols gives a symbo
 
 _INDEX_OPS = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
 _DIM_OPS = ("memref.dim", "tensor.dim")
+_SIZE_FIELDS = {"memref.alloc": "dynamic_sizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
 
 def scope_of(op: Op) -> Region | None:
@@ -98,16 +99,16 @@ def _extent_sources(shaped: Value, axis: Value) -> Sequence[Value] | None:
     if not isinstance(shaped.owner, Block) and shaped.owner.name == "memref.cast" and shaped.owner.operands:
         shaped = shaped.owner.operands[0]
     maker, position = shaped.owner, integer_of(axis)
-    if isinstance(maker, Block) or maker.name not in ("memref.alloc", "memref.view", "memref.subview"):
+    if isinstance(maker, Block) or maker.name not in _SIZE_FIELDS:
         return None
     if not isinstance(shaped.type, MemRefType) or position is None or not 0 <= position < shaped.type.rank:
         return None
     shape = shaped.type.shape
     if shape[position] is not None:
         return ()
-    sizes = maker.declaration.operands[0 if maker.name == "memref.alloc" else 2]
+    sizes: Sequence[Value] = getattr(maker, _SIZE_FIELDS[maker.name])
     before = shape[:position].count(None)
-    return maker.declaration.values(maker, sizes)[before : before + 1]
+    return sizes[before : before + 1]
 
 
 def _dimension_sources(value: Value, scope: Region | None) -> Sequence[Value] | None:

@@ -128,6 +128,12 @@ class IntegerToFloat(Cast):
     source = operand(FixedWidthLike)
     result = result(FloatLike)
 
+    @property
+    def magnitude_bits(self) -> int:
+        """How many bits the integer has, without a sign bit."""
+        width = element_width(self.source.type)
+        return width - 1 if isinstance(self, SIToFP) else width
+
 
 class SIToFP(IntegerToFloat, name="arith.sitofp"):
     """Rounds a signed integer to a float."""

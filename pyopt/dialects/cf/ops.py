@@ -54,9 +54,9 @@ class CondBr(Op, name="cf.cond_br", traits=(Pure, Terminator)):
     """
 
     def edge_for(self, condition: int) -> Edge:
-        return (
-            Edge(self.true_target, self.true_arguments) if condition else Edge(self.false_target, self.false_arguments)
-        )
+        if condition:
+            return Edge(self.true_target, self.true_arguments)
+        return Edge(self.false_target, self.false_arguments)
 
     def verify(self) -> None:
         weights = self.branch_weights

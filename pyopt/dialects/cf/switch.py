@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 from functools import partial
-from itertools import accumulate, chain
+from itertools import chain, islice
 from typing import Self
 
 from pyopt.dialects.cf.ops import Edge
@@ -53,11 +53,11 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
 
     @property
     def cases(self) -> list[Case]:
-        values, arguments = self.case_values.expanded() if self.case_values else (), self.case_arguments
-        starts = [0, *accumulate(self.case_sizes)]
+        values = self.case_values.expanded() if self.case_values else ()
+        arguments = iter(self.case_arguments)
         return [
-            (value, Edge(target, arguments[starts[at] : starts[at + 1]]))
-            for at, (value, target) in enumerate(zip(values, self.case_targets, strict=True))
+            (value, Edge(target, tuple(islice(arguments, size))))
+            for value, target, size in zip(values, self.case_targets, self.case_sizes, strict=True)
         ]
 
     def edge_for(self, flag: int) -> Edge:
@@ -85,7 +85,8 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
             raise self.error(f"'flag' type ('{self.flag.type}') should match case value type ('{element}')")
 
     def verify_in_context(self) -> None:
-        values, targets = self.case_values.type.element_count if self.case_values else 0, len(self.case_targets)
+        values = self.case_values.type.element_count if self.case_values else 0
+        targets = len(self.case_targets)
         if not values == targets == len(self.case_sizes):
             raise self.error(f"expects a value and a list of operands for each of its {targets} case destinations")
 

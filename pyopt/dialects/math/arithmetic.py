@@ -11,7 +11,14 @@ from fractions import Fraction
 from pyopt.dialects import math as ops
 from pyopt.dialects.arith import element_width
 from pyopt.dialects.arith.arithmetic.floats import divide, maximum, minimum, rounded
-from pyopt.dialects.arith.arithmetic.numbers import format_of, round_exact, signed_view, stored_view, unsigned_view
+from pyopt.dialects.arith.arithmetic.numbers import (
+    format_of,
+    least_exponent,
+    round_exact,
+    signed_view,
+    stored_view,
+    unsigned_view,
+)
 from pyopt.dialects.arith.arithmetic.rules import PoisonResult, ScalarFunction, UndefinedBehaviour, rule
 from pyopt.ir.operation import Op
 
@@ -19,6 +26,8 @@ Unary = Callable[[float], float]
 
 
 def _growing(function: Unary, odd: bool = False) -> Unary:
+    """Gives an infinity where `function` overflows: for an `odd` function, the one with the operand's sign."""
+
     def apply(value: float) -> float:
         try:
             return function(value)
@@ -33,6 +42,7 @@ def _logarithm(function: Unary, pole: float = 0.0) -> Unary:
 
 
 def _whole(function: Callable[[float], int]) -> Unary:
+    """Rounds with `function`, but keeps the sign of a zero result, and passes on what isn't finite."""
     return lambda value: math.copysign(function(value), value) if math.isfinite(value) else value
 
 
@@ -156,8 +166,7 @@ def _classification(op: ops.Classification) -> ScalarFunction:
 
 @rule(ops.IsNormal)
 def _is_normal(op: ops.IsNormal) -> ScalarFunction:
-    format = format_of(op.source.type)
-    least = Fraction(2) ** (bool(format.fraction_bits) - format.bias)
+    least = Fraction(2) ** least_exponent(format_of(op.source.type))
     return lambda value: int(math.isfinite(value) and abs(value) >= least)
 
 

@@ -5,6 +5,7 @@ from pyopt.dialects.memref.allocation import *
 from pyopt.dialects.memref.atomics import *
 from pyopt.dialects.memref.dma import *
 from pyopt.dialects.memref.globals import *
+from pyopt.dialects.memref.layouts import *
 from pyopt.dialects.memref.metadata import *
 from pyopt.dialects.memref.promises import *
 from pyopt.dialects.memref.reshapes import *

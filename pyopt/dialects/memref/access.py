@@ -8,9 +8,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, compatible_shapes
 from pyopt.ir.traits import element_of
+from pyopt.syntax import prefetch_hints
 from pyopt.syntax.kinds import AlignmentKind, BoolKind, I32Kind
 from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
 
 
 def check_indices(op: Op, memref: Value[MemRefType], indices: Sequence[Value]) -> None:
@@ -73,22 +73,12 @@ class Prefetch(Op, name="memref.prefetch"):
     syntax = """$memref `[` $indices `]` `,` custom<hints>($is_write, $locality, $is_data_cache)
                 attr-dict `:` type($memref)"""
 
-    @staticmethod
-    def read_hints(reader: Reader) -> tuple[bool, int, bool]:
-        if not (access := reader.accept_one_of("read", "write")):
-            raise reader.expected("'read' or 'write'")
-        reader.expect(",", "locality", "<")
-        locality = reader.read_integer()
-        reader.expect(">", ",")
-        if not (cache := reader.accept_one_of("data", "instr")):
-            raise reader.expected("'data' or 'instr'")
-        return access == "write", locality, cache == "data"
+    read_hints = staticmethod(prefetch_hints.read_hints)
 
     def write_hints(self, printer: Printer) -> str:
-        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
-        return f"{access}, locality<{self.locality}>, {cache}"
+        return prefetch_hints.spell_hints(self.is_write, self.locality, self.is_data_cache)
 
     def verify(self) -> None:
         check_indices(self, self.memref, self.indices)
-        if not 0 <= self.locality <= 3:
+        if not 0 <= self.locality <= prefetch_hints.MAX_LOCALITY:
             raise self.error(f"expected a locality from 0 to 3, but got {self.locality}")

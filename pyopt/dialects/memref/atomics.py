@@ -56,9 +56,8 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
         check_indices(self, self.memref, self.indices)
         on_floats = self.kind.endswith("f")
         if self.kind != "assign" and on_floats != isinstance(self.value.type, FloatType):
-            raise self.error(
-                f"with kind '{self.kind}' expects {'a floating-point' if on_floats else 'an integer'} type"
-            )
+            expected = "a floating-point" if on_floats else "an integer"
+            raise self.error(f"with kind '{self.kind}' expects {expected} type")
 
 
 class AtomicYield(Op, name="memref.atomic_yield", traits=(Pure, Terminator, HasParent("memref.generic_atomic_rmw"))):

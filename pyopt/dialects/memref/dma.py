@@ -27,10 +27,10 @@ class DmaStart(Op, name="memref.dma_start"):
     def operand_segments(self) -> Sequence[int]:
         """Each memref's rank says how many indices follow it."""
         sizes: list[int] = []
-        for scalars_before in ([], [], [1]):
-            sizes += scalars_before
+        for field in ("source", "target", "count", "tag"):
             type = next(iter(self.operand_types[sum(sizes) :]), None)
-            sizes += [1, type.rank if isinstance(type, MemRefType) else 0]
+            rank = type.rank if isinstance(type, MemRefType) else 0
+            sizes += [1] if field == "count" else [1, rank]
         return [*sizes, len(self.operands) - sum(sizes)]
 
     def verify(self) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
+from pyopt.dialects.memref.layouts import StridedMemRef
+from pyopt.ir.constraints import AnyMemRef, Index
 from pyopt.ir.fields import operand, result, variadic_result
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
@@ -10,7 +11,6 @@ from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import Type, index, spell_types
 from pyopt.syntax.result_names import named
 
-StridedMemRef = RankedMemRef.where("strided memref", lambda type: type.strided is not None)
 _WithDimensions = AnyMemRef.where(
     "unranked memref or memref of non-zero rank", lambda type: not isinstance(type, MemRefType) or type.rank > 0
 )

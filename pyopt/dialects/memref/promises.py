@@ -20,6 +20,14 @@ from pyopt.syntax.result_names import named
 ALIGNED_RESULTS = Change("2025-05-18", "memref.assume_alignment has a result")
 
 
+def _follows_equals_sign(reader: Reader) -> bool:
+    """Only the `%name =` in front of the op says whether it has a result."""
+    end = reader.op_pos
+    while end and reader.text[end - 1].isspace():
+        end -= 1
+    return reader.text.endswith("=", 0, end)
+
+
 class AssumeAlignment(Op, name="memref.assume_alignment"):
     """Gives the same buffer, with the promise that its data is aligned to so many bytes."""
 
@@ -32,7 +40,7 @@ class AssumeAlignment(Op, name="memref.assume_alignment"):
     @classmethod
     def read(cls, reader: Reader) -> Op:
         op = super().read(reader)
-        has_result = reader.text[max(reader.op_pos - 200, 0) : reader.op_pos].rstrip().endswith("=")
+        has_result = _follows_equals_sign(reader)
         reader.saw(ALIGNED_RESULTS, has_result, reader.op_pos)
         op.set_result_types(op.operand_types if has_result else ())
         return op

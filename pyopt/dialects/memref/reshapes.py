@@ -3,8 +3,13 @@
 from typing import Self
 
 from pyopt.dialects._shaped.sizes import expanded_sizes
-from pyopt.dialects.memref.metadata import StridedMemRef
-from pyopt.dialects.memref.subview import compatible_layouts, has_identity_layout, strided_view, strides_of
+from pyopt.dialects.memref.layouts import (
+    StridedMemRef,
+    compatible_layouts,
+    has_identity_layout,
+    strided_view,
+    strides_of,
+)
 from pyopt.editions import current_edition
 from pyopt.editions.history import STRIDED_LAYOUTS
 from pyopt.ir.builder import Builder

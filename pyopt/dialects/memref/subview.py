@@ -3,14 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Self
 
-from pyopt.dialects.memref.metadata import StridedMemRef
+from pyopt.dialects.memref.layouts import StridedMemRef, compatible_layouts, strided_view, strides_of
 from pyopt.editions import Change, current_edition
-from pyopt.editions.history import STRIDED_LAYOUTS
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
-from pyopt.ir.shaped import MemRefType, Shape, compatible_shapes
+from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.result_names import named
@@ -18,26 +17,6 @@ from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, find_dropped_dims,
 
 ZERO_OFFSETS = Change("2023-11-06", "an offset of zero stays zero under a dynamic stride")
 EXACT_SUBVIEW_LAYOUTS = Change("2024-01-31", "a subview's layout is exactly the inferred one")
-
-
-def strides_of(type: MemRefType) -> StridedLayout:
-    assert type.strided, f"{type} is not strided"
-    return type.strided
-
-
-def has_identity_layout(type: MemRefType) -> bool:
-    """`strided<[1]>` is the identity map too."""
-    return type.layout in (None, StridedLayout((1,)))
-
-
-def strided_view(source: MemRefType, shape: Shape, layout: StridedLayout) -> MemRefType:
-    """A type for a view of `source`, with the layout spelled as the current edition does."""
-    return source.replace(shape=shape, layout=layout if current_edition().has(STRIDED_LAYOUTS) else layout.as_map())
-
-
-def compatible_layouts(first: StridedLayout, second: StridedLayout) -> bool:
-    """Whether both could be the same at run time."""
-    return compatible_shapes((first.offset, *first.strides), (second.offset, *second.strides))
 
 
 def _slice_layout(source: MemRefType, slice: Slice) -> StridedLayout:

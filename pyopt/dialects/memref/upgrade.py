@@ -73,7 +73,8 @@ def subview_layout(op: memref.SubView, rewriter: Upgrader) -> bool:
 @upgrade
 def expanded_layout(op: memref.ExpandShape, rewriter: Upgrader) -> bool:
     inferred = memref.expanded_type(op.source.type, op.reassociation, op.result.type.shape)
-    return list_output_shape(op, rewriter) | _set_view_type(op, inferred, rewriter)
+    listed = list_output_shape(op, rewriter)
+    return _set_view_type(op, inferred, rewriter) or listed
 
 
 @upgrade

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pyopt.dialects.memref.metadata import StridedMemRef
-from pyopt.dialects.memref.subview import compatible_layouts, has_identity_layout, strided_view, strides_of
+from pyopt.dialects.memref.layouts import (
+    StridedMemRef,
+    compatible_layouts,
+    has_identity_layout,
+    strided_view,
+    strides_of,
+)
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result, variadic_operand

@@ -1,7 +1,7 @@
 """Parallel loops whose trips write parts of shared tensors."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 from pyopt.dialects.scf.ops import check_types
 from pyopt.ir.attributes import Attribute
@@ -82,9 +82,11 @@ class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _
         return loop
 
     def set_bounds(self, lower: Sequence[Mixed], upper: Sequence[Mixed], step: Sequence[Mixed]) -> None:
-        (self.dynamic_lower, self.static_lower) = _split(lower)
-        (self.dynamic_upper, self.static_upper) = _split(upper)
-        (self.dynamic_step, self.static_step) = _split(step)
+        dynamic_lower, self.static_lower = split_mixed(lower)
+        dynamic_upper, self.static_upper = split_mixed(upper)
+        dynamic_step, self.static_step = split_mixed(step)
+        self.dynamic_lower, self.dynamic_upper = tuple(dynamic_lower), tuple(dynamic_upper)
+        self.dynamic_step = tuple(dynamic_step)
 
     @property
     def lower(self) -> list[Mixed]:
@@ -152,28 +154,20 @@ class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _
         inits = reader.resolve_all([init for _, init in assignments], types)
         arguments = [NamedArgument(variable, index) for variable in variables]
         arguments += [NamedArgument(name, type) for (name, _), type in zip(assignments, types, strict=True)]
-        loop = cls(
-            inits=inits, outputs=types, body=reader.read_region(arguments), attributes=reader.accept_attributes()
-        )
+        body = reader.read_region(arguments)
+        loop = cls(inits=inits, outputs=types, body=body, attributes=reader.accept_attributes())
         loop.set_bounds(*bounds)
         return loop
 
     def write(self, printer: Printer) -> str:
         lower, upper, step = [spell_mixed(printer, values, numbers, "(") for values, numbers in self._bounds()]
-        is_normalized = all(integer_of(bound) == 0 for bound in self.lower) and all(
-            integer_of(stride) == 1 for stride in self.step
-        )
+        is_normalized = set(map(integer_of, self.lower)) <= {0} and set(map(integer_of, self.step)) <= {1}
         text = f" ({printer.names(self.induction_variables)})"
         text += f" in {upper}" if is_normalized else f" = {lower} to {upper} step {step}"
         if self.results:
             text += f" shared_outs{printer.assignments(self.shared, self.inits)} -> ({printer.types(self.results)})"
         body = printer.region(self.body, arguments=False, terminator=bool(self.results))
         return f"{text} {body}{printer.attributes(self, _STATIC_BOUNDS)}"
-
-
-def _split(bounds: Sequence[Mixed]) -> tuple[tuple[Value[Any], ...], tuple[int | None, ...]]:
-    values, numbers = split_mixed(bounds)
-    return tuple(values), numbers
 
 
 def _is_mask(entry: Attribute) -> bool:

@@ -104,9 +104,8 @@ class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScop
         if not isinstance(reduce, Reduce):
             raise self.error("expects body to terminate with 'scf.reduce'")
         if len(reduce.values) != len(self.results):
-            raise self.error(
-                f"has {plural(len(self.results), 'result')}, but {plural(len(reduce.values), 'reduction')}"
-            )
+            results, reductions = plural(len(self.results), "result"), plural(len(reduce.values), "reduction")
+            raise self.error(f"has {results}, but {reductions}")
         check_types(reduce, "the reduced values", reduce.operand_types, self.result_types)
         check_types(self, "the initial values", types_of(self.inits), self.result_types)
 

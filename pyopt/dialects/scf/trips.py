@@ -2,8 +2,9 @@
 
 from pyopt.dialects import arith
 from pyopt.dialects.scf.ops import For
+from pyopt.ir.attributes import to_signed, to_unsigned
 from pyopt.ir.effects import integer_of
-from pyopt.ir.types import IntegerType
+from pyopt.ir.graph import Value
 from pyopt.syntax.mixed import Mixed
 
 
@@ -24,9 +25,8 @@ def constant_bound(bound: Mixed, unsigned: bool = False) -> int | None:
     number = integer_of(bound)
     if number is None or isinstance(bound, int):
         return number
-    modulus = 1 << (bound.type.width if isinstance(bound.type, IntegerType) else 64)
-    number %= modulus
-    return number if unsigned or 2 * number < modulus else number - modulus
+    width = arith.element_width(bound.type)
+    return to_unsigned(number, width) if unsigned else to_signed(number, width)
 
 
 def _distance(lower: Mixed, upper: Mixed, unsigned: bool) -> int | None:
@@ -35,8 +35,8 @@ def _distance(lower: Mixed, upper: Mixed, unsigned: bool) -> int | None:
         return end - first
     if lower is upper:
         return 0
-    match None if isinstance(upper, int) else upper.owner:
-        case arith.AddI() as addition if addition.lhs is lower:
+    match upper:
+        case Value(owner=arith.AddI() as addition) if addition.lhs is lower:
             cannot_wrap = ("nuw" if unsigned else "nsw") in addition.overflow
             return constant_bound(addition.rhs, unsigned) if cannot_wrap else None
     return None

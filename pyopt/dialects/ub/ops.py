@@ -1,6 +1,8 @@
 """The poison constant, and the end of a block that is never reached."""
 
+from pyopt.ir.effects import constant_of
 from pyopt.ir.fields import attribute, result
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike, Pure, Terminator
 from pyopt.syntax.dialect_values import DialectAttr
@@ -28,3 +30,7 @@ class Unreachable(Op, name="ub.unreachable", traits=(Terminator,)):
     """Ends a block that the program must never get to."""
 
     syntax = "attr-dict"
+
+
+def is_poison(value: Value) -> bool:
+    return constant_of(value) is POISON

@@ -1,7 +1,7 @@
-"""The op of arith behind each combining kind. It is apart from the ops so that reading them doesn't load arith."""
+"""The op of arith behind each combining kind."""
 
 from pyopt.dialects import arith
-from pyopt.dialects.vector.combining import current_kind
+from pyopt.dialects.vector.combining import current_kind, kind_suits
 from pyopt.ir.constraints import IntegerOrIndex
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
@@ -27,8 +27,13 @@ _FLOAT_COMBINERS: dict[str, type[Op]] = {
 }
 
 
+def op_for_kind(kind: str, element: Type) -> type[Op]:
+    """The op for a kind that suits the type. Signed and unsigned integers count as signless."""
+    combiners = _FLOAT_COMBINERS if isinstance(element, FloatType) else _INTEGER_COMBINERS
+    return combiners[current_kind(kind, element)]
+
+
 def combining_op(kind: str, element: Type) -> type[Op] | None:
     """The op that combines two lanes in that way, if arith has one for the type."""
-    if isinstance(element, FloatType):
-        return _FLOAT_COMBINERS.get(current_kind(kind, element))
-    return _INTEGER_COMBINERS.get(current_kind(kind, element)) if IntegerOrIndex.accepts(element) else None
+    is_number = isinstance(element, FloatType) or IntegerOrIndex.accepts(element)
+    return op_for_kind(kind, element) if is_number and kind_suits(kind, element) else None

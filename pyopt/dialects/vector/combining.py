@@ -42,11 +42,13 @@ def current_kind(kind: str, element: Type) -> str:
     return f"{extreme}numf" if current_edition().has(ARITH_MAXIMUMF) else f"{extreme}imumf"
 
 
-def verify_kind(op: Op, kind: str, element: Type) -> None:
+def kind_suits(kind: str, element: Type) -> bool:
     modern = current_kind(kind, element)
     if isinstance(element, FloatType):
-        fits = modern not in _INTEGER_KINDS
-    else:
-        fits = isinstance(element, IntegerType | IndexType) and modern not in _FLOAT_KINDS
-    if not fits:
+        return modern not in _INTEGER_KINDS
+    return isinstance(element, IntegerType | IndexType) and modern not in _FLOAT_KINDS
+
+
+def verify_kind(op: Op, kind: str, element: Type) -> None:
+    if not kind_suits(kind, element):
         raise op.error(f"unsupported element type '{element}' for kind '{kind}'")

@@ -99,7 +99,8 @@ class Mask(Op, name="vector.mask", traits=(RecursiveEffects,), since=MASK_REGION
 
     @classmethod
     def read(cls, reader: Reader) -> Op:
-        mask, passthru = reader.read_use(), reader.read_use() if reader.accept(",") else None
+        mask = reader.read_use()
+        passthru = reader.read_use() if reader.accept(",") else None
         body, attributes = reader.read_region(), reader.accept_attributes()
         mask_type, types = reader.read_colon_type(), reader.accept_arrow_types()
         if passthru and not types:
@@ -107,16 +108,17 @@ class Mask(Op, name="vector.mask", traits=(RecursiveEffects,), since=MASK_REGION
         block = body.entry if body.blocks else body.insert(Block())
         if not isinstance(block.last, Yield):
             block.insert(Yield(block.last.results if block.last else (), location=reader.location(reader.op_pos)))
-        operands = [reader.resolve(mask, mask_type), *([reader.resolve(passthru, types[0])] if passthru else [])]
+        operands = [reader.resolve(mask, mask_type)]
+        if passthru:
+            operands.append(reader.resolve(passthru, types[0]))
         return cls.create(operands, types, attributes, [body])
 
     def write(self, printer: Printer) -> str:
         inner = self.body.entry.ops[0]
         text = printer.op(inner).partition(" = ")[2] if inner.results else printer.op(inner)
         results = f" -> {spell_types(self.result_types)}" if self.results else ""
-        return (
-            f" {printer.names(self.operands)} {{ {text} }}{printer.attributes(self)} : {self.mask.type.text}{results}"
-        )
+        types = f"{self.mask.type.text}{results}"
+        return f" {printer.names(self.operands)} {{ {text} }}{printer.attributes(self)} : {types}"
 
     def verify(self) -> None:
         block = self.body.entry

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from pyopt.dialects.vector.combining import COMBINING_KINDS, CombiningKind, verify_kind
-from pyopt.dialects.vector.shapes import Dim, FlatVector, ProperVector, SameElements, dims_of, lane_type, vector_of
+from pyopt.dialects.vector.shapes import (
+    Dim,
+    FlatVector,
+    ProperVector,
+    SameElements,
+    dims_of,
+    lane_type,
+    rank_of,
+    vector_of,
+)
 from pyopt.editions import Change
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr, spell_entries
 from pyopt.ir.constraints import AnyFloat, AnyVector
@@ -34,7 +43,7 @@ class Fma(Op, name="vector.fma", traits=(Pure, Elementwise, SameType)):
 
 
 def _outer_type(lhs: Type, rhs: Type) -> Type:
-    if not FlatVector.accepts(lhs) or len(dims_of(rhs)) > 1:
+    if not FlatVector.accepts(lhs) or rank_of(rhs) > 1:
         raise ValueError("expected a 1-d vector, and a 1-d vector or a scalar")
     return vector_of(dims_of(lhs) + dims_of(rhs), lhs.scalar)
 
@@ -141,7 +150,8 @@ class Contract(Op, name="vector.contract", traits=(Pure, SameElements("lhs", "rh
         for loop, iterator in enumerate(self.iterator_types):
             if loop not in lhs and loop not in rhs:
                 raise self.error("expected all dimensions to be either a LHS or a RHS dimension")
-            if (iterator == "reduction" and loop in lhs and loop in rhs) == (loop in acc):
+            is_contracted = iterator == "reduction" and loop in lhs and loop in rhs
+            if is_contracted == (loop in acc):
                 raise self.error(f"invalid accumulator/result vector shape: its map is wrong about loop {loop}")
         if not any(loop in lhs and loop not in acc for loop in rhs):
             raise self.error("expected at least one contracting dimension pair")
@@ -159,7 +169,7 @@ class Contract(Op, name="vector.contract", traits=(Pure, SameElements("lhs", "rh
         for number, (indexing, value) in enumerate(zip(self.indexing_maps, self.operands, strict=True)):
             if indexing.dims != len(self.iterator_types):
                 raise self.error(f"expected indexing map {number} to have {len(self.iterator_types)} inputs")
-            if len(indexing.results) != (rank := len(dims_of(value.type))):
+            if len(indexing.results) != (rank := rank_of(value.type)):
                 raise self.error(f"expected indexing map {number} to have {rank} outputs")
             if indexing.positions is None:
                 raise self.error(f"expected indexing map {number} to be a projected permutation of its inputs")

@@ -20,9 +20,8 @@ _ScalableRow = FlatVector.where("scalable vector of rank 1", lambda type: type.i
 def _verify_slice(op: Op, whole: Sequence[Dim], offsets: Sequence[int], sizes: Sequence[int]) -> None:
     for axis, (dim, offset, size) in enumerate(zip(whole, offsets, sizes, strict=False)):
         if offset < 0 or size < 1 or offset + size > dim.size:
-            raise op.error(
-                f"expected the slice to lie within dimension {axis}, but it has {size} of {dim} from {offset}"
-            )
+            found = f"{size} of {dim} from {offset}"
+            raise op.error(f"expected the slice to lie within dimension {axis}, but it has {found}")
         if dim.scalable and size != dim.size:
             raise op.error(f"expected the slice to span all of the scalable dimension {axis}")
 

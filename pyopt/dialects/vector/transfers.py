@@ -147,7 +147,8 @@ class Transfer(Op):
             is_current = printer.edition.has(IN_BOUNDS)
             shown = shown.set("in_bounds", flags) if is_current else shown.set("masked", _negated(flags))
         mask = f", {printer.name(self.mask)}" if self.mask else ""
-        return f"{mask}{f' {shown.text}' if shown.entries else ''} : {first.text}, {second.text}"
+        attributes = f" {shown.text}" if shown.entries else ""
+        return f"{mask}{attributes} : {first.text}, {second.text}"
 
 
 def _read_base_type(reader: Reader) -> ShapedType:
@@ -195,7 +196,8 @@ class TransferRead(Transfer, name="vector.transfer_read", traits=(element_of("pa
     def read(cls, reader: Reader) -> Op:
         base, indices = reader.read_use(), reader.read_list("[", reader.read_use)
         reader.expect(",")
-        padding, mask = reader.read_use(), reader.read_use() if reader.accept(",") else None
+        padding = reader.read_use()
+        mask = reader.read_use() if reader.accept(",") else None
         written = reader.accept_attributes()
         reader.expect(":")
         base_type = _read_base_type(reader)

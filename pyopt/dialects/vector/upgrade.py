@@ -3,6 +3,8 @@
 import math
 
 from pyopt.dialects import arith, vector
+from pyopt.dialects.arith.reductions import neutral_element
+from pyopt.dialects.vector.combiners import op_for_kind
 from pyopt.editions import using_edition
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
@@ -10,19 +12,10 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import FloatType, IntegerType, Type, index
+from pyopt.ir.types import Type, index
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.upgrading import Upgrader, upgrade
 from pyopt.syntax.mixed import Mixed
-
-_NEUTRAL_FLOATS = {
-    "add": -0.0,
-    "mul": 1.0,
-    "minimumf": math.inf,
-    "maximumf": -math.inf,
-    "minnumf": math.nan,
-    "maxnumf": math.nan,
-}
 
 
 @upgrade
@@ -98,11 +91,7 @@ def missing_accumulator(op: vector.MultiReduction, rewriter: Rewriter) -> bool:
 
 def _neutral(builder: Builder, kind: str, type: Type) -> Value:
     """A constant that leaves whatever is combined with it as it was."""
-    if isinstance(type.scalar, FloatType):
-        return builder.constant(_NEUTRAL_FLOATS[kind], type)
-    sign_bit = 1 << (type.scalar.width if isinstance(type.scalar, IntegerType) else 64) >> 1
-    numbers = {"mul": 1, "and": -1, "minui": -1, "minsi": sign_bit - 1, "maxsi": -sign_bit}
-    return builder.constant(numbers.get(kind, 0), type)
+    return builder.constant(neutral_element(op_for_kind(kind, type.scalar), type), type)
 
 
 @upgrade

@@ -1,20 +1,13 @@
 """Turns affine loops and conditionals into those of the scf dialect. Their regions move to the new ops."""
 
-import math
-
 from pyopt.dialects import affine, arith, scf
+from pyopt.dialects.arith.reductions import ATOMIC_KINDS, neutral_element
 from pyopt.ir.builder import Builder
+from pyopt.ir.constraints import AnyFloat, IntegerOrIndex
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, i1
+from pyopt.ir.types import Type, i1
 from pyopt.passes.lower_affine.indices import expand_expr, expand_extremum
-
-_FLOAT_REDUCTIONS: dict[str, tuple[type[Op], float]] = {
-    "addf": (arith.AddF, 0.0),
-    "mulf": (arith.MulF, 1.0),
-    "maximumf": (arith.MaximumF, -math.inf),
-    "minimumf": (arith.MinimumF, math.inf),
-}
 
 
 def lower_for(builder: Builder, op: affine.For) -> Op:
@@ -31,9 +24,8 @@ def lower_if(builder: Builder, op: affine.If) -> Op:
         test = builder.value(arith.CmpI(value, zero, predicate="eq" if is_equality else "sge"))
         holds = builder.value(arith.AndI(holds, test)) if holds else test
     then, otherwise = _with_scf_yield(op.then), _with_scf_yield(op.otherwise)
-    return builder.add(
-        scf.If(holds or builder.constant(1, i1), outputs=op.result_types, then=then, otherwise=otherwise)
-    )
+    condition = holds or builder.constant(1, i1)
+    return builder.add(scf.If(condition, outputs=op.result_types, then=then, otherwise=otherwise))
 
 
 def _with_scf_yield(region: Region) -> Region:
@@ -49,44 +41,30 @@ def _replace_terminator(block: Block, new: Op) -> None:
 
 
 def lower_parallel(builder: Builder, op: affine.Parallel) -> Op:
-    axes = list(zip(op.lower_by_axis, op.upper_by_axis, strict=True))
     lower, upper = list[Value](), list[Value]()
-    for low, high in axes:
+    for low, high in zip(op.lower_by_axis, op.upper_by_axis, strict=True):
         lower.append(expand_extremum(builder, low, is_max=True))
         upper.append(expand_extremum(builder, high, is_max=False))
     steps = [builder.constant(step) for step in op.steps]
-    if not axes:  # one trip, but scf.parallel needs an axis
+    if not steps:  # one trip, but scf.parallel needs an axis
         lower, upper = [builder.constant(0)], [builder.constant(1)]
         steps = upper
         op.body.entry.add_argument(steps[0].type, op.location)
     inits, combiners = [], []
     for name, type in zip(op.reductions, op.result_types, strict=True):
-        kind, neutral = _reduction(op, name, type)
-        inits.append(builder.constant(neutral, type))
+        kind = _reducing_op(op, name, type)
+        start = 0.0 if kind is arith.AddF else neutral_element(kind, type)  # mlir-opt starts a sum from +0
+        inits.append(builder.constant(start, type))
         combiners.append(_combiner(kind, type, op))
     _replace_terminator(op.body.entry, scf.Reduce(op.body.entry.terminator.operands, reductions=combiners))
     return builder.add(scf.Parallel(lower, upper, steps, inits, outputs=op.result_types, body=op.body.take()))
 
 
-def _reduction(op: Op, name: str, scalar: Type) -> tuple[type[Op], float]:
-    """The op that combines two values, and its neutral element."""
-    if isinstance(scalar, FloatType) and name in _FLOAT_REDUCTIONS:
-        return _FLOAT_REDUCTIONS[name]
-    if isinstance(scalar, IndexType) or (isinstance(scalar, IntegerType) and not scalar.signedness):
-        least = -(1 << (scalar.width if isinstance(scalar, IntegerType) else 64)) // 2
-        reductions: dict[str, tuple[type[Op], int]] = {
-            "addi": (arith.AddI, 0),
-            "muli": (arith.MulI, 1),
-            "andi": (arith.AndI, -1),
-            "ori": (arith.OrI, 0),
-            "maxs": (arith.MaxSI, least),
-            "mins": (arith.MinSI, -least - 1),
-            "maxu": (arith.MaxUI, 0),
-            "minu": (arith.MinUI, -1),
-        }
-        if name in reductions:
-            return reductions[name]
-    raise op.error(f"can't be lowered: arith has no reduction '{name}' of '{scalar}'")
+def _reducing_op(op: Op, name: str, scalar: Type) -> type[Op]:
+    suitable = AnyFloat if name.endswith("f") else IntegerOrIndex
+    if name not in ATOMIC_KINDS or not suitable.accepts(scalar):
+        raise op.error(f"can't be lowered: arith has no reduction '{name}' of '{scalar}'")
+    return ATOMIC_KINDS[name]
 
 
 def _combiner(kind: type[Op], scalar: Type, op: Op) -> Region:

@@ -45,14 +45,12 @@ def expand_expr(builder: Builder, expr: AffineExpr, bound: BoundMap) -> Value:
     if expr.operator == "+":
         return builder.value(arith.AddI(left, right))
     if expr.operator == "*":
-        return builder.value(
-            arith.MulI(left, right, overflow=_NSW if current_edition().has(PRODUCTS_DONT_WRAP) else None)
-        )
+        flags = _NSW if current_edition().has(PRODUCTS_DONT_WRAP) else None
+        return builder.value(arith.MulI(left, right, overflow=flags))
     if (divisor := expr.right.constant) is not None and divisor <= 0:
         raise CompileError(builder.location, f"can't lower '{expr}': its divisor isn't positive")
-    return {"mod": _modulo, "floordiv": _floor_quotient, "ceildiv": _ceiling_quotient}[expr.operator](
-        builder, left, right
-    )
+    divide = {"mod": _modulo, "floordiv": _floor_quotient, "ceildiv": _ceiling_quotient}[expr.operator]
+    return divide(builder, left, right)
 
 
 def _modulo(builder: Builder, dividend: Value, divisor: Value) -> Value:

@@ -66,10 +66,11 @@ def compose_parallel_bounds(op: Parallel) -> Folded:
 @folder
 def compose_condition(op: If) -> Folded:
     is_composable = any(isinstance(operand.owner, Apply) for operand in op.operands)
-    map, operands = bound = tidy(compose(op.constraints) if is_composable else op.constraints)
+    bound = tidy(compose(op.constraints) if is_composable else op.constraints)
     if bound == op.constraints:
         return None
-    op.condition, op.inputs = IntegerSet(map.dims, map.symbols, map.results, op.condition.equalities), operands
+    op.condition = IntegerSet(bound.map.dims, bound.map.symbols, bound.map.results, op.condition.equalities)
+    op.inputs = bound.operands
     return op
 
 

@@ -1,6 +1,7 @@
 """Simplifies the splitting of indices into digits, and the joining of digits."""
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -20,17 +21,14 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.slices import with_constants
 
 Bounds = Sequence[Mixed | None]
 
 
 @folder
 def static_basis(op: DelinearizeIndex | LinearizeIndex) -> Folded:
-    def as_static(bound: Mixed) -> Mixed:
-        number = integer_of(bound)
-        return number if number is not None and number > 0 else bound
-
-    basis = list(map(as_static, op.basis))
+    basis = with_constants(op.basis, lambda bound: bound > 0)
     if basis == op.basis:
         return None
     op.set_basis(basis)
@@ -73,6 +71,11 @@ def _join(rewriter: Rewriter, digits: Sequence[Value], bounds: Bounds, disjoint:
     return rewriter.value(LinearizeIndex.build(digits, bounds, disjoint)) if digits else rewriter.constant(0)
 
 
+def _common_prefix(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many leading entries are equal."""
+    return sum(takewhile(bool, map(operator.eq, first, second)))
+
+
 @canonicalization
 def drop_unit_digits(op: DelinearizeIndex, rewriter: Rewriter) -> list[Value] | None:
     """A digit below 1 is 0."""
@@ -89,8 +92,7 @@ def cancel_common_tail(op: DelinearizeIndex, rewriter: Rewriter) -> Sequence[Val
     joined = op.linear.owner
     if not (isinstance(joined, LinearizeIndex) and joined.disjoint):
         return None
-    pairs = zip(reversed(op.basis), reversed(joined.basis), strict=False)
-    common = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    common = _common_prefix(op.basis[::-1], joined.basis[::-1])
     if not common:
         return None
     if op.bounds == joined.bounds:
@@ -143,9 +145,8 @@ def cancel_runs_of_digits(op: LinearizeIndex, rewriter: Rewriter) -> bool:
                 wide_bounds = [*split.bounds[:split_start], width, *split.bounds[split_start + length :]]
                 wide = _split(rewriter, split.linear, wide_bounds)
                 digit = wide[split_start]
-                resplit.append(
-                    (split, [*wide[:split_start], *_split(rewriter, digit, merged), *wide[split_start + 1 :]])
-                )
+                narrow = _split(rewriter, digit, merged)
+                resplit.append((split, [*wide[:split_start], *narrow, *wide[split_start + 1 :]]))
         digits[start : start + length], bounds[start : start + length] = [digit], [width]
     rewriter.replace(op, LinearizeIndex.build(digits, bounds, op.disjoint))
     for old, replacement in resplit:
@@ -175,7 +176,7 @@ def _run_at(op: LinearizeIndex, start: int) -> _Run | None:
     is_leading = split_start == 0 and (start == 0 or (op.disjoint and not split.has_outer_bound))
     if ours[0] != theirs[0] and not is_leading:
         return None
-    length = 1 + len(list(takewhile(lambda pair: pair[0] == pair[1], zip(ours[1:], theirs[1:], strict=False))))
+    length = 1 + _common_prefix(ours[1:], theirs[1:])
     if length > 1 and _can_multiply_before(split, op.bounds[start : start + length]):
         return _Run(split, start, split_start, length)
     return None

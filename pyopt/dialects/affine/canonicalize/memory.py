@@ -4,31 +4,18 @@ from pyopt.dialects import memref
 from pyopt.dialects.affine.canonicalize.arithmetic import simplified
 from pyopt.dialects.affine.dma import Dma
 from pyopt.dialects.affine.memory import Access, Load, Prefetch, Store
+from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.elements import DenseAttr
-from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import ScalarType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 
 
-def _uncast(value: Value) -> Value:
-    match value.owner:
-        case memref.Cast(source=source) if isinstance(source.type, MemRefType):
-            return source
-    return value
-
-
 @folder
 def access_through_cast(op: Load | Store | Prefetch | Dma) -> Folded:
-    stored = op.operands[: isinstance(op, Store)]  # a memref that is stored must keep its type
-    operands = (*stored, *map(_uncast, op.operands[len(stored) :]))
-    if operands == op.operands:
-        return None
-    op.set_operands(operands)
-    return op
+    return bypass_casts(op, stored=op.value if isinstance(op, Store) else None)
 
 
 @folder

@@ -53,7 +53,12 @@ def minimum(lhs: float, rhs: float) -> float:
 
 
 def _ignoring_nan(pick: Binary) -> Binary:
-    return lambda lhs, rhs: rhs if math.isnan(lhs) else lhs if math.isnan(rhs) else pick(lhs, rhs)
+    def pick_number(lhs: float, rhs: float) -> float:
+        if math.isnan(lhs):
+            return rhs
+        return lhs if math.isnan(rhs) else pick(lhs, rhs)
+
+    return pick_number
 
 
 _BINARY: dict[type[Op], Binary] = {

@@ -102,7 +102,7 @@ def round_exact(value: Fraction, format: FloatFormat, mode: str = "to_nearest_ev
     if mode != "to_nearest_even" and magnitude:
         exponent = magnitude.numerator.bit_length() - magnitude.denominator.bit_length()
         exponent -= magnitude < Fraction(2) ** exponent
-        step = Fraction(2) ** (max(exponent, bool(format.fraction_bits) - format.bias) - format.fraction_bits)
+        step = Fraction(2) ** (max(exponent, least_exponent(format)) - format.fraction_bits)
         if mode == "to_nearest_away":
             magnitude = math.floor(magnitude / step + Fraction(1, 2)) * step
         elif mode == ("downward" if negative else "upward"):
@@ -112,8 +112,13 @@ def round_exact(value: Fraction, format: FloatFormat, mode: str = "to_nearest_ev
     return format.decode(format.round(magnitude.numerator, magnitude.denominator, negative))
 
 
+def least_exponent(format: FloatFormat) -> int:
+    """The exponent of the least normal float. A format without a fraction reserves none for subnormals."""
+    return 1 - format.bias if format.fraction_bits else -format.bias
+
+
 def _largest(format: FloatFormat) -> float:
-    bits = (1 << (format.exponent_bits + format.fraction_bits)) - 1
+    all_ones = (1 << (format.exponent_bits + format.fraction_bits)) - 1
     if format.specials == "ieee":
-        return format.decode(bits - (1 << format.fraction_bits))
-    return format.decode(bits - (format.specials == "nan is all ones"))
+        return format.decode(all_ones - (1 << format.fraction_bits))
+    return format.decode(all_ones - 1 if format.specials == "nan is all ones" else all_ones)

@@ -1,8 +1,9 @@
 """Bitwise ops and shifts."""
 
 from pyopt.dialects.arith import AndI, ExtSI, ExtUI, OrI, ShLI, ShRSI, ShRUI, XOrI
-from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer, is_poison
+from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer
 from pyopt.dialects.arith.canonicalize.integers import other_operand
+from pyopt.dialects.ub import is_poison
 from pyopt.editions.history import ARITH_DIALECT
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op

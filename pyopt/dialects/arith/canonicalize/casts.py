@@ -12,10 +12,9 @@ from pyopt.dialects.arith.canonicalize.constants import (
     evaluate,
     from_raw,
     is_integer,
-    is_poison,
     raw_elements,
 )
-from pyopt.dialects.ub import POISON
+from pyopt.dialects.ub import POISON, is_poison
 from pyopt.ir.effects import constant_of
 from pyopt.ir.floats import FloatFormat
 from pyopt.ir.graph import Value
@@ -144,11 +143,10 @@ def rounding_of_converted_integer(op: TruncF) -> Op | None:
     inner = op.source.owner
     if not isinstance(inner, arith.IntegerToFloat) or op.rounding:
         return None
-    format, digits = format_of(op.source.type), element_width(inner.source.type) - isinstance(inner, arith.SIToFP)
-    narrow = format_of(op.result.type)
+    wide, narrow = format_of(op.source.type), format_of(op.result.type)
     # Integers that the wide type must round are infinite in a narrow type of small range either way.
-    overflows_first = narrow.specials == "ieee" and narrow.bias <= format.fraction_bits
-    if digits > format.fraction_bits + 1 and not overflows_first:
+    overflows_first = narrow.specials == "ieee" and narrow.bias <= wide.fraction_bits
+    if inner.magnitude_bits > wide.fraction_bits + 1 and not overflows_first:
         return None
     return type(inner)(inner.source, result=op.result.type)
 

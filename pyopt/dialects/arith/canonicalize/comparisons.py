@@ -6,7 +6,9 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import CmpF, CmpI, element_width
 from pyopt.dialects.arith.arithmetic.numbers import exceeds_double, format_of
 from pyopt.dialects.arith.canonicalize.bits import narrow_operands
-from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer, is_poison
+from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer
+from pyopt.dialects.arith.predicates import mirrored, negated
+from pyopt.dialects.ub import is_poison
 from pyopt.editions.history import ARITH_DIALECT
 from pyopt.ir.attributes import FALSE, TRUE, FloatAttr
 from pyopt.ir.effects import constant_of, integer_of
@@ -16,13 +18,6 @@ from pyopt.ir.types import i1
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-
-_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-
-
-def _changed(predicate: str, relations: dict[str, str]) -> str:
-    return predicate[:-2] + relations[predicate[-2:]]
 
 
 @folder
@@ -48,7 +43,7 @@ def constant_goes_right(op: CmpI) -> Op | None:
     if not constant_of(op.lhs) or constant_of(op.rhs):
         return None
     op.set_operands(reversed(op.operands))
-    op.predicate = _changed(op.predicate, _MIRRORED)
+    op.predicate = mirrored(op.predicate)
     return op
 
 
@@ -70,7 +65,7 @@ def comparison_of_float_constants(op: CmpF) -> Folded:
 def negated_comparison(op: arith.XOrI) -> Op | None:
     inner = op.lhs.owner
     if isinstance(inner, CmpI) and integer_of(op.rhs) == 1:
-        return CmpI(inner.lhs, inner.rhs, predicate=_changed(inner.predicate, _NEGATED))
+        return CmpI(inner.lhs, inner.rhs, predicate=negated(inner.predicate))
     return None
 
 
@@ -96,7 +91,8 @@ def converted_integer_against_constant(op: CmpF, rewriter: Rewriter) -> Op | Val
     least = -count // 2 if signed else 0
     relation, limit = op.predicate[1:], bound.value
     if not least <= limit <= least + count - 1:
-        return rewriter.constant(relation in (("ne", "gt", "ge") if limit < least else ("ne", "lt", "le")), i1)
+        always_true = ("ne", "gt", "ge") if limit < least else ("ne", "lt", "le")
+        return rewriter.constant(relation in always_true, i1)
     whole = math.trunc(limit)
     if whole != limit:
         if relation in ("eq", "ne"):
@@ -112,7 +108,7 @@ def _compares_exactly(conversion: arith.IntegerToFloat, bound: FloatAttr) -> boo
     format = format_of(bound.type)
     if format.specials != "ieee" or exceeds_double(bound.type) or math.isnan(bound.value):
         return False
-    digits = element_width(conversion.source.type) - isinstance(conversion, arith.SIToFP)
+    digits = conversion.magnitude_bits
     if digits <= format.fraction_bits + 1:
         return True
     if math.isinf(bound.value):

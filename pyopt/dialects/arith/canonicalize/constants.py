@@ -43,10 +43,6 @@ def is_float(value: Value, number: float) -> bool:
     return scalar is not None and scalar.value.hex() == number.hex() and scalar is FloatAttr.of(number, scalar.type)
 
 
-def is_poison(value: Value) -> bool:
-    return constant_of(value) is POISON
-
-
 def can_be_constant(type: Type) -> bool:
     return type.is_static if isinstance(type, ShapedType) else not isinstance(type, UnrankedType)
 

@@ -8,7 +8,9 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import AddI, MulI, SubI, Wrapping
 from pyopt.dialects.arith.arithmetic.numbers import signed_view, unsigned_view
 from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer, uniform_integer
+from pyopt.dialects.arith.reductions import neutral_element
 from pyopt.editions import Change
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -78,10 +80,11 @@ def fold_extreme(op: arith.MaxSI | arith.MaxUI | arith.MinSI | arith.MinUI) -> F
     if op.lhs is op.rhs:
         return op.lhs
     if bound := uniform_integer(op.rhs):
-        count = 1 << bound.type.bit_width
-        rank = bound.signed + count // 2 if isinstance(op, arith.MaxSI | arith.MinSI) else bound.unsigned
-        if rank in (0, count - 1):
-            return op.rhs if (rank == 0) == isinstance(op, arith.MinSI | arith.MinUI) else op.lhs
+        loser = IntegerAttr(int(neutral_element(type(op), bound.type)), bound.type)
+        if bound is loser:
+            return op.lhs
+        if bound is IntegerAttr(~loser.value, bound.type):  # the other end of the range
+            return op.rhs
     return evaluate(op)
 
 

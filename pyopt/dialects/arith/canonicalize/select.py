@@ -3,7 +3,8 @@
 from pyopt.dialects import arith
 from pyopt.dialects.arith import Select
 from pyopt.dialects.arith.canonicalize.bits import complemented
-from pyopt.dialects.arith.canonicalize.constants import is_integer, is_poison
+from pyopt.dialects.arith.canonicalize.constants import is_integer
+from pyopt.dialects.ub import is_poison
 from pyopt.ir.attributes import TRUE
 from pyopt.ir.constraints import SignlessInteger
 from pyopt.ir.effects import constant_of, integer_of

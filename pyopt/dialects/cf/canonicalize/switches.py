@@ -25,7 +25,8 @@ def cases_like_the_default(op: Switch) -> Op | None:
     default, first_cases = op.default, dict[int, Edge]()
     for value, edge in op.cases:
         first_cases.setdefault(value, edge)
-    return _rebuilt(op, default, [case for case in op.cases if default not in (case[1], first_cases[case[0]])])
+    kept = [(value, edge) for value, edge in op.cases if default not in (edge, first_cases[value])]
+    return _rebuilt(op, default, kept)
 
 
 @canonicalization

@@ -119,6 +119,5 @@ def reinterpret_with_constants(op: memref.ReinterpretCast, rewriter: Rewriter) -
     known = _with_type(op.result.type, op.slice)
     if known == op.slice:
         return None
-    return cast_back(
-        rewriter, memref.ReinterpretCast.build(op.source, known.offsets[0], known.sizes, known.strides), op
-    )
+    static = memref.ReinterpretCast.build(op.source, known.offsets[0], known.sizes, known.strides)
+    return cast_back(rewriter, static, op)

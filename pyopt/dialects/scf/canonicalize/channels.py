@@ -32,11 +32,15 @@ def channels_of(op: Forwarding) -> list[Channel]:
             for position, argument in enumerate(op.carried)
         ]
     if isinstance(op, scf.While):
-        onward = zip(op.after.arguments, op.results, strict=True)
-        return [Channel([(op.check, 1 + result.index)], [argument, result]) for argument, result in onward] + [
-            Channel([(op, argument.index), (op.terminator, argument.index)], [argument])
-            for argument in op.before.arguments
+        onward = [
+            Channel([(op.check, 1 + position)], [argument, op.results[position]])  # the condition comes first
+            for position, argument in enumerate(op.after.arguments)
         ]
+        around = [
+            Channel([(op, position), (op.terminator, position)], [argument])
+            for position, argument in enumerate(op.before.arguments)
+        ]
+        return onward + around
     yields = [block.last for region in op.regions for block in region.blocks if isinstance(block.last, scf.Yield)]
     return [Channel([(terminator, result.index) for terminator in yields], [result]) for result in op.results]
 

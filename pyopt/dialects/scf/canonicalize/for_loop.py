@@ -1,6 +1,7 @@
 """Patterns for `scf.for`."""
 
 from pyopt.dialects import scf, tensor
+from pyopt.dialects._shaped.sizes import keeps_static
 from pyopt.dialects.scf.carried import Cast, Conversion, convert_carried, keeps_shape
 from pyopt.dialects.scf.trips import trips_of
 from pyopt.ir.builder import Builder
@@ -41,8 +42,7 @@ def type_before_cast(value: Value) -> Type | None:
     """The type that `value` had, if it comes from a cast that only forgets sizes."""
     match value.owner, value.type:
         case tensor.Cast(source=Value(type=TensorType() as before)), TensorType() as after if before is not after:
-            forgets = all(new in (None, old) for old, new in zip(before.shape, after.shape, strict=True))
-            return before if forgets and before.encoding is after.encoding else None
+            return before if keeps_static(before.shape, of=after.shape) and before.encoding is after.encoding else None
     return None
 
 

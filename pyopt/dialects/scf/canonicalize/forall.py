@@ -7,13 +7,12 @@ from pyopt.dialects.scf.canonicalize.channels import set_results
 from pyopt.dialects.scf.canonicalize.for_loop import cast_to, type_before_cast
 from pyopt.dialects.scf.canonicalize.parallel import trips_by_dimension, without_single_trips
 from pyopt.dialects.scf.carried import retype
-from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.kinds import DYNAMIC
-from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.slices import with_constants
 
 
 def _writes_to(shared: Value, op: scf.Forall) -> list[Op]:
@@ -51,13 +50,9 @@ def share_static_tensors(op: scf.Forall, rewriter: Rewriter) -> bool:
 @canonicalization
 def constant_bounds(op: scf.Forall) -> bool:
     before = op.operands
-    op.set_bounds(*[[_static(bound) for bound in bounds] for bounds in (op.lower, op.upper, op.step)])
+    all_bounds = op.lower, op.upper, op.step
+    op.set_bounds(*[with_constants(bounds, lambda number: number != DYNAMIC) for bounds in all_bounds])
     return op.operands != before
-
-
-def _static(bound: Mixed) -> Mixed:
-    number = integer_of(bound)
-    return bound if number is None or number == DYNAMIC else number
 
 
 @canonicalization

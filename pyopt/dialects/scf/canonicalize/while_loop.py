@@ -1,13 +1,12 @@
 """Patterns for `scf.while`."""
 
 from pyopt.dialects import arith, scf
+from pyopt.dialects.arith.predicates import negated
 from pyopt.dialects.scf.canonicalize.channels import add_result, set_results
 from pyopt.dialects.scf.canonicalize.conditionals import only_yields, replace_inside, yielded_by
 from pyopt.ir.types import i1
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-
-_OPPOSITES = {"eq": "ne", "slt": "sge", "sle": "sgt", "ult": "uge", "ule": "ugt"}
 
 
 @canonicalization
@@ -31,14 +30,10 @@ def repeated_comparison(op: scf.While, rewriter: Rewriter) -> bool:
     for user in dict.fromkeys(user for argument in origins for user in argument.users):
         if isinstance(user, arith.CmpI) and tuple(origins.get(side, side) for side in user.operands) == test.operands:
             same = user.predicate == test.predicate
-            if same or _are_opposite(user.predicate, test.predicate):
+            if same or user.predicate == negated(test.predicate):
                 rewriter.replace(user, rewriter.constant(same, i1))
                 changed = True
     return changed
-
-
-def _are_opposite(first: str, second: str) -> bool:
-    return _OPPOSITES.get(first) == second or _OPPOSITES.get(second) == first
 
 
 @canonicalization

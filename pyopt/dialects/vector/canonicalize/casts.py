@@ -5,7 +5,7 @@ import math
 
 from pyopt.dialects import ub
 from pyopt.dialects.vector import BitCast, Broadcast, ShapeCast, Splat, Transpose, lane_bits
-from pyopt.dialects.vector.canonicalize.facts import can_reshape, dense_of, is_poison, respread, splat_maker
+from pyopt.dialects.vector.canonicalize.facts import can_reshape, dense_of, respread, splat_maker
 from pyopt.dialects.vector.shapes import UNIT_DIM, broadcasts_to, dims_of
 from pyopt.ir.attributes import Attribute, to_unsigned
 from pyopt.ir.effects import constant_of
@@ -25,7 +25,7 @@ def cast_to_own_type(op: ShapeCast | BitCast | Broadcast) -> Value | None:
 
 @folder
 def rearranged_uniform_constant(op: Broadcast | Splat | ShapeCast | Transpose) -> Attribute | None:
-    if is_poison(op.source):
+    if ub.is_poison(op.source):
         return ub.POISON
     splat = splat_of(constant_of(op.source))
     return DenseAttr.splat(op.result.type, splat) if splat else None
@@ -115,9 +115,7 @@ def shape_cast_of_broadcast(op: ShapeCast) -> Op | None:
 @folder
 def bitcast_of_bitcast(op: BitCast) -> Folded:
     inner = op.source.owner
-    if not isinstance(inner, BitCast):
-        return None
-    return skip_inner_cast(op, inner)
+    return skip_inner_cast(op, inner) if isinstance(inner, BitCast) else None
 
 
 @folder

@@ -15,17 +15,8 @@ from pyopt.dialects.vector import (
     ToElements,
     Transpose,
 )
-from pyopt.dialects.vector.canonicalize.facts import (
-    can_reshape,
-    common_splat,
-    dense_of,
-    is_poison,
-    lane_at,
-    respread,
-    splat_maker,
-    strided_lanes,
-    strides_of,
-)
+from pyopt.dialects.vector.canonicalize.facts import can_reshape, common_splat, dense_of, respread, splat_maker
+from pyopt.dialects.vector.canonicalize.row_major import lane_at, strided_lanes, strides_of
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr, splat_of
@@ -54,7 +45,7 @@ def shuffle_that_picks_one_operand(op: Shuffle) -> Value | None:
 def shuffle_of_constants(op: Shuffle) -> Attribute | None:
     """A constant can't be poison in part, so such lanes get the first lane of an operand."""
     lhs, rhs = dense_of(op.lhs), dense_of(op.rhs)
-    if not op.lhs.type.rank or not (lhs or is_poison(op.lhs)) or not (rhs or is_poison(op.rhs)):
+    if not op.lhs.type.rank or not (lhs or ub.is_poison(op.lhs)) or not (rhs or ub.is_poison(op.rhs)):
         return None
     if not (filler := lhs or rhs):
         return ub.POISON

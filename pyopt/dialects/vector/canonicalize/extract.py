@@ -18,17 +18,8 @@ from pyopt.dialects.vector import (
     Splat,
     Transpose,
 )
-from pyopt.dialects.vector.canonicalize.facts import (
-    can_reshape,
-    chain_of,
-    dense_of,
-    filled_with,
-    is_poison,
-    lane_at,
-    position_of,
-    respread,
-    splat_maker,
-)
+from pyopt.dialects.vector.canonicalize.facts import can_reshape, chain_of, dense_of, filled_with, respread, splat_maker
+from pyopt.dialects.vector.canonicalize.row_major import lane_at, position_of
 from pyopt.dialects.vector.shapes import UNIT_DIM, broadcasts_to, dims_of, rank_of
 from pyopt.editions import current_edition
 from pyopt.ir.attributes import Attribute
@@ -86,7 +77,7 @@ def poison_position(op: Extract | Insert) -> Attribute | None:
 
 @folder
 def extract_of_constant(op: Extract) -> Attribute | None:
-    if is_poison(op.source):
+    if ub.is_poison(op.source):
         return ub.POISON
     if not (dense := dense_of(op.source)):
         return None

@@ -1,13 +1,12 @@
-"""What the rewrites need to know about vector values, and where lanes lie in row-major order."""
+"""What the rewrites need to know about vector values: constants, splats, masks and chains of ops."""
 
 import itertools
-import math
 import operator
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from pyopt.dialects import ub
 from pyopt.dialects.vector import FREE_SHAPE_CASTS, Broadcast, ConstantMask, CreateMask, Splat
+from pyopt.dialects.vector.canonicalize.row_major import block_lanes
 from pyopt.editions import current_edition
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of, integer_of
@@ -21,10 +20,6 @@ OpT = TypeVar("OpT", bound=Op)
 
 MAX_COPIED_LANES = 256  # a longer constant is copied only where the copy is likely to replace it
 MAX_SPELLED_LANES = 1 << 16  # no rewrite lists more lanes than this that the input didn't list
-
-
-def is_poison(value: Value) -> bool:
-    return constant_of(value) is ub.POISON
 
 
 def dense_of(value: Value) -> DenseAttr | None:
@@ -85,31 +80,6 @@ def can_reshape(source: Type, target: Type) -> bool:
     # It used to merge or split neighbouring dimensions, but not both.
     coarse, fine = sorted((source.shape, target.shape), key=len)
     return set(itertools.accumulate(coarse, operator.mul)) <= set(itertools.accumulate(fine, operator.mul))
-
-
-def strides_of(shape: Sequence[int]) -> list[int]:
-    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-
-
-def lane_at(shape: Sequence[int], position: Sequence[int]) -> int:
-    """The number of the first lane at a position, which may leave out trailing dimensions."""
-    return sum(map(operator.mul, position, strides_of(shape)))
-
-
-def position_of(shape: Sequence[int], lane: int) -> list[int]:
-    return [lane // stride % size for size, stride in zip(shape, strides_of(shape), strict=True)]
-
-
-def strided_lanes(sizes: Sequence[int], strides: Sequence[int], start: int = 0) -> list[int]:
-    """The lanes that a nest of loops over `sizes` visits."""
-    lanes = [start]
-    for size, stride in zip(sizes, strides, strict=True):
-        lanes = [lane + step * stride for lane in lanes for step in range(size)]
-    return lanes
-
-
-def block_lanes(shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int]) -> list[int]:
-    return strided_lanes(sizes, strides_of(shape), lane_at(shape, offsets))
 
 
 def with_block(

@@ -7,10 +7,10 @@ from pyopt.dialects.vector.canonicalize.facts import (
     chain_of,
     common_splat,
     dense_of,
-    lane_at,
     respread,
     with_block,
 )
+from pyopt.dialects.vector.canonicalize.row_major import lane_at
 from pyopt.dialects.vector.shapes import UNIT_DIM, dims_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import constant_of, integer_of

@@ -3,13 +3,13 @@
 from pyopt.dialects.vector import Broadcast, Extract, ExtractStridedSlice, InsertStridedSlice, ShapeCast, Splat
 from pyopt.dialects.vector.canonicalize.facts import (
     MAX_COPIED_LANES,
-    block_lanes,
     chain_of,
     common_splat,
     dense_of,
     respread,
     with_block,
 )
+from pyopt.dialects.vector.canonicalize.row_major import block_lanes
 from pyopt.dialects.vector.shapes import dims_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import constant_of

@@ -1,8 +1,7 @@
 """Folds and patterns of transfers. Those on tensors follow the written values from op to op."""
 
-from collections.abc import Sequence
-
 from pyopt.dialects import tensor
+from pyopt.dialects._shaped.sizes import keeps_static
 from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose, is_masked, lane_bits
 from pyopt.dialects.vector.canonicalize.facts import chain_of, uniform_mask
 from pyopt.dialects.vector.shapes import UNIT_DIM, Dim, dims_of, vector_of
@@ -14,7 +13,7 @@ from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.slices import all_equal, with_constants
 
 
 def _extents(op: Transfer) -> list[Dim] | None:
@@ -52,7 +51,7 @@ def _is_unconditional(op: Transfer) -> bool:
 def _spans_base(op: Transfer) -> bool:
     """Whether the block is all of the memref or tensor."""
     whole = [None if size is None else Dim(size) for size in op.base.type.shape]
-    return _extents(op) == whole and all(integer_of(index) == 0 for index in op.indices)
+    return _extents(op) == whole and all_equal(op.indices, 0)
 
 
 @folder
@@ -119,7 +118,7 @@ def read_through_tensor_cast(op: TransferRead) -> Op | None:
     cast = op.base.owner
     if not isinstance(cast, tensor.Cast) or not isinstance(source := cast.source.type, TensorType):
         return None
-    if any(old is None and new is not None for old, new in zip(source.shape, op.base.type.shape, strict=True)):
+    if not keeps_static(source.shape, of=op.base.type.shape):
         return None
     op.set_operand(0, cast.source)
     return op
@@ -167,13 +166,9 @@ def write_that_is_sliced_and_inserted(op: TransferWrite, rewriter: Rewriter) -> 
         return False
     if not _spans_base(op) or op.mask or insert.source is not cut.result or cut.result.type.rank != len(op.axes):
         return False
-    if (
-        cut.dropped_dims
-        or any(_numbers(cut.mixed_offsets))
-        or _numbers(cut.mixed_sizes) != _numbers(insert.mixed_sizes)
-    ):
+    if cut.dropped_dims or with_constants(cut.mixed_sizes) != with_constants(insert.mixed_sizes):
         return False
-    if any(stride != 1 for stride in _numbers(cut.mixed_strides + insert.mixed_strides)):
+    if not (all_equal(cut.mixed_offsets, 0) and all_equal(cut.mixed_strides + insert.mixed_strides, 1)):
         return False
     rewriter.start_at(insert)
     target = rewriter.value(tensor.ExtractSlice(insert.dest, result=cut.result.type, **insert.slice.fields()))
@@ -181,8 +176,3 @@ def write_that_is_sliced_and_inserted(op: TransferWrite, rewriter: Rewriter) -> 
     moved = TransferWrite(op.value, target, op.indices, permutation_map=op.permutation_map, stated_in_bounds=unproven)
     rewriter.replace(cut, rewriter.value(moved))
     return True
-
-
-def _numbers(items: Sequence[Mixed]) -> list[Mixed]:
-    """The list with numbers for its constants."""
-    return [item if (number := integer_of(item)) is None else number for item in items]
