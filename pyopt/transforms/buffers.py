@@ -7,10 +7,11 @@ from pyopt.ir.traits import IsolatedFromAbove, Pure
 
 
 def view_op(value: Value) -> Op | None:
-    """The op that makes `value` a view of another buffer."""
+    """The op whose first result is `value`, and a view of its first operand."""
     op = value.owner
-    is_view = isinstance(op, Op) and op.has(Pure) and op.operands and isinstance(op.operands[0].type, MemRefType)
-    return op if is_view and isinstance(op, Op) else None
+    if not (isinstance(op, Op) and op.has(Pure) and op.operands and value.index == 0):
+        return None
+    return op if isinstance(op.operands[0].type, MemRefType) else None
 
 
 def buffer_of(value: Value) -> Value:

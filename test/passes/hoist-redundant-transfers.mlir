@@ -125,3 +125,22 @@ func.func @padding_is_seen(%sums: memref<6xf32>, %padding: f32) {
   }
   return
 }
+
+// Each result of memref.distinct_objects is the buffer of its own operand, not of the first.
+// CHECK-LABEL: func.func @second_distinct_object
+//       CHECK:   scf.for
+//  CHECK-NEXT:     memref.load
+func.func @second_distinct_object(%first: memref<f32>, %second: memref<f32>, %out: memref<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %same:2 = memref.distinct_objects %first, %second : memref<f32>, memref<f32>
+  scf.for %i = %c0 to %c4 step %c1 {
+    %old = memref.load %same#1[] : memref<f32>
+    %new = arith.addf %old, %old : f32
+    memref.store %new, %same#1[] : memref<f32>
+    %seen = memref.load %second[] : memref<f32>
+    memref.store %seen, %out[%i] : memref<4xf32>
+  }
+  return
+}
