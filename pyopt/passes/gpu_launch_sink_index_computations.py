@@ -27,25 +27,32 @@ _CHEAP = ("memref.dim", "arith.select", "arith.cmpi")
 @define_pass("GpuLaunchSinkIndexComputationsPass", local=True)
 def run(op: Op) -> None:
     for launch in reversed(op.walk(gpu.Launch)):
-        captured = dict.fromkeys(launch.body.captured_values())
-        sunk: dict[Op, None] = {}
-        for value in captured:
-            _choose(value, captured, sunk)
         builder, inside = Builder(launch.body.entry, launch.body.entry.first), set(launch.body.walk())
         copies: dict[Value, Value] = {}
-        for original in sunk:
+        for original in _ops_to_sink(launch):
             builder.add(original.clone(copies))
             for result in original.results:
                 result.replace_uses(copies[result], where=inside.__contains__)
 
 
-def _choose(value: Value, captured: dict[Value, None], sunk: dict[Op, None]) -> bool:
-    """Adds the op behind `value` to `sunk`, after those that it needs, and says whether that could be done."""
-    op = value.owner
-    if not isinstance(op, Op) or not (op.has(ConstantLike) or op.name in _CHEAP):
-        return False
-    if op not in sunk:
-        if not all(_choose(operand, captured, sunk) or operand in captured for operand in op.operands):
+def _ops_to_sink(launch: gpu.Launch) -> list[Op]:
+    """Each comes after those that it needs."""
+    captured = dict.fromkeys(launch.body.captured_values())
+    verdicts: dict[Op, bool] = {}
+    sunk: list[Op] = []
+
+    def sink(value: Value) -> bool:
+        """Whether the value can be computed inside."""
+        op = value.owner
+        if not isinstance(op, Op) or not (op.has(ConstantLike) or op.name in _CHEAP):
             return False
-        sunk[op] = None
-    return True
+        if op not in verdicts:
+            verdicts[op] = False  # for now, since ops in a graph region may form a ring
+            if all(sink(operand) or operand in captured for operand in op.operands):
+                verdicts[op] = True
+                sunk.append(op)
+        return verdicts[op]
+
+    for value in captured:
+        sink(value)
+    return sunk

@@ -23,3 +23,19 @@ func.func @sizes(%n: index, %used: memref<?xindex>, %other: memref<?xindex>) {
   }
   return
 }
+
+// -----
+
+// Directly in a module, ops may feed each other. Each is looked at once.
+// CHECK-LABEL: module @ring
+//       CHECK:   gpu.launch
+//       CHECK:     gpu.printf
+module @ring {
+  %n = arith.constant 1 : index
+  %even = arith.cmpi eq, %odd, %odd : i1
+  %odd = arith.cmpi ne, %even, %even : i1
+  gpu.launch blocks(%bx, %by, %bz) in (%a = %n, %b = %n, %c = %n) threads(%tx, %ty, %tz) in (%d = %n, %e = %n, %f = %n) {
+    gpu.printf "%d", %even : i1
+    gpu.terminator
+  }
+}

@@ -44,7 +44,11 @@ def extract_of_constant(op: llvm.ExtractValue) -> Attribute | None:
 def extract_of_insert(op: llvm.ExtractValue) -> Folded:
     """Looks past insertions elsewhere, up to one that overlaps the member."""
     container, position = op.container, op.position
-    while isinstance(insert := container.owner, llvm.InsertValue) and insert.container is not container:
+    seen = set()
+    while isinstance(insert := container.owner, llvm.InsertValue):
+        if insert in seen:  # ops in a graph region may form a ring
+            return None
+        seen.add(insert)
         shared = min(len(position), len(insert.position))
         if insert.position == position:
             return insert.value

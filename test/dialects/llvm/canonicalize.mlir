@@ -110,3 +110,16 @@ llvm.func @shuffle_of_one_lane(%a: vector<1xf32>, %b: vector<1xf32>) -> vector<1
   %0 = llvm.shufflevector %a, %b [0] : vector<1xf32>
   llvm.return %0 : vector<1xf32>
 }
+
+// -----
+
+// Directly in a module, inserts may feed each other. None of them sets the member.
+// CHECK-LABEL: module @ring_of_inserts
+//       CHECK:   llvm.extractvalue %{{.+}}[1]
+module @ring_of_inserts {
+  %true = llvm.mlir.constant(true) : i1
+  %a = llvm.insertvalue %true, %b[0] : !llvm.array<2 x i1>
+  %b = llvm.insertvalue %true, %a[0] : !llvm.array<2 x i1>
+  %member = llvm.extractvalue %a[1] : !llvm.array<2 x i1>
+  llvm.intr.assume %member : i1
+}
