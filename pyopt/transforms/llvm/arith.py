@@ -67,6 +67,8 @@ def one_to_one(counterparts: Mapping[type[Op], type[Op]]) -> Pattern:
 
 @pattern
 def constant_(op: arith.Constant, rewriter: Lowering) -> Op:
+    if isinstance(op.result.type, MemRefType):
+        raise Refused("it is a memref; put its elements in a memref.global")
     return llvm.Constant(value=op.value, result=rewriter.types.convert(op.result.type))
 
 

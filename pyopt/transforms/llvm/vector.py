@@ -6,7 +6,7 @@ from pyopt.dialects import arith, llvm, vector
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import Type, i32, i64
+from pyopt.ir.types import ScalarType, Type, i32, i64
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import pattern
 from pyopt.transforms.llvm.arith import one_to_one
@@ -19,21 +19,28 @@ _MOST_LANES = 1 << 16  # a shuffle's mask lists them all
 
 @pattern
 def load(op: vector.Load, rewriter: Lowering) -> Op:
-    type = rewriter.types.convert(op.result.type)
-    alignment = op.alignment or _element_size(type)
+    type = _accessed_type(op.result.type, rewriter)
+    alignment = op.alignment or _element_alignment(type)
     return llvm.Load(_address(op, type, rewriter), result=type, alignment=alignment, nontemporal=op.nontemporal)
 
 
 @pattern
 def store(op: vector.Store, rewriter: Lowering) -> Op:
-    value = rewriter.converted(op.value)
-    alignment = op.alignment or _element_size(value.type)
-    return llvm.Store(value, _address(op, value.type, rewriter), alignment=alignment, nontemporal=op.nontemporal)
+    type, value = _accessed_type(op.value.type, rewriter), rewriter.converted(op.value)
+    alignment = op.alignment or _element_alignment(type)
+    return llvm.Store(value, _address(op, type, rewriter), alignment=alignment, nontemporal=op.nontemporal)
 
 
-def _element_size(type: Type) -> int:
+def _element_alignment(type: Type) -> int:
     """In bytes. Without a promise from the op, a vector is only as aligned as its first element."""
-    return max(arith.element_width(type) // 8, 1)
+    size = max(arith.element_width(type) // 8, 1)
+    return size & -size  # the greatest power of two that divides it
+
+
+def _accessed_type(type: Type, rewriter: Lowering) -> Type:
+    if not isinstance(type.scalar, ScalarType):
+        raise Refused(f"the elements must be numbers, but are '{type.scalar}'")
+    return rewriter.types.convert(type)
 
 
 def _address(op: vector.Load | vector.Store, type: Type, rewriter: Lowering) -> Value:

@@ -34,6 +34,17 @@ gpu.module @m {
     gpu.return %0, %1, %2 : vector<8xi1>, memref<?xf32>, memref<4xf32, strided<[2]>>
   }
 
+  // CHECK-LABEL: llvm.func @no_numbers
+  //       CHECK:   arith.constant dense<1.000000e+00> : memref<4xf32>
+  //       CHECK:   vector.load
+  // WHY: it is a memref; put its elements in a memref.global
+  // WHY: the elements must be numbers, but are '!llvm.ptr'
+  gpu.func @no_numbers(%pointers: memref<4x!llvm.ptr>, %i: index) -> (memref<4xf32>, vector<2x!llvm.ptr>) {
+    %0 = arith.constant dense<1.0> : memref<4xf32>
+    %1 = vector.load %pointers[%i] : memref<4x!llvm.ptr>, vector<2x!llvm.ptr>
+    gpu.return %0, %1 : memref<4xf32>, vector<2x!llvm.ptr>
+  }
+
   // CHECK-LABEL: llvm.func @name_is_taken
   //       CHECK:   math.tanh
   // WHY: it needs @__nv_tanhf as a function of type '!llvm.func<f32 (f32)>', but the module has something else there

@@ -137,3 +137,15 @@ gpu.module @m {
     gpu.return %any : memref<?xf32, strided<[1], offset: ?>>
   }
 }
+
+// -----
+
+// An element has 3 bytes, but an alignment must be a power of two.
+// CHECK-LABEL: llvm.func @odd_elements
+//       CHECK:   llvm.load %{{.+}} {alignment = 1 : i64} : !llvm.ptr -> vector<4xi24>
+gpu.module @m {
+  gpu.func @odd_elements(%rows: memref<2xvector<4xi24>>, %i: index) -> vector<4xi24> {
+    %0 = vector.load %rows[%i] : memref<2xvector<4xi24>>, vector<4xi24>
+    gpu.return %0 : vector<4xi24>
+  }
+}
