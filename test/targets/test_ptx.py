@@ -8,6 +8,7 @@ import pytest
 from support import cuda
 from support.reading import read
 
+from pyopt.dialects import llvm
 from pyopt.support.diagnostics import CompileError, UsageError
 from pyopt.targets import libdevice, llvm_ir, ptx
 from pyopt.targets.cuda import driver
@@ -38,6 +39,7 @@ def translated(text):
         ("func.func @f() { return }", r":1:1: .*'func.func' op .* lower it first, as with pyopt --linalg-to-nvvm"),
         ("gpu.module @m { gpu.func @f() { gpu.return } }", r":1:17: .* as with pyopt --convert-gpu-to-nvvm"),
         ("llvm.func @f(%x: i8) {\n%y = arith.addi %x, %x : i8\nllvm.return }", r":2:6: .* not of the llvm or nvvm"),
+        ("llvm.func @f() {\nllvm.fence seq_cst\nllvm.return }", ":2:1: .* has no translation for it"),
         ("llvm.func @f(f80)", "the type 'f80' is not supported"),
         ('llvm.func @"a\\00"()', "may not be empty or hold a zero byte"),
         ("llvm.func @f(!llvm.ptr {llvm.byval = i8})", "llvm.byval is not supported"),
@@ -55,6 +57,12 @@ def test_what_llvm_ir_lacks_is_a_located_error(text, message):
 def test_modules_share_a_declaration():
     text = translated("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f() }")
     assert text == 'declare void @"f"()\n'
+
+
+def test_llvm_reads_every_calling_convention():
+    text = translated("\n".join(f"llvm.func {word} @f_{word}()" for word in llvm.CallingConvention.cases))
+    module = pytest.importorskip("llvmlite.binding").parse_assembly(text)
+    assert "declare preserve_mostcc void @f_preserve_mostcc()" in str(module)
 
 
 def test_a_name_stays_a_name(tmp_path):

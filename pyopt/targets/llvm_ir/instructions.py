@@ -11,6 +11,12 @@ from pyopt.targets.llvm_ir.writer import Writer
 
 _Intrinsic = llvm.FloatIntrinsic | llvm.IntegerUnaryIntrinsic | llvm.IntegerBinaryIntrinsic
 _Atomic = llvm.Access | llvm.AtomicRmw
+_RENAMED_CONVENTIONS = {
+    "cc_10": "cc10",
+    "cc_11": "cc11",
+    "aarch64_vectorcallcc": "aarch64_vector_pcs",
+    "aarch64_sve_vectorcallcc": "aarch64_sve_vector_pcs",
+}
 
 
 def instruction(op: Op, writer: Writer) -> str:
@@ -83,7 +89,9 @@ def convention(op: llvm.Call | llvm.Func) -> list[str]:
     """The word for a calling convention, unless that is C's."""
     if op.convention == "ccc":
         return []
-    return [op.convention.removesuffix("cc") if "_" in op.convention else op.convention]
+    if op.convention.startswith(("ptx_", "spir_", "amdgpu_")):
+        return [op.convention.removesuffix("cc")]
+    return [_RENAMED_CONVENTIONS.get(op.convention, op.convention)]
 
 
 def _intrinsic_call(op: _Intrinsic, writer: Writer) -> str:
@@ -107,6 +115,8 @@ def _memory_instruction(op: Op, opcode: str, writer: Writer) -> str:
             return f"{opcode} {spell_type(op.result.type)}, {writer.typed(op.address)}{_access_details(op)}"
         case llvm.Store() | llvm.AtomicRmw():
             return f"{opcode} {writer.typed(*op.operands)}{_access_details(op)}"
+    if op.dialect == "llvm":
+        raise Untranslatable("pyopt reads it, but has no translation for it")
     raise Untranslatable("it is not of the llvm or nvvm dialect; --explain says why a lowering left it")
 
 
