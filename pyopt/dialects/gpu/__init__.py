@@ -1,5 +1,6 @@
 """Kernels, the threads that run them, and the host's requests to a device."""
 
+from pyopt.dialects.gpu.attributions import *
 from pyopt.dialects.gpu.binaries import *
 from pyopt.dialects.gpu.collectives import *
 from pyopt.dialects.gpu.device import *

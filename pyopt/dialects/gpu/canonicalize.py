@@ -43,18 +43,20 @@ def barrier_before_barrier(op: gpu.Barrier) -> tuple[Value, ...] | None:
 def id_below_one(op: gpu.Launch, rewriter: Rewriter) -> bool:
     """Along a dimension of size 1, the id is 0."""
     sizes = zip([*op.block_ids, *op.thread_ids], op.grid_size + op.block_size, strict=True)
-    ids = [position for position, size in sizes if position.users and integer_of(size) == 1]
+    ids = [id for id, size in sizes if id.users and integer_of(size) == 1]
     if ids:
         zero = rewriter.move_to(op.body.entry, op.body.entry.first).constant(0)
-        for position in ids:
-            rewriter.replace_uses(position, zero)
+        for id in ids:
+            rewriter.replace_uses(id, zero)
     return bool(ids)
 
 
 @canonicalization
 def wait_for_fresh_token(op: gpu.Wait, rewriter: Rewriter) -> bool:
     """A token that depends on nothing is done from the start."""
-    pending = tuple(it for it in op.dependencies if not isinstance(it.owner, gpu.Wait) or it.owner.dependencies)
+    pending = tuple(
+        token for token in op.dependencies if not isinstance(token.owner, gpu.Wait) or token.owner.dependencies
+    )
     if pending == op.dependencies:
         return False
     op.dependencies = pending
@@ -66,7 +68,8 @@ def wait_for_fresh_token(op: gpu.Wait, rewriter: Rewriter) -> bool:
 def needless_wait(op: gpu.Wait, rewriter: Rewriter) -> Value | bool:
     if op.token and len(op.dependencies) == 1:
         return op.dependencies[0]
-    if op.token.users if op.token else op.dependencies:
+    is_needed = op.token.users if op.token else op.dependencies
+    if is_needed:
         return False
     rewriter.erase(op)
     return True

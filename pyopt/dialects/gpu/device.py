@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects.gpu.kernels import AddressSpace
+from pyopt.dialects.gpu.attributions import AddressSpace
 from pyopt.ir.constraints import AnyFloat, AnyInteger, Index, RankedMemRef
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, result, variadic_operand

@@ -1,28 +1,24 @@
-"""Modules and functions that run on the device, and the kinds of memory that they see."""
+"""Modules and functions that run on the device."""
 
 from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.func import check_returned
+from pyopt.dialects.gpu.attributions import WithAttributions, accept_attributions, attributes_of, write_attributions
 from pyopt.editions import Change
-from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictAttr, spell_symbol
+from pyopt.ir.attributes import ArrayAttr, Attribute, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import Symbol
 from pyopt.ir.traits import GraphRegions, HasParent, IsolatedFromAbove, NoTerminator, Pure, SymbolTable, Terminator
 from pyopt.ir.types import Type
-from pyopt.support.diagnostics import plural
-from pyopt.syntax.enums import Enum
 from pyopt.syntax.functions import FunctionLike, read_signature
 from pyopt.syntax.kinds import AnyKind, DictKind, I32ArrayKind, I64Kind, ListKind, SymbolNameKind, UnitKind
 from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.reader import Reader
 
 NO_MODULE_END = Change("2024-08-02", "gpu.module without a terminator")
-
-AddressSpace = Enum("gpu.address_space", "global workgroup private")
 
 
 class Module(Op, name="gpu.module", traits=(Symbol, SymbolTable, IsolatedFromAbove, NoTerminator, GraphRegions)):
@@ -66,7 +62,7 @@ class ModuleEnd(Op, name="gpu.module_end", traits=(Terminator, HasParent("gpu.mo
     """Ends a `gpu.module` in generic form. It exists only in the text."""
 
 
-class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
+class Func(FunctionLike, WithAttributions, name="gpu.func", traits=(HasParent("gpu.module"),)):
     """A kernel or a device function. Its attributions are buffers that it gets without a caller passing them."""
 
     is_kernel = optional_attribute(UnitKind, "gpu.kernel", default=False)
@@ -85,12 +81,8 @@ class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
         return self.body.arguments[: len(self.signature.inputs)]
 
     @property
-    def workgroup_attributions(self) -> Sequence[Value]:
-        return self.body.arguments[len(self.parameters) :][: self.workgroup_count or 0]
-
-    @property
-    def private_attributions(self) -> Sequence[Value]:
-        return self.body.arguments[len(self.parameters) + (self.workgroup_count or 0) :]
+    def first_attribution(self) -> int:
+        return len(self.signature.inputs)
 
     @property
     def entry_types(self) -> tuple[Type, ...]:
@@ -102,13 +94,10 @@ class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
         super().verify()
         if self.is_kernel and self.signature.results:
             raise self.error("expected void return type for kernel function")
-        if len(self.workgroup_attributions) != (self.workgroup_count or 0):
-            raise self.error(f"has no arguments for {plural(self.workgroup_count or 0, 'workgroup attribution')}")
         for sizes in (self.known_block_size, self.known_grid_size, self.known_cluster_size):
             if sizes is not None and len(sizes) != 3:
                 raise self.error(f"a known size must have 3 elements, but has {len(sizes)}")
-        check_attributions(self, self.workgroup_attributions, "workgroup")
-        check_attributions(self, self.private_attributions, "private")
+        self.check_attributions()
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -121,8 +110,8 @@ class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
             sym_name=name,
             function_type=signature.type,
             workgroup_count=len(workgroup),
-            workgroup_attrib_attrs=_attributes_of(workgroup),
-            private_attrib_attrs=_attributes_of(private),
+            workgroup_attrib_attrs=attributes_of(workgroup),
+            private_attrib_attrs=attributes_of(private),
             is_kernel=reader.accept("kernel"),
             attributes=reader.accept_attributes(keyword=True),
             body=reader.read_region([*signature.arguments, *workgroup, *private]),
@@ -139,35 +128,6 @@ class Func(FunctionLike, name="gpu.func", traits=(HasParent("gpu.module"),)):
             + printer.attributes(self, shown, keyword=True)
             + self.write_body(printer)
         )
-
-
-def accept_attributions(reader: Reader, keyword: str) -> list[NamedArgument]:
-    """`workgroup(%buffer : memref<...>, ...)`, or nothing."""
-    return reader.read_list("(", lambda: reader.read_argument(with_attributes=True)) if reader.accept(keyword) else []
-
-
-def _attributes_of(arguments: Sequence[NamedArgument]) -> tuple[DictAttr, ...] | None:
-    dicts = tuple(argument.attributes for argument in arguments)
-    return dicts if any(attributes.entries for attributes in dicts) else None
-
-
-def write_attributions(
-    printer: Printer, keyword: str, buffers: Sequence[Value], dicts: Sequence[DictAttr] | None = None
-) -> str:
-    items = []
-    for buffer, attributes in zip(buffers, [*(dicts or ()), *[NO_ATTRIBUTES] * len(buffers)], strict=False):
-        items.append(printer.typed([buffer]) + (f" {attributes.text}" if attributes.entries else ""))
-    return f" {keyword}({', '.join(items)})" if items else ""
-
-
-def check_attributions(op: Op, buffers: Sequence[Value], space: str) -> None:
-    """A numbered memory space passes, since its meaning depends on the target."""
-    for buffer in buffers:
-        if not isinstance(buffer.type, MemRefType):
-            raise op.error("expected memref type in attribution")
-        stated = buffer.type.space
-        if stated and AddressSpace.accepts(stated) and stated is not AddressSpace.encode(space):
-            raise op.error(f"expected memory space {space} in attribution")
 
 
 class Return(Op, name="gpu.return", traits=(Pure, Terminator, HasParent("gpu.func"))):

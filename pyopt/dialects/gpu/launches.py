@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from pyopt.dialects.builtin import Module as BuiltinModule
+from pyopt.dialects.gpu.attributions import WithAttributions, accept_attributions, write_attributions
 from pyopt.dialects.gpu.binaries import Binary
-from pyopt.dialects.gpu.kernels import Func, Module, accept_attributions, check_attributions, write_attributions
+from pyopt.dialects.gpu.kernels import Func, Module
 from pyopt.dialects.gpu.streams import ASYNC, Command, TokenType
 from pyopt.dialects.gpu.threads import DIMENSIONS
 from pyopt.editions import Change
@@ -19,7 +20,6 @@ from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import AffineScope, AllocationScope, HasParent, Pure, RecursiveEffects, SameTypes
 from pyopt.ir.traits import Terminator as EndsBlock
 from pyopt.ir.types import Type, i32, index
-from pyopt.support.diagnostics import plural
 from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.kinds import FlatRefKind, I64Kind, SymbolRefKind
 from pyopt.syntax.printer import Printer
@@ -71,7 +71,7 @@ class GridLaunch(Command, traits=(SameTypes(*_SIZE_FIELDS),)):
             raise self.error("cluster size must be all present")
 
 
-class Launch(GridLaunch, name="gpu.launch", traits=(AffineScope, AllocationScope, RecursiveEffects)):
+class Launch(GridLaunch, WithAttributions, name="gpu.launch", traits=(AffineScope, AllocationScope, RecursiveEffects)):
     """Runs its region on every thread of a grid. The region's arguments are the ids and sizes, then buffers."""
 
     module = optional_attribute(FlatRefKind)
@@ -85,7 +85,7 @@ class Launch(GridLaunch, name="gpu.launch", traits=(AffineScope, AllocationScope
     @property
     def coordinates(self) -> Sequence[Value]:
         """Three each of block ids, thread ids, grid sizes and block sizes; then cluster ids and sizes, if any."""
-        return self.body.arguments[: 12 + 2 * len(self.cluster_size)]
+        return self.body.arguments[: self.first_attribution]
 
     @property
     def block_ids(self) -> Sequence[Value]:
@@ -96,25 +96,18 @@ class Launch(GridLaunch, name="gpu.launch", traits=(AffineScope, AllocationScope
         return self.coordinates[3:6]
 
     @property
-    def workgroup_attributions(self) -> Sequence[Value]:
-        return self.body.arguments[len(self.coordinates) :][: self.workgroup_count or 0]
-
-    @property
-    def private_attributions(self) -> Sequence[Value]:
-        return self.body.arguments[len(self.coordinates) + (self.workgroup_count or 0) :]
+    def first_attribution(self) -> int:
+        return 2 * len(self.grid_size + self.block_size + self.cluster_size)  # an id and a size for each
 
     def verify(self) -> None:
         super().verify()
         if self.grid_x.type is not index:
             raise self.error(f"sizes must be index, but got '{self.grid_x.type}'")
-        if types_of(self.coordinates) != (index,) * (12 + 2 * len(self.cluster_size)):
+        if types_of(self.coordinates) != (index,) * self.first_attribution:
             raise self.error("unexpected number of region arguments: the ids and sizes come first, as index")
-        if len(self.workgroup_attributions) != (self.workgroup_count or 0):
-            raise self.error(f"has no arguments for {plural(self.workgroup_count or 0, 'workgroup attribution')}")
         if self.dependencies and not self.token:
             raise self.error("has dependencies, so it must be 'async'")
-        check_attributions(self, self.workgroup_attributions, "workgroup")
-        check_attributions(self, self.private_attributions, "private")
+        self.check_attributions()
 
     def verify_regions(self) -> None:
         for block in self.body.blocks:

@@ -1,10 +1,12 @@
 """LLVM IR as a dialect, with today's opaque pointers and the typed ones of older text."""
 
+from pyopt.dialects.llvm.addresses import *
 from pyopt.dialects.llvm.aggregates import *
 from pyopt.dialects.llvm.arithmetic import *
 from pyopt.dialects.llvm.assembly import *
 from pyopt.dialects.llvm.atomics import *
 from pyopt.dialects.llvm.attributes import *
+from pyopt.dialects.llvm.base import *
 from pyopt.dialects.llvm.branches import *
 from pyopt.dialects.llvm.casts import *
 from pyopt.dialects.llvm.constants import *

@@ -1,7 +1,7 @@
 """Arithmetic, comparisons and selection."""
 
 from pyopt.dialects.llvm.attributes import NO_FLAGS, FastMath, Overflow, QuotedEnum
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Booleans, Floats, Integers, LlvmValue, Pointers
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Commutative, Derived, NoEffects, Pure, SameType, SameTypes

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import TailCall
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import LlvmValue
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, variadic_operand

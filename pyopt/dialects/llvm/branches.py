@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects import cf
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import LlvmValue
 from pyopt.editions import Change
 from pyopt.ir.attributes import to_unsigned

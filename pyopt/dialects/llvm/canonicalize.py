@@ -72,24 +72,23 @@ def cast_to_own_type(op: llvm.Bitcast | llvm.AddrSpaceCast) -> Folded:
     return skip_inner_cast(op, inner)
 
 
+def _simplest(step: Value | int) -> Value | int:
+    """A step as a number, if it is a constant within the 29 bits that mlir-opt keeps in the op."""
+    constant = None if isinstance(step, int) else _integer(step)
+    return constant.signed if constant and -(1 << 28) <= constant.signed < 1 << 28 else step
+
+
 @folder
 def step_of_zero(op: llvm.GetElementPtr) -> Value | None:
     if op.base.type is not op.result.type or len(op.indices) != 1:
         return None
-    step = op.indices[0]
-    is_zero = step == 0 if isinstance(step, int) else (constant := _integer(step)) and constant.value == 0
-    return op.base if is_zero else None
+    return op.base if _simplest(op.indices[0]) == 0 else None
 
 
 @folder
 def constant_steps(op: llvm.GetElementPtr) -> Op | None:
     """Small constants move into the op."""
-
-    def simplest(step: Value | int) -> Value | int:
-        constant = None if isinstance(step, int) else _integer(step)
-        return constant.signed if constant and -(1 << 28) <= constant.signed < 1 << 28 else step
-
-    steps = [simplest(step) for step in op.indices]
+    steps = [_simplest(step) for step in op.indices]
     if op.static_indices is None or steps == op.indices:
         return None
     op.indices = steps

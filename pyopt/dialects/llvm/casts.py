@@ -1,7 +1,7 @@
 """Conversions between types."""
 
 from pyopt.dialects.llvm.attributes import NO_FLAGS, Overflow
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Aggregate, Floats, Integers, LlvmValue, Pointers, PointerType
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Pure
@@ -22,33 +22,27 @@ class UnsignedCast(Cast):
     syntax = "(`nneg` $non_negative^)? $source attr-dict `:` type($source) `to` type($result)"
 
 
-def _check_widens(op: Cast) -> None:
-    source, target = op.source.type, op.result.type
-    if source.with_element(i1) is not target.with_element(i1):
-        raise op.error("input and output must be scalars, or vectors of the same shape")
-    assert isinstance(source.scalar, IntegerType) and isinstance(target.scalar, IntegerType)
-    if target.scalar.width <= source.scalar.width:
-        raise op.error("integer width of the output type is smaller or equal to the integer width of the input type")
+class _Extension(Cast):
+    source = operand(Integers)
+    result = result(Integers)
+
+    def verify(self) -> None:
+        source, target = self.source.type, self.result.type
+        if source.with_element(i1) is not target.with_element(i1):
+            raise self.error("input and output must be scalars, or vectors of the same shape")
+        assert isinstance(source.scalar, IntegerType) and isinstance(target.scalar, IntegerType)
+        if target.scalar.width <= source.scalar.width:
+            raise self.error(
+                "integer width of the output type is smaller or equal to the integer width of the input type"
+            )
 
 
-class SExt(Cast, name="llvm.sext"):
+class SExt(_Extension, name="llvm.sext"):
     """Widens an integer, copying its sign bit."""
 
-    source = operand(Integers)
-    result = result(Integers)
 
-    def verify(self) -> None:
-        _check_widens(self)
-
-
-class ZExt(UnsignedCast, name="llvm.zext"):
+class ZExt(_Extension, UnsignedCast, name="llvm.zext"):
     """Widens an integer with zeros."""
-
-    source = operand(Integers)
-    result = result(Integers)
-
-    def verify(self) -> None:
-        _check_widens(self)
 
 
 class Trunc(Cast, name="llvm.trunc"):

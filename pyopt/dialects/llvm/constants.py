@@ -1,15 +1,13 @@
-"""Constants, and the base that makes the dialect's ops fold to them."""
+"""Constants, and the placeholders that stand for a value of any type."""
 
-import types
-from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import ArrayType, LlvmValue, Pointer, StructType
 from pyopt.editions import Change
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.fields import attribute, result
-from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import ConstantLike, Pure
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type, i8
@@ -18,23 +16,6 @@ from pyopt.syntax.dialect_values import DialectAttr
 from pyopt.syntax.kinds import AnyKind
 
 ZERO_REPLACES_NULL = Change("2023-09-25", "llvm.mlir.zero in place of llvm.mlir.null")
-
-
-class LlvmOp(Op):
-    constant_op = "llvm.mlir.constant"
-
-
-OpT = TypeVar("OpT", bound=Op)
-
-
-def declare_family(base: type[OpT], prefix: str, summaries: Mapping[str, str]) -> dict[str, type[OpT]]:
-    """Declares ops that differ from `base` only in their name and summary."""
-
-    def declare(name: str) -> type[OpT]:
-        body = {"__doc__": summaries[name], "__module__": base.__module__}
-        return types.new_class(name, (base,), {"name": prefix + name}, lambda namespace: namespace.update(body))
-
-    return {name: declare(name) for name in summaries}
 
 
 def string_type(text: str) -> ArrayType:

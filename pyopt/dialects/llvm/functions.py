@@ -6,7 +6,7 @@ from typing import Any, Self
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.metadata import Aliasing, FramePointer, MemoryEffects, TargetFeatures, UnwindTable
 from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
 from pyopt.editions import Change
@@ -195,8 +195,10 @@ class Call(FastMathOp, Aliasing, name="llvm.call"):
             reader.expect(")")
         attributes = reader.accept_attributes()
         reader.expect(":")
-        pointer = [reader.read_type()] if callee is None else []
-        reader.expect(*[","] * len(pointer))
+        pointer = []
+        if callee is None:
+            pointer = [reader.read_type()]
+            reader.expect(",")
         start, written = reader.pos, read_signature(reader)
         signature = written.type
         if len(signature.results) > 1:
@@ -214,19 +216,18 @@ class Call(FastMathOp, Aliasing, name="llvm.call"):
 
     def write(self, printer: Printer) -> str:
         if self.callee is None:
-            target, arguments, pointer = printer.name(self.operands[0]), self.operands[1:], self.operand_types[:1]
+            pointer, *arguments = self.operands
+            target, pointer_type = printer.name(pointer), f"{pointer.type.text}, "
         else:
-            target, arguments, pointer = spell_symbol(self.callee), self.operands, ()
+            target, pointer_type, arguments = spell_symbol(self.callee), "", list(self.operands)
         text = f"{spell_keywords(self.convention, self.tail_call)} {target}({printer.names(arguments)})"
         if self.var_callee_type:
             text += f" vararg({self.var_callee_type.text})"
-        text += printer.attributes(
-            self, ("callee", "var_callee_type", "CConv", "TailCallKind", "arg_attrs", "res_attrs")
-        )
-        results = _spell_attributed(self.result_types, self.res_attrs)
-        results = results[1:-1] if self.output and not self.res_attrs else results
-        signature = f"{_spell_attributed(types_of(arguments), self.arg_attrs)} -> {results}"
-        return f"{text} : {', '.join([*[type.text for type in pointer], signature])}"
+        shown = ("callee", "var_callee_type", "CConv", "TailCallKind", "arg_attrs", "res_attrs")
+        inputs = _spell_attributed(types_of(arguments), self.arg_attrs)
+        is_bare = self.output and not self.res_attrs
+        results = self.result.type.text if is_bare else _spell_attributed(self.result_types, self.res_attrs)
+        return f"{text}{printer.attributes(self, shown)} : {pointer_type}{inputs} -> {results}"
 
 
 def _spell_attributed(types: Sequence[Type], dicts: Sequence[DictAttr] | None) -> str:

@@ -3,7 +3,8 @@
 from typing import Any, Self
 
 from pyopt.dialects.llvm.attributes import Linkage, UnnamedAddress, Visibility
-from pyopt.dialects.llvm.constants import LlvmOp, string_type
+from pyopt.dialects.llvm.base import LlvmOp
+from pyopt.dialects.llvm.constants import string_type
 from pyopt.dialects.llvm.functions import Func, Return, spell_keywords
 from pyopt.dialects.llvm.types import LlvmValue, Pointer
 from pyopt.editions import Change

@@ -1,7 +1,7 @@
 """The arithmetic that LLVM writes as calls of functions that it knows."""
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Floats, Integers
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.traits import Pure, SameType

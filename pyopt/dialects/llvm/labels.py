@@ -1,6 +1,6 @@
 """Addresses within code."""
 
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.functions import Func
 from pyopt.dialects.llvm.types import Pointer
 from pyopt.ir.fields import attribute, result

@@ -1,7 +1,7 @@
 """The intrinsics for mathematical functions, bits, reductions and hints, which no lowering here makes."""
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
-from pyopt.dialects.llvm.constants import LlvmOp, declare_family
+from pyopt.dialects.llvm.base import LlvmOp, declare_family
 from pyopt.dialects.llvm.intrinsics import (
     FloatBinaryIntrinsic,
     FloatUnaryIntrinsic,

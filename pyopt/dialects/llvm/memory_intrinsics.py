@@ -1,6 +1,6 @@
 """The intrinsics that copy memory, reach it lane by lane, or say how long it lives."""
 
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.metadata import Aliasing
 from pyopt.dialects.llvm.types import LlvmVector, Pointer, PointerType
 from pyopt.ir.constraints import I1, SignlessInteger, exactly

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pyopt.dialects.llvm.constants import LlvmOp
+from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.ir.attributes import Attribute, quote
 from pyopt.ir.fields import Kind, optional_attribute
 from pyopt.syntax.dialect_values import DialectAttr
