@@ -32,7 +32,7 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Pattern
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms.llvm import EXACT_MATRIX_PATTERNS, KERNEL_PATTERNS, MATRIX_PATTERNS, LlvmTypes
+from pyopt.transforms.llvm import KERNEL_PATTERNS, LlvmTypes, matrix_patterns
 
 
 @define_pass("ConvertGpuOpsToNVVMOps", on=("gpu.module",))
@@ -50,7 +50,7 @@ def run(
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
     types = LlvmTypes(index_bitwidth or 64, bare_pointers=use_bare_ptr_memref_call_conv)
     apply_greedily(module)
-    _lower_matrix_ops(module, EXACT_MATRIX_PATTERNS if exact else MATRIX_PATTERNS, types)
+    _lower_matrix_ops(module, matrix_patterns(exact), types)
     _lower_the_rest(module, types, complete)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
 
@@ -64,4 +64,5 @@ def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: LlvmTypes) -> 
 def _lower_the_rest(module: Op, types: LlvmTypes, complete: bool) -> None:
     target = ConversionTarget().legal("llvm", "nvvm")
     target.illegal("gpu", func.Func, func.Call, func.Constant, func.Return, cf.Br, cf.CondBr, cf.Switch)
-    (apply_full_conversion if complete else apply_partial_conversion)(module, target, KERNEL_PATTERNS, types)
+    apply_conversion = apply_full_conversion if complete else apply_partial_conversion
+    apply_conversion(module, target, KERNEL_PATTERNS, types)

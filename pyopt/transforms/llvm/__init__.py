@@ -1,10 +1,10 @@
-"""Lowerings to the llvm and nvvm dialects, in one module for each source dialect."""
+"""Lowerings to the llvm and nvvm dialects, by source dialect."""
 
-from pyopt.transforms.llvm import arith, cf, func, gpu, math, memref, vector, wmma
+from pyopt.transforms.llvm import arith, cf, func, gpu, grid, math, memref, vector, views
 from pyopt.transforms.llvm.types import LlvmTypes
+from pyopt.transforms.llvm.wmma import matrix_patterns
 
-MATRIX_PATTERNS = wmma.PATTERNS
-EXACT_MATRIX_PATTERNS = [*MATRIX_PATTERNS, wmma.exact_extremum]
-KERNEL_PATTERNS = [pattern for module in (arith, cf, func, gpu, math, memref, vector) for pattern in module.PATTERNS]
+_TOPICS = (arith, cf, func, gpu, grid, math, memref, vector, views)
+KERNEL_PATTERNS = [pattern for topic in _TOPICS for pattern in topic.PATTERNS]
 
-__all__ = ["EXACT_MATRIX_PATTERNS", "KERNEL_PATTERNS", "MATRIX_PATTERNS", "LlvmTypes"]
+__all__ = ["KERNEL_PATTERNS", "LlvmTypes", "matrix_patterns"]

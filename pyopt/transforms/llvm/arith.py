@@ -8,9 +8,12 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import IntegerType
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Pattern, pattern
+from pyopt.rewrite.patterns import Decorator, Pattern
 from pyopt.transforms.llvm.building import bitcast, blank, constant, resize
-from pyopt.transforms.llvm.types import Lowering
+from pyopt.transforms.llvm.types import LlvmRewriter
+
+PATTERNS: list[Pattern] = []
+lowering = Decorator(PATTERNS)
 
 _COUNTERPARTS: dict[type[Op], type[Op]] = {
     arith.AddI: llvm.Add,
@@ -53,7 +56,7 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
 def one_to_one(counterparts: Mapping[type[Op], type[Op]]) -> Pattern:
     """A pattern that swaps each op for its counterpart, which gets the flags and predicate that both declare."""
 
-    def counterpart(op: Op, rewriter: Lowering) -> Op:
+    def counterpart(op: Op, rewriter: LlvmRewriter) -> Op:
         kind = counterparts[type(op)]
         shared = [field.name for field in op.declaration.attributes if field.name in kind.declaration.fields]
         return kind(
@@ -62,36 +65,39 @@ def one_to_one(counterparts: Mapping[type[Op], type[Op]]) -> Pattern:
             **{name: getattr(op, name) for name in shared},
         )
 
-    return pattern(counterpart)._replace(kinds=tuple(counterparts))
+    return Pattern(counterpart, kinds=tuple(counterparts), takes_rewriter=True)
 
 
-@pattern
-def constant_(op: arith.Constant, rewriter: Lowering) -> Op:
+PATTERNS.append(one_to_one(_COUNTERPARTS))
+
+
+@lowering
+def constant_(op: arith.Constant, rewriter: LlvmRewriter) -> Op:
     if isinstance(op.result.type, MemRefType):
         raise Refused("it is a memref; put its elements in a memref.global")
     return llvm.Constant(value=op.value, result=rewriter.types.convert(op.result.type))
 
 
-@pattern
-def poison(op: ub.Poison, rewriter: Lowering) -> Value:
+@lowering
+def poison(op: ub.Poison, rewriter: LlvmRewriter) -> Value:
     return blank(rewriter, rewriter.types.convert(op.result.type))
 
 
-@pattern
-def compare_floats(op: arith.CmpF, rewriter: Lowering) -> Op:
+@lowering
+def compare_floats(op: arith.CmpF, rewriter: LlvmRewriter) -> Op:
     predicate = f"_{op.predicate}" if op.predicate in ("false", "true") else op.predicate
     return llvm.FCmp(*rewriter.converted_all(op.operands), predicate=predicate, fastmath=op.fastmath)
 
 
-@pattern
-def truncate_float(op: arith.TruncF, rewriter: Lowering) -> Op:
+@lowering
+def truncate_float(op: arith.TruncF, rewriter: LlvmRewriter) -> Op:
     if op.rounding not in (None, "to_nearest_even"):
         raise Refused("only the rounding mode to_nearest_even is supported")
     return llvm.FPTrunc(rewriter.converted(op.source), result=rewriter.types.convert(op.result.type))
 
 
-@pattern
-def reinterpret(op: arith.IndexCast | arith.IndexCastUI | arith.Bitcast, rewriter: Lowering) -> Value:
+@lowering
+def reinterpret(op: arith.IndexCast | arith.IndexCastUI | arith.Bitcast, rewriter: LlvmRewriter) -> Value:
     if isinstance(op.result.type, MemRefType):
         raise Refused("it casts a memref, and only scalars and vectors are supported")
     source, type = rewriter.converted(op.source), rewriter.types.convert(op.result.type)
@@ -100,8 +106,8 @@ def reinterpret(op: arith.IndexCast | arith.IndexCastUI | arith.Bitcast, rewrite
     return resize(rewriter, source, type, signed=isinstance(op, arith.IndexCast))
 
 
-@pattern
-def rounding_division(op: arith.CeilDivSI | arith.FloorDivSI | arith.CeilDivUI, rewriter: Lowering) -> Op:
+@lowering
+def rounding_division(op: arith.CeilDivSI | arith.FloorDivSI | arith.CeilDivUI, rewriter: LlvmRewriter) -> Op:
     """LLVM rounds toward zero. Where that was the wrong way, the quotient is one off."""
     lhs, rhs = rewriter.converted_all(op.operands)
     is_signed, rounds_up = not isinstance(op, arith.CeilDivUI), not isinstance(op, arith.FloorDivSI)
@@ -114,15 +120,15 @@ def rounding_division(op: arith.CeilDivSI | arith.FloorDivSI | arith.CeilDivUI, 
     return (llvm.Add if rounds_up else llvm.Sub)(quotient, resize(rewriter, is_off, lhs.type, signed=False))
 
 
-@pattern
-def add_with_carry(op: arith.AddUIExtended, rewriter: Lowering) -> Sequence[Value]:
+@lowering
+def add_with_carry(op: arith.AddUIExtended, rewriter: LlvmRewriter) -> Sequence[Value]:
     lhs, rhs = rewriter.converted_all(op.operands)
     total = rewriter.value(llvm.Add(lhs, rhs))
     return total, rewriter.value(llvm.ICmp(total, lhs, predicate="ult"))
 
 
-@pattern
-def wide_product(op: arith.MulSIExtended | arith.MulUIExtended, rewriter: Lowering) -> Sequence[Value]:
+@lowering
+def wide_product(op: arith.MulSIExtended | arith.MulUIExtended, rewriter: LlvmRewriter) -> Sequence[Value]:
     narrow = rewriter.types.convert(op.lhs.type)
     width = arith.element_width(narrow)
     wide, is_signed = narrow.with_element(IntegerType(2 * width)), isinstance(op, arith.MulSIExtended)
@@ -130,16 +136,3 @@ def wide_product(op: arith.MulSIExtended | arith.MulUIExtended, rewriter: Loweri
     product = rewriter.value(llvm.Mul(*factors))
     high = rewriter.value(llvm.LShr(product, constant(rewriter, width, wide)))
     return resize(rewriter, product, narrow), resize(rewriter, high, narrow)
-
-
-PATTERNS = [
-    one_to_one(_COUNTERPARTS),
-    constant_,
-    poison,
-    compare_floats,
-    truncate_float,
-    reinterpret,
-    rounding_division,
-    add_with_carry,
-    wide_product,
-]

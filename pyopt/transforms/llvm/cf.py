@@ -6,26 +6,30 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i32, i64
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import pattern
+from pyopt.rewrite.patterns import Decorator, Pattern
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.llvm.building import add_symbol, call_external, constant, first_element, fresh_name
-from pyopt.transforms.llvm.types import Lowering
+from pyopt.transforms.llvm.building import constant, first_element
+from pyopt.transforms.llvm.symbols import add_symbol, call_external, fresh_name
+from pyopt.transforms.llvm.types import LlvmRewriter
+
+PATTERNS: list[Pattern] = []
+lowering = Decorator(PATTERNS)
 
 
-@pattern
-def branch(op: cf.Br, rewriter: Lowering) -> Op:
+@lowering
+def branch(op: cf.Br, rewriter: LlvmRewriter) -> Op:
     _convert_targets(op, rewriter)
     return llvm.Br(rewriter.converted_all(op.arguments), target=op.target, attributes=op.extra_attributes)
 
 
-@pattern
-def conditional_branch(op: cf.CondBr, rewriter: Lowering) -> Op:
+@lowering
+def conditional_branch(op: cf.CondBr, rewriter: LlvmRewriter) -> Op:
     _convert_targets(op, rewriter)
     return llvm.CondBr.create(rewriter.converted_all(op.operands), (), op.attributes, successors=op.successors)
 
 
-@pattern
-def switch(op: cf.Switch, rewriter: Lowering) -> Op:
+@lowering
+def switch(op: cf.Switch, rewriter: LlvmRewriter) -> Op:
     def convert(edge: cf.Edge) -> cf.Edge:
         return cf.Edge(edge.target, tuple(rewriter.converted_all(edge.arguments)))
 
@@ -34,14 +38,14 @@ def switch(op: cf.Switch, rewriter: Lowering) -> Op:
     return llvm.Switch.of(rewriter.converted(op.flag), convert(op.default), cases)
 
 
-def _convert_targets(op: Op, rewriter: Lowering) -> None:
+def _convert_targets(op: Op, rewriter: LlvmRewriter) -> None:
     """A function converts its own blocks, but the branch may be in the region of an op that stays."""
     for target in op.successors:
         rewriter.convert_signature(target)
 
 
-@pattern
-def assertion(op: cf.Assert, rewriter: Lowering) -> bool:
+@lowering
+def assertion(op: cf.Assert, rewriter: LlvmRewriter) -> bool:
     """A failure calls CUDA's `__assertfail`, which prints the message and ends the kernel."""
     function = op.parent_op
     if not isinstance(function, FunctionLike):
@@ -58,12 +62,9 @@ def assertion(op: cf.Assert, rewriter: Lowering) -> bool:
     return True
 
 
-def _string(function: Op, rewriter: Lowering, text: str) -> Value:
+def _string(function: Op, rewriter: LlvmRewriter, text: str) -> Value:
     name, value = fresh_name(function, "assert_text"), StringAttr(text + "\0")
     type = llvm.string_type(value.value)
     string = llvm.Global(sym_name=name, global_type=type, linkage="internal", is_constant=True, value=value)
     add_symbol(rewriter, function, string)
     return first_element(rewriter, name, type, nvvm.GENERIC_SPACE)
-
-
-PATTERNS = [branch, conditional_branch, switch, assertion]

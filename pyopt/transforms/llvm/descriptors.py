@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 
 from pyopt.dialects import llvm
 from pyopt.ir.graph import Value
-from pyopt.ir.layouts import StridedLayout
+from pyopt.ir.layouts import StridedLayout, multiply_extents
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.transforms.llvm.building import Quantity, add, blank, index_value, multiply
 
 if TYPE_CHECKING:
-    from pyopt.transforms.llvm.types import Lowering
+    from pyopt.transforms.llvm.types import LlvmRewriter
 
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 
@@ -41,19 +41,20 @@ def member_types(descriptor: Type) -> list[Type]:
     return [llvm.member_type(descriptor, position) for position in _positions(descriptor)]
 
 
-def to_arguments(rewriter: Lowering, descriptor: Value) -> list[Value]:
+def to_arguments(rewriter: LlvmRewriter, descriptor: Value) -> list[Value]:
     return [rewriter.value(llvm.ExtractValue(descriptor, position=at)) for at in _positions(descriptor.type)]
 
 
-def from_arguments(rewriter: Lowering, memref: MemRefType, arguments: Sequence[Value]) -> Value:
+def from_arguments(rewriter: LlvmRewriter, memref: MemRefType, arguments: Sequence[Value]) -> Value:
     """Packs the arguments again. As in mlir-opt, each size is followed by its stride."""
     type = rewriter.types.convert(memref)
-    members = zip(_positions(type), arguments, strict=True)
-    return _pack(rewriter, type, sorted(members, key=lambda member: member[0][1:]))
+    members = dict(zip(_positions(type), arguments, strict=True))
+    by_dimension = sorted(members, key=lambda position: position[1:])
+    return _pack(rewriter, type, [(position, members[position]) for position in by_dimension])
 
 
 def build_descriptor(
-    rewriter: Lowering,
+    rewriter: LlvmRewriter,
     memref: MemRefType,
     pointers: tuple[Value, Value],
     offset: Quantity,
@@ -66,18 +67,31 @@ def build_descriptor(
     return _pack(rewriter, type, list(zip(_positions(type), members, strict=True)))
 
 
-def static_descriptor(rewriter: Lowering, memref: MemRefType, pointer: Value) -> Value:
+def static_descriptor(rewriter: LlvmRewriter, memref: MemRefType, pointer: Value) -> Value:
     """The descriptor of a memref whose type says everything but where it lies."""
     layout = layout_of(memref)
     strides = [stride or 0 for stride in layout.strides]  # only a memref without elements has unknown ones
     return build_descriptor(rewriter, memref, (pointer, pointer), layout.offset or 0, memref.static_shape, strides)
 
 
-def _pack(rewriter: Lowering, type: Type, members: Sequence[tuple[tuple[int, ...], Quantity]]) -> Value:
+def _pack(rewriter: LlvmRewriter, type: Type, members: Sequence[tuple[tuple[int, ...], Quantity]]) -> Value:
     descriptor = blank(rewriter, type)
     for position, member in members:
         descriptor = rewriter.value(llvm.InsertValue(descriptor, index_value(rewriter, member), position=position))
     return descriptor
+
+
+def running_products(rewriter: LlvmRewriter, memref: MemRefType, sizes: Sequence[Value]) -> list[Value]:
+    """The number of elements of a contiguous memref, and then its strides."""
+    products = [index_value(rewriter, 1)]
+    known: int | None = 1  # the last product, while the type gives it
+    for size, extent in zip(reversed(sizes), reversed(memref.shape), strict=True):
+        before, known = known, multiply_extents(known, extent)
+        if before == 1:
+            products.append(size)
+        else:
+            products.append(index_value(rewriter, multiply(rewriter, products[-1], size) if known is None else known))
+    return products[::-1]
 
 
 def layout_of(memref: MemRefType) -> StridedLayout:
@@ -88,7 +102,7 @@ def layout_of(memref: MemRefType) -> StridedLayout:
 class Descriptor:
     """Reads a converted memref. What its type says comes as an `int`, at no cost."""
 
-    def __init__(self, rewriter: Lowering, memref: Value) -> None:
+    def __init__(self, rewriter: LlvmRewriter, memref: Value) -> None:
         self.rewriter, self.struct = rewriter, rewriter.converted(memref)
         assert isinstance(memref.type, MemRefType), "the type converter refuses unranked memrefs"
         self.type, self.layout = memref.type, layout_of(memref.type)

@@ -14,15 +14,18 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
-from pyopt.rewrite.patterns import pattern
+from pyopt.rewrite.patterns import Decorator, Pattern
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.llvm.building import stack_slot, struct_of
 from pyopt.transforms.llvm.descriptors import ALIGNED, Descriptor, from_arguments, to_arguments
-from pyopt.transforms.llvm.types import LlvmTypes, Lowering
+from pyopt.transforms.llvm.types import LlvmRewriter, LlvmTypes
+
+PATTERNS: list[Pattern] = []
+lowering = Decorator(PATTERNS)
 
 
-@pattern
-def function(op: func.Func, rewriter: Lowering) -> Op:
+@lowering
+def function(op: func.Func, rewriter: LlvmRewriter) -> Op:
     has_wrapper = not rewriter.types.bare_pointers
     attributes = op.extra_attributes
     if has_wrapper and not rewriter.types.is_2021:
@@ -43,8 +46,8 @@ def function(op: func.Func, rewriter: Lowering) -> Op:
     return lowered
 
 
-@pattern
-def call(op: func.Call, rewriter: Lowering) -> Sequence[Value]:
+@lowering
+def call(op: func.Call, rewriter: LlvmRewriter) -> Sequence[Value]:
     arguments = [part for argument in op.arguments for part in _passed_as(rewriter, argument)]
     output = _result_type(rewriter.types, op.result_types) if op.results else None
     results = rewriter.add(llvm.Call(arguments, callee=op.callee, output=output)).results
@@ -53,8 +56,8 @@ def call(op: func.Call, rewriter: Lowering) -> Sequence[Value]:
     return [rewriter.value(llvm.ExtractValue(results[0], position=(at,))) for at in range(len(op.results))]
 
 
-@pattern
-def return_(op: func.Return | gpu.Return, rewriter: Lowering) -> Op:
+@lowering
+def return_(op: func.Return | gpu.Return, rewriter: LlvmRewriter) -> Op:
     values = rewriter.converted_all(op.values)
     if len(values) < 2:
         return llvm.Return(*values)
@@ -86,10 +89,12 @@ def _spread(attributes: DictAttr, parts: Sequence[Type]) -> list[DictAttr]:
 
 def _result_type(types: LlvmTypes, results: Sequence[Type]) -> Type:
     converted = tuple(map(types.convert, results))
-    return llvm.StructType(converted) if len(converted) > 1 else converted[0] if converted else llvm.VoidType()
+    if len(converted) > 1:
+        return llvm.StructType(converted)
+    return converted[0] if converted else llvm.VoidType()
 
 
-def _passed_as(rewriter: Lowering, argument: Value) -> Sequence[Value]:
+def _passed_as(rewriter: LlvmRewriter, argument: Value) -> Sequence[Value]:
     if not isinstance(argument.type, MemRefType):
         return [rewriter.converted(argument)]
     memref = Descriptor(rewriter, argument)
@@ -99,12 +104,12 @@ def _passed_as(rewriter: Lowering, argument: Value) -> Sequence[Value]:
 # The interface for C.
 
 
-def _add_wrapper(op: func.Func, lowered: llvm.Func, rewriter: Lowering) -> None:
+def _add_wrapper(op: func.Func, lowered: llvm.Func, rewriter: LlvmRewriter) -> None:
     """C calls a defined function through the wrapper, and supplies the wrapper of one that is only declared."""
     types, result = rewriter.types, lowered.llvm_type.result
     inputs = [
-        types.pointer(types.convert(it)) if isinstance(it, MemRefType) else types.convert(it)
-        for it in op.signature.inputs
+        types.pointer(types.convert(type)) if isinstance(type, MemRefType) else types.convert(type)
+        for type in op.signature.inputs
     ]
     if isinstance(result, llvm.StructType):
         inputs, result = [types.pointer(result), *inputs], llvm.VoidType()
@@ -133,15 +138,14 @@ def _call(builder: Builder, callee: llvm.Func, arguments: Sequence[Value]) -> tu
     return builder.add(llvm.Call(arguments, callee=callee.sym_name, output=output)).results
 
 
-def _call_from_c(op: func.Func, lowered: llvm.Func, rewriter: Lowering) -> None:
+def _call_from_c(op: func.Func, lowered: llvm.Func, rewriter: LlvmRewriter) -> None:
     given = list(rewriter.block.arguments)
     result_slot = given.pop(0) if isinstance(lowered.llvm_type.result, llvm.StructType) else None
     arguments = []
     for type, argument in zip(op.signature.inputs, given, strict=True):
         if isinstance(type, MemRefType):
-            arguments += to_arguments(
-                rewriter, rewriter.value(llvm.Load(argument, result=rewriter.types.convert(type)))
-            )
+            descriptor = rewriter.value(llvm.Load(argument, result=rewriter.types.convert(type)))
+            arguments += to_arguments(rewriter, descriptor)
         else:
             arguments.append(argument)
     results = _call(rewriter, lowered, arguments)
@@ -150,7 +154,7 @@ def _call_from_c(op: func.Func, lowered: llvm.Func, rewriter: Lowering) -> None:
     rewriter.add(llvm.Return() if result_slot else llvm.Return(*results))
 
 
-def _call_into_c(op: func.Func, lowered: llvm.Func, wrapper: llvm.Func, rewriter: Lowering) -> None:
+def _call_into_c(op: func.Func, lowered: llvm.Func, wrapper: llvm.Func, rewriter: LlvmRewriter) -> None:
     given, result = iter(rewriter.block.arguments), lowered.llvm_type.result
     result_slot = stack_slot(rewriter, result) if isinstance(result, llvm.StructType) else None
     arguments = [result_slot] if result_slot else []
@@ -165,6 +169,3 @@ def _call_into_c(op: func.Func, lowered: llvm.Func, wrapper: llvm.Func, rewriter
     if result_slot:
         results = rewriter.add(llvm.Load(result_slot, result=result)).results
     rewriter.add(llvm.Return(*results))
-
-
-PATTERNS = [function, call, return_]

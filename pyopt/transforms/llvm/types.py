@@ -65,9 +65,9 @@ class LlvmTypes(TypeConverter):
         if not isinstance(type, MemRefType):
             return parts[0]
         assert isinstance(builder, ConversionRewriter)
-        return (
-            static_descriptor(builder, type, parts[0]) if self.bare_pointers else from_arguments(builder, type, parts)
-        )
+        if self.bare_pointers:
+            return static_descriptor(builder, type, parts[0])
+        return from_arguments(builder, type, parts)
 
     def pointer(self, pointee: Type, space: int = nvvm.GENERIC_SPACE) -> llvm.PointerType:
         return llvm.PointerType(space, pointee if self.is_2021 else None)
@@ -87,4 +87,4 @@ def address_space(memref: MemRefType) -> int:
     raise Refused(f"the memory space of '{memref}' must be a number or a #gpu.address_space")
 
 
-Lowering = ConversionRewriter[LlvmTypes]
+LlvmRewriter = ConversionRewriter[LlvmTypes]
