@@ -12,8 +12,8 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.support.diagnostics import UsageError, did_you_mean
 from pyopt.support.source import to_bytes
 from pyopt.targets import llvm_ir, ptx
+from pyopt.targets.spirv_binary import serialize
 from pyopt.transforms.spirv.abi import LOWERED_PREFIX
-from pyopt.transforms.spirv.binary import serialize
 
 
 def write_spirv(path: str, output: str, name: str | None) -> None:

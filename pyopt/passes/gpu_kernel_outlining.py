@@ -48,8 +48,10 @@ _QUERIES = (gpu.BlockId, gpu.ThreadId, gpu.GridDim, gpu.BlockDim, gpu.ClusterId,
 def run(module: Op) -> None:
     outliner = _Outliner(module)
     for symbol in module.regions[0].entry.ops:
+        if symbol_name(symbol) is None:
+            continue
         following = symbol.next
-        for launch in _launches_in(symbol) if symbol_name(symbol) is not None else ():
+        for launch in _launches_in(symbol):
             outliner.outline(launch, following)
 
 

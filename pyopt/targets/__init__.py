@@ -1,1 +1,1 @@
-"""Runs compiled kernels on real devices. Nothing imports it until something has to run there."""
+"""Writes lowered kernels in the forms that drivers take, and runs them on real devices."""

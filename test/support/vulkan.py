@@ -10,8 +10,8 @@ from support.transforming import after, function_named
 from pyopt.dialects import spirv
 from pyopt.support.diagnostics import UsageError
 from pyopt.targets.host import run_host
+from pyopt.targets.spirv_binary import serialize
 from pyopt.targets.vulkan import VulkanDevice
-from pyopt.transforms.spirv.binary import serialize
 
 LOWERING = ("convert-gpu-to-spirv", "spirv-lower-abi-attrs", "spirv-update-vce")
 

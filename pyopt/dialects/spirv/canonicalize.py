@@ -110,7 +110,9 @@ def decisive_right_operand(op: Binary) -> Folded:
         return None
     if number == 1 and isinstance(op, spirv.SMod | spirv.SRem | spirv.UMod):
         return number_attr(0, op.result.type)
-    return lhs if _NEUTRAL.get(type(op)) == number else rhs if _ABSORBING.get(type(op)) == number else None
+    if _NEUTRAL.get(type(op)) == number:
+        return lhs
+    return rhs if _ABSORBING.get(type(op)) == number else None
 
 
 @folder
@@ -153,7 +155,9 @@ def decided_select(op: spirv.Select) -> Folded:
     if op.true_value is op.false_value:
         return op.true_value
     condition = _uniform(op.condition)
-    return None if condition is None else op.true_value if condition else op.false_value
+    if condition is None:
+        return None
+    return op.true_value if condition else op.false_value
 
 
 @folder

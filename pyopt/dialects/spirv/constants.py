@@ -30,8 +30,9 @@ class Constant(SpirvOp, name="spirv.Constant", traits=(Pure, ConstantLike)):
     @staticmethod
     def read_value(reader: Reader) -> tuple[Attribute, Type]:
         value = reader.read_attribute()
-        is_own_type = isinstance(value, TypedAttr) and not isinstance(value.value_type, TensorType)
-        return value, value.value_type if isinstance(value, TypedAttr) and is_own_type else reader.read_colon_type()
+        if isinstance(value, TypedAttr) and not isinstance(value.value_type, TensorType):
+            return value, value.value_type
+        return value, reader.read_colon_type()
 
     def write_value(self, printer: Printer) -> str:
         is_own_type = isinstance(self.value, TypedAttr) and self.value.value_type is self.result.type
@@ -63,9 +64,10 @@ def _fits(value: Attribute, type: Type) -> bool:
             if isinstance(element, VectorType) and isinstance(type, MatrixType):
                 count, element = count * element.element_count, element.element
             return value.type is type or (value.type.element is element and value.type.element_count == count > 0)
-        case ArrayAttr(items=items) if isinstance(type, ArrayType | StructType):
-            members = type.members if isinstance(type, StructType) else [type.element] * min(type.count, len(items) + 1)
-            return len(items) == len(members) and all(map(_fits, items, members))
+        case ArrayAttr(items=items) if isinstance(type, ArrayType):
+            return len(items) == type.count and all(_fits(item, type.element) for item in items)
+        case ArrayAttr(items=items) if isinstance(type, StructType):
+            return len(items) == len(type.members) and all(map(_fits, items, type.members))
     return False
 
 

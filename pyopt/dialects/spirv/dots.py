@@ -44,8 +44,10 @@ class _IntegerDot(SpirvOp, traits=(Pure, SameTypes("lhs", "rhs"))):
             raise self.error(f"result type has insufficient bit-width for operands of type '{factor}'")
 
     def requirements(self) -> Iterator[str]:
-        is_bytes = total_bits(self.lhs.type.scalar) == 8
-        yield "DotProductInput" + ("4x8BitPacked" if self.format else "4x8Bit" if is_bytes else "All")
+        if self.format:
+            yield "DotProductInput4x8BitPacked"
+        else:
+            yield "DotProductInput4x8Bit" if total_bits(self.lhs.type.scalar) == 8 else "DotProductInputAll"
         yield from super().requirements()
 
 

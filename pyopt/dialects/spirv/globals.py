@@ -6,7 +6,7 @@ from typing import Any, Self
 from pyopt.dialects.spirv.base import InFunction, InModule, Pointer, SpirvOp, SpirvValue
 from pyopt.dialects.spirv.records import Linkage
 from pyopt.dialects.spirv.types import PointerType, is_scalar, requirements_of
-from pyopt.ir.attributes import FloatAttr, IntegerAttr, quote, spell_symbol
+from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, quote, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Pure
@@ -103,13 +103,13 @@ class SpecConstant(SpirvOp, name="spirv.SpecConstant", traits=(Symbol, InModule)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        name, spec_id = reader.read_symbol_name(), {}
+        name, written = reader.read_symbol_name(), dict[str, Attribute]()
         if reader.accept("spec_id"):
             reader.expect("(")
-            spec_id["spec_id"] = reader.read_attribute_of(IntegerAttr, "an integer")
+            written["spec_id"] = reader.read_attribute_of(IntegerAttr, "an integer")
             reader.expect(")")
         reader.expect("=")
-        return cls(sym_name=name, default_value=reader.read_attribute(), attributes=reader.op_attributes({**spec_id}))
+        return cls(sym_name=name, default_value=reader.read_attribute(), attributes=reader.op_attributes(written))
 
     def write(self, printer: Printer) -> str:
         spec_id = "" if self.spec_id is None else f" spec_id({self.spec_id})"

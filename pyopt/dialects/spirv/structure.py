@@ -1,6 +1,6 @@
 """Modules, functions and entry points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from pyopt.dialects.spirv.base import I32ListKind, InFunction, InModule, SpirvOp, SpirvValue
@@ -11,6 +11,7 @@ from pyopt.dialects.spirv.target_env import Vce
 from pyopt.dialects.spirv.types import requirements_of
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, region, variadic_operand
+from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
 from pyopt.ir.types import FunctionType
@@ -128,16 +129,19 @@ class Module(SpirvOp, name="spirv.module", traits=(Symbol, SymbolTable, Isolated
                 raise op.error("stands in a spirv.module, which can only contain spirv.* ops")
             if isinstance(op, Func) and not op.body.blocks and not _is_imported(op):
                 raise op.error("has no body, which in a spirv.module needs 'Import' linkage_attributes")
-            if not isinstance(op, EntryPoint):
-                continue
-            if not isinstance(table.get(op.function), Func):
-                raise op.error(f"function '{op.function}' not found in 'spirv.module'")
-            for name in op.interface:
-                if not isinstance(table.get(name), GlobalVariable):
-                    raise op.error(f"expected a spirv.GlobalVariable, but '{name}' is none")
-            if (op.function, op.execution_model) in entry_points:
-                raise op.error("duplicate of a previous entry point")
-            entry_points.add((op.function, op.execution_model))
+            if isinstance(op, EntryPoint):
+                _check_symbols(op, table)
+                if (op.function, op.execution_model) in entry_points:
+                    raise op.error("duplicate of a previous entry point")
+                entry_points.add((op.function, op.execution_model))
+
+
+def _check_symbols(op: EntryPoint, table: Mapping[str, Op]) -> None:
+    if not isinstance(table.get(op.function), Func):
+        raise op.error(f"function '{op.function}' not found in 'spirv.module'")
+    for name in op.interface:
+        if not isinstance(table.get(name), GlobalVariable):
+            raise op.error(f"expected a spirv.GlobalVariable, but '{name}' is none")
 
 
 def _is_imported(function: Func) -> bool:

@@ -151,7 +151,7 @@ def stated_target_env(op: Op) -> TargetEnv | None:
     return found if isinstance(found, TargetEnv) else None
 
 
-def target_env_of(op: Op) -> TargetEnv:
-    """The nearest environment on or around the op. With none, it is version 1.0 with Shader and no extensions."""
+def target_env_of(op: Op, default: TargetEnv | None = None) -> TargetEnv:
+    """The nearest environment on or around the op, or `default`, or else version 1.0 with Shader alone."""
     stated = filter(None, map(stated_target_env, (op, *op.ancestors())))
-    return next(stated, None) or TargetEnv(Vce("v1.0", ("Shader",)))
+    return next(stated, default) or TargetEnv(Vce("v1.0", ("Shader",)))

@@ -179,14 +179,17 @@ class StructType(SpirvType, name="spirv.struct"):
                 if (offset := parser.accept_integer()) is not None:
                     offsets.append(offset)
                 if not parser.peek("]"):
-                    parser.expect(*[","] * (offset is not None))
+                    if offset is not None:
+                        parser.expect(",")
                     decorations = parser.read_separated(lambda: _read_decoration(parser))
                 parser.expect("]")
             return type, tuple(decorations)
 
         parser.expect("<")
-        identifier = "" if parser.peek("(") else parser.read_keyword("'(' or the struct's name")
-        parser.expect(*[","] * bool(identifier))
+        identifier = ""
+        if not parser.peek("("):
+            identifier = parser.read_keyword("'(' or the struct's name")
+            parser.expect(",")
         members = parser.read_list("(", read_member)
         decorations = parser.read_separated(lambda: _read_decoration(parser)) if parser.accept(",") else []
         parser.expect(">")
@@ -279,18 +282,22 @@ def member_type(composite: Type, position: int | None) -> Type:
         case StructType(members=members):
             if position is None:
                 raise ValueError("a member of a struct must be chosen by an integer spirv.Constant")
-            count, member = len(members), members[position] if 0 <= position < len(members) else composite
+            _check_bounds(composite, position, len(members))
+            return members[position]
         case VectorType() if is_vector(composite):
-            count, member = composite.element_count, composite.element
-        case ArrayType(count=count, element=member) | MatrixType(count=count, element=member):
-            pass
+            _check_bounds(composite, position, composite.element_count)
+            return composite.element
+        case ArrayType() | MatrixType():
+            _check_bounds(composite, position, composite.count)
+            return composite.element
         case RuntimeArrayType() | CooperativeMatrixType():
             return composite.element
-        case _:
-            raise ValueError(f"cannot extract from non-composite type '{composite}'")
+    raise ValueError(f"cannot extract from non-composite type '{composite}'")
+
+
+def _check_bounds(composite: Type, position: int | None, count: int) -> None:
     if position is not None and not 0 <= position < count:
         raise ValueError(f"index {position} out of bounds for '{composite}'")
-    return member
 
 
 # In memory that the host sees, a narrow number needs one of these in place of the capability for arithmetic on it.
@@ -312,7 +319,8 @@ def requirements_of(type: Type, storage_class: str | None = None) -> Iterator[st
         case SpirvType():
             yield from type.requirements(storage_class)
         case VectorType():
-            yield from ["Vector16"] * (type.element_count > 4)
+            if type.element_count > 4:
+                yield "Vector16"
             yield from requirements_of(type.element, storage_class)
         case IntegerType(bit_width=width) | FloatType(bit_width=width) if width not in (1, 32):
             if type is bf16:

@@ -1,7 +1,7 @@
 """How ops hold and spell a case of one of SPIR-V's enumerations."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,16 +16,26 @@ from pyopt.syntax.parser import Parser
 ENUM_ATTRIBUTES = Change("2022-08-09", "SPIR-V's enumerations as attributes of their own")
 
 
+def numbered(cases: str, after: Callable[[int], int] = lambda number: number + 1) -> dict[str, int]:
+    """The numbers of words such as `A B C=7 D`. Each follows the one before, unless `=` gives it."""
+    numbers, following = {}, 0
+    for case in cases.split():
+        word, _, given = case.partition("=")
+        numbers[word] = int(given) if given else following
+        following = after(numbers[word])
+    return numbers
+
+
 class Words(Enum):
-    """Declares `#spirv.name<Word>`. In `cases`, a word's number follows the one before, unless `=` gives it.
+    """Declares `#spirv.name<Word>`. `cases` lists the words as `numbered` takes them.
 
     `needs` has the requirements of the words that have any, with spaces between them.
     """
 
     def __init__(self, name: str, cases: str, needs: Mapping[str, str] | None = None) -> None:
         super().__init__(f"spirv.{name}", "")
-        self._listed, self._needs = cases.split(), needs or {}
-        self.cases = [case.partition("=")[0] for case in self._listed]
+        self._listed, self._needs = cases, needs or {}
+        self.cases = [case.partition("=")[0] for case in cases.split()]
         self.is_quoted = False
         self.older = OlderForm(ENUM_ATTRIBUTES, self._from_number, self._to_number)
 
@@ -37,15 +47,7 @@ class Words(Enum):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        numbers, following = {}, 0
-        for case in self._listed:
-            word, _, given = case.partition("=")
-            numbers[word] = int(given) if given else following
-            following = self._after(numbers[word])
-        return numbers
-
-    def _after(self, number: int) -> int:
-        return number + 1
+        return numbered(self._listed)
 
     def number(self, value: str) -> int:
         """What stands for the value in the binary form."""
@@ -70,8 +72,8 @@ class Words(Enum):
     def read(self, parser: Parser) -> Attribute:
         if self.is_quoted or self.bare_in_ops:
             return self.encode(self.read_value(parser))
-        is_new = parser.peek("<") or parser.peek("#")
-        start, attribute = parser.pos, super().read(parser) if is_new else self.encode(self.read_value(parser))
+        start, is_new = parser.pos, parser.peek("<") or parser.peek("#")
+        attribute = super().read(parser) if is_new else self.encode(self.read_value(parser))
         parser.saw(ENUM_ATTRIBUTES, is_new, start)
         return attribute
 
@@ -94,8 +96,9 @@ class Words(Enum):
 class BitWords(Words):
     """A set of bits, shown on the op as one string: `"None"`, or `"Volatile|Aligned"`."""
 
-    def _after(self, number: int) -> int:
-        return number * 2 or 1
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return numbered(self._listed, after=lambda bit: bit * 2 or 1)
 
     def encode(self, value: str) -> EnumAttr:
         words = value.split("|")

@@ -26,6 +26,8 @@ _WMMA_ALIGNMENT = 32  # bytes
 
 
 class Workgroup:
+    """Emits what the parts of the kernel share: indices from formulas, bounds checks, buffers and barriers."""
+
     def __init__(self, builder: Builder, kernel: gpu.Func, plan: Plan) -> None:
         self.builder, self.kernel, self.plan = builder, kernel, plan
         blocks = [builder.value(gpu.BlockId(dimension=axis)) for axis in "xy"]

@@ -3,9 +3,10 @@
 from pyopt.dialects import llvm
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
+from pyopt.targets.blame import blaming
 from pyopt.targets.llvm_ir.instructions import instruction
 from pyopt.targets.llvm_ir.spelling import spell_type
-from pyopt.targets.llvm_ir.writer import Literal, Writer, blaming
+from pyopt.targets.llvm_ir.writer import Literal, Writer
 
 
 class Body:

@@ -96,9 +96,10 @@ def convention(op: llvm.Call | llvm.Func) -> list[str]:
 
 def _intrinsic_call(op: _Intrinsic, writer: Writer) -> str:
     name = f"llvm.{op.name.removeprefix('llvm.intr.')}.{overload_suffix(op.result.type)}"
-    may_be_poison = [op.is_zero_poison] if isinstance(op, llvm.CountZeros) else []
-    may_be_poison += [op.is_int_min_poison] if isinstance(op, llvm.Abs) else []
-    call = writer.intrinsic(name, spell_type(op.result.type), op.operands, may_be_poison)
+    flags = []
+    if isinstance(op, llvm.CountZeros | llvm.Abs):
+        flags = [op.is_int_min_poison if isinstance(op, llvm.Abs) else op.is_zero_poison]
+    call = writer.intrinsic(name, spell_type(op.result.type), op.operands, flags)
     return " ".join(["call", *_flags(op), call])
 
 

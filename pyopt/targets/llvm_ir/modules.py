@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from pyopt.dialects import builtin, gpu, llvm, nvvm
 from pyopt.ir.attributes import DenseArrayAttr, IntegerAttr
 from pyopt.ir.operation import Op
+from pyopt.targets.blame import blaming
 from pyopt.targets.llvm_ir.bodies import Body
 from pyopt.targets.llvm_ir.instructions import alignment, convention
 from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_constant, spell_type
-from pyopt.targets.llvm_ir.writer import Literal, Writer, blaming
+from pyopt.targets.llvm_ir.writer import Literal, Writer
 
 _LAUNCH_BOUNDS = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim", "nvvm.minctasm", "nvvm.maxnreg")
 

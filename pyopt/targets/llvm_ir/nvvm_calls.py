@@ -25,8 +25,9 @@ def nvvm_call(op: Op, writer: Writer) -> str:
 def _read_register(op: nvvm.ReadRegister, writer: Writer) -> str:
     if op.result.type is not i32:
         raise Untranslatable("a special register has the type i32")
-    is_bounded = op.range and op.range.type is i32 and op.range.lower != op.range.upper
-    bounds = f"range(i32 {op.range.lower}, {op.range.upper}) " if op.range and is_bounded else ""
+    bounds = ""
+    if op.range and op.range.type is i32 and op.range.lower != op.range.upper:
+        bounds = f"range(i32 {op.range.lower}, {op.range.upper}) "
     return f"call {bounds}{writer.intrinsic(f'llvm.{op.name}', 'i32', [])}"
 
 

@@ -8,13 +8,14 @@ from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, StringAttr, q
 from pyopt.ir.elements import DenseAttr, raw_value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type, bf16, f16, f32, f64
+from pyopt.targets.blame import Unwritable
 
 _FLOATS: dict[Type, str] = {f16: "half", bf16: "bfloat", f32: "float", f64: "double"}
 _MOST_ELEMENTS = 1 << 20  # of a splat that has to be written out
 
 
-class Untranslatable(Exception):
-    """Says why. The op at hand gives the location."""
+class Untranslatable(Unwritable):
+    prefix = "can't be translated to LLVM IR: "
 
 
 def spell_type(type: Type) -> str:

@@ -1,13 +1,13 @@
 """The state of a translation: what values and symbols are called, and which intrinsics are in use."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 
 from pyopt.dialects import llvm
 from pyopt.ir.attributes import quote
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.targets.blame import blaming
 from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_constant, spell_type
 
 # LLVM IR has no instructions for these: they are written where they are used.
@@ -19,14 +19,6 @@ _PLACEHOLDERS: dict[type[Op], str] = {
     llvm.Zero: "zeroinitializer",
     llvm.Null: "null",
 }
-
-
-@contextmanager
-def blaming(op: Op) -> Iterator[None]:
-    try:
-        yield
-    except Untranslatable as reason:
-        raise op.error(f"can't be translated to LLVM IR: {reason}") from None
 
 
 class Writer:

@@ -1,6 +1,6 @@
 """What a lowered kernel takes from the host, and what it asks of the device."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 
 import numpy as np
@@ -22,15 +22,17 @@ class Interface:
             raise launch.op.error("names a kernel that has no SPIR-V; --convert-gpu-to-spirv adds it")
         self.function, self.module, self.name = function, function.parent_op, function.sym_name
         variables = variables_of(function)
-        self.bindings = sorted({it.binding for it in variables if it.binding is not None})
-        held = [(it.pointer_type.storage_class, it.pointer_type.pointee) for it in variables]
-        self.shared_size = sum(_size_of(type) for storage_class, type in held if storage_class == "Workgroup")
-        blocks = [type for storage_class, type in held if storage_class == "PushConstant"]
-        self.pushed = blocks[0] if blocks and isinstance(blocks[0], spirv.StructType) else spirv.StructType(())
-        self.pushed_size = -(-_size_of(self.pushed) // 4) * 4
-        buffers = [at for at, it in enumerate(launch.op.arguments) if isinstance(it.type, MemRefType)]
-        is_bound = all(it.binding is None or (it.descriptor_set == 0 and it.binding in buffers) for it in variables)
-        if not is_bound or len(self.pushed.offsets) not in (0, len(launch.arguments) - len(buffers)):
+        self.bindings = sorted({variable.binding for variable in variables if variable.binding is not None})
+        self.shared_size = sum(map(_size_of, _held_in("Workgroup", variables)))
+        block = next(iter(_held_in("PushConstant", variables)), None)
+        self.pushed = block if isinstance(block, spirv.StructType) else spirv.StructType(())
+        self.pushed_size = -(-_size_of(self.pushed) // 4) * 4  # in whole words
+
+        buffers = [at for at, argument in enumerate(launch.op.arguments) if isinstance(argument.type, MemRefType)]
+        bound = [variable for variable in variables if variable.binding is not None]
+        takes_buffers = all(variable.descriptor_set == 0 and variable.binding in buffers for variable in bound)
+        takes_scalars = len(self.pushed.offsets) in (0, len(launch.arguments) - len(buffers))
+        if not (takes_buffers and takes_scalars):
             raise function.error("must take memrefs in set 0, bound by their position, and scalars as push constants")
 
     def pack_scalars(self, launch: Launch) -> bytes:
@@ -65,9 +67,14 @@ class Interface:
         yield "buffers", len(self.bindings), limits.storage_buffers
 
 
+def _held_in(storage_class: str, variables: Iterable[spirv.GlobalVariable]) -> list[Type]:
+    pointers = [variable.pointer_type for variable in variables]
+    return [pointer.pointee for pointer in pointers if pointer.storage_class == storage_class]
+
+
 def _size_of(type: Type) -> int:
     match type:
-        case spirv.ArrayType():
+        case spirv.ArrayType() | spirv.MatrixType():
             return type.count * _size_of(type.element)
         case spirv.StructType(offsets=[*_, last]):
             return last + _size_of(type.members[-1])

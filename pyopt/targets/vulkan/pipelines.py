@@ -3,12 +3,12 @@
 import ctypes
 from collections.abc import Sequence
 
+from pyopt.targets.spirv_binary import serialize
 from pyopt.targets.vulkan import structures as vk
 from pyopt.targets.vulkan.buffers import Buffer
 from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
 from pyopt.targets.vulkan.library import Handle
-from pyopt.transforms.spirv.binary import serialize
 
 _COMPUTE_STAGE, _COMPUTE_BIND_POINT, _STORAGE_BUFFER = 0x20, 1, 7
 

@@ -15,10 +15,12 @@ class Structure(ctypes.Structure):
     tag: int | None = None
 
     def __init__(self, **fields: Any) -> None:
-        super().__init__(*[] if self.tag is None else [self.tag])
+        super().__init__()
+        if self.tag is not None:
+            self.type = self.tag
         self._pointees = fields
         for name, value in fields.items():
-            is_pointer = dict(self._fields_)[name] is ctypes.c_void_p and value is not None  # type: ignore[arg-type]
+            is_pointer = (name, ctypes.c_void_p) in self._fields_ and value is not None
             setattr(self, name, ctypes.addressof(value) if is_pointer else value)
 
 

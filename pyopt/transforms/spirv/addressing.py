@@ -17,8 +17,11 @@ class Address:
         self.rewriter = rewriter
         self.base = rewriter.converted(memref)
         offset, strides = static_layout(memref.type)
-        self.member = [] if rewriter.types.is_opencl else [self._constant(0)]
-        self.position = self.member[0] if self.member and not (indices or offset) else self._constant(offset)
+        self.member = [] if rewriter.types.is_opencl else [self._constant(0)]  # the array, in a shader's struct
+        if self.member and not indices and offset == 0:
+            self.position = self.member[0]  # one zero does for both
+        else:
+            self.position = self._constant(offset)
         for index, stride in zip(rewriter.converted_all(indices), strides, strict=True):
             product = add_folded(rewriter, spirv.IMul(index, self._constant(stride)))
             self.position = add_folded(rewriter, spirv.IAdd(product, self.position))

@@ -9,8 +9,9 @@ memref<4x4xT, StorageBuffer>     !spirv.ptr<!spirv.struct<(!spirv.array<16 x T, 
 
 from pyopt.dialects import spirv
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, f32, i1, i8, i32
+from pyopt.ir.types import IndexType, IntegerType, Type, f32, i1, i8, i32
 from pyopt.rewrite.conversion import ConversionRewriter, Refused, TypeConverter
+from pyopt.syntax.enums import EnumAttr
 
 # The host reads and writes these, so a shader must spell out their strides and offsets.
 _EXPLICITLY_LAID_OUT = ("StorageBuffer", "Uniform", "PushConstant", "PhysicalStorageBuffer")
@@ -83,7 +84,7 @@ class SpirvTypeConverter(TypeConverter):
             array = spirv.ArrayType(element, length, stride)
         else:
             array = element if self.is_opencl else spirv.RuntimeArrayType(element, stride)
-        pointee = array if self.is_opencl else spirv.StructType((array,), (0,) * is_explicit)
+        pointee = array if self.is_opencl else spirv.StructType((array,), offsets=(0,) if is_explicit else ())
         return spirv.PointerType(pointee, storage_class)
 
     def stored_element(self, memref: MemRefType) -> Type:
@@ -92,16 +93,19 @@ class SpirvTypeConverter(TypeConverter):
         return self._numbers(element, storage_class_of(memref))
 
     def _element_bits(self, memref: MemRefType) -> int:
+        """The room that an element takes, even where several share one of the array's."""
         scalar = memref.element.scalar
-        is_kept = isinstance(scalar, IntegerType | FloatType) and scalar is not i1
-        stored = scalar if is_kept else i8 if scalar is i1 else self.index_type
-        return spirv.lane_count(memref.element) * spirv.total_bits(stored)
+        if scalar is i1:
+            scalar = i8
+        elif isinstance(scalar, IndexType):
+            scalar = self.index_type
+        return spirv.lane_count(memref.element) * spirv.total_bits(scalar)
 
 
 def storage_class_of(memref: MemRefType) -> str:
-    if not (memref.space and spirv.StorageClass.accepts(memref.space)):
+    if not (isinstance(memref.space, EnumAttr) and spirv.StorageClass.accepts(memref.space)):
         raise Refused(f"the memory space of '{memref}' is no #spirv.storage_class")
-    return spirv.StorageClass.decode(memref.space)  # type: ignore[arg-type]
+    return spirv.StorageClass.decode(memref.space)
 
 
 def static_layout(memref: MemRefType) -> tuple[int, list[int]]:

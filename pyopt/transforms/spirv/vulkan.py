@@ -12,6 +12,5 @@ _CAPABILITIES = """
 
 def environment_of(op: Op) -> spirv.TargetEnv:
     """The nearest `spirv.target_env`, or else Vulkan 1.1."""
-    stated = filter(None, map(spirv.stated_target_env, (op, *op.ancestors())))
     vulkan = spirv.Vce("v1.3", tuple(_CAPABILITIES.split()), ("SPV_KHR_8bit_storage",))
-    return next(stated, None) or spirv.TargetEnv(vulkan, api="Vulkan")
+    return spirv.target_env_of(op, default=spirv.TargetEnv(vulkan, api="Vulkan"))

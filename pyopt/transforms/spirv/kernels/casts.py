@@ -5,11 +5,11 @@ from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseAttr, raw_value, scalar_attr
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import Type, i1, i32
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.spirv.kernels.terms import Term, terms_of
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 

@@ -7,10 +7,10 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 
@@ -23,7 +23,8 @@ def for_loop(op: scf.For, rewriter: SpirvRewriter) -> Outcome:
     loop = rewriter.add(spirv.Loop(outputs=types, body=Region(entry, header, body, continuing, merge)))
     counter, *carried = header.arguments
     rewriter.move_to(entry).add(spirv.Branch([lower, *inits], target=header))
-    goes_on = rewriter.move_to(header).value((spirv.ULessThan if op.unsigned else spirv.SLessThan)(counter, upper))
+    less_than = spirv.ULessThan if op.unsigned else spirv.SLessThan
+    goes_on = rewriter.move_to(header).value(less_than(counter, upper))
     rewriter.add(spirv.BranchConditional(goes_on, (), (), true_target=body, false_target=merge))
     yielded = _inline(rewriter.move_to(body), op.body, header.arguments)
     rewriter.add(spirv.Branch(yielded, target=continuing))
@@ -55,7 +56,7 @@ def condition(op: scf.If, rewriter: SpirvRewriter) -> Outcome:
     regions = [region for region in op.regions if region.blocks]
     header, branches, merge = Block(), [Block() for _ in regions], Block(types)
     selection = rewriter.add(spirv.Selection(outputs=types, body=Region(header, *branches, merge)))
-    then, otherwise, *_ = *branches, merge
+    then, otherwise = branches[0], branches[1] if len(branches) > 1 else merge
     rewriter.move_to(header).add(spirv.BranchConditional(holds, (), (), true_target=then, false_target=otherwise))
     for branch, region in zip(branches, regions, strict=True):
         yielded = _inline(rewriter.move_to(branch), region, ())

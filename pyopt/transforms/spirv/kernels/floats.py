@@ -2,11 +2,11 @@
 
 from pyopt.dialects import arith, math, spirv
 from pyopt.ir.operation import Op
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.kernels.terms import Term, terms_of
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 _OPERATORS: dict[type[Op], type[Op]] = {

@@ -6,7 +6,7 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import FunctionType, Type, i1, i32
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI
 from pyopt.transforms.spirv.kernels.casts import resized
 from pyopt.transforms.spirv.kernels.control_flow import passed_types
@@ -14,7 +14,7 @@ from pyopt.transforms.spirv.kernels.memory import declare_buffer
 from pyopt.transforms.spirv.kernels.terms import Term
 from pyopt.transforms.spirv.types import SpirvRewriter, storage_class_of
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 
@@ -73,7 +73,7 @@ def leave(op: gpu.Return | func.Return, rewriter: SpirvRewriter) -> Outcome:
 
 @lowering
 def call(op: func.Call, rewriter: SpirvRewriter) -> Outcome:
-    passed_types(rewriter, op.operand_types)
+    passed_types(rewriter, op.operand_types)  # refuses buffers
     results = passed_types(rewriter, op.result_types)
     if len(results) > 1:
         raise Refused("a function may have at most one result")

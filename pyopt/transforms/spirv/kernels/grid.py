@@ -4,14 +4,14 @@ from pyopt.dialects import gpu, spirv
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import i32
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.spirv.abi import workgroup_size_of
 from pyopt.transforms.spirv.kernels.casts import resized
 from pyopt.transforms.spirv.kernels.memory import current_function, declare_global
 from pyopt.transforms.spirv.kernels.terms import Term
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 _BUILT_INS: dict[type[Op], str] = {

@@ -5,12 +5,12 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1, i32
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.kernels.casts import resized
 from pyopt.transforms.spirv.kernels.terms import Term, terms_of
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 # What each op becomes on numbers, and on booleans. As a signed number, true is -1.
@@ -55,7 +55,7 @@ def counterpart(op: Op, rewriter: SpirvRewriter) -> Outcome:
     return kind(*rewriter.converted_all(op.operands))
 
 
-PATTERNS.append(pattern(counterpart)._replace(kinds=tuple(_COUNTERPARTS)))
+PATTERNS.append(Pattern(counterpart, kinds=tuple(_COUNTERPARTS), takes_rewriter=True))
 
 
 @lowering

@@ -8,18 +8,17 @@ from math import factorial, inf, log, nan, pi, sqrt
 
 from pyopt.dialects import math, spirv
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, Type, f16, f32, f64
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal, pattern
+from pyopt.ir.types import FloatType, f32, f64
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.spirv.kernels.floats import with_sign_of
 from pyopt.transforms.spirv.kernels.terms import Term, terms_of
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 Formula = Callable[..., Term]
 
-_LEAST_NORMAL: dict[Type, float] = {f16: 2.0**-14, f32: 2.0**-126, f64: 2.0**-1022}
 # Abramowitz and Stegun, formula 7.1.26.
 _ERFC_SCALE, _ERFC_SERIES = 0.3275911, (0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429)
 
@@ -47,7 +46,10 @@ def _round(x: Term) -> Term:
 
 
 def _is_normal(x: Term) -> Term:
-    return (abs(x) < inf) & ~(abs(x) < _LEAST_NORMAL[x.type.scalar])
+    element = x.type.scalar
+    assert isinstance(element, FloatType)
+    least_normal = 2.0 ** (1 - element.format.bias)
+    return (abs(x) < inf) & ~(abs(x) < least_normal)
 
 
 def _expm1(x: Term) -> Term:
@@ -167,8 +169,8 @@ def transcendental(op: Op, rewriter: SpirvRewriter) -> Outcome:
     return _IN_F32[type(op)](*operands).cast(spirv.FConvert, element).value
 
 
-PATTERNS.append(pattern(algebraic)._replace(kinds=tuple(_IN_ANY_WIDTH)))
-PATTERNS.append(pattern(transcendental)._replace(kinds=tuple(_IN_F32)))
+PATTERNS.append(Pattern(algebraic, kinds=tuple(_IN_ANY_WIDTH), takes_rewriter=True))
+PATTERNS.append(Pattern(transcendental, kinds=tuple(_IN_F32), takes_rewriter=True))
 
 
 @lowering

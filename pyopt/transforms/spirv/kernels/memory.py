@@ -3,23 +3,25 @@
 from pyopt.dialects import arith, memref, spirv, vector
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType, VectorType
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import Type, i1, i8
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.addressing import Address
 from pyopt.transforms.spirv.kernels.casts import resized
 from pyopt.transforms.spirv.kernels.terms import Term
 from pyopt.transforms.spirv.types import SpirvRewriter, storage_class_of
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 
 def current_function(rewriter: SpirvRewriter) -> spirv.Func:
     """The function that holds the insertion point."""
     holder = rewriter.block.parent_op
-    function = holder if isinstance(holder, spirv.Func) else holder and holder.enclosing(spirv.Func)
-    if not isinstance(function, spirv.Func):
+    if isinstance(holder, spirv.Func):
+        return holder
+    if not (holder and (function := holder.enclosing(spirv.Func))):
         raise Refused("it stands outside a function")
     return function
 
@@ -30,8 +32,9 @@ def declare_global(rewriter: SpirvRewriter, name: str, type: Type, built_in: str
     declared = [op for op in function.block if isinstance(op, spirv.GlobalVariable)]
     variable = next((op for op in declared if built_in and op.built_in == built_in), None)
     if not variable:
-        taken = {getattr(op, "sym_name", None) for op in function.block}
-        name = next(it for it in (name, *[f"{name}_{number}" for number in range(len(taken))]) if it not in taken)
+        taken = {symbol_name(op) for op in function.block}
+        candidates = [name, *[f"{name}_{number}" for number in range(len(taken))]]
+        name = next(candidate for candidate in candidates if candidate not in taken)
         with rewriter.at(function.block, function.block.first):
             variable = rewriter.add(spirv.GlobalVariable(sym_name=name, pointer_type=type, built_in=built_in))
     return rewriter.value(spirv.AddressOf(variable=variable.sym_name, result=type))

@@ -13,4 +13,4 @@ def vector_patterns(exact: bool = False) -> list[Pattern]:
         chosen = [memory.load_lane_by_lane, memory.store_lane_by_lane, arithmetic.exact_float_extreme]
     else:
         chosen = [memory.load, memory.store, arithmetic.float_extreme]
-    return [*lanes.PATTERNS.patterns, *shuffles.PATTERNS.patterns, *arithmetic.PATTERNS.patterns, *chosen]
+    return [*lanes.PATTERNS, *shuffles.PATTERNS, *arithmetic.PATTERNS, *chosen]

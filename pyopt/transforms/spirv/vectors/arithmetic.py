@@ -9,11 +9,11 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, i1
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal, pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal, pattern
 from pyopt.transforms.spirv.types import SpirvRewriter
 from pyopt.transforms.spirv.vectors.lanes import all_lanes
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 # The ops that combine two lanes. Where a target has both GL and CL, the order here makes upstream's choice.

@@ -9,10 +9,10 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, Type
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, Refusal
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.spirv.types import SpirvRewriter
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 _POISON_POSITION = -1
@@ -119,12 +119,13 @@ def _position(
     op: vector.Positioned | vector.ExtractElement | vector.InsertElement, type: VectorType, rewriter: SpirvRewriter
 ) -> int | Value | None:
     """The lane that the op names, or `None` if that is known to lie outside the vector."""
-    is_positioned, length = isinstance(op, vector.Positioned), type.shape[0]
-    known = op.static_position[0] if isinstance(op, vector.Positioned) else None
-    if known is not None or (known := integer_of(op.operands[-1])) is not None:
+    length = type.shape[0]
+    position = op.position[0] if isinstance(op, vector.Positioned) else op.position
+    assert position is not None, "a vector of rank 0 has become a scalar"
+    if (known := integer_of(position)) is not None:
         return known if 0 <= known < length else None
     index = rewriter.converted(op.operands[-1])
-    return _without_poison(rewriter, index, length) if is_positioned else index
+    return _without_poison(rewriter, index, length) if isinstance(op, vector.Positioned) else index
 
 
 def _without_poison(builder: Builder, index: Value, length: int) -> Value:

@@ -7,11 +7,11 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
 from pyopt.transforms.spirv.types import SpirvRewriter
 from pyopt.transforms.spirv.vectors.lanes import joined, lane
 
-PATTERNS = PatternSet()
+PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
 
 
@@ -41,7 +41,8 @@ def extract_strided_slice(op: vector.ExtractStridedSlice, rewriter: SpirvRewrite
 
 @lowering
 def insert_strided_slice(op: vector.InsertStridedSlice, rewriter: SpirvRewriter) -> Outcome:
-    (start,), count, length = op.offsets, op.value.type.element_count, op.dest.type.element_count
+    (start,) = op.offsets
+    count, length = op.value.type.element_count, op.dest.type.element_count
     if count == 1 < length:
         return spirv.CompositeInsert.lane(rewriter.converted(op.value), rewriter.converted(op.dest), start)
     mask = [*range(start), *range(length, length + count), *range(start + count, length)]

@@ -9,16 +9,10 @@ from pyopt.ir.elements import raw_value
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import i1
+from pyopt.targets.blame import Unwritable, blaming
+from pyopt.targets.spirv_binary.declarations import Declarations, Instruction, instruction, number_words, string
+from pyopt.targets.spirv_binary.functions import FunctionWriter
 from pyopt.transforms.spirv.abi import ENTRY_POINT_ABI, variables_of
-from pyopt.transforms.spirv.binary.declarations import (
-    Declarations,
-    Instruction,
-    Unwritable,
-    instruction,
-    number_words,
-    string,
-)
-from pyopt.transforms.spirv.binary.functions import FunctionWriter, blaming
 
 _MAGIC = 0x07230203
 _UNREGISTERED_GENERATOR = 0
@@ -87,9 +81,10 @@ class _ModuleWriter:
     def _write_specialization_constant(self, op: spirv.SpecConstant) -> None:
         id, value = self.symbols[op.sym_name], op.default_value
         assert isinstance(value, IntegerAttr | FloatAttr)
-        name, words = (
-            (f"SpecConstant{bool(raw_value(value))}", []) if value.type is i1 else ("SpecConstant", number_words(value))
-        )
+        if value.type is i1:
+            name, words = "SpecConstantTrue" if raw_value(value) else "SpecConstantFalse", []
+        else:
+            name, words = "SpecConstant", number_words(value)
         self.declarations.instructions.append(instruction(name, self.declarations.type(value.type), id, *words))
         if op.spec_id is not None:
             self.declarations.decorate(id, "SpecId", op.spec_id)
@@ -99,11 +94,10 @@ class _ModuleWriter:
         function, interface = self.table[op.function], list(op.interface)
         assert isinstance(function, spirv.Func)
         if self.vce.version >= "v1.4":
-            interface += [it.sym_name for it in variables_of(function) if it.sym_name not in interface]
+            interface += [used.sym_name for used in variables_of(function) if used.sym_name not in interface]
         model, ids = spirv.ExecutionModel.number(op.execution_model), [self.symbols[name] for name in interface]
-        self.entry_points.append(
-            instruction("EntryPoint", model, self.symbols[op.function], *string(op.function), *ids)
-        )
+        entry_point = instruction("EntryPoint", model, self.symbols[op.function], *string(op.function), *ids)
+        self.entry_points.append(entry_point)
 
     def finish(self) -> bytes:
         module, declarations = self.module, self.declarations
@@ -121,7 +115,8 @@ class _ModuleWriter:
             *self.functions,
         ]
         major, minor = map(int, self.vce.version.removeprefix("v").split("."))
-        words = [_MAGIC, major << 16 | minor << 8, _UNREGISTERED_GENERATOR, next(declarations.ids), 0]
+        version, id_bound, reserved = major << 16 | minor << 8, next(declarations.ids), 0
+        words = [_MAGIC, version, _UNREGISTERED_GENERATOR, id_bound, reserved]
         for opcode, *operands in instructions:
-            words += [len(operands) + 1 << 16 | opcode, *operands]
+            words += [(len(operands) + 1) << 16 | opcode, *operands]
         return struct.pack(f"<{len(words)}I", *words)

@@ -10,16 +10,13 @@ from pyopt.ir.elements import DenseAttr, raw_value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, FunctionType, IntegerType, Type, f16, f32, f64, i1, i32, none
 from pyopt.support.source import to_bytes
-from pyopt.transforms.spirv.binary.opcodes import CORE
+from pyopt.targets.blame import Unwritable
+from pyopt.targets.spirv_binary.opcodes import CORE
 
 Instruction = list[int]  # the opcode and its operands
 
 MOST_WORDS = 0xFFFF  # in one instruction
 _BOUND_CLASSES = ("StorageBuffer", "Uniform", "PushConstant")
-
-
-class Unwritable(Exception):
-    """Something has no binary form. It is reported at the op that was being written."""
 
 
 def instruction(name: str, *operands: int) -> Instruction:
@@ -106,7 +103,8 @@ class Declarations:
             self.decorate(id, "Offset", offset, member=member)
         for place, decorations in [(None, type.decorations), *enumerate(type.member_decorations)]:
             for word, value in decorations:
-                self.decorate(id, word, *[value.value] if isinstance(value, IntegerAttr) else [], member=place)
+                operands = [value.value] if isinstance(value, IntegerAttr) else []
+                self.decorate(id, word, *operands, member=place)
         return id
 
     def variable(self, id: int, type: spirv.PointerType, initializer: Sequence[int]) -> None:
@@ -140,9 +138,11 @@ class Declarations:
         if count >= MOST_WORDS:
             raise Unwritable(f"has {count} members, which is too many for one instruction")
         step = length // count
-        starts = [start] if value.is_splat else range(start, start + length, step)
-        members = [self._dense(value, type.element, at, step) for at in starts]
-        return self._once("ConstantComposite", *members * (count // len(members)), type=type)
+        if value.is_splat:
+            members = [self._dense(value, type.element, start, step)] * count
+        else:
+            members = [self._dense(value, type.element, at, step) for at in range(start, start + length, step)]
+        return self._once("ConstantComposite", *members, type=type)
 
     def _once(self, name: str, *operands: int, type: Type | None = None, distinct: Hashable = None) -> int:
         """The id of a type, or of a constant of `type`. Aggregates with other decorations are `distinct`."""

@@ -1,8 +1,7 @@
 """The body of a function: its regions flattened to labelled blocks, and block arguments turned into phis."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 from pyopt.dialects import spirv
 from pyopt.dialects.spirv.words import Words
@@ -11,8 +10,9 @@ from pyopt.ir.fields import AttributeField, Field
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import none
-from pyopt.transforms.spirv.binary.declarations import Declarations, Instruction, Unwritable, instruction
-from pyopt.transforms.spirv.binary.opcodes import CORE, GLSL
+from pyopt.targets.blame import Unwritable, blaming
+from pyopt.targets.spirv_binary.declarations import Declarations, Instruction, instruction
+from pyopt.targets.spirv_binary.opcodes import CORE, GLSL
 
 _DECORATING_ATTRIBUTES = {
     "no_contraction": "NoContraction",
@@ -21,14 +21,6 @@ _DECORATING_ATTRIBUTES = {
     "relaxed_precision": "RelaxedPrecision",
 }
 _PASSED_BY_ID = (spirv.Scope, spirv.MemorySemantics)
-
-
-@contextmanager
-def blaming(op: Op) -> Iterator[None]:
-    try:
-        yield
-    except Unwritable as reason:
-        raise op.error(str(reason)) from None
 
 
 class FunctionWriter:
@@ -144,10 +136,13 @@ class FunctionWriter:
     def _write_op(self, op: Op) -> None:
         match op:
             case spirv.Constant() | spirv.AddressOf() | spirv.ReferenceOf() | spirv.Variable():
+                pass  # declared elsewhere
+            case spirv.Loop() | spirv.Selection() if not op.body.blocks:
                 pass
-            case spirv.Loop() | spirv.Selection():
-                if op.body.blocks:
-                    self._write_loop(op) if isinstance(op, spirv.Loop) else self._write_selection(op)
+            case spirv.Loop():
+                self._write_loop(op)
+            case spirv.Selection():
+                self._write_selection(op)
             case spirv.Branch() | spirv.BranchConditional():
                 self._write_branch(op)
             case spirv.FunctionCall():
@@ -171,10 +166,12 @@ class FunctionWriter:
 
     def _words(self, op: Op, field: Field) -> list[int]:
         held = getattr(op, field.name)
-        if isinstance(field, AttributeField) and isinstance(field.kind, Words) and held:
+        if held is None:
+            return []
+        if isinstance(field, AttributeField) and isinstance(field.kind, Words):
             number = field.kind.number(held)
             return [self.declarations.integer(number) if field.kind in _PASSED_BY_ID else number]
-        items = held if isinstance(held, Sequence) else [] if held is None else [held]
+        items = held if isinstance(held, Sequence) else [held]
         return [self.id(item) if isinstance(item, Value) else item for item in items]
 
 

@@ -1,16 +1,8 @@
 """The numbers of SPIR-V's instructions, and of those in GLSL.std.450. A number follows the one before, unless given."""
 
+from pyopt.dialects.spirv.words import numbered
 
-def _numbered(names: str) -> dict[str, int]:
-    numbers, following = {}, 0
-    for entry in names.split():
-        name, _, given = entry.partition("=")
-        numbers[name] = int(given) if given else following
-        following = numbers[name] + 1
-    return numbers
-
-
-CORE = _numbered("""
+CORE = numbered("""
     Undef=1 Name=5 Extension=10 ExtInstImport ExtInst MemoryModel=14 EntryPoint ExecutionMode Capability
     TypeVoid=19 TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeArray=28 TypeRuntimeArray TypeStruct
     TypePointer=32 TypeFunction ConstantTrue=41 ConstantFalse Constant ConstantComposite
@@ -37,7 +29,7 @@ CORE = _numbered("""
     SDot=4450 UDot SUDot SDotAccSat UDotAccSat SUDotAccSat EXT.AtomicFAdd=6035
 """)
 
-GLSL = _numbered("""
+GLSL = numbered("""
     Round=1 RoundEven FAbs=4 SAbs FSign SSign Floor Ceil Fract Sin=13 Cos Tan Asin Acos Atan Sinh Cosh Tanh
     Asinh Acosh Atanh Pow=26 Exp Log Exp2 Log2 Sqrt InverseSqrt FMin=37 UMin SMin FMax UMax SMax FClamp UClamp SClamp
     FMix Fma=50 Ldexp=53 Length=66 Distance Cross Normalize Reflect=71 FindILsb=73 FindSMsb FindUMsb
