@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyopt.dialects import func, gpu
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
-from pyopt.interpreter.comparison.outside import contents
+from pyopt.interpreter.memory import contents
 from pyopt.interpreter.values import Datum
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.manager import PassManager

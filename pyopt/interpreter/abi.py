@@ -13,19 +13,17 @@ comparison respects:
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from pyopt.dialects import builtin, gpu, llvm, spirv
 from pyopt.interpreter.bridging import bridge
 from pyopt.interpreter.faults import Unsupported
-from pyopt.interpreter.functions import ONE_WARP, launch_of, run_function
-from pyopt.interpreter.grid import Launch, run_grid
+from pyopt.interpreter.functions import run_function, run_kernel
+from pyopt.interpreter.grid import Launch
+from pyopt.interpreter.launches import ONE_WARP, launch_of
 from pyopt.interpreter.machine import Frame, Invocation, Machine, Running
 from pyopt.interpreter.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type, f32
-from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.llvm.descriptors import OFFSET, SIZES, descriptor_type, member_types
 from pyopt.transforms.spirv.abi import variables_of
@@ -58,9 +56,7 @@ def run_as(
     grid = grid or launch_of(function, arguments)
     if grid == Launch() and any(isinstance(it, gpu.MmaMatrixType) for it in signature.inputs + signature.results):
         grid = Launch(size=ONE_WARP)
-    allow_deep_recursion()
-    with np.errstate(all="ignore"):
-        return run_grid(function, machine or Machine(), grid, kernel)
+    return run_kernel(function, kernel, machine, grid)
 
 
 def adapt_arguments(
@@ -81,10 +77,9 @@ def adapt_results(
     function: FunctionLike, original_types: Sequence[Type], values: Sequence[Datum], frame: Frame
 ) -> Running[list[Datum]]:
     types = _result_types(function, original_types)
+    unpacked = values if len(values) == len(types) else values[0]  # several results may have become one struct
     adapted = []
-    for value, type, original in zip(
-        values if len(values) == len(types) else values[0], types, original_types, strict=True
-    ):
+    for value, type, original in zip(unpacked, types, original_types, strict=True):
         adapted.append((yield from bridge(function, frame, value, type, original)))
     return adapted
 

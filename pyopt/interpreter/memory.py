@@ -117,3 +117,13 @@ class View(NamedTuple):
 
     def write_all(self, op: Op, stamp: Stamp | None, value: Datum) -> None:
         self.buffer.write(op, stamp, self.addresses(), value)
+
+
+def placed(op: Op, type: Type, value: Datum) -> Datum:
+    """An input as a function takes it: the array of a memref goes into a buffer."""
+    return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
+
+
+def contents(op: Op, value: Datum) -> Datum:
+    """The array of a memref, or any other value as it is."""
+    return value.read_all(op, None) if isinstance(value, View) else value

@@ -2,19 +2,17 @@
 
 import os
 import signal
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from pyopt.driver.output import read_source, say, write_output
+from pyopt.driver.progress import show_progress
 from pyopt.driver.reduction.search import Search
 from pyopt.driver.reduction.trials import Command, Trials
 from pyopt.driver.settings import Settings
 from pyopt.support.diagnostics import UsageError, plural
 from pyopt.support.source import to_bytes
-
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def reduce_file(path: str, output: str, command: Command, settings: Settings, time_limit: float) -> int:
@@ -45,7 +43,7 @@ def _reduce(text: str, output: str, trials: Trials, settings: Settings) -> int:
     say(f"keeping this failure: {failure}")
 
     def still_fails(candidate: str, stage: str) -> bool:
-        _show_progress(f"{_lines(search.best)} after {plural(trials.count, 'run')}; dropping {stage}")
+        show_progress(f"{_lines(search.best)} after {plural(trials.count, 'run')}; dropping {stage}")
         return trials.run(candidate) == failure
 
     search = Search(text, settings, still_fails)
@@ -53,7 +51,7 @@ def _reduce(text: str, output: str, trials: Trials, settings: Settings) -> int:
         search.run()
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
-    _show_progress("")
+    show_progress("")
     write_output(output, to_bytes(search.best))
     effort = f"{plural(trials.count, 'run')} and {time.monotonic() - start:.1f} s"
     say(f"{'interrupted' if status else 'done'}: from {_lines(text)} to {_lines(search.best)} in {effort}")
@@ -62,8 +60,3 @@ def _reduce(text: str, output: str, trials: Trials, settings: Settings) -> int:
 
 def _lines(text: str) -> str:
     return plural(len(text.splitlines()), "line")
-
-
-def _show_progress(line: str) -> None:
-    if sys.stderr and sys.stderr.isatty():
-        print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)

@@ -9,9 +9,7 @@ import numpy as np
 from pyopt.dialects import gpu
 from pyopt.driver.views.changes import describe
 from pyopt.driver.views.report import KERNEL_OPS
-from pyopt.interpreter.abi import run_as
-from pyopt.interpreter.comparison.grids import grid_for
-from pyopt.interpreter.comparison.outside import placed
+from pyopt.interpreter.calls import call
 from pyopt.interpreter.comparison.sampling import Hints, Limits, Sampler
 from pyopt.interpreter.comparison.trials import Trial
 from pyopt.interpreter.faults import OutOfSteps
@@ -27,6 +25,7 @@ Picture = dict[str, Any]  # as the page's script takes it
 _STEPS = 600_000  # for each function
 _MOST_FUNCTIONS = 4
 _DYNAMIC_SIZE = 40
+_GRID_EXTENT = 2  # where a function doesn't record its grid
 _LEAST_SIDE, _MOST_SIDE = 64, 256  # the rows and columns in a picture of a buffer that has as many
 _LINE = 64  # the elements in each row of a buffer that has just one axis
 _NO_WRITES = "No invocation of a grid stored to a memref argument, binding or result. Atomic updates are not recorded."
@@ -83,13 +82,11 @@ def _run(function: FunctionLike, machine: Machine, data: dict[str, object]) -> N
     """Fills `data` with the inputs and then the results, so that a run that stops early still leaves the former."""
     sampler = Sampler(Hints(function), trial=0, limits=Limits())
     sampler.usual_size = _DYNAMIC_SIZE
-    trial = Trial(function, sampler)
-    data.update({name: placed(function, type, trial.inputs[name]) for name, type in trial.types.items()})
-    machine.globals.update(data.items())
-    inputs, signature = list(data.values()), function.signature
-    grid = grid_for(function, function, inputs, sampler.trial)
-    results = run_as(signature, function, inputs[: len(signature.inputs)], machine, grid)
-    data.update({f"result {at}": it for at, it in enumerate(results) if not any(it is given for given in inputs)})
+    data.update(Trial(function, sampler).fresh_inputs(function))
+    results = call(function, data, machine, extent=_GRID_EXTENT)
+    data.update(
+        {f"result {at}": it for at, it in enumerate(results) if not any(it is given for given in data.values())}
+    )
 
 
 def _owners(view: View, grids: Mapping[int, Picture]) -> Picture:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.interpreter.aggregates import lanes
 from pyopt.interpreter.comparison.sampling import Sampler, cost_of
 from pyopt.interpreter.machine import Frame
-from pyopt.interpreter.memory import View
+from pyopt.interpreter.memory import View, contents, placed
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import FunctionType, Type, none
 
@@ -26,8 +26,18 @@ class Seen(NamedTuple):
     value: Datum
 
 
-def contents(op: Op, value: Datum) -> Datum:
-    return value.read_all(op, None) if isinstance(value, View) else value
+def observe(op: Op, type: Type, value: Datum) -> Seen:
+    """A value in a form that two runs can compare: a scalar or an array, which holds no part of either run's IR."""
+    if isinstance(value, Op):
+        return Seen(type, spell_symbol(symbol_name(value) or ""))
+    value = contents(op, value)
+    return Seen(type, np.fromiter(_scalars(value), object) if isinstance(value, tuple) else value)
+
+
+def _scalars(aggregate: Datum) -> list[Datum]:
+    if isinstance(aggregate, tuple):
+        return [scalar for member in aggregate for scalar in _scalars(member)]
+    return lanes(aggregate)
 
 
 class Outside:
@@ -48,9 +58,9 @@ class Outside:
         sampler = self._sampler.for_call(number)
         arguments = [operand for operand in call.operands if not isinstance(operand.type, FunctionType)]
         for position, argument in enumerate(arguments):
-            given = contents(call, frame[argument])
-            self._arguments[f"argument {position} of call {number}, to {name},"] = Seen(argument.type, given)
-            frame.machine.spend(call, _STEPS_PER_ARGUMENT + cost_of(np.size(given)))
+            given = observe(call, argument.type, frame[argument])
+            self._arguments[f"argument {position} of call {number}, to {name},"] = given
+            frame.machine.spend(call, _STEPS_PER_ARGUMENT + cost_of(np.size(given.value)))
         for argument in arguments:
             if isinstance(view := frame[argument], View) and not view.buffer.is_constant:
                 view.write_all(call, frame.stamp, sampler.of_type(call, argument.type, view.shape))
@@ -58,8 +68,3 @@ class Outside:
 
     def trace(self) -> dict[str, Seen]:
         return {CALLS: Seen(none, " ".join(self._callees) or "empty"), **self._arguments}
-
-
-def placed(op: Op, type: Type, value: Datum) -> Datum:
-    """An input as a function takes it: the array of a memref goes into a buffer."""
-    return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
