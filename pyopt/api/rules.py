@@ -13,7 +13,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
 from pyopt.rewrite.folding import FOLDS
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.patterns import CANONICALIZATIONS, Pattern
+from pyopt.rewrite.patterns import CANONICALIZATIONS, Pattern, Refusal
 from pyopt.support.diagnostics import plural
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -23,7 +23,7 @@ def apply_patterns(op: Op, /, *patterns: Callable[..., object]) -> bool:
     """Applies patterns, folds and dead-op removal inside `op` until nothing changes. Says whether anything did.
 
     A pattern takes an op of the classes in its annotation, and may take a `Rewriter` too. It gives what replaces
-    the op; or `True`, if it made its changes through the rewriter; or `None`, if it doesn't apply.
+    the op; or `True`, if it made its changes through the rewriter; or `None` or a `Refusal`, if it doesn't apply.
     """
     return apply_greedily(op, map(_pattern, patterns), top_down=True).changed
 
@@ -75,13 +75,17 @@ def _pattern(function: Callable[..., object]) -> Pattern:
     @wraps(function)
     def checked(op: Op, *rewriter: object) -> object:
         answer = function(op, *rewriter)
-        if answer is None or isinstance(answer, bool):
+        if answer is None or isinstance(answer, bool | Refusal):
             return answer
         if not op.parent:
             raise op.error(f"was erased by {function.__name__}, which must then give True")
         values = _one_for_each_result(op, function, answer.results if isinstance(answer, Op) else answer, Value)
         if answer is op or (values and tuple(values) == op.results):
             raise op.error(f"is its own replacement in {function.__name__}; give True after a change in place")
+        for value in answer.operands if isinstance(answer, Op) else values:
+            if isinstance(value.owner, Op) and not value.owner.parent:
+                stray = f"the result of an op '{value.owner.written_name}' that is in no block"
+                raise op.error(f"gets from {function.__name__} {stray}; insert that with rewriter.value(...)")
         return answer
 
     return Pattern(checked, annotated_kinds(function), len(inspect.signature(function).parameters) > 1)

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver.command import REQUESTS, run_command
+from pyopt.driver.command import REQUESTS, load_option, run_command
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.reduction.session import reduce_file
 from pyopt.driver.reduction.trials import external_command
@@ -18,7 +18,7 @@ from pyopt.support.diagnostics import UsageError
 _READING_OPTIONS = ("edition", "no_implicit_module", "split_input_file")
 
 
-@click.command("pyopt-reduce", context_settings={"help_option_names": ["-h", "--help"]})
+@click.command("pyopt-reduce", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file")
 @click.argument("flags", nargs=-1, metavar="[-- PYOPT-FLAGS...]")
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write the result here.")

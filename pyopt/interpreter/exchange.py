@@ -1,6 +1,6 @@
 """Between the interpreter's values and those of a Python caller: plain numbers, and arrays of the matching dtype.
 
-A value that doesn't fit its type raises `ValueError` with the reason.
+A value of a plug-in's type is any object. A value that doesn't fit its type raises `ValueError` with the reason.
 """
 
 from numbers import Integral, Real
@@ -13,13 +13,26 @@ from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, native_dt
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import ShapedType, compatible_shapes
 from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1
+from pyopt.syntax.plugin_values import PluginType
 
 _FLOAT_DTYPES: dict[Type, str] = {f16: "f2", f64: "f8"}
 
 
-def is_numeric(type: Type) -> bool:
+class _Opaque:
+    """A value of a plug-in's type. The box keeps the interpreter from taking it for an array or a struct of its own."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+def can_leave(type: Type) -> bool:
+    """Whether values of the type can be exchanged."""
+    return isinstance(type, PluginType) or _is_numeric(type)
+
+
+def _is_numeric(type: Type) -> bool:
     """Whether the type is a scalar, or a ranked shape of scalars or vectors."""
-    return is_numeric(type.element) if isinstance(type, ShapedType) else isinstance(type, ScalarType)
+    return _is_numeric(type.element) if isinstance(type, ShapedType) else isinstance(type, ScalarType)
 
 
 def dtype_of(type: Type) -> np.dtype[Any]:
@@ -35,6 +48,8 @@ def dtype_of(type: Type) -> np.dtype[Any]:
 
 def to_python(datum: Datum, type: Type) -> object:
     """`datum` holds no poison. An array is a fresh copy."""
+    if isinstance(datum, _Opaque):
+        return datum.value
     _check_numeric(type)
     if isinstance(type, ShapedType):
         return np.array(datum, dtype_of(type))
@@ -43,6 +58,8 @@ def to_python(datum: Datum, type: Type) -> object:
 
 def to_datum(value: object, type: Type) -> Datum:
     """Rounds floats, and wraps integers around. For a memref, it gives the array of its contents."""
+    if isinstance(type, PluginType):
+        return _Opaque(value)
     _check_numeric(type)
     scalar = type.scalar.scalar
     if not isinstance(type, ShapedType):
@@ -73,5 +90,5 @@ def _scalar(number: object, type: Type) -> Datum:
 
 
 def _check_numeric(type: Type) -> None:
-    if not is_numeric(type):
+    if not _is_numeric(type):
         raise ValueError(f"'{type}' is no number, and no ranked shape of numbers")

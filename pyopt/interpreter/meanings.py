@@ -54,10 +54,10 @@ def declare_for_dialect(dialect: str, function: Callable[..., Any]) -> None:
 
 
 def declare_for_kind(kind: type[Op], function: Callable[..., Any]) -> None:
-    """Gives a plug-in's op a pure meaning."""
+    """Gives a plug-in's op a meaning, which takes the op and the frame."""
     if is_built_in(kind):
         raise UsageError(f"a plug-in can give a meaning only to its own ops, not to '{kind.name or kind.__name__}'")
-    _meanings[kind] = Meaning(function, is_pure=True)
+    _meanings[kind] = Meaning(function, is_pure=False)
 
 
 def meaning_of(op: Op) -> Meaning | None:

@@ -26,7 +26,9 @@ def names():
     table = REFERENCE.read_text().partition("| class | public members |")[2].partition("\n\n")[0]
     for row in table.splitlines()[2:]:
         owner, *members = re.findall(r"`(\w+)`", row)
-        lines += [f"pyopt.{owner}.{name}{_describe_member(getattr(pyopt, owner), name)}" for name in members]
+        module = pyopt if owner in pyopt.__all__ else declare
+        kind = getattr(module, owner)
+        lines += [f"{module.__name__}.{owner}.{name}{_describe_member(kind, name)}" for name in members]
     constraint = type(declare.AnyType)
     lines += [f"constraint.{name}{_signature(getattr(constraint, name))}" for name in ("__or__", "of", "where")]
     return sorted(lines)

@@ -83,6 +83,13 @@ def test_files_load_once_and_can_import_each_other(run, tmp_path):
         ("class Again(pyopt.Op, name='my.twice'): pass", "the op 'my.twice' is already defined by mine.Twice"),
         ("class Bare(pyopt.Op, name='bare'): pass", "has the form 'dialect.op'"),
         ("@declare.meaning\ndef add(op: arith.AddI, a, b): pass", "only to its own ops, not to 'arith.addi'"),
+        ("class T(declare.DialectType, name='llvm.ptr'): pass", "'!llvm.ptr' is already defined by pyopt"),
+        ("class T(declare.DialectType, name='spv.ptr'): pass", "'!spv.ptr' is already defined by pyopt"),
+        ("class A(declare.DialectAttr, name='my.a'): pass\nclass B(A, name='my.a'): pass", "already defined by mine.A"),
+        ("class T(declare.DialectType, name='my.a b'): pass", "has the form 'dialect.name'"),
+        ("class T(declare.DialectType, name='my.t'): size: float", "the field 'size' must be a bool, int"),
+        ("class T(declare.DialectType, name='my.t'): text: str", "a field can't be called 'text'"),
+        ("declare.instance_of(pyopt.i32)", "instance_of takes a class of type or attribute, unlike i32"),
         ("@pyopt.define_pass\ndef bad(op: arith.AddI): pass", "a pass can't run on 'arith.addi'"),
         ("@pyopt.define_pass\ndef bad(op, size): pass", "the option 'size' must come after a `*`"),
         ("@pyopt.define_pass\ndef bad(op, *, size=None): pass", "the option 'size' must be a bool, int"),
@@ -125,6 +132,18 @@ def test_a_pass_that_reorders_is_checked_with_a_tolerance(script):
             except pyopt.CompileError as error:
                 print(error.message)
     """) == ["pass 'exact' changed what @f computes"]
+
+
+def test_a_pattern_can_say_why_it_does_not_apply(run):
+    code = "@declare.canonicalization\ndef rule(op: Twice): return pyopt.Refusal('it is too small')"
+    done = run(code, "--canonicalize", "--trace-rewrites=rule")
+    assert "in.mlir:2:8: pattern 'rule' on 'my.twice': not applied: it is too small" in done.stderr
+
+
+def test_pyopt_reduce_takes_load_as_the_other_commands_do(run, tmp_path):
+    run("@pyopt.define_pass\ndef refuse(root):\n    for op in root.walk(Twice): raise op.error('is refused')")
+    done = python("-m", "pyopt.cli.reduce", "--load", "mine.py", "in.mlir", "--", "--refuse", cwd=tmp_path)
+    assert "my.twice" in done.stdout, done.stderr
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -180,6 +199,10 @@ def test_a_chain_of_exceptions_shows_only_the_authors_frames(run):
         ("@declare.canonicalization\ndef rule(op: Twice): return 2", "op has 1 result, for which rule gave 2"),
         ("@declare.canonicalization\ndef rule(op: Twice): return op", "op is its own replacement in rule"),
         ("@declare.canonicalization\ndef rule(op: Twice): return Twice(op.value)", "doesn't come to rest"),
+        (
+            "@declare.canonicalization\ndef rule(op: Twice): return arith.AddI(op.value, op.value).result",
+            "the result of an op 'arith.addi' that is in no block; insert that with rewriter.value(...)",
+        ),
         ("Twice.syntax = '$valu attr-dict'", "a plug-in failed on 'my.twice': TypeError: in the syntax of my.twice"),
         (PASS + "function.walk(Twice)[0].erase(); return False", "(after pass 'faulty')"),
     ],
@@ -260,17 +283,17 @@ def test_meanings_take_numbers_and_arrays(script):
             return %y#0, %y#1 : vector<1xf16>, vector<1xf16> }
           func.func @sum(%x: vector<2xi8>) -> i8 { %y = my.sum %x : vector<2xi8> return %y : i8 }
           func.func @wrong(%x: vector<2xi8>) { %y = my.twice %x : vector<2xi8> return }
-          func.func @memory(%x: memref<i8>) { %y = my.twice %x : memref<i8> return }''')
+          func.func @other() { %x = ub.poison : complex<f32> %y = my.twice %x : complex<f32> return }''')
         print(*(part.tolist() for part in module.run("split", [1])), module.run("sum", [100, 100]))
-        for name, argument in (("wrong", [1, 2]), ("memory", np.array(1, np.int8))):
+        for call in (["wrong", [1, 2]], ["other"]):
             try:
-                module.run(name, argument)
+                module.run(*call)
             except pyopt.CompileError as error:
                 print(error.message)
     """) == [
         "[0.333251953125] [0.66650390625] -56",
         "'my.twice' op got a wrong result from twice: the shape (4,) doesn't fit 'vector<2xi8>'",
-        "'my.twice' op is from a plug-in, whose meanings cover only scalars, vectors and tensors of numbers",
+        "'my.twice' op has a 'complex<f32>', which a plug-in's meaning can't take or give",
     ]
 
 

@@ -84,9 +84,9 @@ def _run(function: FunctionLike, machine: Machine, data: dict[str, object]) -> N
     sampler.usual_size = _DYNAMIC_SIZE
     data.update(Trial(function, sampler).fresh_inputs(function))
     results = call(function, data, machine, extent=_GRID_EXTENT)
-    data.update(
-        {f"result {at}": it for at, it in enumerate(results) if not any(it is given for given in data.values())}
-    )
+    for position, result in enumerate(results):
+        if not any(result is known for known in data.values()):
+            data[f"result {position}"] = result
 
 
 def _owners(view: View, grids: Mapping[int, Picture]) -> Picture:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyopt.interpreter.aggregates import lanes
 from pyopt.interpreter.comparison.sampling import Sampler, cost_of
+from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.memory import View, contents, placed
 from pyopt.interpreter.values import Datum
@@ -14,6 +15,7 @@ from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import FunctionType, Type, none
+from pyopt.syntax.plugin_values import PluginType
 
 CALLS = "the list of calls to declarations"
 _STEPS_PER_ARGUMENT = 20
@@ -28,6 +30,8 @@ class Seen(NamedTuple):
 
 def observe(op: Op, type: Type, value: Datum) -> Seen:
     """A value in a form that two runs can compare: a scalar or an array, which holds no part of either run's IR."""
+    if isinstance(type.scalar, PluginType):
+        raise Unsupported(op, f"hands out a '{type}', whose values can't be compared")
     if isinstance(value, Op):
         return Seen(type, spell_symbol(symbol_name(value) or ""))
     value = contents(op, value)
