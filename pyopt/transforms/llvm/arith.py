@@ -6,7 +6,7 @@ from pyopt.dialects import arith, llvm, ub
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import IntegerType
+from pyopt.ir.types import MAX_INTEGER_WIDTH, IntegerType
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
 from pyopt.transforms.llvm.building import bitcast, blank, constant, resize
@@ -131,6 +131,8 @@ def add_with_carry(op: arith.AddUIExtended, rewriter: LlvmRewriter) -> Sequence[
 def wide_product(op: arith.MulSIExtended | arith.MulUIExtended, rewriter: LlvmRewriter) -> Sequence[Value]:
     narrow = rewriter.types.convert(op.lhs.type)
     width = arith.element_width(narrow)
+    if 2 * width > MAX_INTEGER_WIDTH:
+        raise Refused(f"the whole product has {2 * width} bits, which no integer type holds")
     wide, is_signed = narrow.with_element(IntegerType(2 * width)), isinstance(op, arith.MulSIExtended)
     factors = [resize(rewriter, factor, wide, is_signed) for factor in rewriter.converted_all(op.operands)]
     product = rewriter.value(llvm.Mul(*factors))

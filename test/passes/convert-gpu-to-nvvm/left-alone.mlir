@@ -45,6 +45,14 @@ gpu.module @m {
     gpu.return %0, %1 : memref<4xf32>, vector<2x!llvm.ptr>
   }
 
+  // CHECK-LABEL: llvm.func @vast_product
+  //       CHECK:   arith.mului_extended
+  // WHY: the whole product has 20000000 bits, which no integer type holds
+  gpu.func @vast_product(%x: i10000000) -> i10000000 {
+    %low, %high = arith.mului_extended %x, %x : i10000000
+    gpu.return %high : i10000000
+  }
+
   // CHECK-LABEL: llvm.func @name_is_taken
   //       CHECK:   math.tanh
   // WHY: it needs @__nv_tanhf as a function of type '!llvm.func<f32 (f32)>', but the module has something else there
