@@ -73,9 +73,8 @@ def ops_page() -> Iterator[str]:
         yield f"\n## {dialect}\n\n{summary_of(import_module(f'pyopt.dialects.{dialect}'))}\n"
         yield header("op", "summary")
         for kind in kinds:
-            yield row(
-                f"`{kind.name}`", summary_of(kind) + (f" Retired in {kind.until.date[:4]}." if kind.until else "")
-            )
+            retirement = f" Retired in {kind.until.date[:4]}." if kind.until else ""
+            yield row(f"`{kind.name}`", summary_of(kind) + retirement)
         if absent := missing.get(dialect):
             names = ", ".join(f"`{name.partition('.')[2]}`" for name in absent)
             yield "\n" + textwrap.fill(f"Missing against MLIR 22: {names}.", 120, break_long_words=False)

@@ -52,9 +52,8 @@ class ToleranceFinder(Observer):
 def settings_of(path: Path) -> Settings:
     commands = "\n".join(re.findall(r"RUN:(.*)", path.read_text())).replace("\\\n", "")
     context = pyopt.make_context("pyopt", shlex.split(re.split(r"[|\n]", commands)[0])[1:])
-    return Settings(
-        context.meta[REQUESTS], **{key: it for key, it in context.params.items() if key in Settings._fields}
-    )
+    flags = {key: value for key, value in context.params.items() if key in Settings._fields}
+    return Settings(context.meta[REQUESTS], **flags)
 
 
 def verdicts_in(root: Op, pipeline: Pipeline) -> Iterator[tuple[str, Verdict]]:

@@ -66,7 +66,6 @@ class SemanticsChecker(Observer):
             self._twins = {}
             return
         copy = op.clone()
-        original.block.insert(copy)
         copy.move_before(original)
         original.erase()
         self._twins.update(zip(op.walk(), copy.walk(), strict=True))

@@ -59,7 +59,6 @@ def _device_modules(path: str, name: str | None) -> Sequence[Op]:
     name = name.removeprefix("@")
     chosen = [module for module in modules if symbol_name(module) == name]
     if not chosen:
-        raise UsageError(
-            f"there is no gpu.module '{name}'{did_you_mean(name, filter(None, map(symbol_name, modules)))}"
-        )
+        hint = did_you_mean(name, filter(None, map(symbol_name, modules)))
+        raise UsageError(f"there is no gpu.module '{name}'{hint}")
     return chosen

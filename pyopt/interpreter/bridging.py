@@ -53,9 +53,8 @@ def _fragment(matrix: gpu.MmaMatrixType, lowered: Type) -> Fragment | None:
 def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
     counts = [type.element_count if isinstance(type, VectorType) else 1 for type in (source, target)]
     given, wanted = source.scalar, target.scalar
-    if counts[0] != counts[1] or not all(
-        type is type.scalar or isinstance(type, VectorType) for type in (source, target)
-    ):
+    are_scalars_or_vectors = all(type is type.scalar or isinstance(type, VectorType) for type in (source, target))
+    if counts[0] != counts[1] or not are_scalars_or_vectors:
         raise _no_bridge(op, source, target)
     if isinstance(given, FloatType) and isinstance(wanted, FloatType):
         scalars = [it if isinstance(it, Poison) else rounder(wanted)(it) for it in lanes(value)]
@@ -71,10 +70,8 @@ def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
 
 def _stands_for(lowered: Type, memref: MemRefType) -> bool:
     if isinstance(lowered, llvm.StructType) and len(members := lowered.members or ()) > OFFSET:
-        pointer = members[0]
-        return isinstance(pointer, llvm.PointerType) and lowered is descriptor_type(
-            pointer, members[OFFSET], memref.rank
-        )
+        pointer, offset = members[0], members[OFFSET]
+        return isinstance(pointer, llvm.PointerType) and lowered is descriptor_type(pointer, offset, memref.rank)
     return isinstance(lowered, POINTER_TYPES) and memref.strided is not None and memref.strided.offset is not None
 
 
@@ -110,7 +107,7 @@ def _raised_memref(op: Op, lowered: Datum, memref: MemRefType) -> Datum:
         lowered = lowered, lowered, layout.offset, memref.shape, layout.strides
     start, offset = lowered[ALIGNED], lowered[OFFSET]
     shape, strides = lowered[SIZES:] or ((), ())
-    if poison := next(filter(None, map(first_poison, (start, offset, *shape, *strides))), None):
+    if poison := first_poison(start, offset, *shape, *strides):
         return poison
     if None in (*shape, *strides):
         raise Unsupported(op, f"takes a bare pointer for '{memref}', whose sizes it can't tell")

@@ -12,7 +12,7 @@ from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.shaped import charge, check_same_shape
-from pyopt.interpreter.values import Array, Datum, filled, first_poison, lanes_of, narrow, updated
+from pyopt.interpreter.values import Array, Datum, extremes, filled, first_poison, lanes_of, narrow, updated
 from pyopt.ir.operation import Op
 
 Subscripts = Sequence[int | Array]
@@ -48,7 +48,7 @@ def addresses_at(op: Op, view: View, subscripts: Subscripts, mask: Array | None 
     addresses = np.full(() if mask is None else np.count_nonzero(mask), view.offset)
     for axis, (size, stride) in enumerate(zip(view.shape, view.strides, strict=True)):
         indices = np.asarray(subscripts[axis]) if mask is None else np.broadcast_to(subscripts[axis], mask.shape)[mask]
-        for index in (indices.min(), indices.max()) if indices.size else ():
+        for index in extremes(indices):
             if not 0 <= index < size:
                 raise Undefined(op, f"is out of bounds: it reaches {index} in dimension {axis} of {list(view.shape)}")
         addresses = addresses + indices * stride

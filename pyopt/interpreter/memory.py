@@ -8,7 +8,7 @@ import numpy as np
 
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.races import AccessLog, Stamp
-from pyopt.interpreter.values import Array, Datum, check_size, item, lanes_of, may_be_poison, narrow
+from pyopt.interpreter.values import Array, Datum, check_size, extremes, item, lanes_of, may_be_poison, narrow
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
@@ -49,15 +49,19 @@ class Buffer:
             where, value = np.ravel(where), np.broadcast_to(value, np.shape(where) + lanes).reshape(-1, *lanes)
         self.data[where] = value
 
+    def free(self, op: Op) -> None:
+        if self.is_freed:
+            raise Undefined(op, "frees a buffer that was freed")
+        self.is_freed = True
+
     def _touch(self, op: Op, stamp: Stamp | None, where: int | Array, writes: bool) -> None:
         if self.is_freed:
             raise Undefined(op, "uses a buffer that was freed")
-        addresses = [where] if isinstance(where, int) else [where.min(), where.max()] if where.size else []
-        for address in addresses:
+        for address in [where] if isinstance(where, int) else extremes(where):
             if not 0 <= address < len(self.data):
                 raise Undefined(op, f"is out of bounds: it reaches element {address} of a buffer of {len(self.data)}")
         if stamp:
-            self.log.record(op, stamp, addresses if isinstance(where, int) else where.ravel().tolist(), writes)
+            self.log.record(op, stamp, [where] if isinstance(where, int) else where.ravel().tolist(), writes)
 
 
 class View(NamedTuple):
@@ -111,7 +115,7 @@ class View(NamedTuple):
         self.buffer.write(op, stamp, self.address(op, indices), value)
 
     def read_all(self, op: Op, stamp: Stamp | None) -> Array:
-        check_size(op, [max(size, 1) for size in self.shape])
+        check_size(op, self.shape)
         array: Array = self.buffer.read(op, stamp, self.addresses())
         return array
 

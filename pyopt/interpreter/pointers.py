@@ -174,5 +174,6 @@ def zero_of(op: Op, type: Type) -> Datum:
     members = members_of(op, type)
     if members is not None:
         return tuple(zero_of(op, member) for member in members)
-    zero = _from_bytes(op, [0] * size_of(op, scalar), scalar) if isinstance(scalar := type.scalar, ScalarType) else NULL
+    scalar = type.scalar
+    zero = _from_bytes(op, [0] * size_of(op, scalar), scalar) if isinstance(scalar, ScalarType) else NULL
     return assembled(op, type, repeat(zero))

@@ -5,6 +5,7 @@ is a NumPy array that nobody changes once it is made. Its dtype is the element's
 `object` while it may hold poison. A memref is a `memory.View`.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ Array = NDArray[Any]
 Datum = Any  # the value of an SSA value
 
 MOST_ELEMENTS = 1 << 27  # in one array
+_ALIGNMENT_BYTES = 4  # at the start of a resource's blob
 _FLOAT_DTYPES: dict[Type, type] = {f16: np.float16, f32: np.float32}
 
 
@@ -30,8 +32,8 @@ def native_dtype(element: Type) -> np.dtype[Any]:
     """Integers of up to 64 bits share one dtype, and floats that NumPy lacks are rounded values in f64."""
     if isinstance(element, FloatType):
         return np.dtype(_FLOAT_DTYPES.get(element, np.float64))
-    unsigned_64 = element is IntegerType(64, "u")
-    return np.dtype(np.int64 if isinstance(element, ScalarType) and element.bit_width <= 64 - unsigned_64 else object)
+    fits = isinstance(element, ScalarType) and element.bit_width <= 64 and element is not IntegerType(64, "u")
+    return np.dtype(np.int64 if fits else object)
 
 
 def lanes_of(element: Type) -> tuple[int, ...]:
@@ -40,9 +42,7 @@ def lanes_of(element: Type) -> tuple[int, ...]:
 
 
 def check_size(op: Op, shape: Sequence[int]) -> None:
-    count = 1
-    for size in shape:
-        count *= max(size, 1)
+    count = math.prod(max(size, 1) for size in shape)
     if count > MOST_ELEMENTS:
         raise TooLarge(op, f"needs {count} elements, and the interpreter's limit is {MOST_ELEMENTS}")
 
@@ -70,13 +70,22 @@ def item(part: Datum) -> Datum:
     return part.item() if isinstance(part, np.generic) else part
 
 
+def extremes(indices: Array) -> list[int]:
+    """The least and the greatest, if there are any. A check of bounds needs no others."""
+    return [indices.min(), indices.max()] if indices.size else []
+
+
 def may_be_poison(value: Datum) -> bool:
     return isinstance(value, Poison) or (isinstance(value, np.ndarray) and value.dtype == object)
 
 
-def first_poison(value: Datum) -> Poison | None:
-    scalars = value.flat if isinstance(value, np.ndarray) and value.dtype == object else [value]
-    return next((scalar for scalar in scalars if isinstance(scalar, Poison)), None)
+def first_poison(*values: Datum) -> Poison | None:
+    """Looks at scalars, and into arrays."""
+    for value in values:
+        for scalar in value.flat if isinstance(value, np.ndarray) and value.dtype == object else [value]:
+            if isinstance(scalar, Poison):
+                return scalar
+    return None
 
 
 def updated(array: Array, where: Any, value: Datum) -> Array:
@@ -114,7 +123,8 @@ def _is_supported(type: Type) -> bool:
 def _raw_of_resource(op: Op, attribute: ResourceAttr) -> list[int]:
     element, blob = attribute.type.element, attribute.resource.blob
     assert isinstance(element, ScalarType)
-    raw = unpack(blob[4:], element) if blob and element.bit_width > 1 else tuple((blob or b"")[4:])
+    data = (blob or b"")[_ALIGNMENT_BYTES:]
+    raw = unpack(data, element) if element.bit_width > 1 else tuple(data)
     if len(raw) != attribute.type.element_count:
         raise Unsupported(op, f"lacks the data of the resource '{attribute.resource.name}'")
     return [_stored(number, element) for number in raw]

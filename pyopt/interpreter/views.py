@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 
 from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.gathering import defined_array
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.shaped import check_fits, check_sizes, row_major, source
-from pyopt.interpreter.values import first_poison
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
@@ -18,18 +18,22 @@ from pyopt.syntax.slices import SliceOp
 def sliced(op: SliceOp, frame: Frame, whole: View) -> View:
     """The op's slice of `whole`, less the dimensions that it drops."""
     offsets, sizes, steps = map(frame.integers, op.slice)
-    check_sizes(op, sizes)
-    for axis, (offset, size, step, extent) in enumerate(zip(offsets, sizes, steps, whole.shape, strict=True)):
-        last = offset + (size - 1) * step
-        if size and not (0 <= offset < extent and 0 <= last < extent):
-            raise Undefined(op, f"is out of bounds: it takes {offset} to {last} of the {extent} in dimension {axis}")
+    check_slice(op, whole.shape, offsets, sizes, steps)
     start = whole.offset + sum(offset * stride for offset, stride in zip(offsets, whole.strides, strict=True))
     strides = [step * stride for step, stride in zip(steps, whole.strides, strict=True)]
     dropped = op.dropped_dims
-    return with_axes(
-        View(whole.buffer, start, tuple(sizes), tuple(strides)),
-        [axis for axis in range(len(sizes)) if axis not in dropped],
-    )
+    kept = [axis for axis in range(len(sizes)) if axis not in dropped]
+    return with_axes(View(whole.buffer, start, tuple(sizes), tuple(strides)), kept)
+
+
+def check_slice(
+    op: Op, shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
+) -> None:
+    check_sizes(op, sizes)
+    for axis, (offset, size, step, extent) in enumerate(zip(offsets, sizes, steps, shape, strict=True)):
+        last = offset + (size - 1) * step
+        if size and not (0 <= offset < extent and 0 <= last < extent):
+            raise Undefined(op, f"is out of bounds: it takes {offset} to {last} of the {extent} in dimension {axis}")
 
 
 def with_axes(view: View, axes: Sequence[int]) -> View:
@@ -77,10 +81,8 @@ def expanded_source(op: Expand, frame: Frame) -> View:
 
 def reshaped(op: Op, frame: Frame, contiguous: Value, shape: Value) -> View:
     """A view of `contiguous` with the sizes that the tensor or memref `shape` holds."""
-    view, sizes = source(frame, contiguous), source(frame, shape).read_all(op, frame.stamp)
-    if poison := first_poison(sizes):
-        raise poison.reaching(op)
-    wanted = sizes.tolist()
+    view = source(frame, contiguous)
+    wanted = defined_array(op, source(frame, shape).read_all(op, frame.stamp)).tolist()
     check_sizes(op, wanted)
     check_fits(op, wanted, op.results[0].type)
     if math.prod(wanted) != math.prod(view.shape):

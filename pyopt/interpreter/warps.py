@@ -5,6 +5,7 @@ row by row, elements `lane`, `lane + 32` and so on, starting over if the registe
 has layouts of its own, but keeps them secret, so a correct program can't tell the difference.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -30,11 +31,19 @@ def lane_of(frame: Frame) -> int:
     return frame.invocation.rank % WARP_SIZE
 
 
+def warp_of(frame: Frame) -> int:
+    return frame.invocation.rank // WARP_SIZE
+
+
+def warp_count(frame: Frame) -> int:
+    return math.ceil(math.prod(frame.invocation.workgroup_size) / WARP_SIZE)
+
+
 def from_lane(op: Op, values: Sequence[Datum], lane: int) -> Datum:
     """One lane's contribution, as the op's first result."""
-    return (
-        values[lane] if 0 <= lane < len(values) else blank(op, op.results[0].type, "it reads a lane that takes no part")
-    )
+    if 0 <= lane < len(values):
+        return values[lane]
+    return blank(op, op.results[0].type, "it reads a lane that takes no part")
 
 
 def once_per_warp(op: Op, frame: Frame, contribution: object, work: Callable[[list[Any]], T]) -> Running[T]:
@@ -82,7 +91,7 @@ def _distances(shape: Sequence[int], stride: int, transposed: bool) -> Array:
 
 def multiply_matrices(lhs: Array, rhs: Array, acc: Array, element: Type) -> Array:
     """Rounds once, at the end. PTX leaves the order and the precision of the sums open."""
-    poison = first_poison(lhs) or first_poison(rhs) or first_poison(acc)
+    poison = first_poison(lhs, rhs, acc)
     wide = np.float64 if isinstance(element, FloatType) else np.int64
     spoilt = [np.frompyfunc(isinstance, 2, 1)(it, np.array(Poison)).astype(bool) for it in (lhs, rhs, acc)]
     lhs, rhs, acc = (np.where(mask, 0, it).astype(wide) for mask, it in zip(spoilt, (lhs, rhs, acc), strict=True))
@@ -107,9 +116,8 @@ def fragment_of(op: Op, fragment: Fragment, matrix: Array, lane: int) -> Datum:
     per_register = fragment.lanes_type.element_count if isinstance(fragment.lanes_type, VectorType) else 1
     positions = np.arange(len(fragment.registers) * per_register)
     held = matrix.ravel()[position_in_matrix(lane, positions, matrix.size)]
-    return assembled(
-        op, fragment.type, iter(held.tolist() if element is register else reinterpret(held, element, register))
-    )
+    scalars = held.tolist() if element is register else reinterpret(held, element, register)
+    return assembled(op, fragment.type, iter(scalars))
 
 
 def matrix_of(fragment: Fragment, registers_by_lane: Sequence[Sequence[Datum]]) -> Array:

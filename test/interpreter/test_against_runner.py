@@ -54,10 +54,8 @@ def main_of(batch):
     for program in batch:
         constants = map(programs.literal, program.inputs, program.parameters)
         arguments = programs.listed(writer.emit(f"arith.constant {constant}") for constant in constants)
-        results, signature = (
-            writer.name(),
-            f"({programs.listed(program.parameters)}) -> ({programs.listed(program.results)})",
-        )
+        results = writer.name()
+        signature = f"({programs.listed(program.parameters)}) -> ({programs.listed(program.results)})"
         writer.say(f"{results}:{len(program.results)} = call @{program.name}({arguments}) : {signature}")
         for position, type in enumerate(program.results):
             print_bits(writer, f"{results}#{position}", type)

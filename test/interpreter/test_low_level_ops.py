@@ -1,7 +1,7 @@
 """The ops of SPIR-V and LLVM that have no counterpart in arith, against values worked out from their specifications."""
 
 import pytest
-from support.running import evaluate
+from support.running import evaluate, run
 
 from pyopt.interpreter.faults import Undefined
 
@@ -61,3 +61,18 @@ def test_value(body):
 def test_fault(body):
     with pytest.raises(Undefined, match=FAULTS[body]):
         evaluate(PRELUDE, body)
+
+
+def test_a_second_free_is_undefined_unless_of_null():
+    text = """
+    llvm.func @malloc(i64) -> !llvm.ptr
+    llvm.func @free(!llvm.ptr)
+    func.func @main(%size: i64) {{
+      %pointer = {}
+      llvm.call @free(%pointer) : (!llvm.ptr) -> ()
+      llvm.call @free(%pointer) : (!llvm.ptr) -> ()
+      return
+    }}"""
+    assert run(text.format("llvm.mlir.zero : !llvm.ptr"), 4) == []
+    with pytest.raises(Undefined, match="frees a buffer that was freed"):
+        run(text.format("llvm.call @malloc(%size) : (i64) -> !llvm.ptr"), 4)

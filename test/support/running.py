@@ -1,36 +1,15 @@
 """Runs IR in the interpreter, in the tests' own process."""
 
 import numpy as np
-from support.reading import read
+from support.transforming import after, outcome
 
 from pyopt.dialects import func
-from pyopt.driver.pipeline import require_pass
-from pyopt.interpreter.functions import run_function
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.values import first_poison
-from pyopt.ir.shaped import MemRefType
-from pyopt.ir.verifier import verify
 
 
 def run(text, *inputs, passes=()):
     """The results of the last function, and then what its memref arguments hold. A pass is `name option=value`."""
-    module = read(text)
-    for name, *options in map(str.split, passes):
-        definition = require_pass(name)
-        arguments = definition.parse_options(dict(option.split("=") for option in options))
-        for root in module.walk(func.Func) if definition.anchors else [module]:
-            definition.function(root, **arguments)
-        verify(module)
-    function = module.walk(func.Func)[-1]
-    arguments = [
-        View.holding(function, value, type.element) if isinstance(type, MemRefType) else value
-        for value, type in zip(inputs, function.body.entry.argument_types, strict=True)
-    ]
-    outcomes = [*run_function(function, arguments), *(view for view in arguments if isinstance(view, View))]
-    outcomes = [value.read_all(function, None) if isinstance(value, View) else value for value in outcomes]
-    for poison in filter(None, map(first_poison, outcomes)):
-        raise poison.reaching(function)
-    return outcomes
+    function = after(text, *passes).walk(func.Func)[-1]
+    return outcome(function.signature, function, inputs)
 
 
 def evaluate(prelude, body):

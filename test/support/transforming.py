@@ -6,10 +6,10 @@ from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import using_edition
 from pyopt.interpreter.abi import run_as
+from pyopt.interpreter.calls import defined_contents
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import View
-from pyopt.interpreter.values import first_poison
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError
@@ -51,10 +51,8 @@ def outcome(signature, function, inputs):
         for value, type in zip(inputs, signature.inputs, strict=True)
     ]
     results = run_as(signature, function, arguments, Machine(STEP_LIMIT))
-    values = [*results, *[view.read_all(function, None) for view in arguments if isinstance(view, View)]]
-    for poison in filter(None, map(first_poison, values)):
-        raise poison.reaching(function)
-    return values
+    views = [argument for argument in arguments if isinstance(argument, View)]
+    return [defined_contents(function, value) for value in [*results, *views]]
 
 
 def defined_outcome(function, inputs):

@@ -41,7 +41,10 @@ def with_directives(lines: Sequence[str], checks: Mapping[str, Checks]) -> str:
             for place, group in zip(_places(lines, span, groups), groups, strict=True):
                 above[place] += [directive.spell(prefix) + newline for directive in group.directives]
     text = "".join("".join(above[number]) + line for number, line in enumerate(lines))
-    return text + newline * bool(above[len(lines)] and not text.endswith(("\r", "\n"))) + "".join(above[len(lines)])
+    ending = "".join(above[len(lines)])
+    if ending and not text.endswith(("\r", "\n")):
+        text += newline
+    return text + ending
 
 
 def _pair_chunks(lines: Sequence[str], chunks: Checks) -> list[tuple[range, list[Group]]]:

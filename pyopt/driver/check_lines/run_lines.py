@@ -37,9 +37,8 @@ class RunLine(NamedTuple):
         """Those that it checks this file with. They are known even for a line that can't be run."""
         if not _FILECHECK.search(self.text):
             return []
-        return [prefix for listed in _PREFIXES.findall(self.text) for prefix in listed.split(",") if prefix] or [
-            "CHECK"
-        ]
+        named = [prefix for listed in _PREFIXES.findall(self.text) for prefix in listed.split(",") if prefix]
+        return named or ["CHECK"]
 
 
 def find_run_lines(lines: Sequence[str]) -> Iterator[RunLine]:

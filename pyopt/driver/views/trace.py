@@ -28,9 +28,13 @@ class _Attempt:
         return self.reason is None and (self.outer is None or self.outer.stands)
 
     def line(self, is_coloured: bool) -> str:
-        outcome = "fired" if self.stands else f"not applied: {self.reason}" if self.reason else "fired, then undone"
+        if self.stands:
+            outcome, styles = "fired", [GREEN]
+        elif self.reason is None:
+            outcome, styles = "fired, then undone", []
+        else:
+            outcome, styles = f"not applied: {self.reason}", [FAINT] if self.reason == NO_MATCH else []
         line = f"{position_of(self.location) or '<unknown>:0'}: {'  ' * self.depth}{self.subject}: {outcome}"
-        styles = [GREEN] if self.stands else [FAINT] if self.reason == NO_MATCH else []
         return paint(line, *styles) if is_coloured else line
 
 

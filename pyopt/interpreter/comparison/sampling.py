@@ -23,6 +23,7 @@ from pyopt.transforms.sizes import Dimension, origin
 _SIZES = (5, 3, 1, 7, 0, 2, 11, 4, 35)  # few are multiples of a tile
 _STYLES = ("indices", "small", "zeros", "edges", "indices", "any", "small", "edges")
 _LARGEST_INPUT = 1 << 20  # elements
+_SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
 _SPARE = 64  # elements, for computed offsets
 _POOL = 509  # different elements in one array; a prime, so that rows differ
 
@@ -122,8 +123,8 @@ class Sampler:
 
     def _scalar(self, op: Op, type: Type) -> Datum:
         if isinstance(type, IntegerType | IndexType):
-            width = 15 if self.limits.small_indices and isinstance(type, IndexType) else max(type.bit_width, 1)
-            return wrap(self._integer(width), type)
+            is_small = self.limits.small_indices and isinstance(type, IndexType)
+            return wrap(self._integer(_SMALL_INDEX_BITS if is_small else max(type.bit_width, 1)), type)
         if isinstance(type, FloatType) and type.bit_width <= 64:
             return to_number(type.format.encode(self._float(type)), type)
         raise Unsupported(op, f"needs an input of type '{type}', which can't be made up yet")

@@ -50,7 +50,7 @@ def compare_modules(
     edition: Edition | None = None,
 ) -> dict[str, Verdict]:
     """A verdict for each function of the original. A private one that is gone is checked through its callers."""
-    before, after = (functions_by_name(*[it] if isinstance(it, Op) else it) for it in (original, changed))
+    before, after = _functions_in(original), _functions_in(changed)
     verdicts = {}
     for name, function in before.items():
         if name in after:
@@ -58,6 +58,10 @@ def compare_modules(
         elif function.is_public:
             verdicts[name] = Verdict("not checked", ["only the original defines it"])
     return verdicts
+
+
+def _functions_in(roots: Op | Sequence[Op]) -> dict[str, FunctionLike]:
+    return functions_by_name(roots) if isinstance(roots, Op) else functions_by_name(*roots)
 
 
 def compare_functions(
@@ -98,7 +102,9 @@ def _search(
     globals: Sequence[dict[str, memref.Global]],
     edition: Edition,
 ) -> Verdict:
-    hints, passed, spent, longest, excuse = Hints(original), 0, 0, 0, ""
+    """`globals` has those of the original, and those of the changed function."""
+    hints, excuse = Hints(original), ""
+    passed = spent = longest = 0  # trials; steps in all; the most steps that the original took
     limits = Limits(abi.narrows_index(original.signature, changed), moderate_floats=tolerance != EXACT)
     for number in range(effort.trials):
         if spent > (effort.enough_steps if passed else 2 * effort.original_steps):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from pyopt.dialects import affine
 from pyopt.dialects.affine.bound_map import BoundMap
-from pyopt.interpreter.combining import ATOMIC_KINDS, atomic_function, neutral_element
+from pyopt.dialects.arith.reductions import ATOMIC_KINDS
+from pyopt.interpreter.combining import atomic_function, empty_reduction
 from pyopt.interpreter.dialects.scf import grid_points
 from pyopt.interpreter.faults import Poison, Undefined
 from pyopt.interpreter.gathering import load_vector, move_run, store_vector
@@ -22,7 +23,7 @@ def _evaluate(op: Op, frame: Frame, bound: BoundMap) -> list[int] | Poison:
     """Poison spreads only from the operands that the map uses."""
     inputs, dims = frame.all(bound.operands), bound.map.dims
     results = [_fitting(op, _exact(op, result, inputs[:dims], inputs[dims:])) for result in bound.map.results]
-    return next((result for result in results if isinstance(result, Poison)), results)
+    return first_poison(*results) or results
 
 
 def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Sequence[Datum]) -> Datum:
@@ -35,7 +36,7 @@ def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Seque
     if divides := expression.operator not in ("+", "*"):
         left, right = _fitting(op, left), _fitting(op, right)
     if isinstance(left, Poison) or isinstance(right, Poison):
-        return left if isinstance(left, Poison) else right
+        return first_poison(left, right)
     if divides and right <= 0:
         raise Undefined(op, f"has a divisor that is not positive, on the operands {[*dims, *symbols]}")
     return compute(expression.operator, left, right)
@@ -60,13 +61,9 @@ def apply(op: affine.Apply | affine.Min | affine.Max, frame: Frame) -> Datum:
     return max(results) if isinstance(op, affine.Max) else min(results)
 
 
-def _first_poison(op: Op, frame: Frame) -> Poison | None:
-    return next((value for value in frame.all(op.operands) if isinstance(value, Poison)), None)
-
-
 @meaning
 def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
-    if poison := _first_poison(op, frame):
+    if poison := first_poison(*frame.all(op.operands)):
         return [poison] * len(op.digits)
     rest, digits = frame[op.linear], []
     for bound in reversed(frame.integers(op.inner_basis)):
@@ -81,7 +78,7 @@ def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
 
 @meaning
 def linearize(op: affine.LinearizeIndex, frame: Frame) -> Datum:
-    if poison := _first_poison(op, frame):
+    if poison := first_poison(*frame.all(op.operands)):
         return poison
     linear = 0
     for digit, stated in zip(frame.integers(op.digits), op.bounds, strict=True):
@@ -90,7 +87,7 @@ def linearize(op: affine.LinearizeIndex, frame: Frame) -> Datum:
             return Poison(op, f"the digit {digit} is not within its bound, as 'disjoint' promises")
         scaled = linear * (bound or 0)
         linear = scaled + digit
-        if poison := first_poison(_fitting(op, scaled)) or first_poison(_fitting(op, linear)):
+        if poison := first_poison(_fitting(op, scaled), _fitting(op, linear)):
             return poison
     return linear
 
@@ -111,7 +108,7 @@ def for_loop(op: affine.For, frame: Frame) -> Running[Sequence[Datum]]:
 def parallel(op: affine.Parallel, frame: Frame) -> Running[Sequence[Datum]]:
     axes = zip(op.lower_by_axis, op.upper_by_axis, op.steps, strict=True)
     reductions = list(zip(op.reductions, op.result_types, strict=True))
-    totals = [neutral_element(ATOMIC_KINDS.get(kind), type.scalar) for kind, type in reductions]
+    totals = [empty_reduction(ATOMIC_KINDS.get(kind), type.scalar) for kind, type in reductions]
     for point in grid_points([_trips(op, frame, *axis) for axis in axes]):
         values = yield from frame.run(op.body, point)
         totals = [atomic_function(*how)(*pair) for how, *pair in zip(reductions, totals, values, strict=True)]

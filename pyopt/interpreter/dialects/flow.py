@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import flow
+from pyopt.interpreter import views
 from pyopt.interpreter.allocation import resolve_shape
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.grid import Launch, run_grid
@@ -10,10 +11,10 @@ from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import View
 from pyopt.interpreter.races import Stamp
+from pyopt.interpreter.shaped import check_fits
 from pyopt.interpreter.values import Array, Datum, updated
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
-from pyopt.ir.shaped import TensorType, compatible_shapes
+from pyopt.ir.shaped import TensorType
 
 # A dispatch must be right for any size. These leave a partial tile at the end of most tensors.
 WORKGROUP_SIZE = (3, 5, 7)
@@ -79,27 +80,14 @@ def _tile(op: flow.Transfer, frame: Frame) -> View:
     whole = frame.view(op.shared)
     if op.is_whole:
         return whole
-    offsets, sizes, steps = map(frame.integers, op.slice)
-    _check_bounds(op, whole.shape, offsets, sizes, steps)
-    kept = [dim for dim in range(len(sizes)) if dim not in op.dropped_dims]
-    shape = tuple(sizes[dim] for dim in kept)
-    if not compatible_shapes(shape, op.part_type.shape):
-        raise Undefined(op, f"has a tile of shape {list(shape)}, which is no '{op.part_type}'")
-    start = whole.offset + sum(offset * stride for offset, stride in zip(offsets, whole.strides, strict=True))
-    return View(whole.buffer, start, shape, tuple(whole.strides[dim] * steps[dim] for dim in kept))
-
-
-def _check_bounds(
-    op: Op, shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
-) -> None:
-    for extent, offset, size, step in zip(shape, offsets, sizes, steps, strict=True):
-        if size < 0 or (size and not (0 <= offset < extent and 0 <= offset + (size - 1) * step < extent)):
-            raise Undefined(op, f"is out of bounds: it takes {list(sizes)} at {list(offsets)} of {list(shape)}")
+    tile = views.sliced(op, frame, whole)
+    check_fits(op, tile.shape, op.part_type)
+    return tile
 
 
 @meaning
 def update(op: flow.TensorUpdate, frame: Frame) -> Array:
     target, part = frame.defined(op.target), frame.defined(op.update)
     starts, rank = frame.integers(op.start_indices), op.target.type.rank
-    _check_bounds(op, target.shape[:rank], starts, part.shape[:rank], [1] * rank)
+    views.check_slice(op, target.shape[:rank], starts, part.shape[:rank], [1] * rank)
     return updated(target, (*[slice(at, at + size) for at, size in zip(starts, part.shape, strict=False)], ...), part)

@@ -10,6 +10,7 @@ from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import View
+from pyopt.interpreter.shaped import check_sizes, row_major
 from pyopt.interpreter.values import Datum
 from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
 
@@ -25,9 +26,8 @@ def subspan(op: hal.InterfaceBindingSubspan, frame: Frame) -> View:
     if misalignment or not 0 <= start <= len(whole.buffer.data):
         raise Undefined(op, f"starts at byte {offset}, which is at no element of its buffer")
     shape = _shape(op, type, frame, len(whole.buffer.data) - start)
-    if any(size < 0 for size in shape):
-        raise Undefined(op, f"has a negative size in {list(shape)}")
-    return View(whole.buffer, start, shape, tuple(math.prod(shape[axis + 1 :]) for axis in range(type.rank)))
+    check_sizes(op, shape)
+    return row_major(whole.buffer, start, shape)
 
 
 def _shape(op: hal.InterfaceBindingSubspan, type: MemRefType, frame: Frame, available: int) -> tuple[int, ...]:

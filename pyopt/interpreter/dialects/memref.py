@@ -33,13 +33,7 @@ def alloc(op: memref.Allocation, frame: Frame) -> View:
 def dealloc(op: memref.Dealloc, frame: Frame) -> None:
     """Workgroup memory lasts as long as its workgroup, in which others may still be at work."""
     if not (frame.stamp and is_workgroup_memory(op.memref)):
-        _free(op, frame.view(op.memref))
-
-
-def _free(op: Op, view: View) -> None:
-    if view.buffer.is_freed:
-        raise Undefined(op, "frees a buffer that was freed")
-    view.buffer.is_freed = True
+        frame.view(op.memref).buffer.free(op)
 
 
 @meaning
@@ -47,7 +41,7 @@ def realloc(op: memref.Realloc, frame: Frame) -> View:
     old, new = frame.view(op.source), allocate(op, op.result, frame.integers(op.operands[1:]), frame.invocation)
     kept = min(old.shape, new.shape)
     write_whole(op, frame, new._replace(shape=kept), read_whole(op, frame, old._replace(shape=kept)))
-    _free(op, old)
+    old.buffer.free(op)
     return new
 
 

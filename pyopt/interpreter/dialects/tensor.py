@@ -144,9 +144,8 @@ def scatter_slices(op: tensor.Scatter, frame: Frame) -> Array:
         raise Undefined(op, "has coordinates that are not unique")
     if op.source.type.rank == batch + len(target.shape):
         slices = slices.squeeze(tuple(batch + axis for axis in op.scatter_dims))
-    check_same_shape(
-        op, slices.shape, np.broadcast_shapes(*map(np.shape, subscripts)) + lanes_of(target.buffer.element)
-    )
+    covered = np.broadcast_shapes(*map(np.shape, subscripts))
+    check_same_shape(op, slices.shape, covered + lanes_of(target.buffer.element))
     scatter(op, frame, target, subscripts, slices)
     return tensor_in(target)
 

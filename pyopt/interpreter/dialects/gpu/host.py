@@ -6,6 +6,7 @@ from pyopt.dialects import gpu
 from pyopt.interpreter.abi import run_as
 from pyopt.interpreter.allocation import allocate
 from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.gathering import read_whole, write_whole
 from pyopt.interpreter.grid import Launch, run_grid
 from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
@@ -37,9 +38,8 @@ def launch(op: gpu.Launch, frame: Frame) -> list[Datum]:
         own = Frame(invocation, frame.depth)
         own.values.update(frame.values)
         buffers = [allocate(op, it, (), invocation) for it in (*op.workgroup_attributions, *op.private_attributions)]
-        return own.run(
-            op.body, [*invocation.workgroup_id, *invocation.local_id, *grid.workgroups, *grid.size, *buffers]
-        )
+        ids = [*invocation.workgroup_id, *invocation.local_id]
+        return own.run(op.body, [*ids, *grid.workgroups, *grid.size, *buffers])
 
     run_grid(op, frame.machine, grid, kernel)
     return _tokens(op)
@@ -76,19 +76,13 @@ def alloc(op: gpu.Alloc, frame: Frame) -> list[Datum]:
 
 @meaning
 def dealloc(op: gpu.Dealloc, frame: Frame) -> list[Datum]:
-    buffer = frame.view(op.memref).buffer
-    if buffer.is_freed:
-        raise Undefined(op, "frees a buffer that was freed")
-    buffer.is_freed = True
+    frame.view(op.memref).buffer.free(op)
     return _tokens(op)
 
 
 @meaning
 def copy(op: gpu.Memcpy, frame: Frame) -> list[Datum]:
-    target, source = frame.view(op.target), frame.view(op.source)
-    if target.shape != source.shape:
-        raise Undefined(op, f"copies the shape {list(source.shape)} to {list(target.shape)}")
-    target.write_all(op, frame.stamp, source.read_all(op, frame.stamp))
+    write_whole(op, frame, frame.view(op.target), read_whole(op, frame, frame.view(op.source)))
     return _tokens(op)
 
 

@@ -53,10 +53,8 @@ def store(op: gpu.SubgroupMmaStoreMatrix, frame: Frame) -> Running[None]:
 @meaning
 def compute(op: gpu.SubgroupMmaCompute, frame: Frame) -> Running[Array]:
     """`a_transpose` and `b_transpose` tell the hardware how the factors were loaded, and don't change them."""
-    lhs, rhs, acc = frame.all(op.operands)
-    return (
-        yield from once_per_warp(op, frame, None, lambda _: multiply_matrices(lhs, rhs, acc, op.result.type.element))
-    )
+    (lhs, rhs, acc), element = frame.all(op.operands), op.result.type.element
+    return (yield from once_per_warp(op, frame, None, lambda _: multiply_matrices(lhs, rhs, acc, element)))
 
 
 @meaning
@@ -87,13 +85,9 @@ _UNARY = ("negatef", "negates", "extf")
 
 @meaning
 def elementwise(op: gpu.SubgroupMmaElementwise, frame: Frame) -> Running[Array]:
-    function, operands = _element_function(op), frame.all(op.arguments)
+    function, operands, element = _element_function(op), frame.all(op.arguments), op.result.type.element
     operands = [0, *operands] if op.operation == "negates" else operands
-    return (
-        yield from once_per_warp(
-            op, frame, None, lambda _: map_scalars(function, operands, [op.result.type.element])[0]
-        )
-    )
+    return (yield from once_per_warp(op, frame, None, lambda _: map_scalars(function, operands, [element])[0]))
 
 
 def _element_function(op: gpu.SubgroupMmaElementwise) -> Callable[..., Datum]:

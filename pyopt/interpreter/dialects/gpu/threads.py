@@ -1,11 +1,10 @@
 """Ids and barriers."""
 
-import math
-
 from pyopt.dialects import gpu
 from pyopt.interpreter.grid import WARP_SIZE
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.warps import lane_of, warp_count, warp_of
 
 
 @meaning
@@ -27,11 +26,11 @@ def grid_query(op: gpu.ThreadId | gpu.BlockDim | gpu.BlockId | gpu.GridDim | gpu
 def subgroup_query(op: gpu.SubgroupQuery, frame: Frame) -> int:
     match op:
         case gpu.LaneId():
-            return frame.invocation.rank % WARP_SIZE
+            return lane_of(frame)
         case gpu.SubgroupId():
-            return frame.invocation.rank // WARP_SIZE
+            return warp_of(frame)
         case gpu.NumSubgroups():
-            return -(-math.prod(frame.invocation.workgroup_size) // WARP_SIZE)
+            return warp_count(frame)
     return WARP_SIZE
 
 

@@ -51,7 +51,6 @@ def unpack(op: linalg.Unpack, frame: Frame) -> Array:
 def reshape(op: linalg.Regrouping, frame: Frame) -> Datum:
     view, shape = source(frame, op.source), op.result.type.shape
     groups = groups_of_sizes(len(map.results) for map in op.reassociation)
-    view = (
-        views.collapsed(op, view, groups) if len(shape) < len(view.shape) else views.expanded(op, view, groups, shape)
-    )
+    collapses = len(shape) < len(view.shape)
+    view = views.collapsed(op, view, groups) if collapses else views.expanded(op, view, groups, shape)
     return view if is_memref(op.result) else tensor_in(view)

@@ -64,9 +64,8 @@ class _Payload:
         ]
         computing = [inner for inner in self.region.entry.ops[:-1] if inner not in self.index_ops]
         types = [*self.region.entry.argument_types, *(type for inner in computing for type in inner.operand_types)]
-        self.takes_arrays = all(inner.dialect in ("arith", "math") for inner in computing) and all(
-            isinstance(type, ScalarType) for type in types
-        )
+        is_arithmetic = all(inner.dialect in ("arith", "math") for inner in computing)
+        self.takes_arrays = is_arithmetic and all(isinstance(type, ScalarType) for type in types)
         self.size = len(computing)
         self.slow_ops = sum(bool(inner.operands) and not array_function(inner) for inner in computing if inner.results)
 

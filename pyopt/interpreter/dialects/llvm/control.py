@@ -52,8 +52,8 @@ def call(op: llvm.Call, frame: Frame) -> Running[Sequence[Datum]]:
         case "malloc", [size]:
             return [Pointer.allocate(op, i8, frame.integer(size))]
         case "free", [pointer]:
-            buffer = frame.defined(pointer).buffer
-            buffer.is_freed = buffer is not NULL.buffer
+            if (buffer := frame.defined(pointer).buffer) is not NULL.buffer:
+                buffer.free(op)
             return []
         case name, _ if op.output and (kind := _libdevice_function(name, op.output.type is f32)):
             return [with_poison(op, borrow(op, kind))(*frame.all(op.arguments))]

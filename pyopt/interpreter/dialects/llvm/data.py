@@ -37,10 +37,8 @@ def constant(op: llvm.Constant) -> Callable[..., Datum]:
 
 @pure_meaning
 def placeholder(op: llvm.Placeholder) -> Callable[..., Datum]:
-    type = op.result.type
-    value = (
-        zero_of(op, type) if isinstance(op, llvm.Zero | llvm.Null) else aggregates.blank(op, type, "it has no value")
-    )
+    type, is_zero = op.result.type, isinstance(op, llvm.Zero | llvm.Null)
+    value = zero_of(op, type) if is_zero else aggregates.blank(op, type, "it has no value")
     return lambda: value
 
 

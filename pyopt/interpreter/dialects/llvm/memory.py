@@ -7,11 +7,11 @@ from pyopt.interpreter.aggregates import size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.dialects.llvm.data import constant_of
 from pyopt.interpreter.elementwise import elementwise, with_poison
-from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning, pure_meaning
 from pyopt.interpreter.pointers import Pointer
-from pyopt.interpreter.values import Datum
+from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, Type
@@ -58,9 +58,8 @@ def element_pointer(op: llvm.GetElementPtr) -> Callable[..., Datum]:
     size = size_of(op, element)
 
     def step(base: Datum, *dynamic: Datum) -> Datum:
-        for operand in (base, *dynamic):
-            if isinstance(operand, Poison):
-                return operand
+        if poison := first_poison(base, *dynamic):
+            return poison
         remaining = iter(dynamic)
         first, *rest = [index if isinstance(index, int) else next(remaining) for index in indices] or [0]
         return (base + first * size).into(op, element, rest)

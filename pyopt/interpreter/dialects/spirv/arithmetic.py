@@ -1,6 +1,7 @@
 """The ops that work lane by lane. Most are an op of arith or math under another name."""
 
 from collections.abc import Callable
+from math import isnan
 
 from pyopt.dialects import arith, math, spirv
 from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction
@@ -79,7 +80,7 @@ _PREDICATES = {
 
 # For which operands GLSL.std.450 gives no result, and what they are then.
 _OUTSIDE_DOMAIN: dict[type[Op], tuple[Callable[..., bool], str]] = {
-    **dict.fromkeys([spirv.GLFMax, spirv.GLFMin], (lambda lhs, rhs: lhs != lhs or rhs != rhs, "an operand is NaN")),
+    **dict.fromkeys([spirv.GLFMax, spirv.GLFMin], (lambda lhs, rhs: isnan(lhs) or isnan(rhs), "an operand is NaN")),
     **dict.fromkeys(
         [spirv.GLLog, spirv.GLLog2, spirv.GLInverseSqrt], (lambda it: it <= 0, "the operand is not positive")
     ),
@@ -93,7 +94,7 @@ _OUTSIDE_DOMAIN: dict[type[Op], tuple[Callable[..., bool], str]] = {
         "the base is negative, or 0 without a positive power",
     ),
     spirv.GLFClamp: (
-        lambda it, lower, upper: it != it or not lower <= upper,
+        lambda it, lower, upper: isnan(it) or not lower <= upper,
         "an operand is NaN, or the bounds are reversed",
     ),
 }
@@ -122,9 +123,8 @@ def _function_of(op: Op) -> ScalarFunction:
     if op.name in _PREDICATES:
         kind = arith.CmpF if isinstance(op, spirv.FloatComparison) else arith.CmpI
         return borrow(op, kind, predicate=_PREDICATES[op.name])
-    if isinstance(op, spirv.GLOp | spirv.CLOp) and (
-        namesake := registry.find_op(f"math.{op.name.split('.')[-1].lower()}")
-    ):
+    mnemonic = op.name.rpartition(".")[2].lower()
+    if isinstance(op, spirv.GLOp | spirv.CLOp) and (namesake := registry.find_op(f"math.{mnemonic}")):
         return borrow(op, namesake)
     if len(op.results) == 1 and isinstance(element := op.results[0].type.scalar, FloatType):
         return _on_floats(op, element)

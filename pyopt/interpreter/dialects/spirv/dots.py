@@ -41,7 +41,7 @@ def integer_dot(
         return reinterpret(value, source, i8) if isinstance(source, IntegerType) else lanes(value)
 
     def compute(lhs: Datum, rhs: Datum, *accumulator: Datum) -> Datum:
-        if poison := next(filter(None, map(first_poison, (lhs, rhs, *accumulator))), None):
+        if poison := first_poison(lhs, rhs, *accumulator):
             return poison
         pairs = zip(unpacked(lhs), unpacked(rhs), strict=True)
         total = sum(left_view(left) * right_view(right) for left, right in pairs)
@@ -68,7 +68,7 @@ def extended(op: spirv.IAddCarry | spirv.ISubBorrow | spirv.SMulExtended | spirv
     view = (signed_view if isinstance(op, spirv.SMulExtended) else unsigned_view)(element)
 
     def halves(lhs: Datum, rhs: Datum) -> tuple[Datum, Datum]:
-        if poison := first_poison(lhs) or first_poison(rhs):
+        if poison := first_poison(lhs, rhs):
             return poison, poison
         if isinstance(op, spirv.ISubBorrow):
             return wrap(lhs - rhs, element), int(view(lhs) < view(rhs))

@@ -1,7 +1,5 @@
 """Variables, access chains, loads, stores and atomics."""
 
-import math
-
 import numpy as np
 
 from pyopt.dialects import arith, spirv
@@ -10,10 +8,11 @@ from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Poison, Unsupported
 from pyopt.interpreter.grid import WARP_SIZE
-from pyopt.interpreter.machine import Frame, Invocation
+from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.pointers import Pointer
-from pyopt.interpreter.values import Datum, constant_value
+from pyopt.interpreter.values import Datum, constant_value, first_poison
+from pyopt.interpreter.warps import lane_of, warp_count, warp_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 
@@ -36,7 +35,7 @@ def address_of(op: spirv.AddressOf, frame: Frame) -> Pointer:
     assert isinstance(variable, spirv.GlobalVariable)
     type, storage_class = variable.pointer_type.pointee, variable.pointer_type.storage_class
     if variable.built_in:
-        return _holding(op, type, _built_in(op, variable.built_in, type, invocation))
+        return _holding(op, type, _built_in(op, variable.built_in, type, frame))
     if storage_class in ("Workgroup", "Private"):
         owner = invocation.rank if storage_class == "Private" else None
         return invocation.shared((variable, owner), lambda: _holding(variable, type, _initial_value(variable, frame)))
@@ -55,8 +54,8 @@ def _initial_value(variable: spirv.GlobalVariable, frame: Frame) -> Datum | None
     return constant_value(variable, source.default_value)
 
 
-def _built_in(op: Op, name: str, type: Type, invocation: Invocation) -> Datum:
-    size = invocation.workgroup_size
+def _built_in(op: Op, name: str, type: Type, frame: Frame) -> Datum:
+    invocation, size = frame.invocation, frame.invocation.workgroup_size
     values = {
         "LocalInvocationId": invocation.local_id,
         "WorkgroupId": invocation.workgroup_id,
@@ -64,10 +63,10 @@ def _built_in(op: Op, name: str, type: Type, invocation: Invocation) -> Datum:
         "NumWorkgroups": invocation.workgroup_count,
         "GlobalInvocationId": lanes(np.multiply(invocation.workgroup_id, size) + invocation.local_id),
         "LocalInvocationIndex": [invocation.rank],
-        "SubgroupLocalInvocationId": [invocation.rank % WARP_SIZE],
-        "SubgroupId": [invocation.rank // WARP_SIZE],
+        "SubgroupLocalInvocationId": [lane_of(frame)],
+        "SubgroupId": [warp_of(frame)],
         "SubgroupSize": [WARP_SIZE],
-        "NumSubgroups": [-(-math.prod(size) // WARP_SIZE)],
+        "NumSubgroups": [warp_count(frame)],
     }
     if name not in values or len(values[name]) != spirv.lane_count(type):
         raise Unsupported(op, f"has no meaning yet for the built-in {name} as a '{type}'")
@@ -77,7 +76,7 @@ def _built_in(op: Op, name: str, type: Type, invocation: Invocation) -> Datum:
 @meaning
 def access_chain(op: spirv.AccessChain | spirv.PtrAccessChain | spirv.InBoundsPtrAccessChain, frame: Frame) -> Datum:
     operands, pointee = frame.all(op.operands), op.base.type.pointee
-    if poison := next((operand for operand in operands if isinstance(operand, Poison)), None):
+    if poison := first_poison(*operands):
         return poison
     base, *indices = operands
     if not isinstance(op, spirv.AccessChain):

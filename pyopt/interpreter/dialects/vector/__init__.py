@@ -1,5 +1,3 @@
 """Vectors of fixed size."""
 
-from pyopt.interpreter.dialects.vector import lanes, masks, memory, reductions
-
-__all__ = ["lanes", "masks", "memory", "reductions"]
+from pyopt.interpreter.dialects.vector import lanes, masks, memory, reductions  # noqa: F401 (they declare the meanings)

@@ -83,9 +83,8 @@ def extract(op: vector.Extract | vector.ExtractElement) -> Callable[..., Datum]:
 
     def part(source: Array, *dynamic: Datum) -> Datum:
         position = _position(op, source, dynamic)
-        return shaped_as(
-            filled(lanes_of(type), position, type) if isinstance(position, Poison) else source[position], type
-        )
+        lanes = filled(lanes_of(type), position, type) if isinstance(position, Poison) else source[position]
+        return shaped_as(lanes, type)
 
     return part
 

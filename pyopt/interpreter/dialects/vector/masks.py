@@ -18,7 +18,7 @@ def prefix_mask(op: vector.CreateMask | vector.ConstantMask, frame: Frame) -> Ar
     type = op.result.type
     check_size(op, type.shape)
     sizes = frame.all(op.sizes) if isinstance(op, vector.CreateMask) else op.sizes
-    if poison := first_poison(np.array(sizes, object)):
+    if poison := first_poison(*sizes):
         return filled(type.shape, poison, type)
     mask = np.zeros(type.shape or (1,), np.int64)
     mask[tuple(slice(max(size, 0)) for size in sizes)] = 1

@@ -9,7 +9,7 @@ import numpy as np
 from pyopt.dialects import arith, vector
 from pyopt.dialects.math import Fma
 from pyopt.dialects.vector.combiners import combining_op
-from pyopt.interpreter.combining import function_of, neutral_element
+from pyopt.interpreter.combining import empty_reduction, function_of
 from pyopt.interpreter.dialects.vector.lanes import shaped_as
 from pyopt.interpreter.dialects.vector.masks import set_lanes
 from pyopt.interpreter.elementwise import elementwise
@@ -36,7 +36,7 @@ def _combining(op: Op, kind: str) -> Callable[..., Datum]:
 
 def _neutral(op: Op, kind: str, shape: Sequence[int]) -> Array:
     element = op.results[0].type.scalar
-    return filled(shape, neutral_element(combining_op(kind, element), element), element)
+    return filled(shape, empty_reduction(combining_op(kind, element), element), element)
 
 
 def _reduce(op: Op, frame: Frame, kind: str, lanes: Array, mask: Array, axes: Sequence[int], acc: Datum) -> Datum:
