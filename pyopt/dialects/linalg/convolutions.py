@@ -35,6 +35,7 @@ class Sliding(Named):
     image_layout: ClassVar[str]
     window_layout: ClassVar[str]
     loop_order: ClassVar[str] = ""  # by default the output's dimensions, then the rest of the window's
+    takes_steps: ClassVar[bool] = True  # whether it may have strides and dilations
     shows_maps = True
 
     @property
@@ -64,8 +65,8 @@ class Sliding(Named):
         for name, steps in (("strides", self.strides), ("dilations", self.dilations)):
             if not steps:
                 continue
-            if "n" not in self.image_layout:
-                raise self.error(f"takes no '{name}'; the convolutions with a layout in their name do")
+            if not self.takes_steps:
+                raise self.error(f"takes no '{name}'; the convolutions with two layouts in their name do")
             if steps.type.shape != (len(self.space),):
                 raise self.error(f"expected '{name}' to have shape [{len(self.space)}], but got '{steps.type}'")
             if 0 in steps.raw:
@@ -104,6 +105,21 @@ _DEPTHWISE = """
 """
 _RETIRED_CONVOLUTIONS = "1d_input_ncw_filter_wcf 2d_input_nchw_filter_hwcf 3d_input_ncdhw_filter_dhwcf"
 
+# The convolutions of 2021 whose names don't spell both layouts: name, image, filter and the order of the loops.
+_UNSTEPPED = """
+    conv_1d_nwc nwc fwc nwfWc
+    conv_1d_ncw ncw fcw nfwWc
+    conv_2d_nhwc nhwc fhwc nhwfHWc
+    conv_3d_ndhwc ndhwc fdhwc ndhwfDHWc
+    conv_3d_ncdhw ncdhw fcdhw nfdhwDHWc
+"""
+_STEPPED = """
+    conv_2d_nchw nchw fchw nfhwcHW
+    conv_2d_input_nhwc_filter_ohwi_poly nhwc fhwc nhwHWfc
+    conv_2d_input_nhwc_filter_ohwi_poly_q nhwc fhwc nhwHWfc
+    depthwise_conv_2d_input_nhwc_filter_hwc_poly nhwc hwc nhwHWc
+"""
+
 # By layout, the endings of the poolings' names; by ending, what they compute.
 _POOLINGS = {
     "nwc": "sum max min max_unsigned min_unsigned",
@@ -121,14 +137,25 @@ _COMBINERS = {
 }
 
 
-def _declare_convolutions(prefix: str, rows: str, verb: str, until: Change | None = None) -> None:
+def _declare_convolution(name: str, image: str, filter: str, loop_order: str, **members: object) -> None:
+    verb = "Convolves" if "f" in filter else "Convolves each channel of"
+    is_quantized = name.endswith("_q")
+    summary = f"{verb} an {image.upper()} image with a filter in {filter.upper()} layout"
+    summary += ", less their zero points." if is_quantized else "."
+    members |= {"image_layout": image, "window_layout": filter, "loop_order": loop_order}
+    declare(Convolution, name, summary, arity=4 if is_quantized else 2, **members)
+
+
+def _declare_by_name(prefix: str, rows: str, until: Change | None = None) -> None:
     for row in rows.split():
         name, _, loop_order = row.partition(":")
-        image, filter, *quantized = [word for word in name.split("_")[1:] if word not in ("input", "filter")]
-        summary = f"{verb} an {image.upper()} image with a filter in {filter.upper()} layout"
-        summary += ", less their zero points." if quantized else "."
-        members = {"image_layout": image, "window_layout": filter, "loop_order": loop_order, "until": until}
-        declare(Convolution, prefix + name, summary, arity=4 if quantized else 2, **members)
+        image, filter = [word for word in name.split("_")[1:] if word not in ("input", "filter", "q")]
+        _declare_convolution(prefix + name, image, filter, loop_order, until=until)
+
+
+def _declare_by_row(rows: str, takes_steps: bool) -> None:
+    for row in rows.strip().splitlines():
+        _declare_convolution(*row.split(), takes_steps=takes_steps, until=FEWER_LAYOUTS)
 
 
 def _declare_poolings() -> None:
@@ -142,8 +169,12 @@ def _declare_poolings() -> None:
 
 for _layout in ("w", "hw", "dhw"):
     _summary = f"Convolves in {len(_layout)}D, without batches or channels."
-    declare(Convolution, f"conv_{len(_layout)}d", _summary, image_layout=_layout, window_layout=_layout)
-_declare_convolutions("conv_", _CONVOLUTIONS, "Convolves")
-_declare_convolutions("conv_", _RETIRED_CONVOLUTIONS, "Convolves", until=FEWER_LAYOUTS)
-_declare_convolutions("depthwise_conv_", _DEPTHWISE, "Convolves each channel of")
+    declare(
+        Convolution, f"conv_{len(_layout)}d", _summary, image_layout=_layout, window_layout=_layout, takes_steps=False
+    )
+_declare_by_name("conv_", _CONVOLUTIONS)
+_declare_by_name("conv_", _RETIRED_CONVOLUTIONS, until=FEWER_LAYOUTS)
+_declare_by_name("depthwise_conv_", _DEPTHWISE)
+_declare_by_row(_UNSTEPPED, takes_steps=False)
+_declare_by_row(_STEPPED, takes_steps=True)
 _declare_poolings()

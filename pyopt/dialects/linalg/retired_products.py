@@ -33,3 +33,6 @@ _declare(Matmul, "transpose_a", "mnk: km kn mn", NO_TRANSPOSED_PRODUCTS)
 _declare(Matmul, "transpose_b", "mnk: mk nk mn", NO_TRANSPOSED_PRODUCTS)
 _declare(BatchMatmul, "transpose_a", "bmnk: bkm bkn bmn", NO_TRANSPOSED_PRODUCTS)
 _declare(BatchMatmul, "transpose_b", "bmnk: bmk bnk bmn", NO_TRANSPOSED_PRODUCTS)
+
+_summary = "Multiplies two matrices that are stored, like their product, column by column."
+declare(Product, "matmul_column_major", _summary, subscripts="nmk: km nk nm", until=NO_TYPED_PRODUCTS)
