@@ -65,3 +65,15 @@ func @leading_arguments_are_indices(%buffer: memref<4xindex>) {
   %first = load %buffer[%c0] : memref<4xindex>
   return
 }
+
+// -----
+
+// An empty image has no nearest element to load.
+// CHECK-LABEL: func @nothing_but_padding
+//   CHECK-NOT:   load %arg0
+//       CHECK:   store
+func @nothing_but_padding(%image: memref<0xf32>, %window: memref<1xf32>, %out: memref<2xf32>) {
+  linalg.pooling_sum(%image, %window, %out) {padding = dense<1> : tensor<1x2xi64>}
+      : memref<0xf32>, memref<1xf32>, memref<2xf32>
+  return
+}

@@ -52,6 +52,8 @@ def _evaluate(builder: Builder, subscript: AffineExpr, indices: Sequence[Value])
 
 def _load_padded(builder: Builder, image: Value, map: AffineMap, indices: Sequence[Value], padding: Attribute) -> Value:
     """Loads from the nearest place inside the image, and selects `padding` if that isn't the place asked for."""
+    if 0 in linalg.shape_of(image):
+        return builder.constant(padding)
     subscripts, outside = _subscripts(builder, map, indices), []
     place, size = affine_dims(2)
     for axis, wanted in enumerate(subscripts):

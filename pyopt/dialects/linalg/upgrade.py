@@ -1,5 +1,7 @@
 """Brings old linalg ops up to date."""
 
+from collections.abc import Sequence
+
 from pyopt.dialects import bufferization, linalg, memref, tensor
 from pyopt.dialects._shaped.sizes import compute, sizes_of
 from pyopt.dialects.bufferization.copies import buffer_for_reading, store_tensor
@@ -48,15 +50,17 @@ def padded_image(op: linalg.Padded, rewriter: Rewriter) -> bool:
     amounts = op.padding.expanded()
     if min(amounts) < 0:
         raise op.error("has negative padding, which has no counterpart in MLIR 22")
+    if 0 in op.static_loop_ranges:  # it does nothing, and MLIR 22 would find the subscripts of its last trip negative
+        rewriter.erase(op)
+        return True
     image = op.operands[op.image_position]
     sizes = sizes_of(rewriter, image)
     unpadded = (0,) * ((len(sizes) - op.window_rank) // 2)  # the batch in front, and the channel behind
     lows, highs = unpadded + amounts[::2] + unpadded, unpadded + amounts[1::2] + unpadded
+    _check_reach(op, highs)
+    extents = zip(sizes, lows, highs, strict=True)
     dynamic, shape = split_mixed(
-        [
-            compute(rewriter, AffineSymbol(0) + (low + high), [size])
-            for size, low, high in zip(sizes, lows, highs, strict=True)
-        ]
+        [compute(rewriter, AffineSymbol(0) + (low + high), [size]) for size, low, high in extents]
     )
     padded = rewriter.value(memref.Alloc(dynamic, result=MemRefType(shape, image.type.scalar)))
     rewriter.add(linalg.Fill.build([rewriter.constant(filler)], [padded]))
@@ -65,6 +69,19 @@ def padded_image(op: linalg.Padded, rewriter: Rewriter) -> bool:
     op.set_operand(op.image_position, padded)
     op.padding = None
     return True
+
+
+def _check_reach(op: linalg.Padded, highs: Sequence[int]) -> None:
+    """The old ops read padding however far a window went past the image. A buffer has only as much as is stated."""
+    last_trip = [None if size is None else size - 1 for size in op.static_loop_ranges]
+    reached = op.indexing_maps[op.image_position].evaluate(last_trip)
+    shape = linalg.shape_of(op.operands[op.image_position])
+    for axis, (last, size, high) in enumerate(zip(reached, shape, highs, strict=True)):
+        if last is not None and size is not None and (needed := last + 1 - size) > high:
+            raise op.error(
+                f"can't be upgraded: its last window ends {needed} past dimension #{axis} of the image, "
+                f"which is padded by only {high} there; add padding, or make the output smaller"
+            )
 
 
 @upgrade

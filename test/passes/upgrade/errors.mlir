@@ -51,3 +51,21 @@ func @signless_maximum(%x: i32) -> i32 {
   }
   return %r : i32
 }
+
+// -----
+
+func @window_past_padding(%filter: memref<3x1x1xf32>, %image: memref<1x4x1xf32>, %out: memref<1x6x1xf32>) {
+  // expected-error @+1 {{its last window ends 3 past dimension #1 of the image, which is padded by only 1 there}}
+  linalg.conv(%filter, %image, %out) {padding = dense<[[1, 1]]> : tensor<1x2xi64>}
+      : memref<3x1x1xf32>, memref<1x4x1xf32>, memref<1x6x1xf32>
+  return
+}
+
+// -----
+
+func @window_past_padding_beside_dynamic_size(%image: memref<?x4xf32>, %window: memref<1x2xf32>, %out: memref<?x5xf32>) {
+  // expected-error @+1 {{its last window ends 1 past dimension #1 of the image, which is padded by only 0 there}}
+  linalg.pooling_max(%image, %window, %out) {padding = dense<[[0, 0], [1, 0]]> : tensor<2x2xi64>}
+      : memref<?x4xf32>, memref<1x2xf32>, memref<?x5xf32>
+  return
+}

@@ -164,3 +164,13 @@ func @generic_padding_with_four_segments(%t: tensor<4xf32>, %x: f32) -> tensor<6
       : (tensor<4xf32>) -> tensor<6xf32>
   return %0 : tensor<6xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @padded_without_trips
+//  CHECK-NEXT:   return
+func @padded_without_trips(%image: memref<4xf32>, %window: memref<1xf32>, %out: memref<0xf32>) {
+  linalg.pooling_sum(%image, %window, %out) {padding = dense<1> : tensor<1x2xi64>}
+      : memref<4xf32>, memref<1xf32>, memref<0xf32>
+  return
+}
