@@ -26,7 +26,9 @@ Size = Mixed | Dimension
 
 def origin(size: Size) -> Size:
     """Looks through constants, `dim`, views and allocations to where a size comes from."""
-    while not isinstance(size, int) and (earlier := _step_back(size)) is not None:
+    seen: set[Size] = set()  # in unreachable code, views may form a cycle
+    while not isinstance(size, int) and size not in seen and (earlier := _step_back(size)) is not None:
+        seen.add(size)
         size = earlier
     return size
 

@@ -71,3 +71,15 @@ func.func @unsigned_elements(%from: memref<4xui8>, %to: memref<4xui8>) {
   linalg.copy {__internal_linalg_transform__ = "vectorize"} ins(%from : memref<4xui8>) outs(%to : memref<4xui8>)
   return
 }
+
+// The search for where a size comes from must end.
+// CHECK-LABEL: func.func @views_in_a_cycle
+//       CHECK:   linalg.fill
+func.func @views_in_a_cycle(%value: f32) {
+  return
+^unreachable:
+  %first = memref.cast %second : memref<?xf32> to memref<?xf32>
+  %second = memref.cast %first : memref<?xf32> to memref<?xf32>
+  linalg.fill {__internal_linalg_transform__ = "vectorize"} ins(%value : f32) outs(%second : memref<?xf32>)
+  return
+}

@@ -4,7 +4,7 @@ Every workgroup runs the whole function, and none can wait for another. So an el
 and another touches must belong to the same workgroup in both: their tiles must *line up*.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import combinations_with_replacement, product, takewhile
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import IsolatedFromAbove, RecursiveEffects
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.buffers import buffer_of, may_overlap
+from pyopt.transforms.buffers import Access, accesses_of, buffer_of, may_overlap, view_key
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
@@ -27,20 +27,8 @@ class Share(NamedTuple):
     axes: Sequence[tuple[int, int]]
 
 
-class _Access(NamedTuple):
-    """Two accesses with equal `owners` give each element to the same workgroup. `None` equals nothing."""
-
-    buffer: Value
-    owners: Hashable | None
-    writes: bool
-
-    def conflicts_with(self, other: "_Access") -> bool:
-        lined_up = self.owners is not None and self.owners == other.owners
-        return (self.writes or other.writes) and not lined_up and may_overlap(self.buffer, other.buffer)
-
-
 def check_sharing(function: FunctionLike, shares: Sequence[Share]) -> None:
-    accesses = {share.op: list(_accesses(share)) for share in shares}
+    accesses = {share.op: _accesses(share) for share in shares}
     for earlier, later in combinations_with_replacement(accesses, 2):
         if earlier is later and not _loops_around(later):
             continue
@@ -57,14 +45,15 @@ def check_sharing(function: FunctionLike, shares: Sequence[Share]) -> None:
             _check_bystander(op, written)
 
 
-def _accesses(share: Share) -> Iterator[_Access]:
+def _accesses(share: Share) -> list[Access]:
     op = share.op
-    for position, operand in enumerate(op.operands):
-        if isinstance(operand.type, MemRefType):
-            owners = [(_ruler(op, operand, op.walked_axis(position, loop)), size) for loop, size in share.axes]
-            is_known = all(ruler is not None for ruler, _ in owners)
-            writes = position >= len(op.operands) - len(op.outputs)
-            yield _Access(operand, tuple(owners) if is_known else None, writes)
+
+    def owners_at(position: int) -> Hashable | None:
+        rulers = [_ruler(op, op.operands[position], op.walked_axis(position, loop)) for loop, _ in share.axes]
+        tile_sizes = [size for _, size in share.axes]
+        return None if None in rulers else (*rulers, *tile_sizes)
+
+    return accesses_of(op, owners_at)
 
 
 def _ruler(op: Op, view: Value, axis: int | None) -> Hashable | None:
@@ -81,7 +70,7 @@ def _ruler(op: Op, view: Value, axis: int | None) -> Hashable | None:
     values = [view, *[step for step in steps if isinstance(step, Value)]]
     if any(region.defines(value) for loop in _loops_around(op) for region in loop.regions for value in values):
         return None
-    return view, axis, *steps
+    return view_key(view), axis, *steps
 
 
 def _known(number: Value | int) -> Value | int:
