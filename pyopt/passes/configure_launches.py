@@ -43,8 +43,10 @@ def _configure(kernel: gpu.Func) -> bool:
     numbers = [result.constant for result in count.results if result.constant] if count else []
     if not size or len(numbers) < launch.DIMENSIONS:
         return False
-    for op in kernel.walk(Tileable):
-        raise op.error("would be repeated by every invocation; map it first, with --iree-codegen-convert-to-gpu")
+    if unmapped := kernel.walk(Tileable):
+        raise unmapped[0].error(
+            "would be repeated by every invocation; map it first, with --iree-codegen-convert-to-gpu"
+        )
     cyclic = [op.dimension for op in kernel.walk(gpu.GridDim) if _steps_a_loop(op.result)]
     axes = zip(gpu.DIMENSIONS, numbers, strict=True)
     grid = tuple(min(number, _MOST_WORKGROUPS) if axis in cyclic else number for axis, number in axes)

@@ -59,7 +59,7 @@ def _check_mappable(loops: list[scf.Parallel]) -> None:
 
 def _spanned_dimensions(function: FunctionLike) -> int:
     count = launch.workgroup_count(function)
-    return max((axis + 1 for axis, it in enumerate(count.results if count else ()) if it.constant != 1), default=0)
+    return launch.spanned_axes([along.constant for along in count.results]) if count else 0
 
 
 def _record_count(function: FunctionLike, loop: scf.Parallel) -> bool:

@@ -24,7 +24,7 @@ from pyopt.ir.types import IntegerType
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.distribution import Processor, local_invocations
+from pyopt.transforms.distribution import local_invocations
 from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
 from pyopt.transforms.ranges import known_divisor
@@ -53,12 +53,13 @@ def _take_numbers(op: Tileable, name: str) -> tuple[int, ...]:
 
 def _distribute(op: Tileable, sizes: tuple[int, ...], loops: tuple[int, ...]) -> None:
     shareable = [loop for loop, size in enumerate(sizes[: len(op.iterator_types)]) if size and op.is_independent(loop)]
-    if op.has_tensors or len(loops) > len(gpu.DIMENSIONS) or [it for it in shareable if it in loops] != list(loops):
+    are_in_order = [loop for loop in shareable if loop in loops] == list(loops)
+    if op.has_tensors or len(loops) > len(gpu.DIMENSIONS) or not are_in_order:
         raise op.error(f"must work on memrefs, with up to three tiled parallel loops in order in '{INVOCATION_LOOPS}'")
     if any(map(is_workgroup_memory, op.operands)):
         Builder.after(op).add(barrier())
     divisors = [known_divisor(loop.upper) for loop in op.loop_ranges(Builder.before(op))]
-    nest = tile(op, sizes, Distribution(_invocations, loops))
+    nest = tile(op, sizes, Distribution(local_invocations, loops))
     for extent, size, divisor in zip(nest.tile.sizes, sizes, divisors, strict=False):
         if size and divisor % size == 0 and isinstance(extent, Value):  # even a partial tile splits into whole ones
             extent.replace_uses(Builder.before(nest.loops[0]).constant(size))
@@ -67,7 +68,3 @@ def _distribute(op: Tileable, sizes: tuple[int, ...], loops: tuple[int, ...]) ->
         set_marker(nest.op, VECTORIZE)
     else:
         lower_to_loops(nest.op, parallel=False)
-
-
-def _invocations(builder: Builder, axis: int) -> Processor:
-    return local_invocations(builder, gpu.DIMENSIONS[axis])

@@ -4,14 +4,14 @@
 count. Giving each processor *one* iteration needs no loop, but at least as many processors as iterations.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
 from pyopt.dialects import arith, flow, gpu, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.rewriter import Rewriter
@@ -25,16 +25,20 @@ class Processor(NamedTuple):
     total: Value
 
 
-# Builds the processors along one of x, y and z.
-Grid = Callable[[Builder, str], Processor]
+# Builds the processors along an axis: 0, 1 and 2 are x, y and z.
+Grid = Callable[[Builder, int], Processor]
 
 
-def local_invocations(builder: Builder, axis: str) -> Processor:
-    return Processor(builder.value(gpu.ThreadId(dimension=axis)), builder.value(gpu.BlockDim(dimension=axis)))
+def _ask(builder: Builder, axis: int, *queries: type[gpu.GridQuery]) -> list[Value]:
+    return [builder.value(query(dimension=gpu.DIMENSIONS[axis])) for query in queries]
 
 
-def workgroups(builder: Builder, axis: str) -> Processor:
-    return Processor(builder.value(gpu.BlockId(dimension=axis)), builder.value(gpu.GridDim(dimension=axis)))
+def local_invocations(builder: Builder, axis: int) -> Processor:
+    return Processor(*_ask(builder, axis, gpu.ThreadId, gpu.BlockDim))
+
+
+def workgroups(builder: Builder, axis: int) -> Processor:
+    return Processor(*_ask(builder, axis, gpu.BlockId, gpu.GridDim))
 
 
 def flow_workgroups(builder: Builder, axis: int) -> Processor:
@@ -42,16 +46,15 @@ def flow_workgroups(builder: Builder, axis: int) -> Processor:
     return Processor(id, builder.value(flow.DispatchWorkgroupCount(dimension=axis)))
 
 
-def global_invocations(builder: Builder, axis: str) -> Processor:
-    kinds = gpu.GridDim, gpu.BlockId, gpu.BlockDim, gpu.ThreadId
-    groups, group, size, local = (builder.value(kind(dimension=axis)) for kind in kinds)
+def global_invocations(builder: Builder, axis: int) -> Processor:
+    groups, group, size, local = _ask(builder, axis, gpu.GridDim, gpu.BlockId, gpu.BlockDim, gpu.ThreadId)
     return Processor(_add(builder, _multiply(builder, group, size), local), _multiply(builder, size, groups))
 
 
 def processors_for(loop: scf.Parallel, grid: Grid) -> list[Processor]:
     """One for each dimension of the loop. The innermost gets x."""
     builder = Builder.before(loop)
-    return [grid(builder, axis) for axis in gpu.DIMENSIONS[: len(loop.step)]][::-1]
+    return [grid(builder, axis) for axis in range(len(loop.step))][::-1]
 
 
 def whole_workgroup(builder: Builder) -> Processor:
@@ -61,7 +64,7 @@ def whole_workgroup(builder: Builder) -> Processor:
         id = _add(builder, _multiply(builder, outer.id, inner.total), inner.id)
         return Processor(id, _multiply(builder, outer.total, inner.total))
 
-    return reduce(join, [local_invocations(builder, axis) for axis in gpu.DIMENSIONS][::-1])
+    return reduce(join, [local_invocations(builder, axis) for axis in range(DIMENSIONS)][::-1])
 
 
 def distribute_cyclically(loop: scf.Parallel, processors: Sequence[Processor]) -> None:
@@ -77,11 +80,16 @@ def distribute_one_each(loop: scf.Parallel, processors: Sequence[Processor], gua
     indices = _first_iterations(rewriter, loop, processors)
     if guard:
         tests = (arith.CmpI(index, upper, predicate="slt") for index, upper in zip(indices, loop.upper, strict=True))
-        inside = reduce(lambda both, test: rewriter.value(arith.AndI(both, test)), map(rewriter.value, tests))
-        then = rewriter.add(scf.If.build(inside)).then.entry
+        then = emit_guard(rewriter, map(rewriter.value, tests))
         rewriter.move_to(then, then.terminator)
     rewriter.inline_body(loop.body.entry, indices)
     loop.erase()
+
+
+def emit_guard(builder: Builder, tests: Iterable[Value]) -> Block:
+    """Builds an `scf.if`, and gives its block, which runs if all tests hold."""
+    condition = reduce(lambda both, test: builder.value(arith.AndI(both, test)), tests)
+    return builder.add(scf.If.build(condition)).then.entry
 
 
 def _first_iterations(builder: Builder, loop: scf.Parallel, processors: Sequence[Processor]) -> list[Value]:
@@ -113,9 +121,12 @@ def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:
     if not missing and len(loop.step) <= DIMENSIONS:
         return loop
     builder = Builder.before(loop)
-    units = [[builder.constant(number)] * missing if missing else [] for number in (0, 1, 1)]
-    bounds = loop.lower, loop.upper, loop.step
-    outer, inside = _open(builder, *[[*unit, *own[:DIMENSIONS]] for unit, own in zip(units, bounds, strict=True)])
+    bounds = [loop.lower, loop.upper, loop.step]
+    mapped = [list(own[:DIMENSIONS]) for own in bounds]
+    if missing:
+        for listed, number in zip(mapped, (0, 1, 1), strict=True):  # from 0 to 1 by 1
+            listed[:0] = [builder.constant(number)] * missing
+    outer, inside = _open(builder, *mapped)
     indices = list(outer.induction_variables[missing:])
     inner = None
     if len(loop.step) > DIMENSIONS:

@@ -60,8 +60,8 @@ class IterationCounter:
         """A tile's loop ends a short way after its start, wherever that is."""
         distance = self.range_of(upper)[1] - self.range_of(lower)[0]
         match upper.owner:
-            case arith.AddI(operands=operands) if lower in operands:
-                return self.range_of(operands[operands[0] is lower])[1]
+            case arith.AddI(operands=(lhs, rhs)) if lower in (lhs, rhs):
+                return self.range_of(rhs if lhs is lower else lhs)[1]
             case arith.MinSI(operands=operands):
                 return min(distance, *[self._distance(lower, operand) for operand in operands])
         return distance

@@ -81,6 +81,11 @@ def covering_size(tiles: Sequence[Sequence[int | None]]) -> tuple[int, ...]:
     return tuple(size)
 
 
+def spanned_axes(sizes: Sequence[int | None]) -> int:
+    """How many axes it takes, from x on, to include all whose size isn't known to be 1."""
+    return max((axis + 1 for axis, size in enumerate(sizes) if size != 1), default=0)
+
+
 def set_workgroup_size(function: FunctionLike, size: Sequence[int]) -> None:
     if current_edition().has(SPIRV_PREFIX):
         function.set_attribute(_OLD_ABI, None)

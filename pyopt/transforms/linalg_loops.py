@@ -51,7 +51,10 @@ def lower_to_loops(op: Tileable, parallel: bool, rewriter: Rewriter | None = Non
 
 def outer_parallel_loops(op: Tileable) -> list[int]:
     """The loops that form the outermost loop op, if `lower_to_loops` can make that an `scf.parallel`."""
-    return next((run for is_parallel, run in _runs(op, parallel=True)[:1] if is_parallel), [])
+    match _runs(op, parallel=True):
+        case [(True, loops), *_]:
+            return loops
+    return []
 
 
 def _runs(op: Tileable, parallel: bool) -> list[tuple[bool, list[int]]]:

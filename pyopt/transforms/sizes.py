@@ -1,9 +1,8 @@
 """What can be said about an index value without running the program."""
 
-from typing import NamedTuple
-
 from pyopt.dialects import affine, arith, memref, tensor
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineSymbol, AffineVariable, compute
+from pyopt.ir.dimensions import Dimension as Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import ShapedType
@@ -12,13 +11,6 @@ from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.mixed import Mixed
 
 _REACH = 8  # how many ops back to look
-
-
-class Dimension(NamedTuple):
-    """The size of a buffer or tensor along one axis."""
-
-    shaped: Value
-    axis: int
 
 
 Size = Mixed | Dimension
@@ -86,9 +78,10 @@ def parameters(function: FunctionLike) -> list[Value | Dimension]:
     """The sizes that a caller knows: each index argument, and each dynamic dimension of an argument."""
     found: list[Value | Dimension] = []
     for argument in function.body.arguments:
-        shape = argument.type.shape if isinstance(argument.type, ShapedType) else ()
-        found += [argument] if argument.type is index else []
-        found += [Dimension(argument, axis) for axis, size in enumerate(shape) if size is None]
+        if argument.type is index:
+            found.append(argument)
+        elif isinstance(argument.type, ShapedType):
+            found += [Dimension(argument, axis) for axis, size in enumerate(argument.type.shape) if size is None]
     return found
 
 
@@ -108,4 +101,6 @@ def in_parameters(size: Size, function: FunctionLike, reach: int = _REACH) -> Af
     if isinstance(op, affine.Apply):
         return op.map.substitute(inputs)[0]
     left, right = inputs
-    return left + right if isinstance(op, arith.AddI) else left - right if isinstance(op, arith.SubI) else left * right
+    if isinstance(op, arith.MulI):
+        return left * right
+    return left + right if isinstance(op, arith.AddI) else left - right

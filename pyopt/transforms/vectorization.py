@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 
 from pyopt.dialects import linalg, scf, vector
 from pyopt.dialects.affine.index_math import apply_each
-from pyopt.dialects.linalg.tiles import is_linear, loops_in, slopes
+from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import ConstantLike, Elementwise, Pure
 from pyopt.ir.types import FloatType, IntegerType, Type
 from pyopt.syntax.mixed import Mixed
-from pyopt.transforms.sizes import Dimension, origin, upper_bound
+from pyopt.transforms.sizes import origin, upper_bound
 
 MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers
 

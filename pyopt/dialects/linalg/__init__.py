@@ -10,5 +10,6 @@ from pyopt.dialects.linalg.named import *
 from pyopt.dialects.linalg.packing import *
 from pyopt.dialects.linalg.retired import *
 from pyopt.dialects.linalg.retired_products import *
+from pyopt.dialects.linalg.retired_windows import *
 from pyopt.dialects.linalg.shorthands import *
 from pyopt.dialects.linalg.structured import *

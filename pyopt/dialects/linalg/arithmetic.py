@@ -96,8 +96,10 @@ def _conversion(source: Type, target: Type, unsigned: bool) -> type[Op] | None:
             return arith.FPToUI if unsigned else arith.FPToSI
         case IntegerType(), FloatType():
             return arith.UIToFP if unsigned else arith.SIToFP
-        case IntegerType(width=old), IntegerType(width=new) if old != new:
-            return arith.TruncI if new < old else arith.ExtUI if unsigned else arith.ExtSI
+        case IntegerType(width=old), IntegerType(width=new) if new < old:
+            return arith.TruncI
+        case IntegerType(width=old), IntegerType(width=new) if new > old:
+            return arith.ExtUI if unsigned else arith.ExtSI
         case FloatType(bit_width=old), FloatType(bit_width=new) if old != new:
             return arith.TruncF if new < old else arith.ExtF
         case _, IntegerType() if source is index:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects.linalg.structured import Structured
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, DictAttr
 from pyopt.ir.graph import Value
@@ -25,8 +24,12 @@ def accept_dictionary(reader: Reader) -> dict[str, Attribute]:
     return reader.read_dictionary() if reader.peek("{") else {}
 
 
-def accept_operands(reader: Reader, keyword: str) -> list[Value]:
-    """`ins(%a, %b : f32, f32)`, or nothing."""
+def accept_operands(reader: Reader) -> tuple[list[Value], list[Value]]:
+    """`ins(%a, %b : f32, f32) outs(...)`, where either may be absent."""
+    return _accept_clause(reader, "ins"), _accept_clause(reader, "outs")
+
+
+def _accept_clause(reader: Reader, keyword: str) -> list[Value]:
     if not reader.accept(keyword):
         return []
     reader.expect("(")
@@ -35,8 +38,8 @@ def accept_operands(reader: Reader, keyword: str) -> list[Value]:
     return operands
 
 
-def spell_operands(printer: Printer, op: Structured) -> str:
-    clauses = (("ins", op.inputs), ("outs", op.outputs))
+def spell_operands(printer: Printer, inputs: Sequence[Value], outputs: Sequence[Value]) -> str:
+    clauses = (("ins", inputs), ("outs", outputs))
     return "".join([f" {keyword}({printer.typed(operands)})" for keyword, operands in clauses if operands])
 
 
@@ -54,3 +57,17 @@ def accept_maps(reader: Reader) -> dict[str, Attribute]:
 
 def spell_maps(maps: Sequence[AffineMap]) -> str:
     return f" indexing_maps = [{', '.join([map.text for map in maps])}]"
+
+
+def read_call(reader: Reader, count: int) -> tuple[list[Value], DictAttr]:
+    """The old syntax `(%a, %b) {...} : type, type`."""
+    uses = reader.read_list("(", reader.read_use)
+    if len(uses) != count:
+        raise reader.error(f"expected {count} operands, but found {len(uses)}", reader.op_pos)
+    attributes = reader.accept_attributes()
+    reader.expect(":")
+    return reader.resolve_all(uses, reader.read_types()), attributes
+
+
+def spell_call(printer: Printer, op: Op, operands: Sequence[Value]) -> str:
+    return f"({printer.names(operands)}){printer.attributes(op)} : {printer.types(operands)}"

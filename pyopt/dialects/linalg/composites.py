@@ -105,9 +105,11 @@ class WinogradOutputTransform(WinogradTransform, name="linalg.winograd_output_tr
     input = operand(_of_rank(6))
 
     def output_shape(self, outputs: int, filter_size: int) -> Shape:
-        shape, image = self.input.type.shape, list[Extent]()
-        for tile, count in zip(shape[:2], shape[2:4], strict=True):
+        tile_height, tile_width, rows, columns, batch, channels = self.input.type.shape
+        image: list[Extent] = []
+        for tile, count in ((tile_height, rows), (tile_width, columns)):
             if tile not in (None, 1, outputs + filter_size - 1):
                 raise self.error(f"expected tiles of size {outputs + filter_size - 1} or 1, but got {tile}")
-            image.append(None if tile is None or count is None else count * (1 if tile == 1 else outputs))
-        return shape[4], *image, shape[5]
+            per_tile = 1 if tile == 1 else outputs
+            image.append(None if tile is None or count is None else count * per_tile)
+        return batch, *image, channels

@@ -1,20 +1,18 @@
 """Ops that overwrite their output: with one value, with a copy, or with random numbers."""
 
-from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.linalg import clauses
 from pyopt.dialects.linalg.arithmetic import Arithmetic, TypeFn
 from pyopt.dialects.linalg.elementwise import Pointwise
-from pyopt.dialects.linalg.structured import Index, element_type_of, shape_of
+from pyopt.dialects.linalg.structured import Index, element_type_of, is_array, shape_of
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.types import f64, i32, i64
 from pyopt.syntax.kinds import MapKind
 from pyopt.syntax.printer import Printer
@@ -24,24 +22,6 @@ FILL_VALUE_FIRST = Change("2021-06-23", "linalg.fill takes its value first")
 COPY_CLAUSES = Change("2022-03-08", "linalg.copy has ins and outs, and no permutations")
 FILL_CLAUSES = Change("2022-03-14", "linalg.fill has ins and outs")
 EXACT_FILL = Change("2025-12-02", "linalg.fill doesn't convert its value")
-
-
-def read_call(reader: Reader, count: int) -> tuple[list[Value], DictAttr]:
-    """The old syntax `(%a, %b) {...} : type, type`."""
-    uses = reader.read_list("(", reader.read_use)
-    if len(uses) != count:
-        raise reader.error(f"expected {count} operands, but found {len(uses)}", reader.op_pos)
-    attributes = reader.accept_attributes()
-    reader.expect(":")
-    return reader.resolve_all(uses, reader.read_types()), attributes
-
-
-def spell_call(printer: Printer, op: Op, operands: Sequence[Value]) -> str:
-    return f"({printer.names(operands)}){printer.attributes(op)} : {printer.types(operands)}"
-
-
-def _is_array(value: Value) -> bool:
-    return isinstance(value.type, TensorType | MemRefType)
 
 
 def _count_old_operands(op: Op, reader: Reader, change: Change) -> None:
@@ -69,7 +49,7 @@ class Fill(Pointwise, name="linalg.fill"):
 
     def verify(self) -> None:
         super().verify()
-        if _is_array(self.value):
+        if is_array(self.value):
             raise self.error(f"expected a scalar to fill with, but got '{self.value.type}'")
         if self.value.type is not (element := element_type_of(self.output)) and current_edition().has(EXACT_FILL):
             raise self.error(f"expected the value's type '{self.value.type}' to be the element type '{element}'")
@@ -82,8 +62,8 @@ class Fill(Pointwise, name="linalg.fill"):
         reader.saw(FILL_CLAUSES, not reader.peek("("), reader.op_pos)
         if not reader.peek("("):
             return super().read(reader)
-        operands, attributes = read_call(reader, 2)
-        value_first = not _is_array(operands[0])
+        operands, attributes = clauses.read_call(reader, 2)
+        value_first = not is_array(operands[0])
         reader.saw(FILL_VALUE_FIRST, value_first, reader.op_pos)
         value, output = operands if value_first else reversed(operands)
         types, location = reader.accept_arrow_types(), reader.location(reader.op_pos)
@@ -93,7 +73,7 @@ class Fill(Pointwise, name="linalg.fill"):
         if printer.edition.has(FILL_CLAUSES):
             return super().write(printer)
         operands = self.operands if printer.edition.has(FILL_VALUE_FIRST) else self.operands[::-1]
-        return spell_call(printer, self, operands) + clauses.spell_arrow(self)
+        return clauses.spell_call(printer, self, operands) + clauses.spell_arrow(self)
 
 
 class Copy(Pointwise, name="linalg.copy"):
@@ -130,14 +110,14 @@ class Copy(Pointwise, name="linalg.copy"):
         reader.saw(COPY_CLAUSES, not reader.peek("("), reader.op_pos)
         if not reader.peek("("):
             return super().read(reader)
-        (source, target), attributes = read_call(reader, 2)
+        (source, target), attributes = clauses.read_call(reader, 2)
         location = reader.location(reader.op_pos)
         return cls.build([source], [target], result_tensors=[], attributes=attributes, location=location)
 
     def write(self, printer: Printer) -> str:
         if printer.edition.has(COPY_CLAUSES) or self.results:
             return super().write(printer)
-        return spell_call(printer, self, self.operands)
+        return clauses.spell_call(printer, self, self.operands)
 
 
 class FillRng2D(Pointwise, name="linalg.fill_rng_2d"):
@@ -146,21 +126,25 @@ class FillRng2D(Pointwise, name="linalg.fill_rng_2d"):
     arity = 3
     shows_maps = True
 
+    _MULTIPLIER, _INCREMENT = 1103515245, 12345
+    _GREATEST_STATE = 2**31 - 1
+    _STEP = 2.3283064e-10  # about 2^-32, which takes a state to the unit interval
+
     def verify(self) -> None:
         super().verify()
-        if any(map(_is_array, self.inputs)) or len(shape_of(self.outputs[0])) != 2:
+        if any(map(is_array, self.inputs)) or len(shape_of(self.outputs[0])) != 2:
             raise self.error("expected three scalars and an output of rank 2")
 
     def compute(self, scalars: Arithmetic, *elements: Value) -> Value:
         """Two steps of a linear congruential generator mix the row and the column into the seed."""
         least, greatest, state, _ = elements
         builder, cast, apply = scalars.builder, scalars.cast, scalars.apply
-        offset = cast(builder.constant(2**31 - 1, i64), f64)
+        offset = cast(builder.constant(self._GREATEST_STATE, i64), f64)
         column, row = (cast(builder.value(Index(dim=dim)), i32) for dim in (1, 0))
         for position in (row, column):
             state = apply("add", position, state)
-            state = apply("mul", state, cast(builder.constant(1103515245, i64), i32))
-            state = apply("add", state, cast(builder.constant(12345, i64), i32))
+            state = apply("mul", state, cast(builder.constant(self._MULTIPLIER, i64), i32))
+            state = apply("add", state, cast(builder.constant(self._INCREMENT, i64), i32))
         draw = apply("add", offset, cast(state, f64))
-        scale = apply("mul", apply("sub", greatest, least), builder.constant(2.3283064e-10, f64))
+        scale = apply("mul", apply("sub", greatest, least), builder.constant(self._STEP, f64))
         return cast(apply("add", apply("mul", draw, scale), least))

@@ -45,7 +45,7 @@ class SpelledOut(Structured):
         written = reader.read_attribute_of(DictAttr, "a dictionary of indexing maps and iterator types").to_dict()
         written["iterator_types"] = _iterators_from_strings(reader, written.get("iterator_types"), start)
         written |= clauses.accept_leading_attributes(reader)
-        inputs, outputs = clauses.accept_operands(reader, "ins"), clauses.accept_operands(reader, "outs")
+        inputs, outputs = clauses.accept_operands(reader)
         if reader.accept("attrs"):
             reader.expect("=")
             written |= reader.read_dictionary()
@@ -56,7 +56,7 @@ class SpelledOut(Structured):
     def write(self, printer: Printer) -> str:
         leading = DictAttr(tuple(entry for entry in self.attributes.entries if entry[0] in _LEADING_KEYS))
         leading = leading.set("iterator_types", ListKind(StringKind).encode(self.iterator_types))
-        text = f" {leading.text}{clauses.spell_operands(printer, self)}"
+        text = f" {leading.text}{clauses.spell_operands(printer, self.inputs, self.outputs)}"
         if others := printer.attributes(self, _LEADING_KEYS):
             text += f" attrs = {others}"
         return f"{text} {printer.region(self.body)}{clauses.spell_arrow(self)}"

@@ -83,7 +83,7 @@ class Named(Implied):
     def read_clauses(cls, reader: Reader, written: dict[str, Attribute]) -> Self:
         """`{...} ins(...) outs(...) -> type`. `written` has the attributes that came before."""
         written = written | clauses.accept_leading_attributes(reader)
-        inputs, outputs = clauses.accept_operands(reader, "ins"), clauses.accept_operands(reader, "outs")
+        inputs, outputs = clauses.accept_operands(reader)
         attributes = reader.op_attributes(written | clauses.accept_dictionary(reader))
         types, location = reader.accept_arrow_types(), reader.location(reader.op_pos)
         return cls.build(inputs, outputs, result_tensors=types, attributes=attributes, location=location)
@@ -93,7 +93,7 @@ class Named(Implied):
 
     def write_clauses(self, printer: Printer, omit: Collection[str] = ()) -> str:
         attributes = printer.attributes(self, [MEMOIZED_MAPS, *omit])
-        return attributes + clauses.spell_operands(printer, self) + clauses.spell_arrow(self)
+        return attributes + clauses.spell_operands(printer, self.inputs, self.outputs) + clauses.spell_arrow(self)
 
 
 def declare(base: type[Named], name: str, summary: str, **members: object) -> None:

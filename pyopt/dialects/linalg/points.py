@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import reduce
 
 from pyopt.dialects import affine, arith, linalg, memref
+from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType
 
@@ -44,7 +46,7 @@ def _evaluate(builder: Builder, subscript: AffineExpr, indices: Sequence[Value])
         return indices[subscript.position]
     if subscript.constant is not None:
         return builder.constant(subscript.constant)
-    used = sorted({part.position for part in subscript.walk() if isinstance(part, AffineDim)})
+    used = sorted(set(loops_in(subscript)))
     renumbered = [AffineDim(used.index(loop)) if loop in used else 0 for loop in range(len(indices))]
     map = AffineMap(len(used), 0, (subscript.substitute(renumbered),))
     return builder.value(affine.Apply([indices[loop] for loop in used], map=map))
@@ -59,7 +61,7 @@ def _load_padded(builder: Builder, image: Value, map: AffineMap, indices: Sequen
     for axis, wanted in enumerate(subscripts):
         if isinstance(map.results[axis], AffineDim):
             continue
-        extent = builder.index(linalg.Dimension(image, axis).emit_size(builder))
+        extent = builder.index(Dimension(image, axis).emit_size(builder))
         below_end = builder.value(affine.Min([wanted, extent], map=AffineMap.of(2, 0, [place, size - 1])))
         subscripts[axis] = builder.value(affine.Max([below_end], map=AffineMap.of(1, 0, [place, 0])))
         outside.append(builder.value(arith.CmpI(subscripts[axis], wanted, predicate="ne")))

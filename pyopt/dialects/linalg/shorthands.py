@@ -43,7 +43,7 @@ class Shorthand(Structured):
     def read_head(cls, reader: Reader) -> Self:
         """The op up to its attributes, with an empty region."""
         written = clauses.accept_leading_attributes(reader)
-        inputs, outputs = clauses.accept_operands(reader, "ins"), clauses.accept_operands(reader, "outs")
+        inputs, outputs = clauses.accept_operands(reader)
         if cls.axes_key:
             reader.expect(cls.axes_key, "=")
             written[cls.axes_key] = I64ArrayKind.read(reader)
@@ -55,7 +55,7 @@ class Shorthand(Structured):
         return op
 
     def write_head(self, printer: Printer) -> str:
-        text = clauses.spell_operands(printer, self)
+        text = clauses.spell_operands(printer, self.inputs, self.outputs)
         if self.axes_key:
             text += f" {self.axes_key} = {list(getattr(self, self.axes_key))} "
         return text + printer.attributes(self, [self.axes_key or ""])

@@ -6,16 +6,16 @@ follow from the operands' shapes.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 from pyopt.editions import Change, current_edition
-from pyopt.ir import registry
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyShaped, RankedTensor
 from pyopt.ir.constraints import Index as IndexTyped
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
@@ -34,6 +34,10 @@ UNMIXED_OPERANDS = Change("2024-01-23", "a structured op takes tensors or memref
 MapsKind = ListKind(MapKind)
 
 
+def is_array(value: Value) -> bool:
+    return isinstance(value.type, TensorType | MemRefType)
+
+
 def shape_of(value: Value) -> Shape:
     """Structured ops treat a vector as one element, so it has the shape of a scalar."""
     return value.type.shape if isinstance(value.type, TensorType | MemRefType) else ()
@@ -46,24 +50,6 @@ def element_type_of(value: Value) -> Type:
 def tensor_types(values: Iterable[Value]) -> list[Type]:
     """The result types of an op that has these outputs."""
     return [value.type for value in values if isinstance(value.type, TensorType)]
-
-
-class Dimension(NamedTuple):
-    """One dimension of a tensor or memref."""
-
-    shaped: Value
-    axis: int
-
-    @property
-    def static_size(self) -> int | None:
-        return shape_of(self.shaped)[self.axis]
-
-    def emit_size(self, builder: Builder) -> Value | int:
-        """The static size, or else a new `dim` op."""
-        if self.static_size is not None:
-            return self.static_size
-        kind = registry.op_class("memref.dim" if isinstance(self.shaped.type, MemRefType) else "tensor.dim")
-        return builder.value(kind(self.shaped, builder.constant(self.axis)))
 
 
 def emit_shape(builder: Builder, shaped: Value) -> list[Value | int]:
@@ -150,8 +136,8 @@ class Structured(Tileable, traits=(RecursiveEffects,)):
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Value | int]:
         """The sizes of a result, taken from inputs where they can be, so that the output may lose its users."""
-        first = len(self.inputs)
-        position = [at for at, output in enumerate(self.outputs, first) if tensor_types([output])][index]
+        outputs = enumerate(self.outputs, start=len(self.inputs))
+        position = [at for at, output in outputs if isinstance(output.type, TensorType)][index]
         loops = self.loop_dimensions()
         sizes = []
         for axis, subscript in enumerate(self.indexing_maps[position].results):
@@ -197,8 +183,7 @@ class Structured(Tileable, traits=(RecursiveEffects,)):
 
     def verify(self) -> None:
         for position, operand in enumerate(self.operands):
-            is_array = isinstance(operand.type, TensorType | MemRefType)
-            if isinstance(operand.type, UnrankedType) or (position >= len(self.inputs) and not is_array):
+            if isinstance(operand.type, UnrankedType) or (position >= len(self.inputs) and not is_array(operand)):
                 raise self.error(f"expected operand #{position} to be a ranked tensor or memref, not '{operand.type}'")
 
     def verify_regions(self) -> None:

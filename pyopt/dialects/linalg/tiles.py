@@ -11,10 +11,12 @@ from pyopt.dialects.affine import index_math
 from pyopt.dialects.linalg.generic import Generic
 from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Implied
 from pyopt.dialects.linalg.retired import IndexedGeneric
-from pyopt.dialects.linalg.structured import Dimension, Index, Structured
-from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr
+from pyopt.dialects.linalg.structured import Index, Structured
+from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
+from pyopt.ir.affine_expr import AffineConstant, AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tiled
@@ -35,34 +37,22 @@ def check_loop(op: Structured, loop: int) -> None:
                 raise op.error(f"{problem} falls as the loop advances")
 
 
-def loops_in(subscript: AffineExpr) -> list[int]:
-    return [part.position for part in subscript.walk() if isinstance(part, AffineDim)]
-
-
-def is_linear(subscript: AffineExpr) -> bool:
-    return all(part.operator in ("+", "*") for part in subscript.walk() if isinstance(part, AffineBinary))
-
-
-def slopes(subscript: AffineExpr, loops: int) -> list[int]:
-    """How far one step of each loop moves a linear subscript."""
-    steps = [[int(loop == moved) for loop in range(loops)] for moved in range(loops)]
-    return [(subscript.evaluate(step) or 0) - (subscript.evaluate([0] * loops) or 0) for step in steps]
-
-
 def emit_tile(builder: Builder, op: Structured, tile: Tile, outputs: Sequence[Value]) -> Tiled:
     parts, operands = [], []
     for whole, map in zip([*op.inputs, *outputs], op.indexing_maps, strict=True):
-        parts.append(part := emit_part(builder, tile, whole, map))
+        parts.append(part := _emit_part(builder, tile, whole, map))
         operands.append(part.take(builder, whole) if part else whole)
     first_output = len(op.inputs)
     copy = builder.add(_open_to_offsets(op.on_operands(operands[:first_output], operands[first_output:])))
     _offset_indices(copy, tile)
-    places = [it for it in zip(parts[first_output:], outputs, strict=True) if isinstance(it[1].type, TensorType)]
-    updates = zip(copy.results, places, strict=True)
-    return Tiled(copy, [part.put(builder, result, whole) if part else result for result, (part, whole) in updates])
+    results, remaining = [], iter(copy.results)
+    for part, whole in zip(parts[first_output:], outputs, strict=True):
+        if isinstance(whole.type, TensorType):
+            results.append(part.put(builder, next(remaining), whole) if part else next(remaining))
+    return Tiled(copy, results)
 
 
-def emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> Tile | None:
+def _emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> Tile | None:
     """The part of an operand that a tile reaches, or `None` if no tiled loop moves over it."""
     moved = [any(tile.cuts(loop) for loop in loops_in(subscript)) for subscript in map.results]
     if not any(moved):

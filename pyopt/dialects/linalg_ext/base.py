@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.linalg import clauses
-from pyopt.dialects.linalg.structured import Dimension, emit_shape
+from pyopt.dialects.linalg.structured import emit_shape
 from pyopt.ir.attributes import Attribute, DictAttr
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
@@ -91,18 +92,19 @@ class ExtOp(Tileable, traits=(SegmentedOperands, RecursiveEffects)):
     @classmethod
     def read(cls, reader: Reader) -> Self:
         attributes = DictAttr.of(cls.read_head(reader) | clauses.accept_dictionary(reader))
-        inputs, outputs = clauses.accept_operands(reader, "ins"), clauses.accept_operands(reader, "outs")
+        inputs, outputs = clauses.accept_operands(reader)
         regions = {"body": reader.read_region()} if "body" in cls.declaration.fields else {}
         types = reader.read_types() if reader.accept("->" if regions else ":") else []
         return cls(inputs, outputs, result_tensors=types, attributes=attributes, location=None, **regions)
 
     def write(self, printer: Printer) -> str:
         text = self.write_head() + printer.attributes(self, self.declaration.attribute_keys)
-        for keyword, operands in (("ins", self.inputs), ("outs", self.outputs)):
-            text += f" {keyword}({printer.typed(operands)})" if operands else ""
+        text += clauses.spell_operands(printer, self.inputs, self.outputs)
         for region in self.regions:
             text += f" {printer.region(region)}"
-        return f"{text} {'->' if self.regions else ':'} {printer.types(self.results)}" if self.results else text
+        if self.results:
+            text += f" {'->' if self.regions else ':'} {printer.types(self.results)}"
+        return text
 
 
 class Yield(Op, name="linalg_ext.yield", traits=(Pure, Terminator, HasParent("linalg_ext.scatter", "linalg_ext.sort"))):

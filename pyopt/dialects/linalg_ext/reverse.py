@@ -17,6 +17,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute
 from pyopt.ir.graph import Value
+from pyopt.ir.shaped import Shape
 from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import i64
 from pyopt.syntax.kinds import InstanceKind
@@ -73,6 +74,10 @@ class Reverse(ExtOp, name="linalg_ext.reverse"):
     @property
     def iterator_types(self) -> tuple[str, ...]:
         return ("parallel",) * len(shape_of(self.input))
+
+    @property
+    def static_loop_ranges(self) -> Shape:
+        return shape_of(self.input)
 
     def loop_ranges(self, builder: Builder) -> list[LoopRange]:
         return ranges_over(builder, self.input)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import arith, memref
-from pyopt.dialects.linalg.structured import Dimension, element_type_of, shape_of
+from pyopt.dialects.linalg.structured import element_type_of, shape_of
 from pyopt.dialects.linalg_ext.base import ExtOp, emit_call, ranges_over
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.fields import region
 from pyopt.ir.graph import Value
 from pyopt.ir.tiling import LoopRange, Tile, Tiled
@@ -97,8 +98,9 @@ class Scatter(ExtOp, name="linalg_ext.scatter"):
         return loop > 0
 
     def walked_axis(self, position: int, loop: int) -> int | None:
-        in_updates, in_indices, in_original = (loop, None, self.depth + loop - 1) if loop else (0, 0, None)
-        return (in_updates, in_indices, in_original)[position]
+        """The first loop walks the rows of `updates` and `indices`; the others walk `updates` and `original`."""
+        axes = (0, 0, None) if loop == 0 else (loop, None, self.depth + loop - 1)
+        return axes[position]
 
     def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
         updates = tile.take(builder, self.updates)

@@ -61,8 +61,7 @@ def _distribute(tile: _Tile, size: Sequence[int] | None, always_cyclic: bool) ->
         bound is not None and bound <= invocations for bound, invocations in zip(tile.bounds, size, strict=False)
     )
     # Along a dimension that the tile lacks, all invocations but the first must stay out of it.
-    spanned = max((axis + 1 for axis, invocations in enumerate(size or ()) if invocations > 1), default=0)
-    loop = distribution.fit_to_grid(tile.loop, spanned)
+    loop = distribution.fit_to_grid(tile.loop, launch.spanned_axes(size or ()))
     processors = distribution.processors_for(loop, distribution.local_invocations)
     if covered and not always_cyclic:
         distribution.distribute_one_each(loop, processors)

@@ -33,15 +33,7 @@ class Body(NamedTuple):
 def emit_body(op: Op) -> Body:
     outputs = op.outputs if isinstance(op, Tileable) else ()
     producers = [fusable_producer(op, output) for output in outputs]
-    stand_ins = Block()
-    tied: dict[Value, Value] = {}
-    for result in op.results:
-        is_tied = outputs and not (producers[result.index] or isinstance(outputs[result.index].owner, tensor.Empty))
-        target = stand_ins.add_argument(flow.inner_type(result.type, "readwrite" if is_tied else "writeonly"))
-        if is_tied:
-            tied[target] = outputs[result.index]
-    body = Body(Region(Block()), stand_ins.arguments, tied)
-
+    body = _empty_body(op, outputs, producers)
     builder = Builder(body.region.entry, location=op.location)
     starts = [_emit_start(builder, body, *each) for each in zip(outputs, body.targets, producers, strict=False)]
     copy = op.clone()
@@ -53,7 +45,7 @@ def emit_body(op: Op) -> Body:
     builder.add(flow.Return())
     _emit_work(copy, body.targets)
     for start in starts:
-        if isinstance(start.owner, flow.DispatchTensorLoad) and start.owner.source in tied:
+        if isinstance(start.owner, flow.DispatchTensorLoad) and start.owner.source in body.tied:
             _load_where_used(start.owner)
         elif isinstance(start.owner, linalg.Structured):
             _compute_where_used(start.owner)
@@ -61,6 +53,18 @@ def emit_body(op: Op) -> Body:
         if inner.parent and is_dead(inner):
             inner.erase()
     return body
+
+
+def _empty_body(op: Op, outputs: Sequence[Value], producers: Sequence[Op | None]) -> Body:
+    """A result is tied to its output, unless the dispatch can compute that itself."""
+    stand_ins = Block()
+    tied: dict[Value, Value] = {}
+    for result in op.results:
+        is_tied = outputs and not (producers[result.index] or isinstance(outputs[result.index].owner, tensor.Empty))
+        target = stand_ins.add_argument(flow.inner_type(result.type, "readwrite" if is_tied else "writeonly"))
+        if is_tied:
+            tied[target] = outputs[result.index]
+    return Body(Region(Block()), stand_ins.arguments, tied)
 
 
 def _emit_start(builder: Builder, body: Body, output: Value[Any], target: Value, producer: Op | None) -> Value:

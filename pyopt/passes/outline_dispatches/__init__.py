@@ -62,8 +62,7 @@ def _split(host: func.Func, container: builtin.Module, symbols: Symbols) -> None
 
 
 def _has_work(op: Dispatch) -> bool:
-    loops = op.static_loop_ranges if isinstance(op, linalg.Structured) else linalg.shape_of(op.input)
-    return bool(op.outputs) and 0 not in loops
+    return bool(op.outputs) and 0 not in op.static_loop_ranges
 
 
 def _outline(op: Dispatch, name: str) -> gpu.Module:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from pyopt.dialects import func, gpu, linalg, linalg_ext, memref
-from pyopt.ir.effects import all_effects, has_no_effects, integer_of
+from pyopt.ir.effects import all_effects, has_no_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, UnrankedType
 from pyopt.ir.tiling import Tileable
+from pyopt.syntax.slice_overlap import are_disjoint
 from pyopt.transforms import launch
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.view_indices import View
@@ -94,18 +95,5 @@ def _overlap(first: Value, second: Value) -> bool:
         return False
     one, other = first.owner, second.owner
     if isinstance(one, memref.SubView) and isinstance(other, memref.SubView) and one.source is other.source:
-        spans = zip(_spans(one), _spans(other), strict=True)
-        return not any(mine and theirs and (mine[1] < theirs[0] or theirs[1] < mine[0]) for mine, theirs in spans)
+        return not are_disjoint(one.slice, other.slice)
     return may_overlap(first, second)
-
-
-def _spans(view: memref.SubView) -> list[tuple[int, int] | None]:
-    """Along each axis of the source, the least and the greatest index in the view, where these are constants."""
-    spans: list[tuple[int, int] | None] = []
-    for numbers in zip(view.mixed_offsets, view.mixed_sizes, view.mixed_strides, strict=True):
-        match [integer_of(number) for number in numbers]:
-            case [int(offset), int(size), int(stride)] if stride > 0:
-                spans.append((offset, offset + (size - 1) * stride))
-            case _:
-                spans.append(None)
-    return spans

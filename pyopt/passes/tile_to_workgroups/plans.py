@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import linalg, linalg_ext
-from pyopt.dialects.linalg.tiles import is_linear, loops_in, slopes
-from pyopt.ir.affine_expr import AffineExpr
+from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tileable
 from pyopt.ir.types import ScalarType
@@ -36,56 +36,60 @@ class Plan(NamedTuple):
 
 
 def plan_tiles(
-    op: linalg.Structured | linalg_ext.Reverse, per_group: Sequence[int], each: Sequence[int], tall: bool
+    op: linalg.Structured | linalg_ext.Reverse, per_group: Sequence[int], per_invocation: Sequence[int], tall: bool
 ) -> Plan:
-    """`per_group` and `each` are the sizes that the user asked for, if any."""
+    """`per_group` and `per_invocation` are the sizes that the user asked for, if any."""
     extents = _extents(op)
     independent = [loop for loop in range(len(extents)) if _writes_apart(op, loop)]
     divisible = [loop for loop in independent if _can_cut(op, loop)]
     if len(divisible) < len(independent) <= DIMENSIONS and independent == outer_parallel_loops(op):
-        loops, each = independent, ()  # invocations can share points even where there are no tiles
+        loops, per_invocation = independent, ()  # invocations can share points even where there are no tiles
     else:
         long = [loop for loop in divisible if extents[loop] > 1]
-        longest = sorted(long[:-1], key=extents.__getitem__)[1 - DIMENSIONS :]
-        loops = sorted([*longest, *long[-1:]])
-        each = each or _default_invocation_tile(op, longest, long[-1:], tall)
+        longest, innermost = sorted(long[:-1], key=extents.__getitem__)[1 - DIMENSIONS :], long[-1:]
+        loops = sorted([*longest, *innermost])
+        per_invocation = per_invocation or _default_invocation_tile(op, longest, innermost, tall)
 
-    invocation_tile = [int(loop in divisible) for loop in range(len(extents))]
-    for loop, size in zip(reversed(loops), reversed(each), strict=False):
+    invocation_tile = [1 if loop in divisible else 0 for loop in range(len(extents))]
+    for loop, size in zip(reversed(loops), reversed(per_invocation), strict=False):
         invocation_tile[loop] = min(size, extents[loop])
+
     workgroup_tile, workgroup_size = [0] * len(extents), [1] * DIMENSIONS
     for axis, loop in enumerate(reversed(loops)):
-        step, taken = invocation_tile[loop] or 1, math.prod(workgroup_size)
+        step, invocations_so_far = invocation_tile[loop] or 1, math.prod(workgroup_size)
         if per_group:
-            size = per_group[-1 - axis] if axis < len(per_group) else step
+            wanted = per_group[-1 - axis] if axis < len(per_group) else step
+        elif axis == 0 and len(per_invocation) > 1:
+            wanted = step * _CONTRACTION_SIDE
         else:
-            is_square = axis == 0 and len(each) > 1
-            size = step * (_CONTRACTION_SIDE if is_square else _USUAL_INVOCATIONS // taken)
-        needed = -(-min(size, extents[loop]) // step)
-        workgroup_size[axis] = min(needed, _LARGEST_WORKGROUP[axis], _MOST_INVOCATIONS // taken)
-        workgroup_tile[loop] = min(size, extents[loop]) if loop in divisible else 0
+            wanted = step * (_USUAL_INVOCATIONS // invocations_so_far)
+        size = min(wanted, extents[loop])
+        needed = -(-size // step)
+        workgroup_size[axis] = min(needed, _LARGEST_WORKGROUP[axis], _MOST_INVOCATIONS // invocations_so_far)
+        workgroup_tile[loop] = size if loop in divisible else 0
     return Plan(loops, workgroup_tile, invocation_tile, workgroup_size)
 
 
 def _extents(op: linalg.Structured | linalg_ext.Reverse) -> list[int]:
-    extents = op.static_loop_ranges if isinstance(op, linalg.Structured) else linalg.shape_of(op.input)
-    if None in extents:
+    if None in op.static_loop_ranges:
         raise op.error("needs static shapes for default tile sizes; use --tile")
-    return [extent or 1 for extent in extents]
+    return [extent or 1 for extent in op.static_loop_ranges]
 
 
 def _writes_apart(op: Tileable, loop: int) -> bool:
     """Whether different trips of a loop write different elements. A loop may be called parallel though they don't."""
     if not isinstance(op, linalg.Structured):
         return op.is_independent(loop)
-    outputs = op.indexing_maps[len(op.inputs) :]
-    return op.is_independent(loop) and all(any(_tells(it, loop, map.dims) for it in map.results) for map in outputs)
+    written = op.indexing_maps[len(op.inputs) :]
+    return op.is_independent(loop) and all(_tells(map, loop) for map in written)
 
 
-def _tells(subscript: AffineExpr, loop: int, loops: int) -> bool:
-    """Whether the index of the loop can be told from the subscript, as with `7 - 2 * i`."""
-    moving = [at for at, slope in enumerate(slopes(subscript, loops)) if slope] if is_linear(subscript) else []
-    return moving == [loop]
+def _tells(map: AffineMap, loop: int) -> bool:
+    """Whether the index of the loop can be told from one of the subscripts, as with `7 - 2 * i`."""
+    for subscript in filter(is_linear, map.results):
+        if [moving for moving, slope in enumerate(slopes(subscript, map.dims)) if slope] == [loop]:
+            return True
+    return False
 
 
 def _can_cut(op: Tileable, loop: int) -> bool:
@@ -148,7 +152,8 @@ def _staged_bytes(op: linalg.Structured, position: int, tile: Sequence[int]) -> 
     operand, elements = op.operands[position], 1
     for subscript, whole in zip(op.indexing_maps[position].results, linalg.shape_of(operand), strict=True):
         is_cut = any(tile[loop] for loop in loops_in(subscript))
-        elements *= (subscript.evaluate(last_trip) or 0) + 1 if is_cut else whole or 0
+        last = subscript.evaluate(last_trip) or 0
+        elements *= last + 1 if is_cut else whole or 0
     element = linalg.element_type_of(operand)
     assert isinstance(element, ScalarType)
     return elements * max(element.bit_width // 8, 4)

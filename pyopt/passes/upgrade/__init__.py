@@ -19,7 +19,7 @@ from pyopt.passes.upgrade.values import upgrade_types_and_attributes
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.upgrading import Upgrader
 
-_IREE_DIALECTS = ("flow", "hal", "iree", "iree_linalg_ext", "shapex", "util")
+_IREE_DIALECTS = ("flow", "hal", "iree", "linalg_ext", "shapex", "util")
 
 
 @define_pass("Upgrade", reorders=True)

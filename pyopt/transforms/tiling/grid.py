@@ -1,11 +1,11 @@
 """Turns a function into a kernel, in which each workgroup works on its own tiles."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 
-from pyopt.dialects import arith, gpu, scf
+from pyopt.dialects import arith, gpu
 from pyopt.ir.affine_expr import AffineConstant, AffineExpr
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.tiling import Tileable
@@ -13,7 +13,7 @@ from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import WORKGROUP, set_marker
-from pyopt.transforms.sizes import Dimension, in_parameters, upper_bound
+from pyopt.transforms.sizes import in_parameters, upper_bound
 from pyopt.transforms.tiling.nests import Distribution, Nest, checked_cuts, tile
 from pyopt.transforms.tiling.sharing import Share, check_sharing
 
@@ -35,7 +35,9 @@ def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequenc
     for op, axes in shares:
         shared_by_invocations = outer_parallel_loops(op)[: launch.DIMENSIONS]
         _confine_to_first(op, gpu.DIMENSIONS[len(axes) : rank])
-        nest = nests[op] = tile(op, sizes[op], Distribution(_workgroups, [loop for loop, _ in reversed(axes)]))
+        nest = nests[op] = tile(
+            op, sizes[op], Distribution(distribution.workgroups, [loop for loop, _ in reversed(axes)])
+        )
         set_marker(nest.op, WORKGROUP)
         extents.append([upper_bound(nest.tile.sizes[loop]) for loop in reversed(shared_by_invocations)])
     if not launch.workgroup_size(function):
@@ -51,18 +53,13 @@ def _share(op: Tileable, sizes: Sequence[int]) -> Share:
     return Share(op, [(loop, sizes[loop]) for loop in reversed(independent[-launch.DIMENSIONS :])])
 
 
-def _workgroups(builder: Builder, axis: int) -> distribution.Processor:
-    return distribution.workgroups(builder, gpu.DIMENSIONS[axis])
-
-
 def _confine_to_first(op: Tileable, axes: Sequence[str]) -> None:
     if not axes:
         return
     builder = Builder.before(op)
     ids = [builder.value(gpu.BlockId(dimension=axis)) for axis in axes]
     tests = [builder.value(arith.CmpI(id, builder.constant(0), predicate="eq")) for id in ids]
-    is_first = reduce(lambda both, test: builder.value(arith.AndI(both, test)), tests)
-    op.move_before(builder.add(scf.If.build(is_first)).then.entry.terminator)
+    op.move_before(distribution.emit_guard(builder, tests).terminator)
 
 
 # The loops are cyclic, so any positive number of workgroups is right. One for each tile is fastest.
@@ -84,12 +81,16 @@ def _trip_counts(function: FunctionLike, share: Share) -> list[AffineExpr]:
 
 
 def _enough_for(trips: Sequence[AffineExpr]) -> AffineExpr:
-    """A count that is positive whenever one of the ops has a tile. An affine map has no maximum."""
+    """A count that is positive whenever one of the ops has a tile.
+
+    An affine map has no maximum. So this is the first formula, plus the greatest constant, or plus 1 if the first
+    may be 0 while another formula isn't.
+    """
     formulas = list(dict.fromkeys(count for count in trips if count.constant is None))
     most = max((count.constant or 0 for count in trips), default=0)
     if not formulas:
         return AffineConstant(max(most, 1))
-    return formulas[0] + max(most, int(len(formulas) > 1))
+    return formulas[0] + max(most, 1 if formulas[1:] else 0)
 
 
 def _record_count(function: FunctionLike, count: Sequence[AffineExpr]) -> None:

@@ -1,6 +1,6 @@
 """Builds the loops over an op's tiles, and shares these out among processors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import scf
@@ -15,7 +15,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tileable
 from pyopt.syntax.mixed import Mixed
-from pyopt.transforms.distribution import Processor
+from pyopt.transforms.distribution import Grid, Processor
 from pyopt.transforms.launch import DIMENSIONS
 
 _SIZE_LIMIT = 2**31  # an index may have only 32 bits on a device
@@ -28,7 +28,7 @@ class Distribution(NamedTuple):
     which by default are the last three parallel loops that are tiled.
     """
 
-    processor: Callable[[Builder, int], Processor]
+    processor: Grid
     loops: Sequence[int] | None = None
     ids_are_symbols: bool = False  # in the affine map that multiplies them by a tile size unknown until run time
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from pyopt.dialects import linalg, memref, scf
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tile, Tileable
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
-from pyopt.transforms.sizes import Dimension, origin, upper_bound
+from pyopt.transforms.sizes import origin, upper_bound
 from pyopt.transforms.workgroup_memory import workgroup_space
 
 
@@ -55,7 +56,7 @@ def _emit_local_view(op: Tileable, position: int) -> Value:
     sizes = []
     for axis, static in enumerate(operand.type.shape):
         size = origin(Dimension(operand, axis))
-        known = linalg.Dimension(*size).emit_size(builder) if isinstance(size, Dimension) else size
+        known = size.emit_size(builder) if isinstance(size, Dimension) else size
         sizes.append(builder.index(known) if static is None else static)  # the view keeps the operand's shape
     return Tile([0] * len(sizes), sizes).take(builder, buffer)
 

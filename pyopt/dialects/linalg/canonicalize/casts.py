@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import linalg, tensor
+from pyopt.dialects._shaped.sizes import cast_to
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source, says_as_much
 from pyopt.editions import Change
@@ -10,7 +11,6 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.types import Type
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
@@ -22,10 +22,6 @@ DIM_OF_DESTINATION = Change("2022-12-01", "the size of a result is taken from it
 def before_tensor_cast(value: Value) -> Value:
     """The source of a cast that only forgets sizes, or else the value itself."""
     return more_static_source(value) or value
-
-
-def cast_to(builder: Builder, value: Value, type: Type) -> Value:
-    return value if value.type is type else builder.value(tensor.Cast(value, result=type))
 
 
 def with_operands(builder: Builder, op: linalg.Structured | linalg.Softmax, operands: Sequence[Value]) -> list[Value]:

@@ -1,18 +1,17 @@
 """A filled tensor stays one when its elements are only moved about."""
 
-from collections.abc import Sequence
-
 from pyopt.dialects import linalg, tensor
+from pyopt.dialects._shaped.sizes import cast_to
 from pyopt.dialects.affine import index_math
-from pyopt.dialects.linalg.canonicalize.casts import cast_to
 from pyopt.editions import Change
 from pyopt.ir.affine_map import affine_dims
-from pyopt.ir.effects import constant_of, integer_of
+from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
+from pyopt.syntax.slice_overlap import are_disjoint
+from pyopt.syntax.slices import all_equal
 
 PADDED_FILLS = Change("2022-02-28", "padding folds into linalg.fill")
 MOVED_FILLS = Change("2023-06-01", "reading, copying and rearranging fold into linalg.fill")
@@ -28,15 +27,9 @@ def _fill(value: Value, output: Value) -> linalg.Fill:
     return linalg.Fill.build([value], [output])
 
 
-def _are_equal(first: Value, second: Value | None) -> bool:
-    if first is second or second is None:
-        return first is second
-    return constant_of(first) is not None and constant_of(first) is constant_of(second)
-
-
-def _uniform_padding(pad: tensor.Pad) -> Value | None:
-    (value,) = pad.body.entry.terminator.operands
-    return value if constant_of(value) or not pad.body.defines(value) else None
+def _are_equal(first: Value, second: Value) -> bool:
+    constant = constant_of(first)
+    return first is second or (constant is not None and constant is constant_of(second))
 
 
 @canonicalization(since=MOVED_FILLS)
@@ -86,7 +79,7 @@ def concat_of_fills(op: tensor.Concat, rewriter: Rewriter) -> Op | None:
 @canonicalization(since=PADDED_FILLS)
 def pad_of_fill(op: tensor.Pad, rewriter: Rewriter) -> Value | None:
     fill = _fill_of(op.source)
-    if not fill or _uniform_padding(op) is not fill.value:
+    if not fill or op.uniform_value is not fill.value:
         return None
     empty = rewriter.value(tensor.Empty.build(op.reify_result_shape(rewriter, 0), fill.value.type))
     return cast_to(rewriter, rewriter.value(_fill(fill.value, empty)), op.result.type)
@@ -99,31 +92,13 @@ def insert_unpadded_into_fill(op: tensor.InsertSlice, rewriter: Rewriter) -> Out
     if not isinstance(pad, tensor.Pad) or pad.result.type.rank != op.result.type.rank:
         return None
     untouched = op.dest
-    while isinstance(earlier := untouched.owner, tensor.InsertSlice) and _are_disjoint(earlier, op):
+    while isinstance(earlier := untouched.owner, tensor.InsertSlice) and are_disjoint(earlier.slice, op.slice):
         untouched = earlier.dest
     fill = _fill_of(untouched)
-    if not fill or _uniform_padding(pad) is not fill.value or any(integer_of(step) != 1 for step in op.mixed_strides):
+    if not fill or pad.uniform_value is not fill.value or not all_equal(op.mixed_strides, 1):
         return None
     low, offset = affine_dims(2)
     pairs = zip(pad.mixed_low, op.mixed_offsets, strict=True)
     offsets = [index_math.apply(rewriter, low + offset, pair) for pair in pairs]
     sizes = linalg.emit_shape(rewriter, pad.source)
     return tensor.InsertSlice.build(pad.source, op.dest, offsets, sizes, op.mixed_strides)
-
-
-def _are_disjoint(first: tensor.InsertSlice, second: tensor.InsertSlice) -> bool:
-    for mine, theirs in zip(_spans(first), _spans(second), strict=True):
-        if mine and theirs and (max(mine) < min(theirs) or max(theirs) < min(mine)):
-            return True
-    return False
-
-
-def _spans(op: tensor.InsertSlice) -> list[Sequence[int]]:
-    """For each dimension, the first and the last index written, or nothing where they aren't static."""
-
-    def span(offset: Mixed, size: Mixed, stride: Mixed) -> Sequence[int]:
-        if isinstance(offset, int) and isinstance(size, int) and isinstance(stride, int):
-            return offset, offset + (size - 1) * stride
-        return ()
-
-    return list(map(span, op.mixed_offsets, op.mixed_sizes, op.mixed_strides))

@@ -1,7 +1,7 @@
 """Removes structured ops that do nothing, and merges those that only move elements."""
 
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.linalg.canonicalize.casts import cast_to
+from pyopt.dialects._shaped.sizes import cast_to
 from pyopt.editions import Change
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value

@@ -1,7 +1,8 @@
 """Simplifies `linalg.pack` and `linalg.unpack`."""
 
 from pyopt.dialects import linalg
-from pyopt.dialects.linalg.canonicalize.casts import before_tensor_cast, cast_to, destination_of
+from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects.linalg.canonicalize.casts import before_tensor_cast, destination_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import DenseAttr, splat_of

@@ -32,11 +32,9 @@ def more_static_source(value: Value) -> Value[TensorType] | None:
 def learnt_shape(op: tensor.Cast) -> Shape | None:
     """The result's shape, if the cast adds static sizes and forgets none."""
     source, result = op.source.type, op.result.type
-    return (
-        result.shape
-        if isinstance(result, TensorType) and result is not source and says_as_much(result, source)
-        else None
-    )
+    if isinstance(result, TensorType) and result is not source and says_as_much(result, source):
+        return result.shape
+    return None
 
 
 @folder

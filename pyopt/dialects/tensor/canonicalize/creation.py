@@ -98,13 +98,11 @@ def concat_as_cast(op: tensor.Concat, rewriter: Rewriter) -> Value | None:
 def concat_shares_sizes(op: tensor.Concat, rewriter: Rewriter) -> bool:
     """What one input knows about a dimension that isn't joined holds for all."""
     joined, before = op.joined_shape, op.operands
-    shapes = [(*joined[: op.dim], input.type.shape[op.dim], *joined[op.dim + 1 :]) for input in op.inputs]
-    op.set_operands(
-        [
-            cast_to(rewriter, input, input.type.replace(shape=shape))
-            for input, shape in zip(op.inputs, shapes, strict=True)
-        ]
-    )
+    inputs = []
+    for input in op.inputs:
+        shape = (*joined[: op.dim], input.type.shape[op.dim], *joined[op.dim + 1 :])
+        inputs.append(cast_to(rewriter, input, input.type.replace(shape=shape)))
+    op.set_operands(inputs)
     return op.operands != before
 
 
