@@ -1,21 +1,22 @@
 """The `pyopt` command: flags in, exit status out."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from pyopt import __version__
-from pyopt.driver.command import REQUESTS, LlvmCommand, Switch, run_and_exit, write_passes
+from pyopt.driver.command import REQUESTS, LlvmCommand, Switch, write_passes
 from pyopt.driver.session import Session
-from pyopt.driver.settings import Settings
+from pyopt.driver.settings import IMPLIED, Settings
 from pyopt.editions import NAMED_EDITIONS
 from pyopt.ir.plugins import load_installed
 from pyopt.ir.registry import dialect_names
 
 
 def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
-    return click.option(name, cls=Switch, help=help, **options)
+    implied = IMPLIED.get(name.removeprefix("--").replace("-", "_"), "true")
+    return click.option(name, cls=Switch, help=help, implied=implied, **options)
 
 
 @click.command(
@@ -29,12 +30,11 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 )
 @switch("--allow-unregistered-dialect", "Let other dialects pass through in generic form.")
 @switch("--no-implicit-module", "Don't wrap the input in a module.")
-@switch("--split-input-file", "Process each part between markers alone.", implied="// -----", metavar="MARKER")
+@switch("--split-input-file", "Process each part between markers alone.", metavar="MARKER")
 @click.option("--output-split-marker", metavar="TEXT", default="// -----", help="The line between the parts' outputs.")
 @switch(
     "--verify-diagnostics",
     "Match diagnostics against expected-error comments.",
-    implied="all",
     type=click.Choice(["all", "only-expected"]),
     metavar="only-expected",
 )
@@ -43,7 +43,6 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 @switch(
     "--check-semantics",
     "Run each function before and after each pass, and compare.",
-    implied="warn",
     type=click.Choice(["warn", "strict", "quick", "off"]),
     metavar="strict|quick|off",
 )
@@ -52,7 +51,7 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 @switch("--explain", "Say why a conversion leaves an op as it is.")
 @switch("--keep-names", "Keep the input's names of values and blocks, and its comments before ops.")
 @switch("--print-ir-diff", "Show what each pass changed.")
-@switch("--trace-rewrites", "Show each pattern and fold that is tried.", implied="*", metavar="PATTERN|OP,...")
+@switch("--trace-rewrites", "Show each pattern and fold that is tried.", metavar="PATTERN|OP,...")
 @click.option("--report", metavar="FILE", help="Write a web page that steps through the passes.")
 @switch("--dump-pass-pipeline", "Print the pipeline with all options to standard error.")
 @switch("--iree-codegen-spirv-experimental-linalg-on-tensors", "Set the pass option linalg-on-tensors.")
@@ -110,7 +109,3 @@ def pyopt(
     elif not Session(Settings(context.meta[REQUESTS], **options)).run(file, output):
         return 1
     return 0
-
-
-def main() -> NoReturn:
-    run_and_exit(pyopt)

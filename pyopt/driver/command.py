@@ -1,22 +1,18 @@
 """Teaches click the habits of LLVM's tools: one dash or two, `--flag=false`, and passes as ordered flags."""
 
-import contextlib
-import gc
 import os
-import signal
 import sys
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
-from pyopt.driver.output import say_diagnostic
+from pyopt.driver.failures import exit_status
 from pyopt.driver.settings import Request
-from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.ir.plugins import load_file
 from pyopt.passes import all_passes, find_pass, pass_names, plugin_passes
 from pyopt.rewrite.passes import Option
-from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
+from pyopt.support.diagnostics import UsageError, did_you_mean
 
 REQUESTS = "pyopt.requests"  # the key in `Context.meta` of the passes that were asked for
 
@@ -109,46 +105,20 @@ def write_passes(formatter: click.HelpFormatter) -> None:
 
 
 def run_command(command: click.Command, arguments: Sequence[str] | None = None) -> int:
-    """Runs a command, and turns every way in which it can fail into a message and an exit status."""
+    """Gives the exit status. Whatever goes wrong has been reported by then."""
+    return exit_status(command.name or "", lambda: _invoke(command, sys.argv[1:] if arguments is None else arguments))
+
+
+def _invoke(command: click.Command, arguments: Sequence[str]) -> int:
+    variable = f"_{command.name}_COMPLETE".replace("-", "_").upper()
     try:
-        variable = f"_{command.name}_COMPLETE".replace("-", "_").upper()
         if instruction := os.environ.get(variable):
             from pyopt.driver.completion import complete
 
             return complete(command, variable, instruction, takes_passes=isinstance(command, LlvmCommand))
-        context = command.make_context(command.name, list(sys.argv[1:] if arguments is None else arguments))
-        with context:
+        with command.make_context(command.name, list(arguments)) as context:
             return int(command.invoke(context))
     except click.exceptions.Exit as stop:
         return stop.exit_code
-    except BrokenPipeError:
-        return 128 + 13
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except CompileError as error:
-        say_diagnostic(str(error))
-    except Crash as crash:
-        _report_crash(command, crash)
     except click.ClickException as error:
-        say_diagnostic(f"{command.name}: error: {error.format_message()}")
-    except Exception as error:
-        if isinstance(error, UsageError) or (isinstance(error, OSError) and not is_from_plugin(error)):
-            say_diagnostic(f"{command.name}: error: {error}")
-        else:
-            _report_crash(command, Crash(error))
-    return 1
-
-
-def _report_crash(command: click.Command, crash: Crash) -> None:
-    say_diagnostic(crash.report() if crash.position else f"{command.name}: {crash.report()}")
-    for note in getattr(crash, "__notes__", ()):
-        say_diagnostic(note)
-
-
-def run_and_exit(command: click.Command) -> NoReturn:
-    """The IR lives until the process ends, so neither collecting it nor tearing it down is of any use."""
-    gc.disable()
-    status = run_command(command)
-    with contextlib.suppress(OSError, AttributeError):  # the stream may be closed
-        sys.stdout.flush()  # what plug-ins have printed
-    os._exit(status)
+        raise UsageError(error.format_message()) from None

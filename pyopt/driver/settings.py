@@ -5,6 +5,14 @@ from typing import NamedTuple
 
 from pyopt.syntax.printer import PrintOptions
 
+# What the switches that may take a value mean without one.
+IMPLIED = {
+    "split_input_file": "// -----",
+    "verify_diagnostics": "all",
+    "check_semantics": "warn",
+    "trace_rewrites": "*",
+}
+
 
 class Request(NamedTuple):
     """A pass flag with the text of its options or, without a name, the text of a whole pipeline."""
