@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pyopt.driver.output import warn
 from pyopt.driver.settings import Request, Settings
@@ -14,11 +13,9 @@ from pyopt.passes import find_pass, pass_names
 from pyopt.rewrite.composites import Composite
 from pyopt.rewrite.manager import ANY_OP, Nest, Step
 from pyopt.rewrite.passes import Pass
+from pyopt.rewrite.pipeline_text import Written, read_pipeline
 from pyopt.support.diagnostics import UsageError, did_you_mean
 from pyopt.syntax.op_names import candidates, suggest_op
-
-if TYPE_CHECKING:
-    from pyopt.rewrite.pipeline_text import Written
 
 MODULE = "builtin.module"
 _OPTION = re.compile(r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|\{(.*?)\}(?!\S)|(\S*)))?""")
@@ -53,14 +50,12 @@ class Pipeline:
     def _resolve_request(self, request: Request) -> Sequence[Step | Nest]:
         if request.name:
             return self._steps(require_pass(request.name), _read_options(request.text))
-        from pyopt.rewrite.pipeline_text import read_pipeline
-
         return self._resolve_all(read_pipeline(request.text), MODULE)
 
-    def _resolve_all(self, items: "list[Written]", anchor: str) -> list[Step | Nest]:
+    def _resolve_all(self, items: list[Written], anchor: str) -> list[Step | Nest]:
         return [item for written in items for item in self._resolve(written, anchor)]
 
-    def _resolve(self, written: "Written", anchor: str) -> Sequence[Step | Nest]:
+    def _resolve(self, written: Written, anchor: str) -> Sequence[Step | Nest]:
         if written.items is not None:
             inner = _anchor_name(written.name)
             return [Nest(inner, self._resolve_all(written.items, inner))]
