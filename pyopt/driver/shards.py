@@ -1,7 +1,7 @@
 """Shares the functions of a large module out among processes, with the output that one process gives.
 
-Each process reads the file with the functions of the other shards blanked out, so that aliases, the module's
-header and all offsets stay as they are. It runs the pipeline and prints its own ops. Functions are found
+Each process reads the file with empty lines for the functions of the other shards, so that aliases, the module's
+header and all line numbers stay as they are. It runs the pipeline and prints its own ops. Functions are found
 by their indentation alone. If that guess is wrong, or anything at all needs to be reported, the result is
 dropped and the caller does the work in one process.
 """
@@ -95,8 +95,7 @@ class _Shard:
         parts, end = [], 0
         for function in functions:
             if function.start not in own and function.name not in needed:
-                lines = text.count("\n", function.start, function.end)
-                parts += [text[end : function.start], ("\n" * lines).rjust(function.end - function.start)]
+                parts += [text[end : function.start], "\n" * text.count("\n", function.start, function.end)]
                 end = function.end
         self.source = Source("".join([*parts, text[end:]]), source.name)
 

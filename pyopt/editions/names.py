@@ -59,5 +59,6 @@ def meanings(written: str) -> list[Meaning]:
     return found + [Meaning(name, None, None) for name in names if synonym_in(written) and name != written]
 
 
+@cache
 def synonym_in(written: str) -> str | None:
     return next((synonym for synonym in SYNONYMS if written.startswith(synonym)), None)

@@ -68,7 +68,7 @@ class TypedAttr(Attribute):
 
     @property
     def value_type(self) -> Type:
-        type: Type = self.__dict__["type"]
+        type: Type = getattr(self, "type")  # noqa: B009 (each subclass has the field, with its own bound)
         return type
 
 

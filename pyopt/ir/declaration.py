@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES, check_inputs, check_types, spread
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.traits import ImplicitTerminator, NoEffects, Pure, RecursiveEffects, SegmentedOperands, TypeRule
 from pyopt.ir.types import Type, i32
 from pyopt.support.diagnostics import CompileError
@@ -22,6 +23,15 @@ if TYPE_CHECKING:
 
 def _shown(field: Field, items: Sequence[Any]) -> Any:
     return items if field.arity == "many" else items[0] if items else None
+
+
+def _item_getter(slot: str, at: int | slice) -> Callable[[Op], Any]:
+    """The common slots are spelled out, since `getattr` would cost a third more."""
+    if slot == "operands":
+        return lambda op: op.operands[at]
+    if slot == "results":
+        return lambda op: op.results[at]
+    return (lambda op: op.regions[at]) if slot == "regions" else lambda op: op.successors[at]
 
 
 def listed(field: Field, given: Any) -> Sequence[Any]:
@@ -124,11 +134,11 @@ class Declaration:
         variable = [at for at, other in enumerate(fields) if other.arity != "one"]
         if field.arity == "one" and (not variable or position < variable[0] or position > variable[-1]):
             at = position - len(fields) if variable and position > variable[-1] else position
-            if slot == "operands":
-                return lambda op: op.operands[at]
-            return (lambda op: op.results[at]) if slot == "results" else lambda op: getattr(op, slot)[at]
+            return _item_getter(slot, at)
         if len(variable) == 1:
             span = slice(position, position + 1 - len(fields) or None)
+            if field.arity == "many":
+                return _item_getter(slot, span)
             return lambda op: _shown(field, getattr(op, slot)[span])
 
         def segment(op: Op) -> Any:
@@ -157,7 +167,8 @@ class Declaration:
     ) -> None:
         if len(positional) > len(self.operands) or not given.keys() <= self.fields.keys():
             raise TypeError(f"the fields of {op.name} are: {', '.join(self.fields)}")
-        given.update(zip([field.name for field in self.operands], positional, strict=False))
+        for position, value in enumerate(positional):
+            given[self.operands[position].name] = value
         operands = [listed(field, given.get(field.name)) for field in self.operands]
         attributes = extra.to_dict()
         for field in self.attributes:
@@ -171,12 +182,18 @@ class Declaration:
         for target in self.successors:
             successors += listed(target, given.get(target.name))
         self.assemble(op, operands, attributes, regions, successors, location)
+        if self.results:
+            self.add_results(op, self._types_to_build(given, operands, location))
+
+    def _types_to_build(
+        self, given: Mapping[str, Any], operands: Sequence[Sequence[Value]], location: Location
+    ) -> dict[str, Sequence[Type]]:
         types = {field.name: listed(field, given[field.name]) for field in self.results if field.name in given}
         if len(types) < len(self.results):
             for operand, values in zip(self.operands, operands, strict=True):
-                types[operand.name] = [value.type for value in values]
+                types[operand.name] = types_of(values)
             self.complete_types(types, {}, location)
-        self.add_results(op, types)
+        return types
 
     def assemble(
         self,
@@ -190,7 +207,7 @@ class Declaration:
         """Fills in a blank op from its operands by field."""
         if self.stores_segments:
             attributes[SEGMENT_SIZES] = DenseArrayAttr(tuple(map(len, operands)), i32)
-        flat = tuple([value for values in operands for value in values])
+        flat = tuple(chain.from_iterable(operands))
         op.assemble(
             flat, DictAttr.of(attributes) if attributes else NO_ATTRIBUTES, tuple(regions), tuple(successors), location
         )
@@ -236,11 +253,10 @@ def _attribute_property(field: AttributeField) -> property:
     decoded: dict[DictAttr, Any] = {}  # folds ask for the same few values over and over
 
     def get(op: Op) -> Any:
-        try:
-            return decoded[op.attributes]
-        except KeyError:
-            attribute = op.attributes.get(key)
-            value = decoded[op.attributes] = default if attribute is None else decode(attribute)
-            return value
+        attributes = op.attributes
+        if attributes not in decoded:
+            attribute = attributes.get(key)
+            decoded[attributes] = default if attribute is None else decode(attribute)
+        return decoded[attributes]
 
     return property(get, lambda op, value: op.set_attribute(key, stored_form(field, value)))

@@ -171,9 +171,9 @@ class ResourceAttr(ElementsAttr):
 
 def splat_of(constant: Attribute | None) -> IntegerAttr | FloatAttr | None:
     """A scalar constant itself, or the one value of a splat."""
-    if isinstance(constant, DenseAttr):
-        return constant.splat_value
-    return constant if isinstance(constant, IntegerAttr | FloatAttr) else None
+    if constant is None or isinstance(constant, IntegerAttr | FloatAttr):
+        return constant
+    return constant.splat_value if isinstance(constant, DenseAttr) else None
 
 
 def number_attr(number: float, type: Type) -> IntegerAttr | FloatAttr | DenseAttr:

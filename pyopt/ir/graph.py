@@ -54,13 +54,17 @@ class Value(Generic[T_co]):
         if new is self:
             return
         for op in [op for op in self.users if where(op)] if where else list(self.users):
-            op.operands = tuple([new if operand is self else operand for operand in op.operands])
+            op.operands = (new,) if len(op.operands) == 1 else _substituted(op.operands, self, new)
             del self.users[op]
             new.users[op] = None
 
     def __repr__(self) -> str:
         origin = "argument" if isinstance(self.owner, Block) else f"{self.owner.name} result"
         return f"<{origin} {self.index}: {self.type}>"
+
+
+def _substituted(values: tuple[Value, ...], old: Value, new: Value) -> tuple[Value, ...]:
+    return tuple([new if value is old else value for value in values])
 
 
 class Argument(Value):
@@ -208,9 +212,10 @@ def _collect(block: Block, found: list[Op]) -> None:
     op = block.first
     while op:
         found.append(op)
-        for region in op.regions:
-            for nested in region.blocks:
-                _collect(nested, found)
+        if op.regions:
+            for region in op.regions:
+                for nested in region.blocks:
+                    _collect(nested, found)
         op = op.next
 
 
@@ -249,7 +254,10 @@ class Region:
         return Region(*blocks)
 
     def walk(self) -> list[Op]:
-        return [op for block in self.blocks for op in block.walk()]
+        found: list[Op] = []
+        for block in self.blocks:
+            _collect(block, found)
+        return found
 
     def defines(self, value: Value) -> bool:
         """Whether `value` is defined in this region, at any depth."""
@@ -293,4 +301,7 @@ def redirect_uses(replacements: Mapping[Value, Value]) -> None:
 
 
 def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
-    return tuple([value.type for value in values])
+    types = []
+    for value in values:  # in Python 3.11, a comprehension takes twice as long for so few
+        types.append(value.type)
+    return tuple(types)

@@ -1,6 +1,7 @@
 """The base of types and attributes: immutable values of which only one copy exists."""
 
 import re
+from itertools import repeat
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 from pyopt.editions import LATEST, Edition, current_edition
@@ -24,22 +25,27 @@ class Interned:
             return cls(*args, *cls._remaining_fields(len(args), kwargs))
         found: Any = _pool.get(key := (cls, *args))
         if found is None:
-            found = object.__new__(cls)
             names = cls.__match_args__
             if len(args) != len(names):
-                args += cls._remaining_fields(len(args), {})
-            fields = found.__dict__
-            fields.update(zip(names, args, strict=True))
-            found.settle()
-            found = _pool[key] = _pool.setdefault((cls, *map(fields.__getitem__, names)), found)
+                found = cls(*args, *cls._remaining_fields(len(args), {}))
+            else:
+                found = object.__new__(cls)
+                for position, name in enumerate(names):
+                    setattr(found, name, args[position])
+                if cls.settle is not Interned.settle:
+                    found.settle()
+                    found = _pool.setdefault((cls, *map(getattr, repeat(found), names)), found)
+            found = _pool.setdefault(key, found)
         return found  # type: ignore[no-any-return]
 
     @classmethod
-    def _remaining_fields(cls, given: int, named: dict[str, object]) -> tuple[object, ...]:
+    def _remaining_fields(cls, given: int, named: dict[str, object]) -> list[object]:
+        if given > len(cls.__match_args__):
+            raise TypeError(f"the fields of {cls.__name__} are: {', '.join(cls.__match_args__)}")
         names = cls.__match_args__[given:]
-        if unknown := named.keys() - names:
+        if named and (unknown := named.keys() - names):
             raise TypeError(f"{cls.__name__} has no field {min(unknown)!r}")
-        return tuple(named[name] if name in named else getattr(cls, name) for name in names)
+        return [named[name] if name in named else getattr(cls, name) for name in names]
 
     def settle(self) -> None:
         """Brings the fields of a new value into normal form, or raises `ValueError` with the reason."""

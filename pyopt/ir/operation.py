@@ -10,7 +10,7 @@ from pyopt.editions.names import spell_name
 from pyopt.ir import registry
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
 from pyopt.ir.declaration import Declaration
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError
@@ -92,7 +92,8 @@ class Op:
         """Builds a detached op from flat lists, as the generic form has them."""
         op = object.__new__(cls)
         op.assemble(tuple(operands), attributes, tuple(regions), tuple(successors), location)
-        op.set_result_types(result_types)
+        if result_types:
+            op.set_result_types(result_types)
         return op
 
     def assemble(
@@ -114,20 +115,25 @@ class Op:
             successor.users[self] = None
 
     def set_result_types(self, types: Iterable[Type]) -> None:
-        self.results = tuple([Value(type, self, position) for position, type in enumerate(types)])
+        results: list[Value] = []
+        for type in types:
+            results.append(Value(type, self, len(results)))
+        self.results = tuple(results)
 
     def clone(self, mapping: dict[Value, Value] | None = None, blocks: Mapping[Block, Block] | None = None) -> Self:
         """A detached deep copy. `mapping` gives values to substitute, and learns the copy's results."""
         mapping = {} if mapping is None else mapping
-        copy = self.create(
-            map(mapping.get, self.operands, self.operands),
-            self.result_types,
-            self.attributes,
-            [region.clone(mapping) for region in self.regions],
-            [(blocks or {}).get(successor, successor) for successor in self.successors],
-            self.location,
-        )
-        mapping.update(zip(self.results, copy.results, strict=True))
+        regions, successors = self.regions, self.successors
+        operands = tuple(map(mapping.get, self.operands, self.operands))
+        if regions:
+            regions = tuple([region.clone(mapping) for region in regions])
+        if successors and blocks:
+            successors = tuple(map(blocks.get, successors, successors))
+        copy = object.__new__(type(self))
+        copy.assemble(operands, self.attributes, regions, successors, self.location)
+        copy.set_result_types(self.result_types)
+        for result in self.results:
+            mapping[result] = copy.results[result.index]
         return copy
 
     # What a kind of op may define.
@@ -214,11 +220,11 @@ class Op:
 
     @property
     def operand_types(self) -> tuple[Type, ...]:
-        return tuple([operand.type for operand in self.operands])
+        return types_of(self.operands)
 
     @property
     def result_types(self) -> tuple[Type, ...]:
-        return tuple([result.type for result in self.results])
+        return types_of(self.results)
 
     @property
     def is_used(self) -> bool:

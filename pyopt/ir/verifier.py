@@ -46,10 +46,13 @@ class _Plan(NamedTuple):
     uses_symbols: bool
 
 
+_NOTHING_MORE = _Plan([], [], [], False)
+
+
 @memoized
 def _plan(kind: type[Op]) -> _Plan:
     if issubclass(kind, UnregisteredOp):
-        return _Plan([], [], [], False)
+        return _NOTHING_MORE
     overrides = kind.declaration.overrides
 
     def hooks(name: str) -> list[Check]:
@@ -58,14 +61,12 @@ def _plan(kind: type[Op]) -> _Plan:
 
     inferred: list[Check] = [_check_inferred_types] * overrides("infer_result_types")
     last: list[Check] = [_check_is_last] * (Terminator in kind.traits)
-    own = [*hooks("verify"), *inferred]
-    sees_regions = bool(kind.declaration.regions or kind.declaration.successors)
-    return _Plan(
-        [check_declared] if sees_regions else [check_declared, *own],
-        ([check_block_counts, *own] if sees_regions else []) + last + hooks("verify_in_context"),
-        hooks("verify_regions"),
-        overrides("verify_symbol_uses"),
-    )
+    of_signature, in_context = [check_declared, *hooks("verify"), *inferred], last + hooks("verify_in_context")
+    if kind.declaration.regions or kind.declaration.successors:  # any check but a type rule may look at these
+        rules: list[Check] = [rule.verify for rule in kind.declaration.type_rules]
+        in_context = [check_block_counts, *[check for check in of_signature[1:] if check not in rules], *in_context]
+        of_signature = [check_declared, *rules]
+    return _Plan(of_signature, in_context, hooks("verify_regions"), overrides("verify_symbol_uses"))
 
 
 @memoized
@@ -128,7 +129,7 @@ class _Verifier:
         plan = _plan(type(op))
         for check in plan.of_signature:
             check(op)
-        self.valid_signatures[signature] = plan
+        plan = self.valid_signatures[signature] = plan if any(plan[1:]) else _NOTHING_MORE
         return plan
 
     def verify_nested(self, op: Op) -> None:
@@ -149,11 +150,12 @@ class _Verifier:
     def verify_region(self, op: Op, region: Region) -> None:
         if not region.blocks:
             return
-        if region.entry.users:
+        entry, *others = region.blocks
+        if entry.users:
             raise op.error("entry block of region may not have predecessors")
-        may_stay_open = len(region.blocks) == 1 and (NoTerminator in op.traits or isinstance(op, UnregisteredOp))
-        from_entry = self.verify_block(op, region.entry, may_stay_open)
-        for block in region.blocks[1:]:
+        may_stay_open = not others and (NoTerminator in op.traits or isinstance(op, UnregisteredOp))
+        from_entry = self.verify_block(op, entry, may_stay_open)
+        for block in others:
             self.visible.difference_update(self.verify_block(op, block, may_stay_open))
         self.visible.difference_update(from_entry)
 
@@ -175,12 +177,20 @@ class _Verifier:
                 else:
                     self.verify_op(op)
             else:  # the common case of `verify_op`, without the call
-                signature = (type(op), op.attributes, len(operands), *map(_type_of, operands + results))
+                signature: Signature
+                if len(results) != 1 or len(operands) > 2:
+                    signature = (type(op), op.attributes, *map(_type_of, operands + results), len(operands))
+                elif operands:
+                    first, last_operand = operands[0].type, operands[-1].type
+                    signature = type(op), op.attributes, len(operands), first, last_operand, results[0].type
+                else:
+                    signature = type(op), op.attributes, results[0].type
                 plan = valid.get(signature) or self.check_signature(op, signature)
-                for check in plan.in_context:
-                    check(op)
-                if plan.uses_symbols:
-                    self.symbol_users.append(op)
+                if plan is not _NOTHING_MORE:
+                    for check in plan.in_context:
+                        check(op)
+                    if plan.uses_symbols:
+                        self.symbol_users.append(op)
             visible.update(results)
             defined += results
             op = op.next

@@ -12,11 +12,11 @@ becomes
 Ops that read memory are merged only within one block, and only if nothing between them may write.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from pyopt.ir.dominance import DominatorTree, is_graph
-from pyopt.ir.effects import all_effects, is_dead
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.effects import all_effects, is_removable
+from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Commutative, IsolatedFromAbove, Pure, RecursiveEffects, Terminator
 from pyopt.rewrite.passes import define_pass
@@ -57,24 +57,32 @@ def _keep_oldest(known: Known, count: int) -> None:
 def _visit_block(block: Block, known: Known, doomed: list[Op]) -> None:
     reads: Known = {}  # those since the last write
     for op in block.ops:
+        traits = op.traits
         for region in op.regions:
-            isolated = IsolatedFromAbove in op.traits or isinstance(op, UnregisteredOp)
+            isolated = IsolatedFromAbove in traits or isinstance(op, UnregisteredOp)
             _visit_region(region, {} if isolated else known, doomed)
-        if Terminator in op.traits:
+        if Terminator in traits:
             continue
-        if is_dead(op):
+        if not op.is_used and is_removable(op):
             doomed.append(op)
             continue
-        effects = () if Pure in op.traits and RecursiveEffects not in op.traits else all_effects(op)
-        kinds = {"write"} if effects is None else {effect for effect, _ in effects}
-        if "write" in kinds:
-            reads.clear()
-        elif kinds <= {"read"} and op.results and all(len(region.blocks) < 2 for region in op.regions):
-            first = (reads if kinds else known).setdefault(_key(op, {}), op)
-            if first is not op and not (is_graph(block.region) and _is_used_earlier(op)):
-                for result, value in zip(op.results, first.results, strict=True):
-                    result.replace_uses(value)
-                doomed.append(op)
+        table = known if Pure in traits and not op.regions else _table_for(op, known, reads)
+        first = op if table is None or not op.results else table.setdefault(_key(op, {}), op)
+        if first is not op and not (is_graph(block.region) and _is_used_earlier(op)):
+            for result, value in zip(op.results, first.results, strict=True):
+                result.replace_uses(value)
+            doomed.append(op)
+
+
+def _table_for(op: Op, known: Known, reads: Known) -> Known | None:
+    """Where to look for an equal op, if it may be merged at all. An op that may write empties `reads`."""
+    effects = () if Pure in op.traits and RecursiveEffects not in op.traits else all_effects(op)
+    kinds = {"write"} if effects is None else {effect for effect, _ in effects}
+    if "write" in kinds:
+        reads.clear()
+    if not kinds <= {"read"} or any(len(region.blocks) > 1 for region in op.regions):
+        return None
+    return reads if kinds else known
 
 
 def _is_used_earlier(op: Op) -> bool:
@@ -84,20 +92,23 @@ def _is_used_earlier(op: Op) -> bool:
 
 def _key(op: Op, local: dict[Value, int]) -> Hashable:
     """Equal for ops that compute the same. `local` numbers the values that are defined inside the op."""
-    operands = [local.get(operand, operand) for operand in op.operands] if local else op.operands
-    unordered = Commutative in op.traits and len(operands) == 2
-    key: list[Hashable] = [
-        op.name,
-        op.attributes,
-        op.result_types,
-        frozenset(operands) if unordered else tuple(operands),
-    ]
+    operands = tuple(map(local.get, op.operands, op.operands)) if local else op.operands
+    unordered = len(operands) == 2 and Commutative in op.traits
+    own = op.name, op.attributes, types_of(op.results), frozenset(operands) if unordered else operands
+    if not op.regions:
+        return own
+    key: list[Hashable] = [own]
     for region in op.regions:
         key.append(len(region.blocks))
         for block in region.blocks:
             key.append(block.argument_types)
-            local.update({argument: len(local) + argument.index for argument in block.arguments})
+            _number(block.arguments, local)
             for nested in block.ops:
                 key.append((_key(nested, local), nested.successors))
-                local.update({result: len(local) + result.index for result in nested.results})
+                _number(nested.results, local)
     return tuple(key)
+
+
+def _number(values: Iterable[Value], local: dict[Value, int]) -> None:
+    for value in values:
+        local[value] = len(local)

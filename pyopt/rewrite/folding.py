@@ -41,11 +41,14 @@ def fold(op: Op) -> Sequence[Value | Attribute] | None:
 def apply_folds(op: Op, folds: list[Pattern]) -> Sequence[Value | Attribute] | None:
     for rule in folds:
         folded: Folded = rule.function(op)
-        if folded is None or (isinstance(folded, IntegerAttr) and not _has_constant(op)):
+        if folded is None:
             continue
-        if not isinstance(folded, Value | Attribute):
+        if isinstance(folded, Value):
+            if folded is not op.results[0]:  # an op in a graph region may be its own operand
+                return (folded,)
+        elif not isinstance(folded, Attribute):
             return () if isinstance(folded, Op) else folded
-        if folded is not op.results[0]:  # an op in a graph region may be its own operand
+        elif not isinstance(folded, IntegerAttr) or _has_constant(op):
             return (folded,)
     return None
 
@@ -75,10 +78,12 @@ def skip_inner_cast(op: Op, inner: Op) -> Value | Op:
 
 def materialize(builder: Builder, op: Op, folded: Sequence[Value | Attribute]) -> list[Value]:
     """Values for what `op` folded to."""
-    return [
-        item if isinstance(item, Value) else builder.value(constant_op(item, result.type, op.constant_op))
-        for item, result in zip(folded, op.results, strict=True)
-    ]
+    values = []
+    for position, item in enumerate(folded):
+        if not isinstance(item, Value):
+            item = builder.value(constant_op(item, op.results[position].type, op.constant_op))
+        values.append(item)
+    return values
 
 
 def add_folded(builder: Builder, op: Op) -> Value:

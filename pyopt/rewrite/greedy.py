@@ -36,20 +36,21 @@ def apply_greedily(
 ) -> Outcome:
     """Rewrites everything inside `root`, in at most `max_iterations` sweeps."""
     driver = _Driver(root, patterns if isinstance(patterns, PatternSet) else PatternSet(patterns))
-    outcome = Outcome(changed=False, converged=True)
+    changed_any, converged = False, True
     for region in root.regions:
         for _ in range(max_iterations):
             ops = region.walk() if top_down else _postorder(region)
             branching = branching_regions(region, ops)
-            changed = erase_unreachable_blocks(branching) | driver.sweep(ops, top_down, max_rewrites)
-            if simplify_regions:
-                changed |= simplify_control_flow(branching_regions(region, region.walk()) if branching else [])
+            changed = bool(branching) and erase_unreachable_blocks(branching)
+            changed |= driver.sweep(ops, top_down, max_rewrites)
+            if simplify_regions and branching:
+                changed |= simplify_control_flow(branching_regions(region, region.walk()))
             if not changed:
                 break
-            outcome = outcome._replace(changed=True)
+            changed_any = True
         else:
-            outcome = outcome._replace(converged=False)
-    return outcome
+            converged = False
+    return Outcome(changed_any, converged)
 
 
 class _Driver(Rewriter):
@@ -62,20 +63,26 @@ class _Driver(Rewriter):
 
     def sweep(self, ops: list[Op], top_down: bool, max_rewrites: int | None) -> bool:
         ops = self._pool_constants(ops)
-        if new_kinds := [kind for kind in dict.fromkeys(map(type, ops)) if kind not in self.rules]:
-            for kind in new_kinds:  # loading one dialect may add patterns for the ops of another
-                self.patterns.for_op(kind)
-            self.rules.clear()
-        self.worklist, self.queued = deque(reversed(ops) if top_down else ops), set(ops)
+        self._load_rules(ops)
+        worklist = self.worklist = deque(reversed(ops) if top_down else ops)
+        queued = self.queued = set(ops)
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
-        while self.worklist and rewrites != max_rewrites:
-            op = self.worklist.pop()
-            self.queued.discard(op)
-            if op.parent and self._simplify(op):
+        limit = runaway + 1 if max_rewrites is None else max_rewrites
+        while worklist and rewrites < limit:
+            op = worklist.pop()
+            queued.discard(op)
+            if op.parent is not None and self._simplify(op):
                 rewrites += 1
                 if rewrites > runaway:
                     raise CompileError(op.location, f"rewriting '{op.name}' doesn't come to rest")
         return rewrites > 0
+
+    def _load_rules(self, ops: list[Op]) -> None:
+        """Loading one dialect may add patterns for the ops of another, so all load before any rule is looked up."""
+        if new_kinds := [kind for kind in dict.fromkeys(map(type, ops)) if kind not in self.rules]:
+            for kind in new_kinds:
+                self.patterns.for_op(kind)
+            self.rules.clear()
 
     @staticmethod
     def _pool_constants(ops: list[Op]) -> list[Op]:
@@ -122,28 +129,33 @@ class _Driver(Rewriter):
         if op not in self.queued and op is not self.root:
             self.queued.add(op)
             self.worklist.append(op)
-            self._revisit_later(op.parent_op)
+            self._revisit_ancestors(op)
 
     def on_erase(self, op: Op) -> None:
         for erased in op.walk() if op.regions else (op,):
             for operand in erased.operands:
                 if len(operand.users) <= 2 and not isinstance(operand.owner, Block):
                     self.on_change(operand.owner)
-        self._revisit_later(op.parent_op)
+        self._revisit_ancestors(op)
 
-    def _revisit_later(self, op: Op | None) -> None:
+    def _revisit_ancestors(self, op: Op) -> None:
         """An op may simplify once its body has. It waits its turn, so a long body doesn't revisit it often."""
-        while op and op is not self.root and op not in self.queued:
-            self.queued.add(op)
-            self.worklist.appendleft(op)
-            op = op.parent_op
+        while (block := op.parent) and (region := block.parent) and (owner := region.parent):
+            if owner is self.root or owner in self.queued:
+                return
+            self.queued.add(owner)
+            self.worklist.appendleft(owner)
+            op = owner
 
 
 def _postorder(region: Region, found: list[Op] | None = None) -> list[Op]:
     found = [] if found is None else found
     for block in region.blocks:
-        for op in block.ops:
-            for nested in op.regions:
-                _postorder(nested, found)
+        op = block.first
+        while op is not None:
+            if op.regions:
+                for nested in op.regions:
+                    _postorder(nested, found)
             found.append(op)
+            op = op.next
     return found

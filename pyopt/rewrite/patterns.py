@@ -57,9 +57,9 @@ class Pattern(NamedTuple):
             outcome: Outcome = self.function(op, rewriter)
         else:
             outcome = self.function(op)
-        if outcome is None:
+        if outcome is None or outcome is False:
             return False
-        if isinstance(outcome, bool | Refusal):
+        if outcome is True or isinstance(outcome, Refusal):
             return outcome
         if not self.takes_rewriter:
             rewriter.start_at(op)
@@ -104,10 +104,10 @@ class PatternSet:
         self._index.clear()
 
     def for_op(self, kind: type[Op]) -> list[Pattern]:
-        key = kind, current_edition()
-        if key not in self._index:
-            self._index[key] = sorted(self.select(kind), key=lambda pattern: -pattern.benefit)
-        return self._index[key]
+        found = self._index.get(key := (kind, current_edition()))
+        if found is None:
+            found = self._index[key] = sorted(self.select(kind), key=lambda pattern: -pattern.benefit)
+        return found
 
     def select(self, kind: type[Op]) -> list[Pattern]:
         return [pattern for pattern in self.patterns if pattern.applies_to(kind)]

@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 
 def branching_regions(root: Region, ops: list[Op]) -> list[Region]:
     """Those of `root` and the regions of its `ops` that have several blocks."""
-    regions = [root, *[region for op in ops for region in op.regions]]
+    regions = [root, *[region for op in ops if op.regions for region in op.regions]]
     return [region for region in reversed(regions) if len(region.blocks) > 1]
 
 

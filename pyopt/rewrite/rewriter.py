@@ -50,12 +50,17 @@ class Rewriter(Builder):
 
     def replace(self, op: Op, replacement: Op | Value | Sequence[Value]) -> None:
         """Redirects the uses of `op` and erases it. A detached op is inserted in its place first."""
-        if isinstance(replacement, Op):
+        if isinstance(replacement, Value):
+            replacement = (replacement,)
+        elif isinstance(replacement, Op):
             if not replacement.parent:
                 with self.at(op.block, op):
                     self.add(replacement)
             replacement = replacement.results
-        self.replace_all_uses(op.results, [replacement] if isinstance(replacement, Value) else replacement)
+        if len(op.results) == 1 == len(replacement):
+            self.replace_uses(op.results[0], replacement[0])
+        else:
+            self.replace_all_uses(op.results, replacement)
         self.erase(op)
 
     def erase(self, op: Op) -> None:

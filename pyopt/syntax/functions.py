@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from pyopt.editions import Change
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, region
-from pyopt.ir.graph import Region
+from pyopt.ir.graph import Region, types_of
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import VISIBILITIES, Symbol
 from pyopt.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove
@@ -35,19 +35,31 @@ class Signature(NamedTuple):
     def attribute_fields(self) -> dict[str, Any]:
         """`arg_attrs` and `res_attrs` for the op's builder."""
         lists = {"arg_attrs": [it.attributes for it in self.arguments], "res_attrs": [it for _, it in self.results]}
-        return {key: tuple(dicts) for key, dicts in lists.items() if any(it.entries for it in dicts)}
+        return {key: tuple(dicts) for key, dicts in lists.items() if dicts.count(NO_ATTRIBUTES) < len(dicts)}
 
 
 def read_signature(reader: Reader, allow_variadic: bool = False) -> Signature:
-    def read_attributed_type() -> tuple[Type, DictAttr]:
-        return reader.read_type(), DictAttr.of(reader.read_dictionary()) if reader.peek("{") else NO_ATTRIBUTES
+    arguments, is_variadic = reader.accept_plain_arguments(), False
+    if not arguments:
+        arguments, is_variadic = _read_arguments(reader, allow_variadic)
+    if not reader.accept("->"):
+        results = []
+    elif reader.peek("("):
+        results = reader.read_list("(", lambda: _read_attributed_type(reader))
+    else:
+        results = [(reader.read_type(), NO_ATTRIBUTES)]
+    return Signature(arguments, results, is_variadic)
+
+
+def _read_arguments(reader: Reader, allow_variadic: bool) -> tuple[list[NamedArgument], bool]:
+    """Also says whether the list ends in `...`."""
 
     def read_argument() -> NamedArgument | None:
         if reader.peek("%"):
             return reader.read_argument(with_attributes=True)
         if allow_variadic and reader.accept("..."):
             return None
-        return NamedArgument(Use("", reader.pos), *read_attributed_type(), reader.accept_location())
+        return NamedArgument(Use("", reader.pos), *_read_attributed_type(reader), reader.accept_location())
 
     listed = reader.read_list("(", read_argument)
     arguments = [argument for argument in listed if argument]
@@ -56,12 +68,11 @@ def read_signature(reader: Reader, allow_variadic: bool = False) -> Signature:
     for argument in arguments:
         if bool(argument.use.name) != bool(arguments[0].use.name):
             raise reader.error("either all arguments have names, or none", argument.use.pos)
-    results = []
-    if reader.accept("->"):
-        results = (
-            reader.read_list("(", read_attributed_type) if reader.peek("(") else [(reader.read_type(), NO_ATTRIBUTES)]
-        )
-    return Signature(arguments, results, None in listed)
+    return arguments, None in listed
+
+
+def _read_attributed_type(reader: Reader) -> tuple[Type, DictAttr]:
+    return reader.read_type(), DictAttr.of(reader.read_dictionary()) if reader.peek("{") else NO_ATTRIBUTES
 
 
 def accept_body(reader: Reader, arguments: Sequence[NamedArgument]) -> Region:
@@ -102,18 +113,20 @@ class FunctionLike(Op, traits=(Symbol, IsolatedFromAbove, AffineScope, Allocatio
         return self.sym_visibility in (None, "public")
 
     def verify(self) -> None:
-        signature = self.signature
-        for noun, dicts, types in (
-            ("argument", self.arg_attrs, signature.inputs),
-            ("result", self.res_attrs, signature.results),
-        ):
-            if dicts is not None and len(dicts) != len(types):
-                raise self.error(f"has attributes for {plural(len(dicts), noun)}, but {plural(len(types), noun)}")
-            if any("." not in key for attributes in dicts or () for key, _ in attributes.entries):
-                raise self.error(f"{noun}s may only have dialect attributes")
-        if self.body.blocks and self.body.entry.argument_types != self.entry_types:
-            found, expected = (", ".join(map(str, it)) for it in (self.body.entry.argument_types, self.entry_types))
+        if self.arg_attrs is not None:
+            self._verify_attributes("argument", self.arg_attrs, self.signature.inputs)
+        if self.res_attrs is not None:
+            self._verify_attributes("result", self.res_attrs, self.signature.results)
+        blocks = self.body.blocks
+        if blocks and types_of(blocks[0].arguments) != self.entry_types:
+            found, expected = (", ".join(map(str, it)) for it in (blocks[0].argument_types, self.entry_types))
             raise self.error(f"entry block arguments ({found}) must match the function signature ({expected})")
+
+    def _verify_attributes(self, noun: str, dicts: Sequence[DictAttr], types: Sequence[Type]) -> None:
+        if len(dicts) != len(types):
+            raise self.error(f"has attributes for {plural(len(dicts), noun)}, but {plural(len(types), noun)}")
+        if any("." not in key for attributes in dicts for key, _ in attributes.entries):
+            raise self.error(f"{noun}s may only have dialect attributes")
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -134,10 +147,11 @@ class FunctionLike(Op, traits=(Symbol, IsolatedFromAbove, AffineScope, Allocatio
         return head + printer.attributes(self, self.SHOWN, keyword=True) + self.write_body(printer)
 
     def write_signature(self, printer: Printer, is_variadic: bool = False) -> str:
-        inputs, results = self.signature.inputs, self.signature.results
+        signature, blocks = self.signature, self.body.blocks
+        inputs, results = signature.inputs, signature.results
         dicts = self.arg_attrs or [NO_ATTRIBUTES] * len(inputs)
-        if self.body.blocks:
-            arguments = list(map(printer.argument, self.body.arguments, dicts))
+        if blocks:
+            arguments = list(map(printer.argument, blocks[0].arguments, dicts))
         else:
             arguments = list(map(_attributed, inputs, dicts))
         text = f"({', '.join(arguments + ['...'] * is_variadic)})"

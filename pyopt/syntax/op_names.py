@@ -3,9 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
-from pyopt.editions import Edition
+from pyopt.editions import Change, Edition
 from pyopt.editions.history import BUILTIN_PREFIX, RENAMES
-from pyopt.editions.names import Meaning, meanings, spell_name
+from pyopt.editions.names import meanings, spell_name
 from pyopt.ir import registry
 from pyopt.ir.operation import Op
 from pyopt.ir.plugins import load_installed
@@ -13,10 +13,10 @@ from pyopt.support.diagnostics import did_you_mean
 
 
 class Candidate(NamedTuple):
-    """An op that a written name may mean, and the dates at which it would."""
+    """An op that a written name may mean, and the changes that are then made (`True`) or still to come."""
 
     kind: type[Op]
-    spans: tuple[Meaning, ...]
+    implies: list[tuple[Change, bool]]
 
 
 @cache
@@ -30,7 +30,8 @@ def candidates(written: str, default_dialect: str = "", custom: bool = False) ->
     by_kind: dict[type[Op], Candidate] = {}
     for meaning in found:
         if kind := registry.find_op(meaning.name):
-            by_kind.setdefault(kind, Candidate(kind, (meaning, Meaning(kind.name, kind.since, kind.until))))
+            bounds = [(meaning.since, True), (meaning.until, False), (kind.since, True), (kind.until, False)]
+            by_kind.setdefault(kind, Candidate(kind, [(change, made) for change, made in bounds if change]))
     if not by_kind and load_installed():
         return candidates(written, default_dialect, custom)
     return list(by_kind.values())

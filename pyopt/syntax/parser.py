@@ -20,7 +20,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Spelled)
 
 # A type that names no alias and nests at most once. Equal text is then the same type.
-_PLAIN_TYPE = re.compile(r'[a-z]\w*+(?:<[^<>#!"/\n]*+(?:<[^<>#!"/\n]*+>[^<>#!"/\n]*+)?>)?(?![<.$]|\s+<)', re.ASCII)
+PLAIN_TYPE = r'[a-z]\w*+(?:<[^<>#!"/\n]*+(?:<[^<>#!"/\n]*+>[^<>#!"/\n]*+)?>)?(?![<.$]|\s+<)'
+_PLAIN_TYPE = re.compile(PLAIN_TYPE, re.ASCII)
 
 
 class Alias(NamedTuple):
@@ -80,7 +81,7 @@ class Parser(Scanner):
 
     def read_type(self) -> Type:
         plain = _PLAIN_TYPE.match(self.text, self.pos)
-        if plain and (known := self._types_by_text.get(plain[0])):
+        if plain and (known := self.type_spelled(plain[0])):
             self.advance(plain.end())
             return known
         type = self.nested(type_reader.read_type)
@@ -89,8 +90,11 @@ class Parser(Scanner):
         return type
 
     def type_spelled(self, text: str) -> Type | None:
-        """The type that was read from this very text before, if it was one without aliases."""
-        return self._types_by_text.get(text)
+        """The plain type that this very text was read as before, or a memref or tensor of such a type."""
+        known = self._types_by_text.get(text)
+        if not known and (known := type_reader.with_known_element(text, self._types_by_text)):
+            self._types_by_text[text] = known
+        return known
 
     def read_types(self) -> list[Type]:
         return self.read_separated(self.read_type)

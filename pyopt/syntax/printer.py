@@ -17,13 +17,16 @@ from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.types import spell_signature
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax import aliases, formats
+from pyopt.syntax.line_writers import MOST_VALUES, LineWriter, line_writer, name_hole, type_hole
 from pyopt.syntax.older_forms import as_written
 from pyopt.syntax.op_names import custom_name
 from pyopt.syntax.value_names import ValueNames
 
 _type_of = attrgetter("type")
-_Templates = dict[tuple[object, ...], str]
-_BY_TYPES, _NO_TEMPLATE = "one for each choice of types", "none"
+_Key = tuple[object, ...]
+_Writers = dict[_Key, LineWriter]
+_NO_WRITER: LineWriter = lambda *_: ""  # noqa: E731
+_BY_TYPES: LineWriter = lambda *_: ""  # noqa: E731 (one writer for each choice of types)
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 # Each op copies the text of its regions. Parking that text now and then spares a deep nest a copy at every level.
 _PARKING_INDENT = 64
@@ -59,10 +62,10 @@ class Printer:
         self._names = self._naming.values
         self._indent = ""
         self._default_dialect = "builtin"
-        self._templates: defaultdict[str, _Templates] = defaultdict(dict)
+        self._writers: defaultdict[str, _Writers] = defaultdict(dict)  # by the default dialect
+        self._met: set[_Key] = set()
         self._type_holes: dict[Value, str] = {}
         self._parked: list[str] = []
-        self._uses_templates = not options.debug_info
 
     # The parts of an op.
 
@@ -100,11 +103,10 @@ class Printer:
 
     def attributes(self, op: Op, omit: Collection[str] = (), keyword: bool = False) -> str:
         """` {...}` with the attributes whose keys aren't in `omit`, or nothing if none is left."""
-        if op.attributes is NO_ATTRIBUTES:
-            return ""
-        kept = {key: value for key, value in op.attributes.entries if key not in omit}
-        if op.declaration.has_segments:
-            kept.pop(SEGMENT_SIZES, None)
+        kept = {}
+        for key, value in op.attributes.entries:
+            if key not in omit and not (key == SEGMENT_SIZES and op.declaration.has_segments):
+                kept[key] = value
         if not kept:
             return ""
         for field in op.declaration.attributes:
@@ -115,9 +117,7 @@ class Printer:
     def region(self, region: Region, arguments: bool = True, terminator: bool = False) -> str:
         """`{ ... }`, less an implicit `terminator`. Without `arguments`, the op has named them already."""
         implicit = region.parent is not None and region.parent.declaration.implicit_terminator is not None
-        return self._region(
-            region, header=arguments and bool(region.arguments), hide_terminator=implicit and not terminator
-        )
+        return self._region(region, arguments and bool(region.arguments), implicit and not terminator)
 
     def write_by_format(self, op: Op, shown: Sequence[str] = ()) -> str | None:
         """What the op's `syntax` gives. `shown` has the keys of attributes that the caller writes itself."""
@@ -152,9 +152,7 @@ class Printer:
         for position, block in enumerate(region.blocks):
             if position or header:
                 lines.append(outer[0] + self._block_header(block, position))
-            last = block.last
-            hidden = last if hide_terminator and last and not (last.operands or last.attributes.entries) else None
-            self._add_lines(block.first, None if hidden and hidden.walk()[1:] else hidden, lines)
+            self._add_lines(block.first, block.last if hide_terminator and _is_bare(block.last) else None, lines)
         lines.append(outer[0] + "}")
         self._indent, self._default_dialect = outer
         if not self._indent or len(self._indent) % _PARKING_INDENT:
@@ -167,38 +165,40 @@ class Printer:
             yield from self._unparked(self._parked[int(part)]) if position % 2 else [part]
 
     def _add_lines(self, op: Op | None, stop: Op | None, lines: list[str]) -> None:
-        """Ops of one class with the same attributes share a template, or one for each choice of types."""
-        name, indent, templates = self._names.get, self._indent, self._templates[self._default_dialect]
+        """Ops of one class with the same attributes share a writer, or one for each choice of types."""
+        names, indent, writers = self._names, self._indent, self._writers[self._default_dialect]
         while op is not stop and op is not None:
-            results = op.results
-            values = results + op.operands
-            key: tuple[object, ...] = (type(op), op.attributes, len(results), len(values))
-            template = templates.get(key) or self._template(op, key, templates)
-            if template is _BY_TYPES:
-                key = (key, *map(_type_of, values))
-                template = templates.get(key) or self._template(op, key, templates, by_types=True)
-            if template is _NO_TEMPLATE:
-                lines.append(indent + self.op(op))
-            else:
-                lines.append(indent + template.format(values, *map(name, values)))
+            results, operands = op.results, op.operands
+            key: _Key = type(op), op.attributes, len(results), len(operands)
+            write = writers.get(key) or self._make_writer(op, key, writers)
+            if write is _BY_TYPES:
+                key = (key, *map(_type_of, results + operands))
+                write = writers.get(key) or self._make_writer(op, key, writers, by_types=True)
+            try:
+                line = write(results, operands, names, indent)
+            except KeyError:  # an operand from outside the scope has no name
+                line = ""
+            lines.append(line or indent + self.op(op))
             op = op.next
 
-    def _template(self, op: Op, key: tuple[object, ...], templates: _Templates, by_types: bool = False) -> str:
-        """A format string, to be given the op's results and operands and then the name of each."""
+    def _make_writer(self, op: Op, key: _Key, writers: _Writers, by_types: bool = False) -> LineWriter:
         declared, values = op.declaration, op.results + op.operands
-        if declared.regions or declared.successors or isinstance(op, UnregisteredOp) or not self._uses_templates:
-            return templates.setdefault(key, _NO_TEMPLATE)
-        if not by_types and (self.options.generic or not formats.treats_types_as_text(type(op))):
-            return templates.setdefault(key, _BY_TYPES)
-        holes = {value: f"\4{position + 1}\5" for position, value in enumerate(values)}
-        if len(holes) < len(values) or len(op.results) > 1:  # a repeated operand hides which of its places is which
-            return _NO_TEMPLATE
-        names, self._names = self._names, holes
-        self._type_holes = {} if by_types else {it: f"\4{0}[{at}].type.text\5" for at, it in enumerate(values)}
+        if declared.regions or declared.successors or isinstance(op, UnregisteredOp):
+            return writers.setdefault(key, _NO_WRITER)
+        if self.options.debug_info or len(op.results) > 1 or len(values) > MOST_VALUES:
+            return writers.setdefault(key, _NO_WRITER)
+        if values and not by_types and (self.options.generic or not formats.treats_types_as_text(type(op))):
+            return writers.setdefault(key, _BY_TYPES)
+        if key not in self._met or len(set(values)) < len(values):  # a repeated operand hides which hole is which
+            self._met.add(key)
+            return _NO_WRITER
+        names, self._names = self._names, {value: name_hole(at) for at, value in enumerate(values)}
+        self._type_holes = {} if by_types else {value: type_hole(at) for at, value in enumerate(values)}
         text = self.op(op)
         self._names, self._type_holes = names, {}
-        template = text.replace("{", "{{").replace("}", "}}").replace("\4", "{").replace("\5", "}")
-        return templates.setdefault(key, _NO_TEMPLATE if "\n" in text else template)
+        return writers.setdefault(
+            key, _NO_WRITER if "\n" in text else line_writer(text, len(op.results), len(op.operands))
+        )
 
     def _block_header(self, block: Block, position: int) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])
@@ -246,6 +246,10 @@ class Printer:
     @staticmethod
     def _dictionary(prefix: str, attributes: dict[str, Attribute]) -> str:
         return prefix + spell_entries(sorted(attributes.items())) if attributes else ""
+
+
+def _is_bare(op: Op | None) -> bool:
+    return op is not None and not (op.operands or op.attributes.entries or (op.regions and op.walk()[1:]))
 
 
 def _needs_header(region: Region) -> bool:

@@ -16,17 +16,18 @@ from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError, plural
 from pyopt.support.limits import MAX_REGION_DEPTH
 from pyopt.syntax import formats, lines, op_names
+from pyopt.syntax.line_table import LineTable
 from pyopt.syntax.location_reader import read_location
 from pyopt.syntax.older_forms import modernize
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.scanner import SUFFIX_NAME, ParseError
+from pyopt.syntax.parser import PLAIN_TYPE, Parser
+from pyopt.syntax.scanner import SUFFIX_NAME, VALUE_NAME, ParseError
 from pyopt.syntax.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
 
 __all__ = ["NamedArgument", "Reader"]
 
-_USE = re.compile(lines.VALUE_NAME, re.ASCII)
+_USE = re.compile(VALUE_NAME, re.ASCII)
 _DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)
-_PLAIN_ARGUMENT = re.compile(r"(%[A-Za-z_]\w*): (?=\w)", re.ASCII)
+_PLAIN_ARGUMENT = re.compile(rf"(?:\(|, )(%{SUFFIX_NAME}): ({PLAIN_TYPE})", re.ASCII)
 _LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 _LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
 _REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted each time
@@ -42,7 +43,8 @@ class Reader(Parser):
         self.kind: type[Op] = Op  # of the op whose custom form is being read
         self.op_pos = 0  # where its name starts
         self.default_dialect = "builtin"
-        self._templates: defaultdict[str, lines.Templates] = defaultdict(dict)
+        self._templates: defaultdict[str, lines.Templates] = defaultdict(lines.Templates)
+        self._line_table = LineTable("", 0)
         self.set_aside: dict[int, tuple[Region, int]] = {}  # regions read ahead, by start, with their end
         self.last_region: tuple[Region, int, int, Sequence[NamedArgument]] = Region(), 0, 0, ()
         self._unrepeatable: set[int] = set()  # the positions of ops that may leave no template
@@ -108,15 +110,24 @@ class Reader(Parser):
 
     def read_argument(self, with_attributes: bool = False) -> NamedArgument:
         """`%name: type`, with an optional location."""
-        if plain := _PLAIN_ARGUMENT.match(self.text, self.pos):
-            self.pos = plain.end()
-            use, type = Use(plain[1], plain.start()), self.read_type()
-            if self.text[self.pos : self.pos + 1] in (",", ")"):
-                return NamedArgument(use, type)
-        else:
-            use, type = self.read_definition(), self.read_colon_type()
+        use, type = self.read_definition(), self.read_colon_type()
         attributes = DictAttr.of(self.read_dictionary()) if with_attributes and self.peek("{") else NO_ATTRIBUTES
         return NamedArgument(use, type, attributes, self.accept_location())
+
+    def accept_plain_arguments(self) -> list[NamedArgument]:
+        """A shortcut for `(%a: f32, %b: i32)`, spaced just so and with known types. It takes nothing else."""
+        arguments: list[NamedArgument] = []
+        text, pos = self.text, self.pos
+        while self.fast and text.startswith("," if arguments else "(", pos):
+            plain = _PLAIN_ARGUMENT.match(text, pos)
+            if not (plain and (type := self.type_spelled(plain[2]))):
+                break
+            arguments.append(NamedArgument(Use(plain[1], plain.start(1)), type))
+            pos = plain.end()
+        if not (arguments and text.startswith(")", pos)):
+            return []
+        self.advance(pos + 1)
+        return arguments
 
     def read_assignments(self) -> list[tuple[Use, Use]]:
         """`(%argument = %operand, ...)`."""
@@ -146,8 +157,9 @@ class Reader(Parser):
             return region
         if isolated or not final:
             self.depends_on_names()
-        self.expect("{")
-        kind, location = self.kind, self.location(self.op_pos)
+        if not self.accept("{"):
+            raise self.expected("'{'")
+        kind, op_pos = self.kind, self.op_pos
         outer = self.values, self.labels, self.default_dialect
         self.values = ValueScope(self) if isolated else self.values
         self.labels, self.default_dialect = BlockScope(self), kind.default_dialect
@@ -169,35 +181,42 @@ class Reader(Parser):
         if not region.blocks and (implicit or NoTerminator in kind.traits):
             region.insert(Block())
         if implicit:
-            implicit.ensure(region.blocks[-1], location)
+            implicit.ensure(region.blocks[-1], self.location(op_pos))
         self.last_region = region, brace, self.last_end, arguments
         return region
 
     def _read_blocks(self, arguments: Sequence[NamedArgument]) -> Region:
-        region = Region()
-        if arguments and self.peek("^"):
+        first = self.text[self.pos : self.pos + 1]
+        if arguments and first == "^":
             raise self.error("invalid block name in region with named arguments")
-        if arguments or not (self.peek("^") or self.peek("}")):
-            self._read_block(region.insert(Block()), arguments)
-        while label := self.match(_LABEL):
+        region = Region(Block()) if arguments or first not in ("^", "}") else Region()
+        if region.blocks:
+            self._read_block(region.blocks[0], arguments)
+        while not self.accept("}"):
+            if not (label := self.match(_LABEL)):
+                raise self.expected("'}'")
             block = region.insert(self.labels.define(label[0], label.start()))
             arguments = self.read_list("(", self.read_argument) if self.peek("(") else []
             self.expect(":")
             self._read_block(block, arguments)
-        self.expect("}")
         return region
 
     def _read_block(self, block: Block, arguments: Sequence[NamedArgument]) -> None:
         for use, type, _, location in arguments:
-            argument = block.add_argument(type, self.location(use.pos))
-            self._locate(argument, location)
+            argument = block.add_argument(type, (self.source, self.base + use.pos))
+            if location:
+                self._locate(argument, location)
             self.values.define(use.name, argument, use.pos)
         templates = self._templates[self.default_dialect]
-        while True:
-            lines.read_known_lines(self, block, templates)
-            if self.text[self.pos : self.pos + 1] in ("}", "^", ""):
-                return
-            self.read_op(block)
+        while self.text[self.pos : self.pos + 1] not in ("}", "^", ""):
+            if not (self.fast and lines.read_known_lines(self, block, templates)):
+                self.read_op(block)
+
+    def line_table(self) -> LineTable:
+        """The lines from about here on."""
+        if self.pos >= self._line_table.limit:
+            self._line_table = LineTable(self.text, self.pos)
+        return self._line_table
 
     def accept_location(self) -> LocationAttr | LaterLocation | None:
         if not self.peek("loc"):
@@ -216,9 +235,10 @@ class Reader(Parser):
 
     def read_op(self, block: Block) -> Op:
         """Reads one op, in either form, onto the end of `block`."""
-        start, expansion = self.pos, self.expansion
-        groups = self.read_separated(self._read_result_group) if self.peek("%") else []
-        if groups:
+        start, expansion, table = self.pos, self.expansion, self._line_table
+        groups = []
+        if self.peek("%"):
+            groups = self.read_separated(self._read_result_group)
             self.expect("=")
         outer = self.kind, self.op_pos
         name_pos = self.op_pos = self.pos
@@ -232,10 +252,11 @@ class Reader(Parser):
         op.location = self.location(name_pos)
         self._locate(op, location := self.accept_location())
         block.insert(op)
-        self.define_results(op, groups)
+        if groups:
+            self.define_results(op, groups)
         plain = not (location or op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
         if plain and self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
-            lines.remember_line(self, op, start, name_pos, self._templates[self.default_dialect])
+            lines.remember_line(self, op, table, start, name_pos, self._templates[self.default_dialect])
         return op
 
     def _read_result_group(self) -> tuple[Use, int]:
@@ -247,13 +268,13 @@ class Reader(Parser):
 
     def define_results(self, op: Op, groups: list[tuple[Use, int]]) -> None:
         named = sum([count for _, count in groups])
-        if groups and named != len(op.results):
+        if named != len(op.results):
             message = f"operation defines {plural(len(op.results), 'result')} but was provided {named} to bind"
             raise self.error(message, groups[0][0].pos)
-        results = iter(op.results)
+        start = 0
         for use, count in groups:
-            for number in range(count):
-                self.values.define(f"{use.name}#{number}" if number else use.name, next(results), use.pos)
+            self.values.define_group(use, op.results[start : start + count])
+            start += count
 
     def _read_custom_op(self) -> Op:
         name = self.read_keyword("an operation")
@@ -282,13 +303,13 @@ class Reader(Parser):
             if candidate is not candidates[-1] and not op.declaration.takes_types_of(op):
                 op.erase()
                 raise self.error(f"'{name}' op can't take these types", self.op_pos)
-            for span in candidate.spans:
-                self.saw_between(span, self.op_pos)
+            for change, made in candidate.implies:
+                self.saw(change, made, self.op_pos)
             return op
 
         if synonym := synonym_in(name):
             self.evidence.synonyms[synonym] = None
-        return self.first_reading(candidates, attempt)
+        return self.first_reading(candidates, attempt) if candidates[1:] else attempt(candidates[0])
 
     def _read_generic_op(self) -> Op:
         name = self.read_string()

@@ -1,5 +1,6 @@
 """The names of values and blocks while a file is read."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
@@ -65,11 +66,18 @@ class ValueScope:
                 raise error.note(self.scanner.location(used_at), f"previously used here with type '{stand_in.type}'")
             stand_in.replace_uses(value)
 
+    def define_group(self, use: Use, results: Sequence[Value]) -> None:
+        """Defines `%r` and, if there are several results, `%r#0`, `%r#1` and so on."""
+        self.define(use.name, results[0], use.pos)
+        for number, result in enumerate(results) if len(results) > 1 else ():
+            self.define(f"{use.name}#{number}", result, use.pos)
+
     def forget_all_but(self, count: int) -> None:
         if not count:
             self.defined.clear()
+        forget_newest = self.defined.popitem
         for _ in range(len(self.defined) - count):
-            self.defined.popitem()
+            forget_newest()
 
     def finish(self) -> None:
         for name, (_, pos) in self.awaited.items():

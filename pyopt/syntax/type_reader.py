@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from pyopt.editions.history import STRIDED_LAYOUTS
@@ -12,7 +12,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.floats import FLOAT_FORMATS
 from pyopt.ir.layouts import Extent, StridedLayout
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, VectorType
-from pyopt.ir.types import ComplexType, FloatType, FunctionType, IntegerType, TupleType, Type, index, none
+from pyopt.ir.types import ComplexType, FloatType, FunctionType, IntegerType, ScalarType, TupleType, Type, index, none
 from pyopt.syntax.dialect_values import read_dialect_value
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,9})")
 _SHAPE = re.compile(r"(?:\s*(?:\d+|\?)\s*x)+", re.ASCII)
 _VECTOR_SIZE = re.compile(r"(?:(\d+)|\[\s*(\d+)\s*\])\s*x", re.ASCII)
+_SIMPLE_SHAPED = re.compile(r"(memref|tensor)<((?:(?:\d{1,18}+|\?)x)++)([a-z]\w*+)>", re.ASCII)
 _UNRANKED = re.compile(r"\*\s*x")
 
 
@@ -50,6 +51,15 @@ def read_type(parser: Parser) -> Type:
         parser.expect(keyword)
         return scalar
     raise parser.expected("a type")
+
+
+def with_known_element(text: str, known: Mapping[str, Type]) -> Type | None:
+    """A shortcut for the likes of `memref<4x?xf32>`, of which large programs have thousands."""
+    found = _SIMPLE_SHAPED.fullmatch(text)
+    if not (found and isinstance(element := known.get(found[3]), ScalarType)):
+        return None
+    shape = tuple([None if size == "?" else int(size) for size in found[2][:-1].split("x")])
+    return MemRefType(shape, element, None, None) if found[1] == "memref" else TensorType(shape, element, None)
 
 
 def _scalar(keyword: str) -> Type | None:

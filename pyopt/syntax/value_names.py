@@ -16,6 +16,9 @@ def as_name(hint: str) -> str:
     return f"%_{hint}" if hint[0].isdigit() else f"%{hint}"
 
 
+_numbered = cache("%{}".format)
+
+
 class ValueNames:
     """A region's values are named before those of the regions in it. Sibling regions reuse names.
 
@@ -36,31 +39,17 @@ class ValueNames:
 
     def _name_region(self, owner: Op, region: Region) -> None:
         saved, taken = (self._number, self._argument, self._conflict), len(self._taken)
-        names, nested, unnamed = self.values, [], Op.result_names
-        if not self._generic and region.blocks:
-            for argument, hint in zip(region.arguments, owner.argument_names(region), strict=False):
+        nested: list[Op] = []
+        if not self._generic and region.blocks and (hints := owner.argument_names(region)):
+            for argument, hint in zip(region.arguments, hints, strict=False):
                 if hint:
-                    names[argument] = self._unique(hint)
+                    self.values[argument] = self._unique(hint)
         for position, block in enumerate(region.blocks):
             self.blocks[block] = position
             for argument in block.arguments:
-                if argument not in names:
-                    names[argument] = self._numbered() if position else self._entry_argument()
-            op = block.first
-            while op:
-                results = op.results
-                if len(results) == 1:
-                    hints = None if type(op).result_names is unnamed or self._generic else op.result_names()
-                    if hints and hints[0]:
-                        names[results[0]] = self._unique(hints[0])
-                    else:
-                        names[results[0]] = f"%{self._number}"
-                        self._number += 1
-                elif results:
-                    self._name_results(op)
-                if op.regions:
-                    nested.append(op)
-                op = op.next
+                if argument not in self.values:
+                    self.values[argument] = self._numbered() if position else self._entry_argument()
+            self._name_ops(block.first, nested)
         for op in reversed(nested):
             for inner in reversed(op.regions):
                 self._name_region(op, inner)
@@ -68,6 +57,27 @@ class ValueNames:
             self._number, self._argument, self._conflict = saved
         for _ in range(len(self._taken) - taken):
             self._taken.popitem()
+
+    def _name_ops(self, op: Op | None, nested: list[Op]) -> None:
+        """Names the results of `op` and of all that follow it. Those with regions go into `nested`."""
+        names, number, unnamed = self.values, self._number, Op.result_names
+        while op:
+            results = op.results
+            if len(results) == 1:
+                hints = None if type(op).result_names is unnamed or self._generic else op.result_names()
+                if hints and hints[0]:
+                    names[results[0]] = self._unique(hints[0])
+                else:
+                    names[results[0]] = _numbered(number)
+                    number += 1
+            elif results:
+                self._number = number
+                self._name_results(op)
+                number = self._number
+            if op.regions:
+                nested.append(op)
+            op = op.next
+        self._number = number
 
     def _name_results(self, op: Op) -> None:
         hints = list(() if self._generic else op.result_names())[: len(op.results)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.editions import Change
-from pyopt.ir.attributes import FloatAttr, IntegerAttr
+from pyopt.ir.attributes import FloatAttr, IntegerAttr, TypedAttr
 from pyopt.ir.constraints import BoolLike, FloatLike, IntegerLike
 from pyopt.ir.effects import integer_of
 from pyopt.ir.elements import ElementsAttr, splat_of
@@ -12,6 +12,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Commutative, ConstantLike, Derived, Elementwise, NoEffects, Pure, SameType, SameTypes
 from pyopt.ir.types import IntegerType, Type, i1, index
+from pyopt.support.memo import memoized
 from pyopt.syntax.enums import Flags, IntegerEnum
 from pyopt.syntax.kinds import TypedKind, UnitKind
 from pyopt.syntax.printer import Printer
@@ -47,13 +48,17 @@ class Constant(Op, name="arith.constant", traits=(Pure, ConstantLike)):
             raise self.error("a constant of a scalable vector must be a splat")
 
     def result_names(self) -> Sequence[str]:
-        value = self.value
-        if not isinstance(value, IntegerAttr):
-            return ["cst"]
-        if value.type is i1:
-            return ["true" if value.value else "false"]
-        number = value.text.partition(" ")[0]
-        return [f"c{number}" if value.type is index else f"c{number}_{value.type.text}"]
+        return [_name_of(self.value)]
+
+
+@memoized
+def _name_of(constant: TypedAttr) -> str:
+    if not isinstance(constant, IntegerAttr):
+        return "cst"
+    if constant.type is i1:
+        return "true" if constant.value else "false"
+    number = constant.text.partition(" ")[0]
+    return f"c{number}" if constant.type is index else f"c{number}_{constant.type.text}"
 
 
 class IntegerBinary(Op, traits=(Elementwise, SameType)):
@@ -98,7 +103,8 @@ class MulI(Wrapping, name="arith.muli", traits=(Commutative,)):
 
     def result_names(self) -> Sequence[str]:
         """A constant times `vector.vscale` is named after both."""
-        for factor, other in (self.operands, reversed(self.operands)):
+        lhs, rhs = self.operands
+        for factor, other in ((lhs, rhs), (rhs, lhs)):
             if isinstance(other.owner, Op) and other.owner.name == "vector.vscale":
                 return [] if (number := integer_of(factor)) is None else [f"c{number}_vscale"]
         return []

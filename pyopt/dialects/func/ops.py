@@ -43,6 +43,8 @@ class Return(Op, name="func.return", traits=(Pure, Terminator, HasParent("func.f
 def check_returned(op: Op, function: FunctionLike) -> None:
     """The operands of `op` must be the function's results."""
     expected = function.signature.results
+    if op.operand_types == expected:
+        return
     if len(op.operands) != len(expected):
         raise op.error(
             f"has {plural(len(op.operands), 'operand')}, "

@@ -59,7 +59,7 @@ class For(
 
     @property
     def induction_variable(self) -> Value:
-        return self.body.arguments[0]
+        return self.body.blocks[0].arguments[0]
 
     @property
     def carried(self) -> Sequence[Value]:
@@ -67,11 +67,12 @@ class For(
 
     @property
     def terminator(self) -> Op:
-        return self.body.entry.terminator
+        return self.body.blocks[0].terminator
 
     def verify(self) -> None:
-        check_types(self, "the initial values", types_of(self.inits), self.result_types)
-        check_types(self, "the body's arguments", self.body.entry.argument_types, [self.lower.type, *self.result_types])
+        carried = self.result_types
+        check_types(self, "the initial values", types_of(self.inits), carried)
+        check_types(self, "the body's arguments", types_of(self.body.arguments), (self.lower.type, *carried))
 
     def verify_regions(self) -> None:
         check_types(self, "the yielded values", self.terminator.operand_types, self.result_types)
@@ -94,14 +95,14 @@ class For(
         return cls(*operands, inits, outputs=types, unsigned=unsigned, body=body, attributes=reader.accept_attributes())
 
     def write(self, printer: Printer) -> str:
-        name = printer.name
-        text = " unsigned" * self.unsigned
-        text += f" {name(self.induction_variable)} = {name(self.lower)} to {name(self.upper)} step {name(self.step)}"
-        if self.results:
-            text += f" iter_args{printer.assignments(self.carried, self.inits)} -> ({printer.types(self.results)})"
-        if self.lower.type is not index:
-            text += f"  : {self.lower.type.text}"
-        return f"{text} {printer.region(self.body, arguments=False)}{printer.attributes(self, ['unsignedCmp'])}"
+        name, body = printer.name, self.body
+        (counter, *carried), (lower, upper, step, *inits) = body.arguments, self.operands
+        text = f"{' unsigned' * self.unsigned} {name(counter)} = {name(lower)} to {name(upper)} step {name(step)}"
+        if inits:
+            text += f" iter_args{printer.assignments(carried, inits)} -> ({printer.types(self.results)})"
+        if lower.type is not index:
+            text += f"  : {lower.type.text}"
+        return f"{text} {printer.region(body, arguments=False)}{printer.attributes(self, ['unsignedCmp'])}"
 
 
 class If(Op, name="scf.if", traits=(RecursiveEffects, EndsInYield)):

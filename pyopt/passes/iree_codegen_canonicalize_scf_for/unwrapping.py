@@ -11,18 +11,20 @@ from pyopt.dialects.scf.carried import retype
 from pyopt.dialects.scf.trips import trips_of
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import splat_of
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.memo import memoized
 
 
 class Wrapped(NamedTuple):
     """A carried value that the body uses only in its inner type."""
 
     position: int
+    argument: Value
     entries: list[Op]
     exit: Op
     is_uniform: bool  # the initial value is the same wherever an entry could read it
@@ -30,18 +32,17 @@ class Wrapped(NamedTuple):
 
 @pattern
 def carry_inner_values(loop: scf.For, rewriter: Rewriter) -> bool | Refusal:
-    following, reasons = loop.next, []
-    for position in range(len(loop.inits)):
-        wrapped = _match(loop, position)
+    following, terminator, reasons = loop.next, loop.terminator, []
+    for position, argument in enumerate(loop.carried):
+        wrapped = _match(loop, position, argument, terminator.operands[position].owner)
         if isinstance(wrapped, Refusal):
             reasons.append(f"value #{position} {wrapped.reason}")
         else:
             _carry_inner(loop, wrapped, following, rewriter)
-    return len(reasons) < len(loop.inits) or Refusal("; ".join(reasons) or "the loop carries nothing")
+    return len(reasons) < len(loop.results) or Refusal("; ".join(reasons) or "the loop carries nothing")
 
 
-def _match(loop: scf.For, position: int) -> Wrapped | Refusal:
-    argument, exit = loop.carried[position], loop.terminator.operands[position].owner
+def _match(loop: scf.For, position: int, argument: Value, exit: Op | Block) -> Wrapped | Refusal:
     if not (isinstance(exit, Op) and _converts(exit, vector.Broadcast)):
         return Refusal("is not converted just before it is yielded")
     inner, entries = exit.operands[0].type, list(argument.users)
@@ -51,31 +52,32 @@ def _match(loop: scf.For, position: int) -> Wrapped | Refusal:
         return Refusal(f"is not only converted to '{inner}'")
 
     extracts = [entry for entry in entries if isinstance(entry, vector.Extract)]
-    if any(extract.position != extracts[0].position for extract in extracts):
+    if extracts and any(extract.position != extracts[0].position for extract in extracts):
         return Refusal("is read at different positions")
-    if not all(_is_known_on_entry(index, loop) for extract in extracts for index in extract.dynamic_position):
+    if extracts and not all(_is_known_on_entry(index, loop) for index in extracts[0].dynamic_position):
         return Refusal("is read at a position that the body computes")
 
     if _same_lanes(inner, argument.type) or all(isinstance(op, UnrealizedConversionCast) for op in (*entries, exit)):
-        return Wrapped(position, entries, exit, is_uniform=True)
+        return Wrapped(position, argument, entries, exit, is_uniform=True)
     if extracts != entries or not isinstance(exit, vector.Broadcast):
         return Refusal("has conversions that may not undo each other")
     is_uniform = _repeats(loop.inits[position], inner)
     if not (is_uniform or trips_of(loop) or _only_read_like(extracts[0], loop.outputs[position])):
         return Refusal("would lose its other lanes if the loop never runs")
-    return Wrapped(position, entries, exit, is_uniform)
+    return Wrapped(position, argument, entries, exit, is_uniform)
 
 
 def _converts(op: Op, lane_op: type[Op]) -> bool:
     if isinstance(op, UnrealizedConversionCast):
         return len(op.inputs) == len(op.outputs) == 1
-    return isinstance(op, vector.ShapeCast | lane_op)
+    return isinstance(op, (vector.ShapeCast, lane_op))
 
 
 def _is_known_on_entry(index: Value, loop: scf.For) -> bool:
     return index is loop.induction_variable or not loop.body.defines(index)
 
 
+@memoized
 def _same_lanes(first: Type, second: Type) -> bool:
     """Whether the types differ in shape alone, so that every conversion between them keeps each lane."""
 
@@ -102,11 +104,11 @@ def _only_read_like(extract: vector.Extract, value: Value) -> bool:
 
 def _carry_inner(loop: scf.For, wrapped: Wrapped, following: Op | None, rewriter: Rewriter) -> None:
     """Changes the loop in place, so that it keeps its attributes."""
-    position, entries, exit, _ = wrapped
-    argument, result = loop.carried[position], loop.outputs[position]
+    position, argument, entries, exit, _ = wrapped
+    result, inits = loop.results[position], loop.inits
 
     first = rewriter.move_to(loop.block, loop).value(_entry_before_loop(loop, wrapped))
-    loop.inits = (*loop.inits[:position], first, *loop.inits[position + 1 :])
+    loop.set_operand(len(loop.operands) - len(inits) + position, first)
 
     argument.type = first.type
     for entry in entries:
@@ -121,7 +123,7 @@ def _carry_inner(loop: scf.For, wrapped: Wrapped, following: Op | None, rewriter
 def _entry_before_loop(loop: scf.For, wrapped: Wrapped) -> Op:
     """What the first trip makes of the initial value."""
     entry = wrapped.entries[0].clone(
-        {loop.carried[wrapped.position]: loop.inits[wrapped.position], loop.induction_variable: loop.lower}
+        {wrapped.argument: loop.inits[wrapped.position], loop.induction_variable: loop.lower}
     )
     if isinstance(entry, vector.Extract) and entry.dynamic_position and wrapped.is_uniform:
         # If the loop never runs, its indices may be out of bounds. Any valid position does as well.

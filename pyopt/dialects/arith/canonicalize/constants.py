@@ -69,6 +69,8 @@ def evaluate(op: Op, only_if: Callable[..., bool] | None = None) -> Sequence[Att
     constants = [constant_of(operand) for operand in op.operands]
     if POISON in constants:
         return [POISON] * len(op.results)
+    if None in constants:
+        return None
     operands = [constant for constant in constants if isinstance(constant, Numbers)]
     if len(operands) < len(constants) or not all(map(_is_foldable, op.operand_types + op.result_types)):
         return None

@@ -20,15 +20,15 @@ class Channel(NamedTuple):
 
     @property
     def sent(self) -> tuple[Value, ...]:
-        return tuple(op.operands[position] for op, position in self.senders)
+        return tuple([op.operands[position] for op, position in self.senders])
 
 
 def channels_of(op: Forwarding) -> list[Channel]:
     """The channel of each result, in order, and then any that leads to no result."""
     if isinstance(op, scf.For):
-        first_init = len(op.operands) - len(op.inits)
+        first_init, terminator = len(op.operands) - len(op.inits), op.terminator
         return [
-            Channel([(op, first_init + position), (op.terminator, position)], [argument, op.results[position]])
+            Channel([(op, first_init + position), (terminator, position)], [argument, op.results[position]])
             for position, argument in enumerate(op.carried)
         ]
     if isinstance(op, scf.While):

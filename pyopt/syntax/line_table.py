@@ -1,0 +1,39 @@
+"""Cuts text into lines and takes the names of values out of them, a few hundred lines at a time.
+
+Two regular expressions over a long stretch cost less than half of two for each line.
+"""
+
+import re
+from bisect import bisect_left
+from itertools import accumulate, repeat
+
+from pyopt.syntax.scanner import SPACE, VALUE_NAME
+
+HOLE = "\r"  # stands for a name in a key; a `Source` has none
+_STRETCH = 16_000  # characters, few enough to stay in the processor's cache
+
+_split_at_breaks = re.compile(rf"(\n{SPACE})").split
+_split_at_names = re.compile(f"({VALUE_NAME})", re.ASCII).split
+
+
+class LineTable:
+    """A row for each line from `start` on, less indentation, blank lines and lines with only a comment."""
+
+    def __init__(self, text: str, start: int) -> None:
+        pieces = _split_at_breaks(text[start : start + _STRETCH])
+        offsets = list(accumulate(map(len, pieces), initial=start))
+        parts = _split_at_names("\n".join(pieces[::2]))
+        self.starts, self.ends = offsets[::2], offsets[1::2]
+        self.keys = HOLE.join(parts[::2]).split("\n")
+        self.names = parts[1::2]  # of all rows
+        self.first_names = list(accumulate(map(str.count, self.keys, repeat(HOLE)), initial=0))
+        self.keys[-1] = ""  # that line may be cut short
+        self.limit = self.starts[-1] if len(self.keys) > 1 else offsets[-1]  # from here on, another table is needed
+
+    def row_at(self, pos: int) -> int:
+        """The row that starts at `pos`, which lies below `limit`. If none does, the last, whose key is empty."""
+        row = bisect_left(self.starts, pos, 0, len(self.starts) - 1)
+        return row if self.starts[row] == pos else -1
+
+    def names_in(self, row: int) -> list[str]:
+        return self.names[self.first_names[row] : self.first_names[row + 1]]
