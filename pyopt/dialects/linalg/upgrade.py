@@ -98,7 +98,7 @@ def convolution(op: linalg.Conv) -> Op | None:
 @upgrade
 def special_product(op: linalg.RetiredProduct) -> Op:
     maps = {"indexing_maps": op.indexing_maps} if issubclass(op.successor, linalg.MatrixProduct) else {}
-    return op.successor.build(op.inputs, op.outputs, attributes=_markers(op), **maps)
+    return op.successor.build(op.inputs, op.outputs, attributes=_markers(op), location=op.location, **maps)
 
 
 @upgrade
@@ -148,11 +148,18 @@ def mixed_operands(op: linalg.Structured, rewriter: Rewriter) -> list[Value] | N
 
 @upgrade
 def reshape(op: linalg.Regrouping) -> Op:
-    expands = op.source.type.rank < op.result.type.rank
+    source, result = op.source.type, op.result.type
+    groups = tuple(map.positions or () for map in op.reassociation)
+    expands = source.rank < result.rank
+    if expands and any([result.shape[axis] for axis in group].count(None) > 1 for group in groups):
+        raise op.error("can't be upgraded: it splits a dimension into several dynamic ones, whose sizes are unknown")
+    if isinstance(source, MemRefType) and not source.strided:
+        raise op.error(f"can't be upgraded: the layout of '{source}' isn't strided")
+    if isinstance(source, MemRefType) and not expands and not memref.collapsed_type(source, groups):
+        raise op.error(f"can't be upgraded: it merges dimensions of '{source}' that are not contiguous")
     dialect = memref if isinstance(op, linalg.Reshape) else tensor
     kind: type[Op] = dialect.ExpandShape if expands else dialect.CollapseShape
-    groups = tuple(map.positions for map in op.reassociation)
-    return kind(op.source, reassociation=groups, result=op.result.type, attributes=op.extra_attributes)
+    return kind(op.source, reassociation=groups, result=result, attributes=op.extra_attributes)
 
 
 @upgrade

@@ -69,3 +69,29 @@ func @window_past_padding_beside_dynamic_size(%image: memref<?x4xf32>, %window: 
       : memref<?x4xf32>, memref<1x2xf32>, memref<?x5xf32>
   return
 }
+
+// -----
+
+func @split_into_unknown_sizes(%t: tensor<?xf32>) {
+  // expected-error @+1 {{splits a dimension into several dynamic ones}}
+  %0 = linalg.tensor_reshape %t [affine_map<(i, j) -> (i, j)>] : tensor<?xf32> into tensor<?x?xf32>
+  return
+}
+
+// -----
+
+#rows_of_8 = affine_map<(i, j) -> (i * 8 + j)>
+func @merge_across_gaps(%m: memref<4x4xf32, #rows_of_8>) {
+  // expected-error @+1 {{that are not contiguous}}
+  %0 = linalg.reshape %m [affine_map<(i, j) -> (i, j)>] : memref<4x4xf32, #rows_of_8> into memref<16xf32>
+  return
+}
+
+// -----
+
+#pairs = affine_map<(i) -> (i floordiv 2)>
+func @reshape_without_strides(%m: memref<4xf32, #pairs>) {
+  // expected-error @+1 {{isn't strided}}
+  %0 = linalg.reshape %m [affine_map<(i, j) -> (i, j)>] : memref<4xf32, #pairs> into memref<2x2xf32>
+  return
+}
