@@ -181,7 +181,13 @@ class Declaration:
         successors: list[Block] = []
         for target in self.successors:
             successors += listed(target, given.get(target.name))
-        self.assemble(op, operands, attributes, regions, successors, location)
+        try:
+            self.assemble(op, operands, attributes, regions, successors, location)
+        except AttributeError:  # looking only now keeps building free of cost
+            if wrong := [value for values in operands for value in values if not isinstance(value, Value)]:
+                hint = "a builder's value(op) or constant(number, type) gives one"
+                raise TypeError(f"an operand of {op.name} must be a Value, unlike {wrong[0]!r}; {hint}") from None
+            raise
         if self.results:
             self.add_results(op, self._types_to_build(given, operands, location))
 

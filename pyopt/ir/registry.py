@@ -21,7 +21,7 @@ ops: dict[str, type[Op]] = {}
 readers: dict[str, Callable[[Parser], Spelled]] = {}  # by `!dialect.type` or `#dialect.attribute`
 on_plugin_op: list[Callable[[], None]] = []  # clears what has been remembered about the names of ops
 
-_plugin_dialects: dict[str, None] = {}
+plugin_dialects: dict[str, None] = {}
 
 
 def modules_in(package: str) -> list[str]:
@@ -41,12 +41,12 @@ def _own_dialects() -> list[str]:
 
 
 def dialect_names() -> list[str]:
-    return sorted({*_own_dialects(), *_plugin_dialects})
+    return sorted({*_own_dialects(), *plugin_dialects})
 
 
 def load_dialect(name: str) -> bool:
     """Imports the dialect, and says whether there is one of that name."""
-    return _load_own_dialect(name) or name in _plugin_dialects
+    return _load_own_dialect(name) or name in plugin_dialects
 
 
 @cache
@@ -84,7 +84,7 @@ def _admit_from_plugin(kind: type[Op]) -> None:
         if known and (known.__module__, known.__qualname__) != (kind.__module__, kind.__qualname__):
             owner = "pyopt" if is_built_in(known) else f"{known.__module__}.{known.__qualname__}"
             raise UsageError(f"the op '{kind.name}' is already defined by {owner}")
-    _plugin_dialects[dialect] = None
+    plugin_dialects[dialect] = None
     for forget in on_plugin_op:
         forget()
 

@@ -12,6 +12,7 @@ from pyopt.editions.names import meanings, spell_name
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.interned import Spelled, Style
+from pyopt.ir.plugins import load_installed
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import did_you_mean
 from pyopt.syntax.scanner import SUFFIX_NAME
@@ -127,6 +128,8 @@ def _find_reader(parser: Parser, sigil: str, name: str, pos: int) -> Callable[[P
         if read := registry.readers.get(sigil + meaning.name):
             parser.saw_between(meaning, pos)
             return read
+    if load_installed():
+        return _find_reader(parser, sigil, name, pos)
     if known_dialect:
         noun = "type" if sigil == "!" else "attribute"
         raise parser.error(f"unknown {noun} '{sigil}{name}'{did_you_mean(sigil + name, registry.readers)}", pos)

@@ -53,7 +53,8 @@ class InstanceKind(Kind[A]):
         return parser.read_attribute()
 
     def spell(self, attribute: A) -> str:
-        return attribute.spell_body() if isinstance(attribute, DialectAttr) else attribute.text
+        is_implied = issubclass(self.kind, DialectAttr)
+        return attribute.spell_body() if is_implied and isinstance(attribute, DialectAttr) else attribute.text
 
 
 class IntegerKind(Kind[int]):

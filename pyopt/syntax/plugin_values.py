@@ -12,7 +12,7 @@ from pyopt.syntax.dialect_values import DialectAttr, DialectType, DialectValue
 from pyopt.syntax.kinds import BoolKind, I64Kind, InstanceKind, ListKind, StringKind, TypeKind
 from pyopt.syntax.parser import Parser
 
-_PLAIN_KINDS: dict[object, Kind[Any]] = {int: I64Kind, bool: BoolKind, str: StringKind, Attribute: Kind()}
+_PLAIN_KINDS: dict[object, Kind[Any]] = {int: I64Kind, bool: BoolKind, str: StringKind}
 
 
 class _PluginValue(DialectValue):
@@ -21,6 +21,7 @@ class _PluginValue(DialectValue):
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             _check_name(cls, name)
+            registry.plugin_dialects[name.partition(".")[0]] = None
         super().__init_subclass__(name)
         fields: tuple[str, ...] = cls.__match_args__
         if taken := [field for field in fields if hasattr(PluginType, field) or hasattr(PluginAttr, field)]:

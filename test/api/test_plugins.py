@@ -203,6 +203,7 @@ def test_a_chain_of_exceptions_shows_only_the_authors_frames(run):
             "@declare.canonicalization\ndef rule(op: Twice): return arith.AddI(op.value, op.value).result",
             "the result of an op 'arith.addi' that is in no block; insert that with rewriter.value(...)",
         ),
+        ("@declare.canonicalization\ndef rule(op: Twice): return Twice(2)", "must be a Value, unlike 2"),
         ("Twice.syntax = '$valu attr-dict'", "a plug-in failed on 'my.twice': TypeError: in the syntax of my.twice"),
         (PASS + "function.walk(Twice)[0].erase(); return False", "(after pass 'faulty')"),
     ],
@@ -313,18 +314,19 @@ def test_an_op_can_have_a_region_and_optional_fields(run):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """A folder into which pip has installed a wheel with the two examples."""
+    """A folder into which pip has installed a wheel with the two examples and a dialect that has types."""
     folder = tmp_path_factory.mktemp("installed")
     metadata = {
         "METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1\n",
         "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        "entry_points.txt": "[pyopt.plugins]\nshifts = tiny.mul_to_shift\npoly = tiny.poly\n",
+        "entry_points.txt": "[pyopt.plugins]\nshifts = tiny.mul_to_shift\npoly = tiny.poly\ntoy = tiny.toy\n",
         "RECORD": "",
     }
     with zipfile.ZipFile(folder / "tiny-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("tiny/__init__.py", "import sys; print('loaded', file=sys.stderr)")
         for name in ("mul_to_shift.py", "poly.py"):
             wheel.write(CHECKOUT / "examples" / name, f"tiny/{name}")
+        wheel.write(CHECKOUT / "test/api/Inputs/toy.py", "tiny/toy.py")
         for name, text in metadata.items():
             wheel.writestr(f"tiny-1.dist-info/{name}", text)
     options = ["--no-index", "--disable-pip-version-check", "--target", "site"]
@@ -349,3 +351,17 @@ def test_an_installed_plug_in_loads_only_when_needed(installed, example, argumen
     done = pyopt(CHECKOUT / "examples" / f"{example}.mlir", *arguments, cwd=installed.parent, paths=[installed])
     assert expected in done.stdout
     assert done.stderr == "loaded\n" * loads
+
+
+def test_an_installed_plug_in_loads_for_a_type(installed):
+    done = pyopt(cwd=installed.parent, paths=[installed], input="func.func private @f(!toy.ratio)")
+    assert "@f(!toy.ratio)" in done.stdout
+
+
+def test_a_field_of_any_kind_keeps_the_name_of_a_dialects_attribute(run):
+    code = """
+    class Note(pyopt.Op, name="my.note"):
+        what = declare.attribute(declare.AnyKind)
+        syntax = "$what attr-dict"
+    """
+    assert "my.note #gpu.address_space<global>" in run(code, input="my.note #gpu.address_space<global>").stdout
