@@ -1,6 +1,7 @@
 """Cuts a file at its split markers, and reads each chunk."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.driver.output import say_diagnostic
@@ -12,10 +13,10 @@ from pyopt.support.source import Source
 from pyopt.syntax.file_reader import read_file, spell_external_resources
 from pyopt.syntax.reader import Reader
 
-REPRODUCER_GROUPS = ("mlir_reproducer", "pyopt_reproducer")  # among the external resources
-
 if TYPE_CHECKING:
     from pyopt.syntax.spelling import Spelling
+
+REPRODUCER_GROUPS = ("mlir_reproducer", "pyopt_reproducer")  # among the external resources
 
 
 class Chunk:
@@ -48,13 +49,15 @@ def _reader_class(settings: Settings) -> type[Reader]:
     return SpellingReader
 
 
-def read_chunks(source: Source, settings: Settings) -> tuple[list[Chunk], Edition, Diagnostic | None]:
-    """All chunks are read before any is processed, since the edition is that of the whole file.
+def read_chunks(
+    source: Source, settings: Settings, spans: Sequence[range] = ()
+) -> tuple[list[Chunk], Edition, Diagnostic | None]:
+    """All chunks, or those at `spans`, are read before any is processed, since they share one edition.
 
     The diagnostic is the warning for a file that mixes editions.
     """
     evidence = Evidence()
-    chunks = [Chunk(source, span, settings, evidence) for span in split(source, settings.split_input_file)]
+    chunks = [Chunk(source, span, settings, evidence) for span in spans or split(source, settings.split_input_file)]
     edition = evidence.edition()
     if settings.edition:
         edition = NAMED_EDITIONS.get(settings.edition, Edition(settings.edition))._replace(synonyms=edition.synonyms)

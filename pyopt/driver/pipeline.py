@@ -41,11 +41,14 @@ class Pipeline:
             raise UsageError(f"the pass pipeline must start with the op that it runs on: '{root.name}(...)'")
         return Nest(root.name, self.items)
 
+    def may_fork(self) -> bool:
+        return all(item.may_fork for item in self.items)
+
     def is_local(self) -> bool:
         """Whether the pipeline treats each op of the top-level module alone."""
         anchored = [item for item in self.items if isinstance(item, Nest) and item.anchor in (MODULE, ANY_OP)]
         items = anchored[0].items if anchored else self.items
-        return all(item.may_fork and (isinstance(item, Nest) or item.is_local) for item in items)
+        return all(isinstance(item, Nest) or item.is_local for item in items)
 
     def _resolve_request(self, request: Request) -> Sequence[Step | Nest]:
         if request.name:

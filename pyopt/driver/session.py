@@ -1,9 +1,9 @@
 """One run of the tool, from the input's text to the output's."""
 
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from pyopt.driver.chunks import Chunk, read_chunks
+from pyopt.driver.chunks import Chunk, read_chunks, split
 from pyopt.driver.output import read_source, say, say_diagnostic, write_output
 from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.reports import Statistics, Timer
@@ -23,7 +23,15 @@ from pyopt.syntax.reader import Reader
 if TYPE_CHECKING:
     from pyopt.driver.views.workbench import Workbench
 
-_SHARDED_SIZE = 200_000  # characters from which several processes may be quicker
+_PARALLEL_SIZE = 40_000  # characters below which it isn't worth importing the code for several processes
+
+
+class _Outcome(NamedTuple):
+    """Of one chunk. The text is empty if it fails."""
+
+    text: str
+    messages: list[str]
+    has_errors: bool
 
 
 class Session:
@@ -56,7 +64,8 @@ class Session:
         if settings.run_reproducer:
             self._prepare_replay(source)
         with self.views.watching_run(input_path, output_path) if self.views else nullcontext():
-            texts = self._process_in_shards(source) or self._process_chunks(source)
+            spans = split(source, settings.split_input_file)
+            texts = self._process_in_parallel(source, spans) or self._process_in_turn(source, spans)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
                 marker = settings.output_split_marker
@@ -74,29 +83,39 @@ class Session:
         self.pipeline = Pipeline(self.settings)
         self.manager.verify_each = self.settings.verify_each
 
+    def _process_in_parallel(self, source: Source, spans: list[range]) -> list[str] | None:
+        settings = self.settings
+        is_watched = self.manager.observers or self.views or settings.dump_pass_pipeline
+        if is_watched or settings.mlir_disable_threading or settings.mlir_pass_pipeline_crash_reproducer:
+            return None
+        if len(source.text) < _PARALLEL_SIZE or not self.pipeline.may_fork():
+            return None
+        if len(spans) == 1:
+            return self._process_in_shards(source)
+        from pyopt.driver.chunk_groups import process_in_groups
+
+        return [self._conclude(it) for it in process_in_groups(source, spans, settings, self._process) or ()]
+
     def _process_in_shards(self, source: Source) -> list[str] | None:
         settings = self.settings
         needs_whole_module = settings.verify_roundtrip or settings.mlir_print_op_generic or settings.no_implicit_module
-        is_watched = self.manager.observers or settings.dump_pass_pipeline or settings.verify_diagnostics
-        if needs_whole_module or is_watched or settings.split_input_file or settings.mlir_disable_threading:
-            return None
-        if len(source.text) < _SHARDED_SIZE or not self.pipeline.is_local():
+        if needs_whole_module or settings.verify_diagnostics or not self.pipeline.is_local():
             return None
         from pyopt.driver.shards import process_in_shards
 
-        text = process_in_shards(source, settings, self._transform)
+        text = process_in_shards(source, settings._replace(split_input_file=None), self._transform)
         return None if text is None else [self._terminated(text)]
 
-    def _process_chunks(self, source: Source) -> list[str]:
+    def _process_in_turn(self, source: Source, spans: list[range]) -> list[str]:
         with self.timer.phase("Parser"):
-            chunks, edition, conflict = read_chunks(source, self.settings)
+            chunks, edition, conflict = read_chunks(source, self.settings, spans)
         if conflict:
             self._tell(conflict.render())
         texts = []
         for chunk in chunks:
             try:
                 with using_edition(edition):  # anew for each, since a pass may switch it
-                    texts.append(self._process(chunk))
+                    texts.append(self._conclude(self._process(chunk)))
             except Crash as crash:
                 if crash.pass_name and (note := self._reproduce(chunk, edition, is_crash=True)):
                     crash.add_note(note)
@@ -111,8 +130,7 @@ class Session:
 
         return write_reproducer(chunk, edition, self.settings, is_crash)
 
-    def _process(self, chunk: Chunk) -> str:
-        """The chunk's output, which is empty if it fails."""
+    def _process(self, chunk: Chunk) -> _Outcome:
         diagnostics: list[Diagnostic] = []
         text = ""
         try:
@@ -127,10 +145,14 @@ class Session:
             from pyopt.driver.expectations import mismatches
 
             diagnostics = mismatches(chunk.source, chunk.span, diagnostics, only_expected=mode == "only-expected")
-        for diagnostic in diagnostics:
-            self._tell(diagnostic.render(chunk.source))
-            self.failed |= diagnostic.severity == "error"
-        return text
+        messages = [diagnostic.render(chunk.source) for diagnostic in diagnostics]
+        return _Outcome(text, messages, any(diagnostic.severity == "error" for diagnostic in diagnostics))
+
+    def _conclude(self, outcome: _Outcome) -> str:
+        for message in outcome.messages:
+            self._tell(message)
+        self.failed |= outcome.has_errors
+        return outcome.text
 
     def _tell(self, message: str) -> None:
         say_diagnostic(message)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pyopt.ir.crashes import describe
 from pyopt.support.diagnostics import UsageError
@@ -55,6 +55,8 @@ def load_installed() -> bool:
     if _has_scanned:
         return False
     _has_scanned = True
+    if not any(map(_may_hold_plugins, sys.path)):
+        return False
     from importlib.metadata import entry_points
 
     found = sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: (entry.name, entry.value))
@@ -62,6 +64,19 @@ def load_installed() -> bool:
         with _loading(entry.name):
             entry.load()
     return bool(found)
+
+
+def _may_hold_plugins(folder: str) -> bool:
+    """A glance at the lists of entry points. Importing `importlib.metadata` takes ten times as long."""
+    if not os.path.isdir(folder or "."):
+        return os.path.exists(folder)  # an archive
+    with suppress(OSError):
+        for entry in os.listdir(folder or "."):
+            if entry.lower().endswith((".dist-info", "egg-info")):
+                with suppress(OSError), open(os.path.join(folder, entry, "entry_points.txt"), "rb") as file:
+                    if ENTRY_POINTS.encode() in file.read():
+                        return True
+    return False
 
 
 @contextmanager

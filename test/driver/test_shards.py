@@ -1,7 +1,9 @@
+from functools import partial
+
 import pytest
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver import session, shards
+from pyopt.driver import chunk_groups, session, shards
 from pyopt.driver.command import run_command
 
 COUNT = 12
@@ -31,14 +33,23 @@ NOT_SHARDED = {
 }
 
 
+def record(function, outcomes, *arguments):
+    outcomes.append(function(*arguments))
+    return outcomes[-1]
+
+
 @pytest.fixture
 def compare(tmp_path, capfd, monkeypatch):
     """Runs with several processes and with one. Says whether the former really used them."""
-    outcomes, process = [], shards.process_in_shards
-    monkeypatch.setattr(session, "_SHARDED_SIZE", 0)
-    monkeypatch.setattr(shards, "SHARD_SIZE", 100)
-    monkeypatch.setattr(shards, "available_processes", lambda: 3)
-    monkeypatch.setattr(shards, "process_in_shards", lambda *given: outcomes.append(process(*given)) or outcomes[-1])
+    outcomes = []
+    monkeypatch.setattr(session, "_PARALLEL_SIZE", 0)
+    for module, name, size in (
+        (shards, "process_in_shards", "SHARD_SIZE"),
+        (chunk_groups, "process_in_groups", "GROUP_SIZE"),
+    ):
+        monkeypatch.setattr(module, size, 100)
+        monkeypatch.setattr(module, "available_processes", lambda: 3)
+        monkeypatch.setattr(module, name, partial(record, getattr(module, name), outcomes))
 
     def run(text, *flags):
         (path := tmp_path / "in.mlir").write_text(text)
@@ -62,3 +73,21 @@ def test_anything_unusual_is_left_to_one_process(compare, name):
 
 def test_a_pass_over_the_whole_module_is_not_sharded(compare):
     assert not compare(PLAIN, "--symbol-dce")
+
+
+CHUNKS = [FUNCTION.format(n=n, factor=n + 2, callee=n) for n in range(COUNT)]
+BROKEN = [chunk.replace("(%same)", "(%nowhere)") if n % 3 else chunk for n, chunk in enumerate(CHUNKS)]
+
+
+@pytest.mark.parametrize("flags", [[], ["--symbol-dce", "--lower-affine"], ["--verify-diagnostics"]], ids=str)
+@pytest.mark.parametrize("chunks", [CHUNKS, BROKEN], ids=["valid", "broken"])
+def test_groups_of_chunks_give_the_same_output_and_messages(compare, chunks, flags):
+    assert compare("// -----\n".join(chunks) + "// ---\n", "--split-input-file", *flags)
+
+
+def test_groups_that_differ_in_edition_are_left_to_one_process(compare):
+    assert not compare("// -----\n".join([*CHUNKS, "func @old() {\n  return\n}\n"]), "--split-input-file")
+
+
+def test_a_file_without_a_marker_is_sharded_as_a_module(compare):
+    assert compare(PLAIN, "--split-input-file")
