@@ -127,7 +127,7 @@ class _StringKind(Kind[str]):
         return attribute.value
 
     def encode(self, value: str) -> Attribute:
-        return StringAttr(value)
+        return StringAttr(value, None)
 
     def read(self, parser: Parser) -> Attribute:
         return StringAttr(parser.read_string())

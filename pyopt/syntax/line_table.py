@@ -5,15 +5,15 @@ Two regular expressions over a long stretch cost less than half of two for each 
 
 import re
 from bisect import bisect_left
-from itertools import accumulate, repeat
+from itertools import accumulate
 
-from pyopt.syntax.scanner import SPACE, VALUE_NAME
+from pyopt.syntax.scanner import SPACE
 
 HOLE = "\r"  # stands for a name in a key; a `Source` has none
 _STRETCH = 16_000  # characters, few enough to stay in the processor's cache
 
 _split_at_breaks = re.compile(rf"(\n{SPACE})").split
-_split_at_names = re.compile(f"({VALUE_NAME})", re.ASCII).split
+_split_at_names = re.compile(r"(%[0-9A-Za-z_$.#-]++)").split  # quicker than the exact rule, which lets fewer pass
 
 
 class LineTable:
@@ -25,15 +25,22 @@ class LineTable:
         parts = _split_at_names("\n".join(pieces[::2]))
         self.starts, self.ends = offsets[::2], offsets[1::2]
         self.keys = HOLE.join(parts[::2]).split("\n")
-        self.names = parts[1::2]  # of all rows
-        self.first_names = list(accumulate(map(str.count, self.keys, repeat(HOLE)), initial=0))
         self.keys[-1] = ""  # that line may be cut short
+        self.names = parts[1::2]  # of all rows
         self.limit = self.starts[-1] if len(self.keys) > 1 else offsets[-1]  # from here on, another table is needed
+        self.bookmark = 0, 0  # a row, and where its names start
 
     def row_at(self, pos: int) -> int:
-        """The row that starts at `pos`, which lies below `limit`. If none does, the last, whose key is empty."""
+        """The row that starts at `pos`. If none does, -1: the last, whose key is empty."""
         row = bisect_left(self.starts, pos, 0, len(self.starts) - 1)
         return row if self.starts[row] == pos else -1
 
-    def names_in(self, row: int) -> list[str]:
-        return self.names[self.first_names[row] : self.first_names[row + 1]]
+    def first_name(self, row: int) -> int:
+        """Where the row's names start in `names`. That is counted from the bookmark, which moves here."""
+        marked, position = self.bookmark
+        if row > marked:
+            position += "".join(self.keys[marked:row]).count(HOLE)
+        elif row < marked:
+            position -= "".join(self.keys[row:marked]).count(HOLE)
+        self.bookmark = row, position
+        return position

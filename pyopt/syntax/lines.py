@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.ir.attributes import DenseArrayAttr, DictAttr, IntegerAttr, UnitAttr
@@ -19,7 +20,7 @@ from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyopt.ir.types import Type
 from pyopt.syntax.formats import treats_types_as_text
 from pyopt.syntax.line_table import HOLE, LineTable
-from pyopt.syntax.scanner import SPACE
+from pyopt.syntax.scanner import DEFINITION, SPACE
 from pyopt.syntax.scopes import NamedArgument, Use
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 _NEXT_OP = r'[}^]|%[^\n=()[\]{}"/]*+=|[a-z_]++\.[A-Za-z]|return\b|"[\w.]++"\('
 _ends_op = re.compile(rf"\n{SPACE}(?={_NEXT_OP})", re.ASCII).match
 _split_at_shaped_types = re.compile(r"((?:memref|tensor)<(?:[\d?]++x)++(\w++)>)", re.ASCII).split
+_may_define = lru_cache(maxsize=1 << 16)(DEFINITION.fullmatch)
+_blank = object.__new__
 _EQUALS = len(" = ")
 
 
@@ -72,11 +75,13 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
     If the answer is no, the next op must be read token by token.
     """
     table = reader.line_table()
-    keys, names, starts, source, base = table.keys, table.names, table.starts, reader.source, reader.base
-    defined, awaited, known, new = reader.values.defined, reader.values.awaited, templates.exact, object.__new__
-    row = first_row = table.row_at(reader.pos)
+    keys, known, row = table.keys, templates.exact, table.row_at(reader.pos)
     template = known.get(keys[row]) or _adapt_to_sizes(reader, keys[row], templates)
-    last, at = block.last, table.first_names[row]
+    if template is None:
+        return False
+    names, starts, source = table.names, table.starts, reader.source
+    defined, awaited, base = reader.values.defined, reader.values.awaited, reader.base
+    last, first_row, at = block.last, row, table.first_name(row)
     operands: tuple[Value, ...] = ()
     while template is not None:
         operands = ()
@@ -94,14 +99,14 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
             if following is None and not _ends_op(reader.text, table.ends[row]):
                 break
         # What `Op.create` and `Block.insert` do, whose calls would be a third of the time here.
-        op = new(template.kind)
+        op = _blank(template.kind)
         if template.result is None:
             op.results, op.location = (), (source, base + starts[row])
         else:
             name = names[at]
-            if name in defined or name in awaited or "#" in name:
+            if name in defined or name in awaited or not _may_define(name):
                 break
-            result = defined[name] = new(Value)
+            result = defined[name] = _blank(Value)
             result.type, result.owner, result.index = template.result, op, 0
             result.users = {}
             op.results, op.location = (result,), (source, base + starts[row] + len(name) + _EQUALS)
@@ -117,28 +122,29 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
         at += template.name_count
         last, template, row = op, following, row + 1
     if row != first_row:
-        block.last = last
+        block.last, table.bookmark = last, (row, at)
         reader.last_end, reader.pos = table.ends[row - 1], starts[row]
         if not keys[row]:  # the table may have ended within a gap
             reader.advance(reader.last_end)
     if template and template.opens:
-        return _read_region_op(reader, block, template, operands, table, row)
+        return _read_region_op(
+            reader, block, template, operands, names[at : at + template.name_count], table.ends[row] - 1
+        )
     return row != first_row
 
 
 def _read_region_op(
-    reader: Reader, block: Block, template: Template, operands: tuple[Value, ...], table: LineTable, row: int
+    reader: Reader, block: Block, template: Template, operands: tuple[Value, ...], names: list[str], brace: int
 ) -> bool:
     """Reads the region. If more than a `}` follows, the region is set aside for the token-by-token reader."""
     assert template.opens
-    (slots, results, op_offset), names = template.opens, table.names_in(row)
-    start, brace = reader.pos, table.ends[row] - 1
+    (slots, results, op_offset), start = template.opens, reader.pos
     arguments = []
     for slot, offset, type in slots:
-        if "#" in names[slot]:
+        if not _may_define(names[slot]):
             return False
         arguments.append(NamedArgument(Use(names[slot], start + offset + len("".join(names[:slot]))), type))
-    if results and "#" in names[0]:
+    if results and not _may_define(names[0]):
         return False
     op_pos = start + op_offset + len(names[0]) if results else start
     outer = reader.kind, reader.op_pos
@@ -161,8 +167,8 @@ def remember_line(reader: Reader, op: Op, table: LineTable, start: int, op_pos: 
     row = table.row_at(start)
     if row < 0 or not (key := table.keys[row]):
         return
-    names, end, first_use = table.names_in(row), table.ends[row], int(bool(op.results))
-    texts = key.split(HOLE)
+    texts, first, end, first_use = key.split(HOLE), table.first_name(row), table.ends[row], int(bool(op.results))
+    names = table.names[first : first + len(texts) - 1]
     op_offset = op_pos - start - len(names[0]) if op.results else 0
     if op.results and op_offset > len(texts[1]):
         return

@@ -20,13 +20,12 @@ from pyopt.syntax.line_table import LineTable
 from pyopt.syntax.location_reader import read_location
 from pyopt.syntax.older_forms import modernize
 from pyopt.syntax.parser import PLAIN_TYPE, Parser
-from pyopt.syntax.scanner import SUFFIX_NAME, VALUE_NAME, ParseError
+from pyopt.syntax.scanner import DEFINITION, SUFFIX_NAME, ParseError
 from pyopt.syntax.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
 
 __all__ = ["NamedArgument", "Reader"]
 
-_USE = re.compile(VALUE_NAME, re.ASCII)
-_DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)
+_USE = re.compile(rf"%{SUFFIX_NAME}(?:#\d+)?", re.ASCII)
 _PLAIN_ARGUMENT = re.compile(rf"(?:\(|, )(%{SUFFIX_NAME}): ({PLAIN_TYPE})", re.ASCII)
 _LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 _LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
@@ -104,7 +103,7 @@ class Reader(Parser):
 
     def read_definition(self) -> Use:
         """The name of a new value."""
-        if found := self.match(_DEFINITION):
+        if found := self.match(DEFINITION):
             return Use(found[0], found.start())
         raise self.expected("an SSA value name")
 

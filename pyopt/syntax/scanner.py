@@ -13,7 +13,7 @@ C = TypeVar("C")
 
 SPACE = r"[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
 SUFFIX_NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"  # what follows %, ^, # or !
-VALUE_NAME = rf"%{SUFFIX_NAME}(?:#\d++)?+"
+DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)  # the name of a new value
 KEYWORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _skip_space = re.compile(SPACE).match
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")

@@ -17,7 +17,7 @@ _IndexVector = ProperVector.of(AnyInteger | Index)
 
 
 def has_contiguous_rows(memory: MemRefType) -> bool:
-    return memory.strided is not None and memory.strided.strides[-1:] in ((), (1,))
+    return not memory.layout or (memory.strided is not None and memory.strided.strides[-1:] in ((), (1,)))
 
 
 class Access(Op):
