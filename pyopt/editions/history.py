@@ -133,8 +133,8 @@ MEMREF_ATOMICS = Change(
     "rank and atomics in the memref dialect",
     _from_std("memref", "atomic_rmw atomic_yield generic_atomic_rmw rank") | {"tensor.rank": "std.rank"},
 )
-TENSOR_PAD = Change("2022-01-21", "tensor.pad", {"tensor.pad": "linalg.pad_tensor"})
 QUIET_ENTRY_BLOCKS = Change("2022-01-19", "no comment on predecessors after an entry block's header")
+TENSOR_PAD = Change("2022-01-21", "tensor.pad", {"tensor.pad": "linalg.pad_tensor"})
 ARITH_SELECT = Change(
     "2022-02-02",
     "select and splat left the standard dialect",

@@ -11,6 +11,7 @@ from pyopt.interpreter.memory import View
 from pyopt.interpreter.races import Triple
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.symbols import Symbols
 from pyopt.syntax.functions import FunctionLike
@@ -110,7 +111,7 @@ def _covering(function: FunctionLike, shapes: Sequence[tuple[int, ...]]) -> Trip
         kinds = op.iterator_types
         outer = [it for loop, it in sorted(op.loop_dimensions().items()) if set(kinds[: loop + 1]) == {"parallel"}]
         for axis, dimension in enumerate(reversed(outer[: launch.DIMENSIONS])):
-            size[axis] = max(size[axis], min(sizes.upper_bound(sizes.Dimension(*dimension)) or longest, longest))
+            size[axis] = max(size[axis], min(sizes.upper_bound(Dimension(*dimension)) or longest, longest))
     return tuple(size)
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES, check_inputs, check_types, spread
+from pyopt.ir.field_properties import install_properties, listed, stored_form
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.traits import ImplicitTerminator, NoEffects, Pure, RecursiveEffects, SegmentedOperands, TypeRule
@@ -19,23 +20,6 @@ if TYPE_CHECKING:
     from pyopt.ir.effects import Effect
     from pyopt.ir.operation import Op
     from pyopt.support.source import Location
-
-
-def _shown(field: Field, items: Sequence[Any]) -> Any:
-    return items if field.arity == "many" else items[0] if items else None
-
-
-def _item_getter(slot: str, at: int | slice) -> Callable[[Op], Any]:
-    """The common slots are spelled out, since `getattr` would cost a third more."""
-    if slot == "operands":
-        return lambda op: op.operands[at]
-    if slot == "results":
-        return lambda op: op.results[at]
-    return (lambda op: op.regions[at]) if slot == "regions" else lambda op: op.successors[at]
-
-
-def listed(field: Field, given: Any) -> Sequence[Any]:
-    return () if given is None else tuple(given) if field.arity == "many" else (given,)
 
 
 class Declaration:
@@ -55,7 +39,7 @@ class Declaration:
         self.regions = [field for field in fields if isinstance(field, RegionField)]
         self.successors = [field for field in fields if isinstance(field, SuccessorField)]
         if own or len(kind.__bases__) > 1:
-            self._install_properties()
+            install_properties(self)
 
     @cached_property
     def has_segments(self) -> bool:
@@ -113,52 +97,6 @@ class Declaration:
 
     def forwarding_field(self, successor: int) -> str | None:
         return self.successors[successor].operands if successor < len(self.successors) else None
-
-    def _install_properties(self) -> None:
-        groups: dict[str, Sequence[Field]] = {
-            "operands": self.operands,
-            "results": self.results,
-            "regions": self.regions,
-            "successors": self.successors,
-        }
-        for slot, fields in groups.items():
-            for position, field in enumerate(fields):
-                setter = self._operand_setter(position) if slot == "operands" else None
-                setattr(self.kind, field.name, property(self._getter(slot, fields, position), setter))
-        for field in self.attributes:
-            field.key = field.key or field.name
-            setattr(self.kind, field.name, _attribute_property(field))
-
-    def _getter(self, slot: str, fields: Sequence[Field], position: int) -> Callable[[Any], Any]:
-        field = fields[position]
-        variable = [at for at, other in enumerate(fields) if other.arity != "one"]
-        if field.arity == "one" and (not variable or position < variable[0] or position > variable[-1]):
-            at = position - len(fields) if variable and position > variable[-1] else position
-            return _item_getter(slot, at)
-        if len(variable) == 1:
-            span = slice(position, position + 1 - len(fields) or None)
-            if field.arity == "many":
-                return _item_getter(slot, span)
-            return lambda op: _shown(field, getattr(op, slot)[span])
-
-        def segment(op: Op) -> Any:
-            items = getattr(op, slot)
-            sizes = op.operand_segments() if slot == "operands" else spread(fields, len(items))
-            start = sum(sizes[:position])
-            return _shown(field, items[start : start + sizes[position]])
-
-        return segment
-
-    def _operand_setter(self, position: int) -> Callable[[Op, Any], None]:
-        def assign(op: Op, given: Any) -> None:
-            values, sizes = listed(self.operands[position], given), list(op.operand_segments())
-            start = sum(sizes[:position])
-            op.set_operands((*op.operands[:start], *values, *op.operands[start + sizes[position] :]))
-            if op.declaration.stores_segments:
-                sizes[position] = len(values)
-                op.set_attribute(SEGMENT_SIZES, DenseArrayAttr(tuple(sizes), i32))
-
-        return assign
 
     # Building.
 
@@ -246,23 +184,3 @@ class Declaration:
         if any(field.arity == "one" for field in missing):
             raise TypeError(f"{op.name} needs the type of its result '{missing[0].name}'")
         op.set_result_types([type for field in self.results for type in types.get(field.name, ())])
-
-
-def stored_form(field: AttributeField, value: object) -> Attribute | None:
-    """The attribute to keep for a field's value: none for the default of an attribute that is always there."""
-    encoded = None if value is None else field.kind.encode(value)
-    return None if encoded is field.default_attribute and field.arity == "one" else encoded
-
-
-def _attribute_property(field: AttributeField) -> property:
-    key, decode, default = field.key, field.kind.decode, field.default
-    decoded: dict[DictAttr, Any] = {}  # folds ask for the same few values over and over
-
-    def get(op: Op) -> Any:
-        attributes = op.attributes
-        if attributes not in decoded:
-            attribute = attributes.get(key)
-            decoded[attributes] = default if attribute is None else decode(attribute)
-        return decoded[attributes]
-
-    return property(get, lambda op, value: op.set_attribute(key, stored_form(field, value)))

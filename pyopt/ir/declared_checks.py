@@ -75,6 +75,12 @@ def check_types(op: Op) -> None:
     _check_values(op, "result", results, op.results, spread(results, len(op.results)))
 
 
+def expect_types(op: Op, what: str, found: Sequence[Type], expected: Sequence[Type]) -> None:
+    """For an op's own verifier. `what` names the values that have the types `found`."""
+    if tuple(found) != tuple(expected):
+        raise op.error(f"expects {what} to be ({', '.join(map(str, expected))}), not ({', '.join(map(str, found))})")
+
+
 def _check_attributes(op: Op) -> None:
     declaration = op.declaration
     for field in declaration.attributes:

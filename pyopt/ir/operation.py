@@ -181,8 +181,8 @@ class Op:
         """The text that follows the op's name, or `None` for the generic form."""
         return printer.write_by_format(self)
 
-    def modernize_regions(self, reader: Reader) -> None:
-        """Brings regions that were just read in generic form, and not verified yet, into today's shape."""
+    def modernize(self, reader: Reader) -> None:
+        """Brings an op that was just read in generic form, and not verified yet, into today's shape."""
 
     def write_as_other_ops(self, printer: Printer) -> str | None:
         """The whole text, in either form, if the printer's edition has other ops in this one's place."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import UNIT, Attribute
-from pyopt.ir.declaration import listed, stored_form
+from pyopt.ir.field_properties import listed, stored_form
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op

@@ -30,6 +30,16 @@ def bind({texts}):
 """
 
 
+def no_writer(*_: object) -> str:
+    """Stands in for the writer of an op that must be printed piece by piece."""
+    return ""
+
+
+def writer_by_types(*_: object) -> str:
+    """Stands in where the text depends on the op's types, so that each choice of them has its own writer."""
+    return ""
+
+
 def name_hole(position: int) -> str:
     """Positions count through an op's results, and then its operands."""
     return f"\4{position};"

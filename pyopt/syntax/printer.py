@@ -6,18 +6,25 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pyopt.editions import current_edition
-from pyopt.editions.history import PROPERTIES, QUIET_ENTRY_BLOCKS
-from pyopt.editions.names import spell_name
-from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr, quote, spell_entries
+from pyopt.editions.history import QUIET_ENTRY_BLOCKS
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interned import Style
 from pyopt.ir.locations import location_attr
 from pyopt.ir.operation import Op, UnregisteredOp
-from pyopt.ir.types import spell_signature
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax import aliases, formats
-from pyopt.syntax.line_writers import MOST_VALUES, LineWriter, line_writer, name_hole, type_hole
+from pyopt.syntax.generic_printer import spell_dictionary, write_generic
+from pyopt.syntax.line_writers import (
+    MOST_VALUES,
+    LineWriter,
+    line_writer,
+    name_hole,
+    no_writer,
+    type_hole,
+    writer_by_types,
+)
 from pyopt.syntax.older_forms import as_written
 from pyopt.syntax.op_names import custom_name
 from pyopt.syntax.value_names import ValueNames
@@ -25,8 +32,6 @@ from pyopt.syntax.value_names import ValueNames
 _type_of = attrgetter("type")
 _Key = tuple[object, ...]
 _Writers = dict[_Key, LineWriter]
-_NO_WRITER: LineWriter = lambda *_: ""  # noqa: E731
-_BY_TYPES: LineWriter = lambda *_: ""  # noqa: E731 (one writer for each choice of types)
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 # Each op copies the text of its regions. Parking that text now and then spares a deep nest a copy at every level.
 _PARKING_INDENT = 64
@@ -63,7 +68,7 @@ class Printer:
         self._indent = ""
         self._default_dialect = "builtin"
         self._writers: defaultdict[str, _Writers] = defaultdict(dict)  # by the default dialect
-        self._met: set[_Key] = set()
+        self._met: set[_Key] = set()  # only the second op of a kind repays a writer
         self._type_holes: dict[Value, str] = {}
         self._parked: list[str] = []
 
@@ -112,16 +117,20 @@ class Printer:
         for field in op.declaration.attributes:
             if field.default_attribute and kept.get(field.key) is field.default_attribute:
                 del kept[field.key]
-        return self._dictionary(" attributes " if keyword else " ", as_written(type(op), kept, self.edition))
+        text = spell_dictionary(as_written(type(op), kept, self.edition))
+        return text and (" attributes " if keyword else " ") + text
 
     def region(self, region: Region, arguments: bool = True, terminator: bool = False) -> str:
         """`{ ... }`, less an implicit `terminator`. Without `arguments`, the op has named them already."""
         implicit = region.parent is not None and region.parent.declaration.implicit_terminator is not None
-        return self._region(region, arguments and bool(region.arguments), implicit and not terminator)
+        return self.blocks(region, arguments and bool(region.arguments), implicit and not terminator)
 
     def write_by_format(self, op: Op, shown: Sequence[str] = ()) -> str | None:
         """What the op's `syntax` gives. `shown` has the keys of attributes that the caller writes itself."""
         return formats.write_op(op, self, tuple(shown))
+
+    def generic(self, op: Op) -> str:
+        return write_generic(op, self)
 
     # Ops and blocks.
 
@@ -144,7 +153,8 @@ class Printer:
             return self.generic(op)
         return custom_name(op.name, self.edition, self._default_dialect) + custom
 
-    def _region(self, region: Region, header: bool, hide_terminator: bool = False) -> str:
+    def blocks(self, region: Region, header: bool, hide_terminator: bool = False) -> str:
+        """The region in braces. `header` says whether its first block has a label."""
         outer = self._indent, self._default_dialect
         self._indent += "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
@@ -171,7 +181,7 @@ class Printer:
             results, operands = op.results, op.operands
             key: _Key = type(op), op.attributes, len(results), len(operands)
             write = writers.get(key) or self._make_writer(op, key, writers)
-            if write is _BY_TYPES:
+            if write is writer_by_types:
                 key = (key, *map(_type_of, results + operands))
                 write = writers.get(key) or self._make_writer(op, key, writers, by_types=True)
             try:
@@ -184,21 +194,20 @@ class Printer:
     def _make_writer(self, op: Op, key: _Key, writers: _Writers, by_types: bool = False) -> LineWriter:
         declared, values = op.declaration, op.results + op.operands
         if declared.regions or declared.successors or isinstance(op, UnregisteredOp):
-            return writers.setdefault(key, _NO_WRITER)
+            return writers.setdefault(key, no_writer)
         if self.options.debug_info or len(op.results) > 1 or len(values) > MOST_VALUES:
-            return writers.setdefault(key, _NO_WRITER)
+            return writers.setdefault(key, no_writer)
         if values and not by_types and (self.options.generic or not formats.treats_types_as_text(type(op))):
-            return writers.setdefault(key, _BY_TYPES)
+            return writers.setdefault(key, writer_by_types)
         if key not in self._met or len(set(values)) < len(values):  # a repeated operand hides which hole is which
             self._met.add(key)
-            return _NO_WRITER
+            return no_writer
         names, self._names = self._names, {value: name_hole(at) for at, value in enumerate(values)}
         self._type_holes = {} if by_types else {value: type_hole(at) for at, value in enumerate(values)}
         text = self.op(op)
         self._names, self._type_holes = names, {}
-        return writers.setdefault(
-            key, _NO_WRITER if "\n" in text else line_writer(text, len(op.results), len(op.operands))
-        )
+        writers[key] = no_writer if "\n" in text else line_writer(text, len(op.results), len(op.operands))
+        return writers[key]
 
     def _block_header(self, block: Block, position: int) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])
@@ -210,47 +219,6 @@ class Printer:
         count = "pred" if len(sources) == 1 else f"{len(sources)} preds"
         return f"{header}  // {count}: {', '.join(map(self.label, sources))}"
 
-    # The generic form.
-
-    def generic(self, op: Op) -> str:
-        attributes = self._with_defaults(op)
-        visits = "".join([aliases.visit_only(attributes[key].text) for key in sorted(attributes)])
-        properties, dictionary = self._generic_attributes(op, attributes)
-        text = f"{quote(spell_name(op.name, self.edition))}({self.names(op.operands)})"
-        if op.successors:
-            text += f"[{', '.join(map(self.label, op.successors))}]"
-        text += aliases.unvisited(properties)
-        if op.regions:
-            regions = [self._region(region, header=_needs_header(region)) for region in op.regions]
-            text += f" ({'' if self.edition.has(QUIET_ENTRY_BLOCKS) else ' '}{', '.join(regions)})"
-        text += f"{aliases.unvisited(dictionary)} : {spell_signature(op.operand_types, op.result_types)}"
-        return text + visits
-
-    def _with_defaults(self, op: Op) -> dict[str, Attribute]:
-        attributes = op.attributes.to_dict()
-        for field in op.declaration.attributes:
-            if field.arity == "one" and field.default_attribute and self.edition.has(field.since or PROPERTIES):
-                attributes.setdefault(field.key, field.default_attribute)
-        return attributes
-
-    def _generic_attributes(self, op: Op, attributes: dict[str, Attribute]) -> tuple[str, str]:
-        """The text of `<{...}>` and of `{...}`."""
-        if isinstance(op, UnregisteredOp):
-            opaque = attributes.pop(op.PROPERTIES, None)
-            return f" <{opaque.text}>" if opaque else "", self._dictionary(" ", attributes)
-        keys = op.declaration.attribute_keys if self.edition.has(PROPERTIES) else {}
-        declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in op.outside_properties}
-        properties = self._dictionary(" <", as_written(type(op), declared, self.edition))
-        return properties and properties + ">", self._dictionary(" ", as_written(type(op), attributes, self.edition))
-
-    @staticmethod
-    def _dictionary(prefix: str, attributes: dict[str, Attribute]) -> str:
-        return prefix + spell_entries(sorted(attributes.items())) if attributes else ""
-
 
 def _is_bare(op: Op | None) -> bool:
     return op is not None and not (op.operands or op.attributes.entries or (op.regions and op.walk()[1:]))
-
-
-def _needs_header(region: Region) -> bool:
-    return bool(region.blocks) and (bool(region.arguments) or not region.entry.first)

@@ -2,23 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from pyopt.editions.history import PROPERTIES
-from pyopt.editions.names import synonym_in
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
 from pyopt.ir.graph import Argument, Block, Region, Value
 from pyopt.ir.locations import LocationAttr
-from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoTerminator
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError, plural
 from pyopt.support.limits import MAX_REGION_DEPTH
-from pyopt.syntax import formats, lines, op_names
+from pyopt.syntax import formats
+from pyopt.syntax.line_reader import read_known_lines
 from pyopt.syntax.line_table import LineTable
+from pyopt.syntax.line_templates import Templates, remember_line
 from pyopt.syntax.location_reader import read_location
 from pyopt.syntax.older_forms import modernize
+from pyopt.syntax.op_reader import read_custom_op, read_generic_op
 from pyopt.syntax.parser import PLAIN_TYPE, Parser
 from pyopt.syntax.scanner import DEFINITION, SUFFIX_NAME, ParseError
 from pyopt.syntax.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
@@ -42,7 +43,7 @@ class Reader(Parser):
         self.kind: type[Op] = Op  # of the op whose custom form is being read
         self.op_pos = 0  # where its name starts
         self.default_dialect = "builtin"
-        self._templates: defaultdict[str, lines.Templates] = defaultdict(lines.Templates)
+        self._templates: defaultdict[str, Templates] = defaultdict(Templates)
         self._line_table = LineTable("", 0)
         self.set_aside: dict[int, tuple[Region, int]] = {}  # regions read ahead, by start, with their end
         self.last_region: tuple[Region, int, int, Sequence[NamedArgument]] = Region(), 0, 0, ()
@@ -105,7 +106,7 @@ class Reader(Parser):
         """The name of a new value."""
         if found := self.match(DEFINITION):
             return Use(found[0], found.start())
-        raise self.expected("an SSA value name")
+        raise self.error("expected a name after '%'") if self.peek("%") else self.expected("an SSA value name")
 
     def read_argument(self, with_attributes: bool = False) -> NamedArgument:
         """`%name: type`, with an optional location."""
@@ -208,7 +209,7 @@ class Reader(Parser):
             self.values.define(use.name, argument, use.pos)
         templates = self._templates[self.default_dialect]
         while self.text[self.pos : self.pos + 1] not in ("}", "^", ""):
-            if not (self.fast and lines.read_known_lines(self, block, templates)):
+            if not (self.fast and read_known_lines(self, block, templates)):
                 self.read_op(block)
 
     def line_table(self) -> LineTable:
@@ -242,7 +243,7 @@ class Reader(Parser):
         outer = self.kind, self.op_pos
         name_pos = self.op_pos = self.pos
         try:
-            op = self._read_generic_op() if self.peek('"') else self._read_custom_op()
+            op = read_generic_op(self) if self.peek('"') else read_custom_op(self)
         except CompileError as error:
             error.diagnostic.location = error.diagnostic.location or self.location(name_pos)
             raise
@@ -255,7 +256,7 @@ class Reader(Parser):
             self.define_results(op, groups)
         plain = not (location or op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
         if plain and self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
-            lines.remember_line(self, op, table, start, name_pos, self._templates[self.default_dialect])
+            remember_line(self, op, table, start, name_pos, self._templates[self.default_dialect])
         return op
 
     def _read_result_group(self) -> tuple[Use, int]:
@@ -274,76 +275,3 @@ class Reader(Parser):
         for use, count in groups:
             self.values.define_group(use, op.results[start : start + count])
             start += count
-
-    def _read_custom_op(self) -> Op:
-        name = self.read_keyword("an operation")
-        candidates = op_names.candidates(name, self.default_dialect, custom=True)
-        if not candidates:
-            hint = op_names.suggest_op(name)
-            if not hint and "." in name and not op_names.has_known_dialect(name):
-                hint = (
-                    "; pyopt reads other dialects in generic form only: print the file with the tool that knows"
-                    " them and --mlir-print-op-generic, then pass --allow-unregistered-dialect"
-                )
-            raise self.error(f"custom op '{name}' is unknown{hint}", self.op_pos)
-        return self._read_as(name, candidates, lambda kind: kind.read(self))
-
-    def _read_as(self, name: str, candidates: list[op_names.Candidate], read: Callable[[type[Op]], Op]) -> Op:
-        """Reads the op as the first candidate that takes it."""
-
-        def attempt(candidate: op_names.Candidate) -> Op:
-            self.kind = candidate.kind
-            try:
-                op = read(candidate.kind)
-            except CompileError as error:  # such as a type that this candidate can't infer the others from
-                if candidate is candidates[-1] or isinstance(error, ParseError):
-                    raise
-                raise self.error(error.diagnostic.message, self.op_pos) from None
-            if candidate is not candidates[-1] and not op.declaration.takes_types_of(op):
-                op.erase()
-                raise self.error(f"'{name}' op can't take these types", self.op_pos)
-            for change, made in candidate.implies:
-                self.saw(change, made, self.op_pos)
-            return op
-
-        if synonym := synonym_in(name):
-            self.evidence.synonyms[synonym] = None
-        return self.first_reading(candidates, attempt) if candidates[1:] else attempt(candidates[0])
-
-    def _read_generic_op(self) -> Op:
-        name = self.read_string()
-        candidates = op_names.candidates(name)
-        if not candidates and (op_names.has_known_dialect(name) or not self.allow_unregistered or not name):
-            hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_known_dialect(name))
-            raise self.error(f"op '{name}' is unknown{op_names.suggest_op(name) or hint}", self.op_pos)
-        uses = self.read_list("(", self.read_use)
-        successors = self.read_list("[", self.read_successor) if self.peek("[") else []
-        properties = self._accept_properties()
-        self.kind = Op
-        regions = self.read_list("(", self.read_region) if self.peek("(") else []
-        attributes = self.read_dictionary() if self.peek("{") else {}
-        self.expect(":")
-        signature = self.read_function_type()
-        operands = self.resolve_all(uses, signature.inputs)
-        if not candidates:
-            kept = DictAttr.of(attributes).set(UnregisteredOp.PROPERTIES, properties)
-            return UnregisteredOp.named(name).create(operands, signature.results, kept, regions, successors)
-        if properties and not isinstance(properties, DictAttr):
-            raise self.error(f"the properties of '{name}' must be a dictionary", self.op_pos)
-        attributes |= properties.to_dict() if isinstance(properties, DictAttr) else {}
-        op = self._read_as(
-            name,
-            candidates,
-            lambda kind: kind.create(operands, signature.results, self.op_attributes(attributes), regions, successors),
-        )
-        op.modernize_regions(self)
-        return op
-
-    def _accept_properties(self) -> Attribute | None:
-        if not self.peek("<"):
-            return None
-        self.saw(PROPERTIES, True)
-        self.expect("<")
-        properties = self.read_attribute()
-        self.expect(">")
-        return properties

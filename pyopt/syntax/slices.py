@@ -1,6 +1,6 @@
 """What the ops share that name a part of a tensor or memref as `[offsets] [sizes] [strides]`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pyopt.editions import Change, current_edition
@@ -55,6 +55,20 @@ class Slice(NamedTuple):
         """Whether the slice is known to be the whole of `shape`."""
         same_sizes = None not in shape and tuple(map(integer_of, self.sizes)) == shape
         return same_sizes and all_equal(self.offsets, 0) and all_equal(self.strides, 1)
+
+    def avoids(self, other: "Slice") -> bool:
+        """Whether, along some dimension, one of the two is known to end before the other starts."""
+        spans = zip(self._spans(), other._spans(), strict=True)
+        return any(mine and theirs and (max(mine) < min(theirs) or max(theirs) < min(mine)) for mine, theirs in spans)
+
+    def _spans(self) -> Iterator[tuple[int, int] | None]:
+        """For each dimension, the first and the last index, where these are constants."""
+        for numbers in zip(*self, strict=True):
+            match [integer_of(number) for number in numbers]:
+                case [int(offset), int(size), int(stride)]:
+                    yield offset, offset + (size - 1) * stride
+                case _:
+                    yield None
 
     def fits(self, shape: Shape) -> bool:
         """Whether an op may state this slice of `shape`."""

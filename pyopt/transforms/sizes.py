@@ -2,7 +2,7 @@
 
 from pyopt.dialects import affine, arith, memref, tensor
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineSymbol, AffineVariable, compute
-from pyopt.ir.dimensions import Dimension as Dimension
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import ShapedType

@@ -157,6 +157,18 @@
 
 // -----
 
+// A misspelt dialect gets a suggestion.
+// expected-error @below {{did you mean 'arith.addi'}}
+%0 = arth.addi %a, %a : i32
+
+// -----
+
+// A dialect that may be a plug-in's gets none.
+// expected-error @below {{--load a plug-in}}
+%0 = poly.clamp %a : f32
+
+// -----
+
 // expected-error @below {{op 'arith.adi' is unknown}}
 "arith.adi"() : () -> ()
 

@@ -5,14 +5,36 @@ import pytest
 from support.mutating import mutants
 from support.reading import lit_chunks, round_trip, valid_module
 
+from pyopt.syntax import line_table, printer
+
 CHUNKS = lit_chunks()
 
 
-def test_templates_change_nothing():
+def repeated(chunk, times):
+    return chunk if re.search(r"(?m)^[#!{]", chunk) else f"module {{\n{chunk}}}\n" * times
+
+
+@pytest.mark.parametrize("stretch", [150, 16_000])
+def test_templates_change_nothing(monkeypatch, stretch):
+    monkeypatch.setattr(line_table, "_STRETCH", stretch)
     for chunk in CHUNKS:
-        twice = f"module {{\n{chunk}}}\nmodule {{\n{chunk}}}" if not re.search(r"(?m)^[#!{]", chunk) else chunk
-        options = {"generic": True, "debug_info": True}
+        twice, options = repeated(chunk, 2), {"generic": True, "debug_info": True}
         assert round_trip(twice, **options) == round_trip(twice, fast=False, **options)
+
+
+@pytest.mark.parametrize("generic", [False, True], ids=["custom", "generic"])
+def test_line_writers_change_nothing(monkeypatch, generic):
+    texts = [repeated(chunk, 2) for chunk in CHUNKS]
+    with_writers = [round_trip(text, generic=generic) for text in texts]
+    monkeypatch.setattr(printer, "MOST_VALUES", -1)
+    assert with_writers == [round_trip(text, generic=generic) for text in texts]
+
+
+@pytest.mark.parametrize("name", ["%0abc", "%1.5", "%a#1", "%"])
+def test_a_known_line_defines_only_proper_names(name):
+    text = "module {\n%x = arith.constant 1 : i32\nNAME = arith.constant 1 : i32\n}".replace("NAME", name)
+    assert round_trip(text).startswith("<string>:3:")
+    assert round_trip(text) == round_trip(text, fast=False)
 
 
 def test_damaged_text_gives_output_or_a_located_error_on_both_paths():

@@ -10,7 +10,7 @@ from pyopt.ir.affine_expr import AffineSymbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import NO_ATTRIBUTES, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.constraints import Index
-from pyopt.ir.declared_checks import SEGMENT_SIZES
+from pyopt.ir.declared_checks import SEGMENT_SIZES, expect_types
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value, types_of
 from pyopt.ir.operation import Op
@@ -26,11 +26,6 @@ EndsInYield = ImplicitTerminator("affine.yield")
 _ONE_SYMBOL = AffineMap(0, 1, (AffineSymbol(0),))
 
 
-def _check_types(op: Op, what: str, found: Sequence[Type], expected: Sequence[Type]) -> None:
-    if tuple(found) != tuple(expected):
-        raise op.error(f"expects {what} to be ({', '.join(map(str, expected))}), not ({', '.join(map(str, found))})")
-
-
 class Yield(
     Op, name="affine.yield", traits=(Pure, Terminator, HasParent("affine.for", "affine.if", "affine.parallel"))
 ):
@@ -41,7 +36,7 @@ class Yield(
 
     def verify_in_context(self) -> None:
         assert self.parent_op
-        _check_types(self, "the yielded values", self.operand_types, self.parent_op.result_types)
+        expect_types(self, "the yielded values", self.operand_types, self.parent_op.result_types)
 
 
 class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
@@ -99,8 +94,8 @@ class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, Ends
         return None if lower is None or upper is None else max(0, -((lower - upper) // self.step))
 
     def verify_regions(self) -> None:
-        _check_types(self, "the initial values", types_of(self.inits), self.result_types)
-        _check_types(self, "the body's arguments", self.body.entry.argument_types, [index, *self.result_types])
+        expect_types(self, "the initial values", types_of(self.inits), self.result_types)
+        expect_types(self, "the body's arguments", self.body.entry.argument_types, [index, *self.result_types])
         for what, (map, operands) in (("lower bound", self.lower), ("upper bound", self.upper)):
             check_operand_count(self, operands, map.inputs, what)
             check_operands(self, operands, map.dims)

@@ -79,7 +79,7 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
         for map, operands in (self.lower, self.upper):
             check_operands(self, operands, map.dims)
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         if isinstance(written := self.attributes.get("reductions"), ArrayAttr):
             self.set_attribute("reductions", ArrayAttr(tuple(kind_as_meant(reader, kind) for kind in written.items)))
 

@@ -10,6 +10,8 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.syntax.kinds import I32ArrayKind, StringKind
+from pyopt.syntax.printer import Printer
+from pyopt.syntax.reader import Reader
 
 
 class Edge(NamedTuple):
@@ -17,6 +19,19 @@ class Edge(NamedTuple):
 
     target: Block
     arguments: tuple[Value, ...] = ()
+
+
+def spell_edge(printer: Printer, target: Block, arguments: Sequence[Value]) -> str:
+    return printer.label(target) + (f"({printer.typed(arguments)})" if arguments else "")
+
+
+def read_edge(reader: Reader) -> Edge:
+    target = reader.read_successor()
+    if not reader.accept("("):
+        return Edge(target)
+    arguments = reader.read_typed_operands()
+    reader.expect(")")
+    return Edge(target, tuple(arguments))
 
 
 class Assert(Op, name="cf.assert"):

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Self
 
-from pyopt.dialects.cf.ops import Edge
+from pyopt.dialects.cf.ops import Edge, read_edge, spell_edge
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, to_unsigned
 from pyopt.ir.constraints import AnyInteger
 from pyopt.ir.elements import DenseAttr
@@ -100,18 +100,15 @@ class Switch(MultiwayBranch, name="cf.switch"):
         reader.expect(":")
         flag = reader.resolve(use, reader.read_type_of(IntegerType, "an integer type"))
         reader.expect(",", "[", "default")
-        default = _read_edge(reader)
+        default = _read_destination(reader)
         cases = reader.read_separated(partial(_read_case, reader)) if reader.accept(",") else []
         reader.expect("]")
         return cls.of(flag, default, cases, reader.accept_attributes())
 
     def write(self, printer: Printer) -> str:
-        def spell(edge: Edge) -> str:
-            return printer.label(edge.target) + (f"({printer.typed(edge.arguments)})" if edge.arguments else "")
-
-        newline = printer.newline()
-        lines = [f"default: {spell(self.default)}"]
-        lines += [f"{to_unsigned(value, self.flag.type.width)}: {spell(edge)}" for value, edge in self.cases]
+        newline, width = printer.newline(), self.flag.type.width
+        lines = [f"default: {spell_edge(printer, *self.default)}"]
+        lines += [f"{to_unsigned(value, width)}: {spell_edge(printer, *edge)}" for value, edge in self.cases]
         body = ",".join(f"{newline}  {line}" for line in lines) + (newline if self.case_values else "")
         attributes = printer.attributes(self, omit=("case_values", "case_operand_segments"))
         return f" {printer.typed([self.flag])}, [{body}]{attributes}"
@@ -121,14 +118,9 @@ def _read_case(reader: Reader) -> Case:
     value = reader.accept_integer()
     if value is None:
         raise reader.expected("an integer")
-    return value, _read_edge(reader)
+    return value, _read_destination(reader)
 
 
-def _read_edge(reader: Reader) -> Edge:
+def _read_destination(reader: Reader) -> Edge:
     reader.expect(":")
-    target = reader.read_successor()
-    if not reader.accept("("):
-        return Edge(target)
-    arguments = reader.read_typed_operands()
-    reader.expect(")")
-    return Edge(target, tuple(arguments))
+    return read_edge(reader)

@@ -43,7 +43,7 @@ class Module(Op, name="gpu.module", traits=(Symbol, SymbolTable, IsolatedFromAbo
         if self.targets == ():
             raise self.error("needs at least one target in its list of targets")
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         for block in self.regions[0].blocks if self.regions else ():
             if isinstance(block.last, ModuleEnd) and not (block.last.operands or block.last.results):
                 block.last.erase()

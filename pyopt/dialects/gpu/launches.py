@@ -115,7 +115,7 @@ class Launch(GridLaunch, WithAttributions, name="gpu.launch", traits=(AffineScop
                 error = block.terminator.error("stands where 'gpu.terminator' or a branch is expected")
                 raise error.note(self.location, "in 'gpu.launch' body region")
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         """Without dependencies, the operands needed no sizes."""
         if SEGMENT_SIZES not in self.attributes and len(self.operands) in (6, 7):
             reader.saw(ASYNC_LAUNCH, False, reader.op_pos)

@@ -54,7 +54,7 @@ class Fill(Pointwise, name="linalg.fill"):
         if self.value.type is not (element := element_type_of(self.output)) and current_edition().has(EXACT_FILL):
             raise self.error(f"expected the value's type '{self.value.type}' to be the element type '{element}'")
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         _count_old_operands(self, reader, FILL_CLAUSES)
 
     @classmethod
@@ -100,7 +100,7 @@ class Copy(Pointwise, name="linalg.copy"):
             if not permutation.is_permutation:
                 raise self.error(f"expected a permutation, but got '{permutation}'")
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         _count_old_operands(self, reader, COPY_CLAUSES)
         if "inputPermutation" in self.attributes or "outputPermutation" in self.attributes:
             reader.saw(COPY_CLAUSES, False, reader.op_pos)

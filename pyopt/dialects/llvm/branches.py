@@ -1,16 +1,15 @@
 """The ops that end a block without leaving the function."""
 
-from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects import cf
+from pyopt.dialects.cf.ops import read_edge, spell_edge
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import LlvmValue
 from pyopt.editions import Change
 from pyopt.ir.attributes import to_unsigned
 from pyopt.ir.constraints import I1
 from pyopt.ir.fields import operand, optional_attribute, successor, variadic_operand
-from pyopt.ir.graph import Block, Value
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import IntegerType, i32
 from pyopt.syntax.kinds import I32ArrayKind
@@ -65,19 +64,6 @@ class Switch(cf.MultiwayBranch, name="llvm.switch"):
         cases = [f"{newline}  {to_unsigned(value, self.flag.type.width)}: {spell(edge)}" for value, edge in self.cases]
         attributes = printer.attributes(self, omit=("case_values", "case_operand_segments"))
         return f" {flag}, {spell(self.default)} [{','.join(cases)}{newline}]{attributes}"
-
-
-def spell_edge(printer: Printer, target: Block, arguments: Sequence[Value]) -> str:
-    return printer.label(target) + (f"({printer.typed(arguments)})" if arguments else "")
-
-
-def read_edge(reader: Reader) -> cf.Edge:
-    target = reader.read_successor()
-    if not reader.accept("("):
-        return cf.Edge(target)
-    arguments = reader.read_typed_operands()
-    reader.expect(")")
-    return cf.Edge(target, tuple(arguments))
 
 
 class Unreachable(LlvmOp, name="llvm.unreachable", traits=(Terminator,)):

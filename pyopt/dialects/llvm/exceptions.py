@@ -2,9 +2,9 @@
 
 from typing import Self
 
+from pyopt.dialects.cf.ops import read_edge, spell_edge
 from pyopt.dialects.llvm.attributes import CallingConvention
 from pyopt.dialects.llvm.base import LlvmOp
-from pyopt.dialects.llvm.branches import read_edge, spell_edge
 from pyopt.dialects.llvm.casts import Bitcast
 from pyopt.dialects.llvm.constants import Zero
 from pyopt.dialects.llvm.functions import Func, spell_keywords

@@ -37,7 +37,7 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
     syntax = """custom<kind>($kind) $value `,` $memref `[` $indices `]` attr-dict
                 `:` `(` type($value) `,` type($memref) `)` `->` type($result)"""
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         if written := self.attributes.get("kind"):
             self.set_attribute("kind", kind_as_meant(reader, written))
 

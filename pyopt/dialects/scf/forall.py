@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pyopt.dialects.scf.ops import check_types
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Index, RankedTensor
+from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
@@ -133,9 +133,9 @@ class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _
         for key, (values, numbers) in zip(_STATIC_BOUNDS, self._bounds(), strict=True):
             if len(numbers) != self.rank or len(values) != numbers.count(None):
                 raise self.error(f"expects '{key}' to have {plural(self.rank, 'value')}, with an operand for each gap")
-        check_types(self, "the shared outputs", types_of(self.inits), self.result_types)
+        expect_types(self, "the shared outputs", types_of(self.inits), self.result_types)
         expected = [*[index] * self.rank, *self.result_types]
-        check_types(self, "the body's arguments", self.body.entry.argument_types, expected)
+        expect_types(self, "the body's arguments", self.body.entry.argument_types, expected)
         if self.mapping and sum(not _is_mask(entry) for entry in self.mapping) != self.rank:
             raise self.error("mapping attribute size must match op rank")
         if any(entry.is_builtin for entry in self.mapping or ()):

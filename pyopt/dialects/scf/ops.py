@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.ir.constraints import I1, IntegerOrIndex
+from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.fields import operand, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op
@@ -30,11 +31,6 @@ class Yield(Op, name="scf.yield", traits=(Pure, Terminator, _YIELDING)):
 
     values = variadic_operand()
     syntax = "attr-dict ($values^ `:` type($values))?"
-
-
-def check_types(op: Op, what: str, found: Sequence[Type], expected: Sequence[Type]) -> None:
-    if tuple(found) != tuple(expected):
-        raise op.error(f"expects {what} to be ({', '.join(map(str, expected))}), not ({', '.join(map(str, found))})")
 
 
 class For(
@@ -71,11 +67,11 @@ class For(
 
     def verify(self) -> None:
         carried = self.result_types
-        check_types(self, "the initial values", types_of(self.inits), carried)
-        check_types(self, "the body's arguments", types_of(self.body.arguments), (self.lower.type, *carried))
+        expect_types(self, "the initial values", types_of(self.inits), carried)
+        expect_types(self, "the body's arguments", types_of(self.body.arguments), (self.lower.type, *carried))
 
     def verify_regions(self) -> None:
-        check_types(self, "the yielded values", self.terminator.operand_types, self.result_types)
+        expect_types(self, "the yielded values", self.terminator.operand_types, self.result_types)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -137,4 +133,4 @@ class If(Op, name="scf.if", traits=(RecursiveEffects, EndsInYield)):
 
     def verify_regions(self) -> None:
         for block in self.then.blocks + self.otherwise.blocks:
-            check_types(self, "the yielded values", block.terminator.operand_types, self.result_types)
+            expect_types(self, "the yielded values", block.terminator.operand_types, self.result_types)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pyopt.dialects.scf.ops import Yield, check_types
+from pyopt.dialects.scf.ops import Yield
 from pyopt.editions import Change
 from pyopt.editions.history import QUIET_ENTRY_BLOCKS
 from pyopt.ir.constraints import Index
+from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import operand, region, variadic_operand, variadic_region, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
@@ -49,7 +50,7 @@ class Reduce(Op, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasPar
 
     def verify_regions(self) -> None:
         for value, reduction in zip(self.values, self.reductions, strict=True):
-            check_types(self, "a reduction's arguments", reduction.entry.argument_types, [value.type] * 2)
+            expect_types(self, "a reduction's arguments", reduction.entry.argument_types, [value.type] * 2)
             if not isinstance(reduction.entry.terminator, ReduceReturn):
                 raise self.error("reduction bodies must be terminated with an 'scf.reduce.return' op")
 
@@ -99,15 +100,15 @@ class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScop
             raise self.error("expects as many lower bounds and upper bounds as steps")
         if any(step is not None and step <= 0 for step in map(integer_of, self.step)):
             raise self.error("constant step operand must be positive")
-        check_types(self, "the induction variables", self.body.entry.argument_types, types_of(self.step))
+        expect_types(self, "the induction variables", self.body.entry.argument_types, types_of(self.step))
         reduce = self.body.entry.last
         if not isinstance(reduce, Reduce):
             raise self.error("expects body to terminate with 'scf.reduce'")
         if len(reduce.values) != len(self.results):
             results, reductions = plural(len(self.results), "result"), plural(len(reduce.values), "reduction")
             raise self.error(f"has {results}, but {reductions}")
-        check_types(reduce, "the reduced values", reduce.operand_types, self.result_types)
-        check_types(self, "the initial values", types_of(self.inits), self.result_types)
+        expect_types(reduce, "the reduced values", reduce.operand_types, self.result_types)
+        expect_types(self, "the initial values", types_of(self.inits), self.result_types)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -119,10 +120,10 @@ class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScop
         body = reader.read_region([NamedArgument(variable, index) for variable in variables])
         _EndsInReduce.ensure(body.blocks[-1] if body.blocks else body.insert(Block()), reader.location(reader.op_pos))
         loop = cls(*bounds, inits, outputs=types, body=body, attributes=reader.accept_attributes())
-        loop.modernize_regions(reader)
+        loop.modernize(reader)
         return loop
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         """Gathers the separate reductions and the `scf.yield` of older text into one terminator."""
         if len(self.regions) != 1 or len(self.body.blocks) != 1:
             return

@@ -2,8 +2,9 @@
 
 from typing import Self
 
-from pyopt.dialects.scf.ops import EndsInYield, Yield, check_types
+from pyopt.dialects.scf.ops import EndsInYield, Yield
 from pyopt.ir.constraints import Index
+from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, variadic_region, variadic_result
 from pyopt.ir.graph import Region
 from pyopt.ir.operation import Op
@@ -32,7 +33,7 @@ class ExecuteRegion(Op, name="scf.execute_region", traits=(RecursiveEffects,)):
         if self.body.arguments:
             raise self.error("region cannot have any arguments")
         for terminator in self.yields:
-            check_types(self, "the yielded values", terminator.operand_types, self.result_types)
+            expect_types(self, "the yielded values", terminator.operand_types, self.result_types)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -70,7 +71,7 @@ class IndexSwitch(Op, name="scf.index_switch", traits=(RecursiveEffects, EndsInY
             if branch.arguments:
                 raise self.error("regions should have no arguments")
             if isinstance(terminator := branch.entry.last, Yield):
-                check_types(self, "the yielded values", terminator.operand_types, self.result_types)
+                expect_types(self, "the yielded values", terminator.operand_types, self.result_types)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

@@ -2,8 +2,9 @@
 
 from typing import Self
 
-from pyopt.dialects.scf.ops import Yield, check_types
+from pyopt.dialects.scf.ops import Yield
 from pyopt.ir.constraints import I1
+from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.fields import operand, region, variadic_operand, variadic_result
 from pyopt.ir.graph import types_of
 from pyopt.ir.operation import Op
@@ -47,10 +48,10 @@ class While(Op, name="scf.while", traits=(RecursiveEffects,)):
         if not isinstance(self.after.entry.last, Yield):
             raise self.error("expects the 'after' region to terminate with 'scf.yield'")
         carried, passed = self.before.entry.argument_types, types_of(self.check.values)
-        check_types(self, "the initial values", self.operand_types, carried)
-        check_types(self, "the yielded values", self.terminator.operand_types, carried)
-        check_types(self, "the condition's values", passed, self.result_types)
-        check_types(self, "the arguments of the 'after' region", self.after.entry.argument_types, passed)
+        expect_types(self, "the initial values", self.operand_types, carried)
+        expect_types(self, "the yielded values", self.terminator.operand_types, carried)
+        expect_types(self, "the condition's values", passed, self.result_types)
+        expect_types(self, "the arguments of the 'after' region", self.after.entry.argument_types, passed)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

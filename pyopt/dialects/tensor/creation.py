@@ -64,7 +64,7 @@ class Empty(Sized, name="tensor.empty", traits=(Pure,)):
             raise reader.error(f"the listed sizes don't match '{type}'", reader.op_pos)
         return cls(reader.resolve_all(uses, index), result=type, attributes=attributes)
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         """The generic form of `linalg.init_tensor` repeated the shape in an attribute."""
         self.set_attribute("static_sizes", None)
 

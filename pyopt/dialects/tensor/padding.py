@@ -76,7 +76,7 @@ class Pad(Op, name="tensor.pad", traits=(Pure,)):
                 sizes.append(size)
         return sizes
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         """For a while `linalg.pad_tensor` had a fourth, optional operand, which its generic form counted."""
         sizes = self.attributes.get(SEGMENT_SIZES)
         if isinstance(sizes, DenseAttr) and sizes.type.shape == (4,) and sizes.expanded()[3] == 0:

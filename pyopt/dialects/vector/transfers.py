@@ -132,7 +132,7 @@ class Transfer(Op):
         in_bounds = in_bounds or ArrayAttr((FALSE,) * len(permutation.results))
         return written.set("permutation_map", permutation).set("in_bounds", in_bounds)
 
-    def modernize_regions(self, reader: Reader) -> None:
+    def modernize(self, reader: Reader) -> None:
         if "in_bounds" not in self.attributes and (masked := self.attributes.get("masked")):
             reader.saw(IN_BOUNDS, False, reader.op_pos)
             self.attributes = self.attributes.without("masked").set("in_bounds", _negated(masked))

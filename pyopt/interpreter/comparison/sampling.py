@@ -13,12 +13,13 @@ from pyopt.interpreter.faults import TooLarge, Unsupported
 from pyopt.interpreter.values import Datum, array_of, lanes_of
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import IntegerAttr, wrap
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.sizes import Dimension, origin
+from pyopt.transforms.sizes import origin
 
 _SIZES = (5, 3, 1, 7, 0, 2, 11, 4, 35)  # few are multiples of a tile
 _STYLES = ("indices", "small", "zeros", "edges", "indices", "any", "small", "edges")

@@ -9,7 +9,6 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, UnrankedType
 from pyopt.ir.tiling import Tileable
-from pyopt.syntax.slice_overlap import are_disjoint
 from pyopt.transforms import launch
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.view_indices import View
@@ -95,5 +94,5 @@ def _overlap(first: Value, second: Value) -> bool:
         return False
     one, other = first.owner, second.owner
     if isinstance(one, memref.SubView) and isinstance(other, memref.SubView) and one.source is other.source:
-        return not are_disjoint(one.slice, other.slice)
+        return not one.slice.avoids(other.slice)
     return may_overlap(first, second)

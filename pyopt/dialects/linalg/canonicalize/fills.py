@@ -10,7 +10,6 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slice_overlap import are_disjoint
 from pyopt.syntax.slices import all_equal
 
 PADDED_FILLS = Change("2022-02-28", "padding folds into linalg.fill")
@@ -92,7 +91,7 @@ def insert_unpadded_into_fill(op: tensor.InsertSlice, rewriter: Rewriter) -> Out
     if not isinstance(pad, tensor.Pad) or pad.result.type.rank != op.result.type.rank:
         return None
     untouched = op.dest
-    while isinstance(earlier := untouched.owner, tensor.InsertSlice) and are_disjoint(earlier.slice, op.slice):
+    while isinstance(earlier := untouched.owner, tensor.InsertSlice) and earlier.slice.avoids(op.slice):
         untouched = earlier.dest
     fill = _fill_of(untouched)
     if not fill or pad.uniform_value is not fill.value or not all_equal(op.mixed_strides, 1):
