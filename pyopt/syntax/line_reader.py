@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pyopt.ir.graph import Block, Value
 from pyopt.syntax.line_templates import EQUALS, Template, Templates, adapt_to_sizes
 from pyopt.syntax.scanner import DEFINITION, SPACE
-from pyopt.syntax.scopes import NamedArgument, Use
+from pyopt.syntax.scopes import LaterLocation, NamedArgument, Use
 
 if TYPE_CHECKING:
     from pyopt.syntax.reader import Reader
@@ -53,6 +53,8 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
             following = adapt_to_sizes(reader, keys[row + 1], templates)
             if following is None and not _ends_op(reader.text, table.ends[row]):
                 break
+        if template.is_located and not names[at + template.name_count - 1].startswith("#"):
+            break
         # What `Op.create` and `Block.insert` do, whose calls would be a third of the time here.
         op = _blank(template.kind)
         if template.result is None:
@@ -75,6 +77,8 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
         else:
             last.next = op
         at += template.name_count
+        if template.is_located:
+            reader.later_locations.append((op, LaterLocation(names[at - 1], table.ends[row] - len(names[at - 1]) - 1)))
         last, template, row = op, following, row + 1
     if row != first_row:
         block.last, table.bookmark = last, (row, at)
@@ -90,7 +94,7 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
 def _read_region_op(
     reader: Reader, block: Block, template: Template, operands: tuple[Value, ...], names: list[str], brace: int
 ) -> bool:
-    """Reads the region. If more than a `}` follows, the region is set aside for the token-by-token reader."""
+    """Reads the region. Unless it ends the op, it is then set aside for the token-by-token reader."""
     assert template.opens
     (slots, results, op_offset), start = template.opens, reader.pos
     arguments = []
@@ -105,11 +109,13 @@ def _read_region_op(
     reader.kind, reader.op_pos, reader.pos = template.kind, op_pos, brace
     region = reader.read_region(arguments, final=True)
     reader.kind, reader.op_pos = outer
+    closed, location = reader.last_end, reader.accept_location()
     if not _ends_op(reader.text, reader.last_end):
-        reader.set_aside[brace] = region, reader.last_end
+        reader.set_aside[brace] = region, closed
         reader.pos = start
         return False
     op = template.kind.create(operands, results, template.attributes, (region,), (), reader.location(op_pos))
+    reader.locate(op, location)
     block.insert(op)
     if results:
         reader.values.define_group(Use(names[0], start), op.results)

@@ -1,4 +1,4 @@
-"""Cuts text into lines and takes the names of values out of them, a few hundred lines at a time.
+"""Cuts text into lines and takes the names of values and locations out of them, a few hundred lines at a time.
 
 Two regular expressions over a long stretch cost less than half of two for each line.
 """
@@ -13,7 +13,9 @@ HOLE = "\r"  # stands for a name in a key; a `Source` has none
 _STRETCH = 16_000  # characters, few enough to stay in the processor's cache
 
 _split_at_breaks = re.compile(rf"(\n{SPACE})").split
-_split_at_names = re.compile(r"(%[0-9A-Za-z_$.#-]++)").split  # quicker than the exact rule, which lets fewer pass
+_VALUE = r"%[0-9A-Za-z_$.#-]++"  # quicker than the exact rule, which lets fewer pass
+_split_at_values = re.compile(f"({_VALUE})").split
+_split_at_values_and_locations = re.compile(rf"({_VALUE}|#(?<= loc\(#)[A-Za-z][0-9A-Za-z_]*+)").split  # slower
 
 
 class LineTable:
@@ -22,7 +24,8 @@ class LineTable:
     def __init__(self, text: str, start: int) -> None:
         pieces = _split_at_breaks(text[start : start + _STRETCH])
         offsets = list(accumulate(map(len, pieces), initial=start))
-        parts = _split_at_names("\n".join(pieces[::2]))
+        lines = "\n".join(pieces[::2])
+        parts = _split_at_values_and_locations(lines) if " loc(#" in lines else _split_at_values(lines)
         self.starts, self.ends = offsets[::2], offsets[1::2]
         self.keys = HOLE.join(parts[::2]).split("\n")
         self.keys[-1] = ""  # that line may be cut short

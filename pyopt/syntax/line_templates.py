@@ -12,11 +12,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.ir.attributes import DenseArrayAttr, DictAttr, IntegerAttr, UnitAttr
+from pyopt.ir.graph import Region
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyopt.ir.types import Type
 from pyopt.syntax.formats import treats_types_as_text
 from pyopt.syntax.line_table import HOLE, LineTable
+from pyopt.syntax.scopes import NamedArgument
 
 if TYPE_CHECKING:
     from pyopt.syntax.reader import Reader
@@ -26,9 +28,9 @@ _split_at_shaped_types = re.compile(r"((?:memref|tensor)<(?:[\d?]++x)++(\w++)>)"
 
 
 class Template:
-    """`operands` says which of the line's names each operand is, and its type."""
+    """`operands` says which of the line's names each is, and its type. If `is_located`, the last is a location's."""
 
-    __slots__ = ("attributes", "kind", "name_count", "opens", "operands", "result")
+    __slots__ = ("attributes", "is_located", "kind", "name_count", "opens", "operands", "result")
 
     def __init__(
         self,
@@ -37,10 +39,11 @@ class Template:
         operands: list[tuple[int, Type]],
         result: Type | None,
         name_count: int,
+        is_located: bool,
         opens: Opening | None = None,
     ) -> None:
         self.kind, self.attributes, self.operands = kind, attributes, operands
-        self.result, self.name_count, self.opens = result, name_count, opens
+        self.result, self.name_count, self.is_located, self.opens = result, name_count, is_located, opens
 
 
 class Opening(NamedTuple):
@@ -59,38 +62,63 @@ class Templates:
         self.for_any_size: dict[str, tuple[Template, Sequence[Type | None]]] = {}  # with the types to replace
 
 
-def remember_line(reader: Reader, op: Op, table: LineTable, start: int, op_pos: int, templates: Templates) -> None:
-    """Leaves a template for an op that was just read from `start`, if its first line says all about it."""
-    row = table.row_at(start)
+class RegionAsRead(NamedTuple):
+    region: Region
+    start: int  # of its `{`
+    end: int
+    arguments: Sequence[NamedArgument]
+
+
+class Extent(NamedTuple):
+    """Where an op's text starts, where its name does, and where it ends but for a `loc(...)`."""
+
+    start: int
+    name: int
+    end: int
+
+
+def remember_line(reader: Reader, op: Op, table: LineTable, extent: Extent, templates: Templates) -> None:
+    """Leaves a template for an op that was just read, if its first line says all about it."""
+    row = table.row_at(extent.start)
     if row < 0 or not (key := table.keys[row]):
         return
-    texts, first, end, first_use = key.split(HOLE), table.first_name(row), table.ends[row], int(bool(op.results))
-    names = table.names[first : first + len(texts) - 1]
-    op_offset = op_pos - start - len(names[0]) if op.results else 0
-    if op.results and op_offset > len(texts[1]):
+    first = table.first_name(row)
+    names = table.names[first : first + key.count(HOLE)]
+    slots = {name: slot for slot, name in enumerate(names)}  # the names that nothing accounts for yet
+    if len(slots) < len(names):  # a name that is written twice hides which of its places is which
         return
-    slots = {name: slot for slot, name in enumerate(names) if slot >= first_use}
-    opens = None
+    if op.results:
+        del slots[names[0]]
+    op_offset = extent.name - extent.start - len(names[0]) if op.results else 0
+    opens, is_located = None, extent.end < reader.last_end and not op.regions
     if op.regions:
-        region, brace, closed, named = reader.last_region
-        if op.regions != (region,) or (brace + 1, closed) != (end, reader.last_end):
+        if not (opens := _opening(reader.last_region, op, key, slots, op_offset)):
             return
-        taken = [(slots.pop(it.use.name), it.type) for it in named if it.use.name in slots and not it.location]
-        if len(taken) < len(named):
+        if (reader.last_region.start + 1, reader.last_region.end) != (table.ends[row], extent.end):
             return
-        arguments = [(slot, len("".join(texts[: slot + 1])), type) for slot, type in taken]
-        opens = Opening(arguments, op.result_types, op_offset)
-    elif end != reader.last_end or len(op.results) > 1 or op_offset not in (0, EQUALS):
+    elif table.ends[row] != reader.last_end or len(op.results) > 1 or op_offset not in (0, EQUALS):
         return
-    # With distinct values, each written once, there is just one way to match operands to names.
+    if is_located and not (key.endswith(f" loc({HOLE})") and slots.popitem()):
+        return
     by_value = {reader.values.defined.get(name): slot for name, slot in slots.items()}
-    needed = first_use + len(op.operands) + (len(opens.arguments) if opens else 0)
-    if len(names) == needed and len(by_value) == len(op.operands) and by_value.keys() == {*op.operands}:
+    if len(slots) == len(by_value) == len(op.operands) and by_value.keys() == {*op.operands}:
         operands = [(by_value[operand], operand.type) for operand in op.operands]
         result = op.results[0].type if op.results else None
-        templates.exact[key] = Template(type(op), op.attributes, operands, result, len(names), opens)
+        templates.exact[key] = Template(type(op), op.attributes, operands, result, len(names), is_located, opens)
         if not opens and treats_types_as_text(type(op)) and not _mentions_types(op.attributes):
             _remember_for_any_size(reader, key, templates)
+
+
+def _opening(read: RegionAsRead, op: Op, key: str, slots: dict[str, int], op_offset: int) -> Opening | None:
+    """Takes the names of the region's arguments out of `slots`."""
+    texts, arguments = key.split(HOLE), []
+    if op.regions != (read.region,) or (op.results and op_offset > len(texts[1])):
+        return None
+    for use, type, _, location in read.arguments:
+        if location or (slot := slots.pop(use.name, None)) is None:
+            return None
+        arguments.append((slot, len("".join(texts[: slot + 1])), type))
+    return Opening(arguments, op.result_types, op_offset)
 
 
 def _mentions_types(attributes: DictAttr) -> bool:
@@ -131,5 +159,5 @@ def adapt_to_sizes(reader: Reader, key: str, templates: Templates) -> Template |
         return None
     operands = [(slot, swaps.get(type) or type) for slot, type in model.operands]
     result = swaps.get(model.result) or model.result
-    templates.exact[key] = Template(model.kind, model.attributes, operands, result, model.name_count)
+    templates.exact[key] = Template(model.kind, model.attributes, operands, result, model.name_count, model.is_located)
     return templates.exact[key]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from pyopt.ir.locations import CallSiteLocation, FileLocation, LocationAttr, NameLocation, UnknownLocation, fuse
@@ -9,8 +10,12 @@ from pyopt.ir.locations import CallSiteLocation, FileLocation, LocationAttr, Nam
 if TYPE_CHECKING:
     from pyopt.syntax.parser import Parser
 
+_FILE_LOCATION = re.compile(r'loc\("([^"\\\n]*+)":(\d{1,9}):(\d{1,9})\)', re.ASCII)  # a file may have one for each op
+
 
 def read_location(parser: Parser) -> LocationAttr:
+    if plain := parser.match(_FILE_LOCATION):
+        return FileLocation(plain[1], int(plain[2]), int(plain[3]), None)
     parser.expect("loc", "(")
     location = _read_body(parser)
     parser.expect(")")

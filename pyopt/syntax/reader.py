@@ -16,7 +16,7 @@ from pyopt.support.limits import MAX_REGION_DEPTH
 from pyopt.syntax import formats
 from pyopt.syntax.line_reader import read_known_lines
 from pyopt.syntax.line_table import LineTable
-from pyopt.syntax.line_templates import Templates, remember_line
+from pyopt.syntax.line_templates import Extent, RegionAsRead, Templates, remember_line
 from pyopt.syntax.location_reader import read_location
 from pyopt.syntax.older_forms import modernize
 from pyopt.syntax.op_reader import read_custom_op, read_generic_op
@@ -46,7 +46,7 @@ class Reader(Parser):
         self._templates: defaultdict[str, Templates] = defaultdict(Templates)
         self._line_table = LineTable("", 0)
         self.set_aside: dict[int, tuple[Region, int]] = {}  # regions read ahead, by start, with their end
-        self.last_region: tuple[Region, int, int, Sequence[NamedArgument]] = Region(), 0, 0, ()
+        self.last_region = RegionAsRead(Region(), 0, 0, ())
         self._unrepeatable: set[int] = set()  # the positions of ops that may leave no template
         self._region_depth = 0
 
@@ -182,7 +182,7 @@ class Reader(Parser):
             region.insert(Block())
         if implicit:
             implicit.ensure(region.blocks[-1], self.location(op_pos))
-        self.last_region = region, brace, self.last_end, arguments
+        self.last_region = RegionAsRead(region, brace, self.last_end, arguments)
         return region
 
     def _read_blocks(self, arguments: Sequence[NamedArgument]) -> Region:
@@ -205,7 +205,7 @@ class Reader(Parser):
         for use, type, _, location in arguments:
             argument = block.add_argument(type, (self.source, self.base + use.pos))
             if location:
-                self._locate(argument, location)
+                self.locate(argument, location)
             self.values.define(use.name, argument, use.pos)
         templates = self._templates[self.default_dialect]
         while self.text[self.pos : self.pos + 1] not in ("}", "^", ""):
@@ -225,7 +225,7 @@ class Reader(Parser):
             return LaterLocation(alias[1], alias.start(1))
         return self.nested(read_location)
 
-    def _locate(self, target: Op | Argument, location: LocationAttr | LaterLocation | None) -> None:
+    def locate(self, target: Op | Argument, location: LocationAttr | LaterLocation | None) -> None:
         if isinstance(location, LaterLocation):
             self.later_locations.append((target, location))
         elif location:
@@ -249,14 +249,14 @@ class Reader(Parser):
             raise
         finally:
             self.kind, self.op_pos = outer
-        op.location = self.location(name_pos)
-        self._locate(op, location := self.accept_location())
+        op.location, end = self.location(name_pos), self.last_end
+        self.locate(op, self.accept_location())
         block.insert(op)
         if groups:
             self.define_results(op, groups)
-        plain = not (location or op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
+        plain = not (op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
         if plain and self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
-            remember_line(self, op, table, start, name_pos, self._templates[self.default_dialect])
+            remember_line(self, op, table, Extent(start, name_pos, end), self._templates[self.default_dialect])
         return op
 
     def _read_result_group(self) -> tuple[Use, int]:

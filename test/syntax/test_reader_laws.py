@@ -22,6 +22,21 @@ def test_templates_change_nothing(monkeypatch, stretch):
         assert round_trip(twice, **options) == round_trip(twice, fast=False, **options)
 
 
+def test_templates_keep_locations():
+    located = [round_trip(repeated(chunk, 2), debug_info=True) for chunk in CHUNKS[::3]]
+    assert sum(" loc(#loc" in text for text in located) > 100
+    for text in located:
+        assert round_trip(text, debug_info=True) == round_trip(text, fast=False, debug_info=True)
+
+
+@pytest.mark.parametrize("location", ["#nowhere", "%x", "#a"])
+def test_a_known_line_takes_only_a_location(location):
+    lines = f"%x = arith.constant 1 : i32 loc(#loc)\n%y = arith.constant 1 : i32 loc({location})"
+    text = f"#a = 1\nmodule {{\n{lines}\n}}\n#loc = loc(unknown)"
+    assert round_trip(text).startswith("<string>:4:33: error")
+    assert round_trip(text) == round_trip(text, fast=False)
+
+
 @pytest.mark.parametrize("generic", [False, True], ids=["custom", "generic"])
 def test_line_writers_change_nothing(monkeypatch, generic):
     texts = [repeated(chunk, 2) for chunk in CHUNKS]
