@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from pyopt.editions import Change, Edition
 from pyopt.ir.fields import AttributeField, ValueField
-from pyopt.ir.graph import Region
+from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.support.memo import memoized
 from pyopt.syntax import format_elements as elements
@@ -37,24 +37,33 @@ def _periods(kind: type[Op]) -> list[Period]:
     return list(zip(texts, [*changes, None], [None, *changes], strict=True))
 
 
+@memoized
+def _custom_periods(kind: type[Op]) -> list[Period]:
+    return [period for period in _periods(kind) if period[0] is not None]
+
+
 def read_op(kind: type[Op], reader: Reader) -> Op:
-    """Reads by the newest format that fits, and notes which that was."""
-
-    def read_in(period: Period) -> Op:
-        text, since, until = period
-        parts = Parts()
-        for element in compile_format(kind, text or ""):
-            element.read(reader, parts)
-        op = _assemble(kind, parts, reader)
-        for change, made in ((since, True), (until, False)):
-            if change:
-                reader.saw(change, made, reader.op_pos)
-        return op
-
-    periods = [period for period in _periods(kind) if period[0] is not None]
+    """Reads by the newest format that fits."""
+    periods = _custom_periods(kind)
+    if len(periods) == 1:
+        return _read_in(periods[0], kind, reader)
     if not periods:
         raise reader.error(f"'{kind.name}' has no custom form; write it in generic form", reader.op_pos)
-    return reader.first_reading(periods, read_in)
+    return reader.first_reading(periods, lambda period: _read_in(period, kind, reader))
+
+
+def _read_in(period: Period, kind: type[Op], reader: Reader) -> Op:
+    """Also notes that the text is from that period."""
+    text, since, until = period
+    parts = Parts()
+    for element in compile_format(kind, text or ""):
+        element.read(reader, parts)
+    op = _assemble(kind, parts, reader)
+    if since:
+        reader.saw(since, True, reader.op_pos)
+    if until:
+        reader.saw(until, False, reader.op_pos)
+    return op
 
 
 def write_op(op: Op, printer: Printer, shown: tuple[str, ...]) -> str | None:
@@ -81,15 +90,15 @@ def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
     declaration, items, location = kind.declaration, parts.items, reader.location(reader.op_pos)
     counts = {field.name: len(items.get(field.name, ())) for field in declaration.operands}
     declaration.complete_types(parts.types, counts, location)
-    operands = [
-        reader.resolve_all(items.get(field.name, ()), parts.types.get(field.name, ())) for field in declaration.operands
-    ]
-    regions = [
-        region
-        for field in declaration.regions
-        for region in items.get(field.name, [Region()] if field.arity == "one" else [])
-    ]
-    successors = [block for field in declaration.successors for block in items.get(field.name, ())]
+    operands = []
+    for operand in declaration.operands:
+        operands.append(reader.resolve_all(items.get(operand.name, ()), parts.types.get(operand.name, ())))
+    regions: list[Region] = []
+    for region in declaration.regions:
+        regions += items.get(region.name, [Region()] if region.arity == "one" else [])
+    successors: list[Block] = []
+    for successor in declaration.successors:
+        successors += items.get(successor.name, ())
     op = object.__new__(kind)
     declaration.assemble(op, operands, parts.attributes, regions, successors, location)
     declaration.add_results(op, parts.types)
