@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support.commands import pyopt, python
+from support.commands import printed_by, pyopt
 
 INPUTS = Path(__file__).parent / "Inputs"
 PRELUDE = """\
@@ -23,10 +23,7 @@ BUMP = "func.func @f(%m: memref<TYPE>, %i: index) { toy.bump %m[%i] : memref<TYP
 @pytest.fixture
 def script(tmp_path):
     def script(code):
-        (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(code))
-        done = python("script.py", cwd=tmp_path, paths=[INPUTS])
-        assert done.returncode == 0, done.stderr
-        return done.stdout.splitlines()
+        return printed_by(PRELUDE + textwrap.dedent(code), tmp_path, [INPUTS]).splitlines()
 
     return script
 

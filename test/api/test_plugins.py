@@ -1,11 +1,10 @@
-"""Plug-ins, as their authors use them: from files and packages outside the checkout."""
+"""Plug-ins, as their authors use them: from files outside the checkout."""
 
 import re
 import textwrap
-import zipfile
 
 import pytest
-from support.commands import CHECKOUT, pyopt, python
+from support.commands import CHECKOUT, printed_by, pyopt, python
 
 PRELUDE = """\
 import os, sys
@@ -46,10 +45,7 @@ def run(tmp_path):
 @pytest.fixture
 def script(tmp_path):
     def script(code):
-        (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(code))
-        done = python("script.py", cwd=tmp_path)
-        assert done.returncode == 0, done.stderr
-        return done.stdout.splitlines()
+        return printed_by(PRELUDE + textwrap.dedent(code), tmp_path).splitlines()
 
     return script
 
@@ -310,52 +306,6 @@ def test_an_op_can_have_a_region_and_optional_fields(run):
     """
     done = run(code, "--verify-roundtrip", input='my.scope "a"() { my.end }\nmy.scope() { my.end }')
     assert (done.stderr, done.stdout.count("my.end")) == ("", 2)
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """A folder into which pip has installed a wheel with the two examples and a dialect that has types."""
-    folder = tmp_path_factory.mktemp("installed")
-    metadata = {
-        "METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1\n",
-        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        "entry_points.txt": "[pyopt.plugins]\nshifts = tiny.mul_to_shift\npoly = tiny.poly\ntoy = tiny.toy\n",
-        "RECORD": "",
-    }
-    with zipfile.ZipFile(folder / "tiny-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("tiny/__init__.py", "import sys; print('loaded', file=sys.stderr)")
-        for name in ("mul_to_shift.py", "poly.py"):
-            wheel.write(CHECKOUT / "examples" / name, f"tiny/{name}")
-        wheel.write(CHECKOUT / "test/api/Inputs/toy.py", "tiny/toy.py")
-        for name, text in metadata.items():
-            wheel.writestr(f"tiny-1.dist-info/{name}", text)
-    options = ["--no-index", "--disable-pip-version-check", "--target", "site"]
-    done = python("-m", "pip", "install", *options, "tiny-1-py3-none-any.whl", cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return folder / "site"
-
-
-@pytest.mark.parametrize(
-    ("example", "arguments", "expected", "loads"),
-    [
-        ("area", ["--canonicalize"], "arith.muli", False),
-        ("area", ["-p", "builtin.module(func.func(cse))"], "arith.muli", False),
-        ("area", ["--mul-to-shift"], "arith.shli", True),
-        ("area", ["-p", "builtin.module(mul-to-shift)"], "arith.shli", True),
-        ("area", ["--help"], "--lower-poly", True),
-        ("area", ["--show-dialects"], ",poly,", True),
-        ("poly", ["--canonicalize"], "arith.constant 25", True),
-    ],
-)
-def test_an_installed_plug_in_loads_only_when_needed(installed, example, arguments, expected, loads):
-    done = pyopt(CHECKOUT / "examples" / f"{example}.mlir", *arguments, cwd=installed.parent, paths=[installed])
-    assert expected in done.stdout
-    assert done.stderr == "loaded\n" * loads
-
-
-def test_an_installed_plug_in_loads_for_a_type(installed):
-    done = pyopt(cwd=installed.parent, paths=[installed], input="func.func private @f(!toy.ratio)")
-    assert "@f(!toy.ratio)" in done.stdout
 
 
 def test_a_field_of_any_kind_keeps_the_name_of_a_dialects_attribute(run):

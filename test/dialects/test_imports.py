@@ -1,18 +1,12 @@
 """Reading a file imports its dialects, so whatever these import adds to the start-up of every run."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
-
-import pyopt
+from support.commands import python
 
 
 def modules_loaded_by(*dialects):
     code = f"import sys; from pyopt.dialects import {', '.join(dialects)}; print(*sys.modules)"
-    root = Path(pyopt.__file__).parents[1]
-    return subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
+    return python("-c", code, check=True).stdout.split()
 
 
 def test_ops_load_no_rewriting():

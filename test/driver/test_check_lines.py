@@ -1,14 +1,13 @@
+"""`pyopt-checks`, whose results lit must pass under each FileCheck."""
+
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from support.commands import CHECKOUT, EXAMPLES, python
 
 from pyopt.cli.checks import checks
 from pyopt.driver.command import run_command
 
-ROOT = Path(__file__).parents[2]
 JUDGES = ["filecheck", *filter(shutil.which, ["FileCheck-22"])]
 SAMPLES = [
     "dialects/func/canonicalize.mlir",
@@ -63,18 +62,18 @@ def refresh(tmp_path, capsys):
 
 def assert_lit_passes(folder):
     (folder / "lit.cfg.py").write_text(
-        f"config.name = 'x'\n__file__ = {str(ROOT / 'lit.cfg.py')!r}\nexec(open(__file__).read())\n"
+        f"config.name = 'x'\n__file__ = {str(CHECKOUT / 'lit.cfg.py')!r}\nexec(open(__file__).read())\n"
         f"config.test_source_root = config.test_exec_root = {str(folder)!r}\n"
     )
     for judge in JUDGES:
-        lit = [sys.executable, "-c", "import lit.main; lit.main.main()", "-v", "-j1", f"-Dfilecheck={judge}"]
-        done = subprocess.run([*lit, folder / "test.mlir"], capture_output=True, text=True)
+        flags = ["-v", "-j1", f"-Dfilecheck={judge}"]
+        done = python("-c", "import lit.main; lit.main.main()", *flags, folder / "test.mlir")
         assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("sample", [*SAMPLES, "awkward"])
 def test_result_passes_and_is_settled(refresh, tmp_path, sample):
-    old = AWKWARD if sample == "awkward" else (ROOT / "test" / sample).read_text()
+    old = AWKWARD if sample == "awkward" else (CHECKOUT / "test" / sample).read_text()
     new, _ = refresh(old)
     assert new != old
     assert refresh(new)[0] == new
@@ -137,10 +136,10 @@ def test_skipped_lines_keep_their_directives(refresh, tmp_path, monkeypatch, com
 
 def test_plugin_that_the_user_loads(tmp_path):
     path = tmp_path / "test.mlir"
-    plugin = shutil.copy(ROOT / "examples" / "mul_to_shift.py", tmp_path)
-    area = (ROOT / "examples" / "area.mlir").read_text()
+    plugin = shutil.copy(EXAMPLES / "mul_to_shift.py", tmp_path)
+    area = (EXAMPLES / "area.mlir").read_text()
     path.write_text(f"// RUN: pyopt %s --load %S/mul_to_shift.py --mul-to-shift | FileCheck %s\n{area}")
-    subprocess.run([sys.executable, "-m", "pyopt.cli.checks", "--load", plugin, path], check=True)
+    python("-m", "pyopt.cli.checks", "--load", plugin, path, check=True)
     assert "= arith.shli" in path.read_text()
 
 

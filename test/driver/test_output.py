@@ -1,27 +1,23 @@
+"""The files and pipes that the command reads and writes."""
+
 import os
-import subprocess
-import sys
 
 import pytest
+from support.commands import pyopt
 
 VALID = "func.func private @f()\n"
 PRINTED = "module {\n  func.func private @f()\n}\n\n"
-
-
-def pyopt(*arguments, **options):
-    command = [sys.executable, "-m", "pyopt", *map(str, arguments)]
-    return subprocess.run(command, stderr=subprocess.PIPE, **{"stdout": subprocess.PIPE} | options)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_files_as_editors_save_them(encoding, newline):
     text = f"// café\n{VALID}".replace("\n", newline)
-    assert pyopt(input=text.encode(encoding)).stdout.decode() == PRINTED
+    assert pyopt(input=text.encode(encoding), text=False).stdout.decode() == PRINTED
 
 
 def test_empty_input_is_an_empty_module():
-    assert pyopt(input=b"").stdout == b"module {\n}\n\n"
+    assert pyopt(input="").stdout == "module {\n}\n\n"
 
 
 def test_failure_leaves_the_output_file_alone(tmp_path):
@@ -44,12 +40,12 @@ def test_output_goes_through_a_link_and_keeps_the_mode(tmp_path):
 def test_closed_pipe_ends_quietly():
     reading, writing = os.pipe()
     os.close(reading)
-    result = pyopt(input=VALID.encode(), stdout=writing)
+    result = pyopt(input=VALID, stdout=writing)
     os.close(writing)
-    assert (result.returncode, result.stderr) == (141, b"")
+    assert (result.returncode, result.stderr) == (141, "")
 
 
 def test_bytecode_is_named():
-    result = pyopt(input=b"ML\xefR\x0d")
+    result = pyopt(input=b"ML\xefR\x0d", text=False)
     assert result.returncode == 1
     assert b"<stdin>:1:1: error: this is MLIR bytecode" in result.stderr

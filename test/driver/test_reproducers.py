@@ -1,9 +1,9 @@
-import os
-import subprocess
-import sys
+"""The file that a failing pass leaves behind, and its replay."""
+
 from pathlib import Path
 
 import pytest
+from support import commands
 
 HERE = Path(__file__).parent
 PLUGIN = ["--load", HERE / "reduction" / "Inputs" / "faulty.py"]
@@ -19,10 +19,7 @@ TEXT = """func.func @f(%a: i32, %b: i32) -> i32 {
 @pytest.fixture
 def pyopt(tmp_path):
     def run(text, *arguments):
-        command = [sys.executable, "-m", "pyopt", *map(str, arguments)]
-        return subprocess.run(
-            command, input=text, capture_output=True, text=True, env=os.environ | {"TMPDIR": str(tmp_path)}
-        )
+        return commands.pyopt(*arguments, input=text, environment={"TMPDIR": str(tmp_path)})
 
     return run
 
@@ -34,7 +31,7 @@ def reproducer(pyopt, tmp_path):
         (path,) = tmp_path.glob("*.mlir")
         assert done.returncode == 1
         assert f"note: wrote a reproducer to '{path}'" in done.stderr
-        assert CRASH in pyopt(None, *PLUGIN, path, "--run-reproducer").stderr
+        assert CRASH in pyopt("", *PLUGIN, path, "--run-reproducer").stderr
         return path.read_text()
 
     return make
@@ -75,7 +72,7 @@ def test_named_file_also_serves_a_pass_that_reports_an_error(pyopt, tmp_path):
     assert "reproducer" not in pyopt("broken", *flags).stderr
     assert not list(tmp_path.iterdir())
     pyopt(TEXT, *flags)
-    assert "op is refused" in pyopt(None, *PLUGIN, tmp_path / "named.mlir", "--run-reproducer").stderr
+    assert "op is refused" in pyopt("", *PLUGIN, tmp_path / "named.mlir", "--run-reproducer").stderr
 
 
 def test_crash_is_reported_even_if_no_reproducer_can_be_written(pyopt, tmp_path):
@@ -91,7 +88,7 @@ def test_plugins_are_named_but_never_loaded(pyopt, reproducer):
 
 
 def test_reproducer_of_the_first_release_still_runs(pyopt):
-    done = pyopt(None, HERE / "Inputs" / "reproducer-0.1.mlir", "--run-reproducer")
+    done = pyopt("", HERE / "Inputs" / "reproducer-0.1.mlir", "--run-reproducer")
     assert 'func @f(%arg0: i32) {\n    "my.use"(%arg0)' in done.stdout
     assert "reproducer" not in done.stdout
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from support.running import run
+from support.running import numbers, run
 
 TO_LOOPS = ["iree-linalg-ext-to-loops", "convert-linalg-to-loops"]
 
@@ -17,11 +17,6 @@ def lowered(request):
         return {"as written": [], "loops": TO_LOOPS, "tiles": [f"tile sizes={sizes}"], "grid": grid}[request.param]
 
     return passes
-
-
-def numbers(*shape):
-    """Small integers, whose sums are exact in any order."""
-    return np.random.default_rng(shape).integers(-9, 10, shape).astype(np.float32)
 
 
 def run_op(op, *arrays, passes=()):
@@ -63,7 +58,7 @@ def test_pooling(lowered):
 
 @pytest.mark.parametrize("passes", [[], TO_LOOPS])
 def test_padded_pooling_of_older_text(passes):
-    image, acc = numbers(4, 5), numbers(4, 5)
+    image, acc = numbers(4, 5), numbers(4, 5, seed=1)
     op = "linalg.pooling_sum(%0, %1, %2) {{padding = dense<1> : tensor<2x2xi64>}} : {0}, {1}, {2}"
     *_, output = run_op(op, image, numbers(3, 3), acc, passes=passes)
     assert np.array_equal(output, acc + sliding_window_view(np.pad(image, 1), (3, 3)).sum((-1, -2)))

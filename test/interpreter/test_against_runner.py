@@ -3,14 +3,14 @@
 import itertools
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import programs
-from support.reading import read
-from support.transforming import defined_outcome, function_named
+from support.commands import run_tool
+from support.reading import function_named, read
+from support.running import defined_outcome
 
 COUNT = int(os.environ.get("AGAINST_RUNNER", "0"))
 BATCH = 100
@@ -63,14 +63,11 @@ def main_of(batch):
 
 
 def run_natively(batch):
-    def run(*command, text):
-        done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stderr[:2000]
-        return done.stdout
-
-    lowered = run("mlir-opt-22", *LOWERING, text="".join(program.text for program in batch) + main_of(batch))
+    text = "".join(program.text for program in batch) + main_of(batch)
+    lowered = run_tool("mlir-opt-22", *LOWERING, input=text).stdout
     utilities = Path(RUNNER).resolve().parents[1] / "lib" / "libmlir_c_runner_utils.so"
-    return map(int, run(RUNNER, "--entry-point-result=void", f"--shared-libs={utilities}", text=lowered).split())
+    printed = run_tool(RUNNER, "--entry-point-result=void", f"--shared-libs={utilities}", input=lowered).stdout
+    return map(int, printed.split())
 
 
 def from_bits(bits, element):

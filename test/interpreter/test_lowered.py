@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
-from support.reading import read
-from support.transforming import after, function_named, outcome, spelled
+from support.commands import EXAMPLES
+from support.reading import function_named, read
+from support.running import outcome, spelled
+from support.transforming import after
 
 from pyopt.dialects import spirv
 from pyopt.interpreter import abi
@@ -14,6 +16,7 @@ from pyopt.ir.types import f16, f32
 
 
 def both(text, inputs, *passes):
+    """The outcomes of `@f` before and after the passes."""
     original, lowered = (function_named(module, "f") for module in (read(text), after(text, *passes)))
     return [spelled(outcome(original.signature, function, inputs)) for function in (original, lowered)]
 
@@ -161,6 +164,23 @@ def test_a_wrong_leading_dimension_shows():
     right, _ = both(text, inputs)
     _, wrong = both(text.replace("leadDimension = 40", "leadDimension = 32", 1), inputs, "convert-gpu-to-nvvm")
     assert right[0] != wrong[0]
+
+
+@pytest.mark.parametrize("passes", [[], ["lower-affine", "convert-scf-to-cf", "convert-gpu-to-nvvm"]])
+def test_the_wmma_example_multiplies_like_numpy(passes):
+    """Two of its 64 blocks run. Small integers keep the sums exact."""
+    text = (EXAMPLES / "wmma-matmul.mlir").read_text()
+    original, function = function_named(read(text), "matmul"), function_named(after(text, *passes), "matmul")
+    random = np.random.default_rng(0)
+    lhs, rhs = (random.integers(-4, 5, shape).astype(np.float16) for shape in [(256, 128), (128, 256)])
+    product = View.holding(original, np.full((256, 256), -1, np.float32), f32)
+    arguments = [View.holding(original, lhs, f16), View.holding(original, rhs, f16), product]
+
+    abi.run_as(original.signature, function, arguments, grid=Launch((1, 2, 1), (32, 2, 2)))
+
+    expected = np.full((256, 256), -1, np.float32)
+    expected[:64, :32] = np.maximum(lhs.astype(np.float32) @ rhs.astype(np.float32), 0)[:64, :32]
+    assert np.array_equal(product.read_all(original, None), expected)
 
 
 REVERSE = """

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import programs
-from support.reading import read
-from support.transforming import after, defined_outcome, function_named, outcome, spelled
+from support.reading import function_named, read
+from support.running import defined_outcome, outcome, spelled
+from support.transforming import after
 
 from pyopt.passes import pass_names
 from pyopt.support.diagnostics import CompileError

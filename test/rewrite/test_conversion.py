@@ -1,6 +1,7 @@
 """The conversion framework, on a toy lowering of `index` to `i32`."""
 
 import pytest
+from support.reading import read
 
 from pyopt.dialects import arith, cf, func
 from pyopt.ir.types import FunctionType, TupleType, f64, i32, i64, index
@@ -15,10 +16,7 @@ from pyopt.rewrite.conversion import (
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.support.diagnostics import CompileError, reporting_to
 from pyopt.support.explanations import explaining
-from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.printer import print_op
-from pyopt.syntax.reader import Reader
 
 ARITHMETIC = """
 func.func @f(%a: index, %b: index) -> index {
@@ -36,10 +34,6 @@ class Narrowing(TypeConverter):
 
     def expand(self, type):
         return type.members if isinstance(type, TupleType) else super().expand(type)
-
-
-def read(text):
-    return read_file(Reader(Source(text, "test.mlir")), implicit_module=True)
 
 
 def lines(module):

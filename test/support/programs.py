@@ -166,18 +166,23 @@ class Writer:
         return name
 
     def statement(self, type):
-        constructs = [self.select, self.comparison] if type.element == "i1" else [self.arithmetic] * 4
-        if type.element != "i1":
-            constructs += [self.cast, self.cast, self.select]
-            constructs += [self.vector, self.vector] if type.shape else [self.lane]
-            if self.depth < 2:
-                constructs += [self.for_loop, self.conditional, self.while_loop, self.affine_loop]
-                constructs += (
-                    [self.for_loop if self.flat_vectors else self.carried_cast]
-                    if type.shape
-                    else [self.buffer, self.structured]
-                )
-        return self.chance.choice([*constructs, *[self.affine_index] * 3 * (type == INDEX)])(type)
+        return self.chance.choice(self.constructs_for(type))(type)
+
+    def constructs_for(self, type):
+        """One that is listed several times is chosen more often."""
+        if type.element == "i1":
+            return [self.select, self.comparison]
+        constructs = [*[self.arithmetic] * 4, self.cast, self.cast, self.select]
+        constructs += [self.vector, self.vector] if type.shape else [self.lane]
+        if self.depth < 2:
+            constructs += [self.for_loop, self.conditional, self.while_loop, self.affine_loop]
+            if type.shape:
+                constructs.append(self.for_loop if self.flat_vectors else self.carried_cast)
+            else:
+                constructs += [self.buffer, self.structured]
+        if type == INDEX:
+            constructs += [self.affine_index] * 3
+        return constructs
 
     # Arithmetic.
 

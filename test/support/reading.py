@@ -9,16 +9,22 @@ from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Source
 from pyopt.syntax.file_reader import read_file
+from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.reader import Reader
 
 TESTS = Path(__file__).parents[1]
 
 
-def read(text):
-    module = read_file(Reader(Source(text), allow_unregistered=True))
+def read(text, name="<string>"):
+    module = read_file(Reader(Source(text, name), allow_unregistered=True))
     verify(module)
     return module
+
+
+def function_named(module, name):
+    """The last one, since a conversion may put its result after the original."""
+    return [function for function in module.walk(FunctionLike) if function.sym_name == name][-1]
 
 
 def valid_module(text):

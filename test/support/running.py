@@ -1,31 +1,56 @@
 """Runs IR in the interpreter, in the tests' own process."""
 
 import numpy as np
-from support.transforming import after, outcome
+from support.reading import function_named
+from support.transforming import after
 
 from pyopt.dialects import func
+from pyopt.interpreter.abi import run_as
+from pyopt.interpreter.calls import defined_contents
+from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.machine import Machine
+from pyopt.interpreter.memory import View
+from pyopt.ir.shaped import MemRefType
+
+STEP_LIMIT = 2_000_000
 
 
-def run(text, *inputs, passes=()):
-    """The results of the last function, and then what its memref arguments hold. A pass is `name option=value`."""
-    function = after(text, *passes).walk(func.Func)[-1]
+def numbers(*shape, dtype=np.float32, seed=0):
+    """Small whole numbers, whose sums are exact in any order."""
+    return np.random.default_rng([seed, *shape]).integers(-9, 10, shape).astype(dtype)
+
+
+def outcome(signature, function, inputs):
+    """The results, and then what the memrefs hold. Poison among them is `Undefined`."""
+    arguments = [
+        View.holding(function, value, type.element) if isinstance(type, MemRefType) else value
+        for value, type in zip(inputs, signature.inputs, strict=True)
+    ]
+    results = run_as(signature, function, arguments, Machine(STEP_LIMIT))
+    views = [argument for argument in arguments if isinstance(argument, View)]
+    return [defined_contents(function, value) for value in [*results, *views]]
+
+
+def defined_outcome(function, inputs):
+    """`None` if the function is undefined on these inputs."""
+    try:
+        return outcome(function.signature, function, inputs)
+    except Undefined:
+        return None
+
+
+def spelled(values):
+    """Text that is equal if the bits are, except that all NaNs are alike."""
+    return [repr(np.asarray(value).tolist()) for value in values]
+
+
+def interpreted(module, inputs, name="main"):
+    """The `outcome` of the function of that name."""
+    function = function_named(module, name)
     return outcome(function.signature, function, inputs)
 
 
-def evaluate(prelude, body):
-    """The value of `%r`, as lists. The last line of `body` is its type."""
-    *ops, type = body.strip().splitlines()
-    constants = [f"%c{number} = arith.constant {number} : index" for number in range(8)]
-    lines = "\n".join([*constants, prelude, *ops])
-    return np.asarray(run(f"func.func @main() -> ({type}) {{\n{lines}\nreturn %r : {type}\n}}")[0]).tolist()
-
-
-def read_cases(path):
-    """The prelude of a file of cases, and for each its name, its body and what follows its `=>`."""
-    prelude, *chunks = path.read_text().split("\n// case: ")
-    cases = []
-    for chunk in chunks:
-        name, _, rest = chunk.partition("\n")
-        body, _, expected = rest.rpartition(" => ")
-        cases.append((name, body, expected.strip()))
-    return prelude, cases
+def run(text, *inputs, passes=()):
+    """The `outcome` of the last function, after the passes."""
+    function = after(text, *passes).walk(func.Func)[-1]
+    return outcome(function.signature, function, inputs)

@@ -1,11 +1,11 @@
 """Runs functions on the Vulkan device, if there is one. Each binary must pass spirv-val first."""
 
 import functools
-import shutil
-import subprocess
 
 import pytest
-from support.transforming import after, function_named
+from support.commands import run_tool
+from support.reading import function_named
+from support.transforming import after
 
 from pyopt.dialects import spirv
 from pyopt.support.diagnostics import UsageError
@@ -25,12 +25,8 @@ def device():
 
 
 def validate(module):
-    if not shutil.which("spirv-val"):
-        pytest.skip("spirv-val is not installed")
     for kernels in module.walk(spirv.Module):
-        command = ["spirv-val", "--target-env", "vulkan1.1", "-"]
-        verdict = subprocess.run(command, input=serialize(kernels), capture_output=True)
-        assert verdict.returncode == 0, verdict.stderr.decode()
+        run_tool("spirv-val", "--target-env", "vulkan1.1", "-", input=serialize(kernels), text=False)
 
 
 def run(text, arguments, passes=LOWERING):

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from support import cuda
-from support.transforming import function_named, outcome
+from support.running import interpreted
+from support.transforming import after
 
 from pyopt.dialects import gpu, nvvm
 
@@ -27,11 +28,6 @@ def matmul(sizes, accumulator="f32", layouts="mk kn"):
     generator = np.random.default_rng(0)
     inputs = [generator.integers(-2, 3, shape).astype(np.float32) for shape in shapes]
     return text, inputs, np.einsum("{},{}->{}".format(*subscripts), *inputs[:2], optimize=True) + inputs[2]
-
-
-def interpreted(module, inputs):
-    main = function_named(module, "main")
-    return outcome(main.signature, main, inputs)[-1]
 
 
 SMALL = [
@@ -69,29 +65,29 @@ def pipeline(options=""):
 @pytest.mark.parametrize(CASE, SMALL)
 def test_matrix_ops_match_numpy(sizes, accumulator, layouts, options):
     text, inputs, expected = matmul(sizes, accumulator, layouts)
-    module = cuda.compiled(text, "outline-dispatches", f"convert-matmul-to-wmma {options}")
+    module = after(text, "outline-dispatches", f"convert-matmul-to-wmma {options}")
     assert module.walk(gpu.SubgroupMmaCompute)
-    np.testing.assert_array_equal(interpreted(module, inputs), expected)
+    np.testing.assert_array_equal(interpreted(module, inputs)[-1], expected)
 
 
 @pytest.mark.parametrize(CASE, SMALL[1::6])
 def test_lowered_kernels_match_numpy(sizes, accumulator, layouts, options):
     text, inputs, expected = matmul(sizes, accumulator, layouts)
-    module = cuda.compiled(text, pipeline(options))
+    module = after(text, pipeline(options))
     assert module.walk(nvvm.WmmaMma)
-    np.testing.assert_array_equal(interpreted(module, inputs), expected)
+    np.testing.assert_array_equal(interpreted(module, inputs)[-1], expected)
 
 
 @pytest.mark.parametrize("architecture", ["sm_80", "sm_90"])
 def test_the_default_kernel_assembles_without_spills(architecture, tmp_path):
-    text = cuda.ptx_of(cuda.compiled(matmul((256, 256, 256))[0], pipeline()), architecture)
+    text = cuda.ptx_of(after(matmul((256, 256, 256))[0], pipeline()), architecture)
     assert "wmma.load.a.sync.aligned.row.m16n16k16.shared.f16" in text
     assert "ld.global.v4" in text or "ld.global.v2.b64" in text
     assert " 0 bytes spill stores" in cuda.assemble(text, tmp_path, architecture)
 
 
 def test_the_default_kernel_fits_static_shared_memory_at_any_size(tmp_path):
-    text = cuda.ptx_of(cuda.compiled(matmul((300, 200, 104), "f32", "mk nk")[0], pipeline()))
+    text = cuda.ptx_of(after(matmul((300, 200, 104), "f32", "mk nk")[0], pipeline()))
     assert "bytes smem" in cuda.assemble(text, tmp_path)
 
 
@@ -99,4 +95,4 @@ def test_the_default_kernel_fits_static_shared_memory_at_any_size(tmp_path):
 def test_the_gpu_matches_numpy(sizes, accumulator, layouts, options):
     cuda.device()
     text, inputs, expected = matmul(sizes, accumulator, layouts)
-    np.testing.assert_array_equal(cuda.run(cuda.compiled(text, pipeline(options)), inputs)[-1], expected)
+    np.testing.assert_array_equal(cuda.run(after(text, pipeline(options)), inputs)[-1], expected)

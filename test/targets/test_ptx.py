@@ -1,19 +1,19 @@
-"""LLVM IR and PTX: what gets through, and the error for what doesn't."""
+"""PTX: what gets through, and the error for what doesn't."""
 
 import importlib.util
-from pathlib import Path
 
 import numpy as np
 import pytest
 from support import cuda
+from support.commands import EXAMPLES
 from support.reading import read
+from support.transforming import after
 
-from pyopt.dialects import llvm
 from pyopt.support.diagnostics import CompileError, UsageError
 from pyopt.targets import libdevice, llvm_ir, ptx
 from pyopt.targets.cuda import driver
 
-EXAMPLE = (Path(__file__).parents[2] / "examples" / "wmma-matmul.mlir").read_text()
+EXAMPLE = (EXAMPLES / "wmma-matmul.mlir").read_text()
 
 
 def applying(op, type="f32", name="k"):
@@ -26,43 +26,7 @@ def applying(op, type="f32", name="k"):
         gpu.return
       }}
     }}"""
-    return cuda.compiled(text, *cuda.LOWERING)
-
-
-def translated(text):
-    return llvm_ir.translate(llvm_ir.device_modules(read(text)))
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("func.func @f() { return }", r":1:1: .*'func.func' op .* lower it first, as with pyopt --linalg-to-nvvm"),
-        ("gpu.module @m { gpu.func @f() { gpu.return } }", r":1:17: .* as with pyopt --convert-gpu-to-nvvm"),
-        ("llvm.func @f(%x: i8) {\n%y = arith.addi %x, %x : i8\nllvm.return }", r":2:6: .* not of the llvm or nvvm"),
-        ("llvm.func @f() {\nllvm.fence seq_cst\nllvm.return }", ":2:1: .* has no translation for it"),
-        ("llvm.func @f(f80)", "the type 'f80' is not supported"),
-        ('llvm.func @"a\\00"()', "may not be empty or hold a zero byte"),
-        ("llvm.func @f(!llvm.ptr {llvm.byval = i8})", "llvm.byval is not supported"),
-        ("llvm.mlir.global @g(dense<1> : tensor<9999999xi8>) : !llvm.array<9999999 x i8>", "at most 1048576 elements"),
-        ("llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi8>) : i8", "with as many numbers"),
-        ("llvm.mlir.global @g(1.0 : f32) : f64", "doesn't fit the type 'f64'"),
-        ("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f(i8) }", ":2:17: .* another gpu.module"),
-    ],
-)
-def test_what_llvm_ir_lacks_is_a_located_error(text, message):
-    with pytest.raises(CompileError, match=message):
-        translated(text)
-
-
-def test_modules_share_a_declaration():
-    text = translated("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f() }")
-    assert text == 'declare void @"f"()\n'
-
-
-def test_llvm_reads_every_calling_convention():
-    text = translated("\n".join(f"llvm.func {word} @f_{word}()" for word in llvm.CallingConvention.cases))
-    module = pytest.importorskip("llvmlite.binding").parse_assembly(text)
-    assert "declare preserve_mostcc void @f_preserve_mostcc()" in str(module)
+    return after(text, *cuda.LOWERING)
 
 
 def test_a_name_stays_a_name(tmp_path):
@@ -73,7 +37,7 @@ def test_a_name_stays_a_name(tmp_path):
 
 @pytest.mark.parametrize("architecture", ["sm_75", "sm_90a", "sm_120"])
 def test_the_example_assembles(architecture, tmp_path):
-    text = cuda.ptx_of(cuda.compiled(EXAMPLE, *cuda.LOWERING), architecture)
+    text = cuda.ptx_of(after(EXAMPLE, *cuda.LOWERING), architecture)
     assert f".target {architecture}" in text
     assert "4096 bytes smem" in cuda.assemble(text, tmp_path, architecture)
 
@@ -88,13 +52,13 @@ def test_the_example_matches_numpy_on_a_gpu():
     }}"""
     text = EXAMPLE.replace("gpu.module", f"module attributes {{gpu.container_module}} {{ {host} gpu.module") + "}"
     lhs, rhs = (np.random.default_rng(0).integers(-3, 4, shape) for shape in [(256, 128), (128, 256)])
-    found = cuda.run(cuda.compiled(text, *cuda.LOWERING), [lhs, rhs, np.ones((256, 256))])[-1]
+    found = cuda.run(after(text, *cuda.LOWERING), [lhs, rhs, np.ones((256, 256))])[-1]
     np.testing.assert_array_equal(found, np.maximum(lhs @ rhs, 0))
 
 
 def test_wmma_on_an_older_architecture_is_an_error():
     with pytest.raises(CompileError, match=r"'nvvm\.wmma\.load' op needs sm_70 or newer, but the target is sm_60"):
-        cuda.ptx_of(cuda.compiled(EXAMPLE, *cuda.LOWERING), "sm_60")
+        cuda.ptx_of(after(EXAMPLE, *cuda.LOWERING), "sm_60")
 
 
 def test_an_unknown_architecture_is_an_error():

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from support import vulkan
-from support.reading import read
-from support.transforming import after, function_named, outcome
+from support.reading import function_named, read
+from support.running import interpreted
+from support.transforming import after
 
 WORKGROUP = "#gpu.address_space<workgroup>"
 NUMBERS = np.arange(8) * 3 - 7
@@ -121,9 +122,8 @@ CASES = {
 }
 
 
-def interpreted(module, arguments):
-    function = function_named(module, "f")
-    return [buffer.tolist() for buffer in outcome(function.signature, function, arguments)]
+def buffers_after(module, arguments):
+    return [buffer.tolist() for buffer in interpreted(module, arguments, "f")]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -133,11 +133,11 @@ def test_in_the_interpreter(name, stages):
     lowered = after(text, *vulkan.LOWERING[:stages])
     for op in function_named(lowered.regions[0].entry.last, "k").body.entry.ops[-2::-1]:
         op.erase()  # so that only the SPIR-V can give the result
-    assert interpreted(lowered, arguments) == interpreted(read(text), arguments)
+    assert buffers_after(lowered, arguments) == buffers_after(read(text), arguments)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_on_the_device(name):
     text, arguments = CASES[name]
     buffers = [it for it in vulkan.run(text, arguments) if isinstance(it, np.ndarray)]
-    assert [buffer.tolist() for buffer in buffers] == interpreted(read(text), arguments)
+    assert [buffer.tolist() for buffer in buffers] == buffers_after(read(text), arguments)

@@ -3,12 +3,9 @@
 import numpy as np
 import pytest
 from support import vulkan
-from support.reading import read
-from support.transforming import after, function_named
+from support.reading import function_named
+from support.transforming import after
 
-from pyopt.driver.pipeline import Pipeline
-from pyopt.driver.settings import Request, Settings
-from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
 from pyopt.targets.host import run_host
 from pyopt.transforms.iterations import LAVAPIPE_BUDGET
@@ -93,11 +90,9 @@ def test_a_loop_whose_length_is_data_gets_a_warning(lavapipe):
 @pytest.mark.parametrize("shape", [(1, 200_001), (700, 701), (50_000, 3)])
 def test_the_pipeline_unrolls_a_long_reduction(shape):
     type = "memref<{}x{}xf32>".format(*shape)
-    module = read(f"""func.func @f(%a: {type}, %sum: memref<f32>) {{
+    text = f"""func.func @f(%a: {type}, %sum: memref<f32>) {{
       linalg.reduce {{ arith.addf }} ins(%a : {type}) outs(%sum : memref<f32>) dimensions = [0, 1]
       return
-    }}""")
-    PassManager().run(Pipeline(Settings([Request("linalg-to-spirv-pipeline", "")])).items, module)
-    vulkan.validate(module)
+    }}"""
     numbers = np.random.default_rng(0).integers(0, 9, shape)
-    assert run_host(function_named(module, "f"), [numbers, 0], vulkan.device()).arguments[1] == numbers.sum()
+    assert vulkan.run(text, [numbers, 0], ["linalg-to-spirv-pipeline"])[1] == numbers.sum()

@@ -1,15 +1,16 @@
-import os
+"""`pyopt-reduce`, on the faults of a plug-in and of other commands."""
+
 import random
 import shlex
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from support.commands import on_terminal, pyopt, python
 
 PLUGIN = ["--load", str(Path(__file__).parent / "Inputs" / "faulty.py")]
-REDUCE = [sys.executable, "-m", "pyopt.cli.reduce"]
+REDUCE = ["-m", "pyopt.cli.reduce"]
 
 TANGLED = """
 func.func private @helper(%x: i32) -> i32 { return %x : i32 }
@@ -48,7 +49,7 @@ def reduce(tmp_path):
     def run(text, *arguments):
         path = tmp_path / "in $(put).mlir"
         path.write_text(text)
-        done = subprocess.run([*REDUCE, path, *arguments], capture_output=True, text=True)
+        done = python(*REDUCE, path, *arguments)
         assert path.read_text() == text
         return done
 
@@ -56,6 +57,7 @@ def reduce(tmp_path):
 
 
 def script(code):
+    """A command for `--test`. It runs `code`, which has the file's `text`."""
     return shlex.join([sys.executable, "-S", "-c", f"import sys, time; text = open(sys.argv[1]).read(); {code}", "{}"])
 
 
@@ -89,10 +91,10 @@ def test_miscompilation_in_2000_lines(reduce):
     assert len(lines) == 2000
     flags = [*PLUGIN, "--divide-by-shifting", "--check-semantics"]
     done = reduce("\n".join(lines), "--", *flags)
-    print(done.stdout, done.stderr)
+    print(done.stdout, done.stderr)  # docs/test-tools.md quotes this
     assert done.returncode == 0
     assert len(done.stdout.splitlines()) < 10
-    again = subprocess.run([sys.executable, "-m", "pyopt", *flags], input=done.stdout, capture_output=True, text=True)
+    again = pyopt(*flags, input=done.stdout)
     assert "pass 'divide-by-shifting' changed what @f13 computes" in again.stderr
 
 
@@ -141,13 +143,8 @@ def test_hang_is_a_failure(reduce):
 
 def test_interrupt_keeps_the_best_so_far(reduce):
     stop = f"import os; os.kill(os.getppid(), {int(signal.SIGINT)}); time.sleep(60)"
-    done = reduce(
-        TANGLED,
-        "--test",
-        script(
-            f"'@helper' in text or 'scf.for' in text or 'xori' not in text or exec({stop!r}); sys.exit('xori' in text)"
-        ),
-    )
+    is_reduced = "'xori' in text and '@helper' not in text and 'scf.for' not in text"
+    done = reduce(TANGLED, "--test", script(f"{is_reduced} and exec({stop!r}); sys.exit('xori' in text)"))
     assert done.returncode == 130
     assert "xori" in done.stdout
     assert "@helper" not in done.stdout
@@ -179,9 +176,5 @@ def test_output_never_replaces_the_input(reduce, tmp_path):
 
 def test_progress_shows_only_on_a_terminal(reduce, tmp_path):
     (tmp_path / "lines.mlir").write_text("// fine\nbroken\n")
-    screen, terminal = os.openpty()
-    subprocess.run([*REDUCE, tmp_path / "lines.mlir"], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-    assert b"2 lines after 1 run; dropping lines" in os.read(screen, 4096)
+    assert "2 lines after 1 run; dropping lines" in on_terminal(*REDUCE, tmp_path / "lines.mlir", check=True)
     assert "dropping" not in reduce("// fine\nbroken\n").stderr
-    os.close(screen)
-    os.close(terminal)

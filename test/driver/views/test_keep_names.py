@@ -1,12 +1,9 @@
-from pathlib import Path
-
 import pytest
+from support.reading import TESTS
 
 from pyopt.cli.opt import pyopt
 from pyopt.driver.command import run_command
 
-TESTS = Path(__file__).parents[2]
-SAMPLES = sorted(it for name in ("scf", "cf", "func") for it in TESTS.glob(f"dialects/{name}/canonicalize*.mlir"))
 F = "func.func private @f()\n"
 
 
@@ -21,16 +18,18 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize("passes", [["--canonicalize"], ["--inline", "--mlir-print-op-generic"]])
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_the_output_reads_back_as_the_same_ir(run, sample, passes):
-    kept = run(sample.read_text(), "--split-input-file", "--keep-names", *passes)
-    assert run(kept, "--split-input-file") == run(
-        run(sample.read_text(), "--split-input-file", *passes), "--split-input-file"
-    )
+@pytest.mark.parametrize("dialect", ["scf", "cf", "func"])
+def test_the_output_reads_back_as_the_same_ir(run, dialect, passes):
+    samples = sorted(TESTS.glob(f"dialects/{dialect}/canonicalize*.mlir"))
+    assert samples
+    for sample in samples:
+        plain = run(sample.read_text(), "--split-input-file", *passes)
+        kept = run(sample.read_text(), "--split-input-file", "--keep-names", *passes)
+        assert run(kept, "--split-input-file") == run(plain, "--split-input-file"), sample
 
 
 def test_a_name_that_is_used_ahead_of_its_definition_is_not_captured(run):
-    text = """func.func @f() {
+    text = """func.func @f(%c: i1) {
       cf.br ^define
     ^use:
       "x.region"() ({
@@ -44,7 +43,7 @@ def test_a_name_that_is_used_ahead_of_its_definition_is_not_captured(run):
       %same = arith.addi %x, %zero : i32
       "x.use"() : () -> ()
       cf.cond_br %c, ^use, ^define
-    }""".replace("@f()", "@f(%c: i1)")
+    }"""
     kept = run(text, "--keep-names", "--canonicalize")
     assert '"x.use"(%x, %x_0)' in kept
     assert run(kept) == run(text, "--canonicalize")

@@ -1,12 +1,11 @@
+from support.reading import read
+
 from pyopt.dialects import arith
 from pyopt.driver.views.trace import TracePrinter
 from pyopt.rewrite.conversion import ConversionTarget, apply_partial_conversion
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.rewrite.tracing import tracing
-from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
-from pyopt.syntax.reader import Reader
 
 TEXT = "func.func @f(%a: f32) -> f32 {\n  %0 = arith.addf %a, %a : f32\n  return %0 : f32\n}"
 
@@ -28,7 +27,7 @@ def to_product(op: arith.AddF | arith.SubF):
 
 def trace_of(capsys, wanted, rewrite):
     with tracing(TracePrinter(wanted)):
-        rewrite(read_file(Reader(Source(TEXT, "in.mlir"))))
+        rewrite(read(TEXT, "in.mlir"))
     return capsys.readouterr().err.splitlines()
 
 

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from support import cuda, vulkan
-from support.reading import read
-from support.transforming import function_named, outcome
+from support.reading import function_named
+from support.running import interpreted, numbers
+from support.transforming import after, steps_of
 
 from pyopt.dialects import gpu
-from pyopt.driver.pipeline import Pipeline
-from pyopt.driver.settings import Request, Settings
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.rewrite.manager import PassManager
 from pyopt.targets.host import run_host
@@ -128,35 +127,26 @@ OPTIONS = [
 TUNED = [(name, CASES[name][2][1]) for name in ("matmul", "batch matmul", "convolution", "transpose", "reverse")]
 
 
-def module_of(name, shapes):
+def text_of(name, shapes):
     types = {
         buffer: f"memref<{shape}{'x' * bool(shape)}f32>"
         for buffer, shape in zip("abc", shapes.split(" "), strict=False)
     }
     arguments = ", ".join(f"%{buffer}: {type}" for buffer, type in types.items())
     body = re.sub(r"\$(\w)", lambda found: types[found[1]], CASES[name][0])
-    return read(f"func.func @main({arguments}) {{\n{body}\nreturn\n}}")
+    return f"func.func @main({arguments}) {{\n{body}\nreturn\n}}"
 
 
-def example(name, shapes):
-    """A module, inputs for its function, and the last of these as it should end up."""
-    module, oracle = module_of(name, shapes), CASES[name][1]
-    generator = np.random.default_rng(0)
+def example(name, shapes, *passes):
+    """A module after the passes, inputs for its function, and the last of these as it should end up."""
+    module, oracle = after(text_of(name, shapes), *passes), CASES[name][1]
     types = function_named(module, "main").signature.inputs
-    inputs = [generator.integers(-9, 9, type.shape).astype(np.float32) for type in types]
+    inputs = [numbers(*type.shape, seed=position) for position, type in enumerate(types)]
     return module, inputs, oracle(*inputs)
 
 
-def steps_of(pipeline, options=""):
-    return Pipeline(Settings([Request(pipeline, options)])).items
-
-
-def interpreted(module, inputs):
-    main = function_named(module, "main")
-    return outcome(main.signature, main, inputs)[-1]
-
-
 def check_kernel_form(module):
+    """The limits and the ops that every Vulkan device takes."""
     for kernel in module.walk(gpu.Func):
         assert np.prod(kernel.known_block_size) <= 128
         assert max(kernel.known_grid_size) <= 65_535
@@ -169,31 +159,24 @@ def check_kernel_form(module):
             )
 
 
-@pytest.mark.parametrize(("name", "shapes"), EXAMPLES)
-def test_kernels_match_numpy(name, shapes):
-    module, inputs, expected = example(name, shapes)
-    PassManager().run(steps_of("linalg-to-kernels-pipeline"), module)
+@pytest.mark.parametrize(
+    ("name", "shapes", "options"),
+    [*[(*it, "") for it in EXAMPLES], *[(*it, options) for it in TUNED for options in OPTIONS]],
+)
+def test_kernels_match_numpy(name, shapes, options):
+    module, inputs, expected = example(name, shapes, f"linalg-to-kernels-pipeline {options}")
     check_kernel_form(module)
-    np.testing.assert_array_equal(interpreted(module, inputs), expected)
-
-
-@pytest.mark.parametrize("options", OPTIONS)
-@pytest.mark.parametrize(("name", "shapes"), TUNED)
-def test_options_keep_the_results(name, shapes, options):
-    module, inputs, expected = example(name, shapes)
-    PassManager().run(steps_of("linalg-to-kernels-pipeline", options), module)
-    check_kernel_form(module)
-    np.testing.assert_array_equal(interpreted(module, inputs), expected)
+    np.testing.assert_array_equal(interpreted(module, inputs)[-1], expected)
 
 
 @pytest.mark.parametrize("options", ["", *OPTIONS[1::2]])
 def test_every_stage_keeps_every_bit(options):
     module, inputs, _ = example("chain", "5x3 3x9 5x9")
     inputs = [array / np.float32(7) for array in inputs]
-    expected = interpreted(module, inputs)
-    for step in steps_of("linalg-to-kernels-pipeline", options):
+    expected = interpreted(module, inputs)[-1]
+    for step in steps_of(f"linalg-to-kernels-pipeline {options}"):
         PassManager().run([step], module)
-        np.testing.assert_array_equal(interpreted(module, inputs), expected, step.spell())
+        np.testing.assert_array_equal(interpreted(module, inputs)[-1], expected, step.spell())
 
 
 @pytest.mark.parametrize(
@@ -206,9 +189,7 @@ def test_every_stage_keeps_every_bit(options):
     ],
 )
 def test_large_ops_stay_within_the_limits(name, shapes, options):
-    module = module_of(name, shapes)
-    PassManager().run(steps_of("linalg-to-kernels-pipeline", options), module)
-    check_kernel_form(module)
+    check_kernel_form(after(text_of(name, shapes), f"linalg-to-kernels-pipeline {options}"))
 
 
 ON_DEVICES = [
@@ -223,22 +204,19 @@ ON_DEVICES = [
 @pytest.mark.parametrize(("name", "shapes", "options"), ON_DEVICES)
 def test_vulkan_matches_numpy(name, shapes, options):
     device = vulkan.device()
-    module, inputs, expected = example(name, shapes)
-    PassManager().run(steps_of("linalg-to-spirv-pipeline", options), module)
+    module, inputs, expected = example(name, shapes, f"linalg-to-spirv-pipeline {options}")
     vulkan.validate(module)
     np.testing.assert_array_equal(run_host(function_named(module, "main"), inputs, device).arguments[-1], expected)
 
 
 @pytest.mark.parametrize(("name", "shapes"), [(name, listed[-1]) for name, (_, _, listed) in CASES.items()])
 def test_nvvm_kernels_match_numpy(name, shapes):
-    module, inputs, expected = example(name, shapes)
-    PassManager().run(steps_of("linalg-to-nvvm-pipeline"), module)
-    np.testing.assert_array_equal(interpreted(module, inputs), expected)
+    module, inputs, expected = example(name, shapes, "linalg-to-nvvm-pipeline")
+    np.testing.assert_array_equal(interpreted(module, inputs)[-1], expected)
 
 
 @pytest.mark.parametrize(("name", "shapes", "options"), ON_DEVICES)
 def test_cuda_matches_numpy(name, shapes, options):
     cuda.device()
-    module, inputs, expected = example(name, shapes)
-    PassManager().run(steps_of("linalg-to-nvvm-pipeline", options), module)
+    module, inputs, expected = example(name, shapes, f"linalg-to-nvvm-pipeline {options}")
     np.testing.assert_array_equal(cuda.run(module, inputs)[-1], expected)

@@ -2,15 +2,11 @@
 
 import numpy as np
 import pytest
-from support.reading import TESTS, read
+from support import running
+from support.commands import CHECKOUT
+from support.pages import blocks
 
-from pyopt.dialects import func
-from pyopt.interpreter.functions import run_function
-from pyopt.interpreter.memory import View
 from pyopt.ir import registry
-from pyopt.ir.shaped import MemRefType
-from pyopt.ir.verifier import verify
-from pyopt.passes import iree_codegen_convert_to_gpu, iree_linalg_ext_to_loops, tile
 
 MATMUL = """
   %one = arith.constant 1.0 : f32
@@ -50,8 +46,7 @@ STRUCTURED = {
 
 
 def numbers(*shapes):
-    generator = np.random.default_rng(0)
-    return [generator.integers(-9, 9, shape).astype(np.float32) for shape in shapes]
+    return [running.numbers(*shape, seed=position) for position, shape in enumerate(shapes)]
 
 
 def function_of(body, arrays, kind="memref", dynamic=False):
@@ -61,89 +56,88 @@ def function_of(body, arrays, kind="memref", dynamic=False):
         types[name] = f"{kind}<{shape}{'i32' if array.dtype == np.int32 else 'f32'}>"
     arguments = ", ".join(f"%{name}: {type}" for name, type in types.items())
     if kind == "memref":
-        return read(f"func.func @f({arguments}) {{\n{body.format(**types)}\nreturn\n}}")
+        return f"func.func @f({arguments}) {{\n{body.format(**types)}\nreturn\n}}"
     result = list(types.values())[-1]
-    return read(f"func.func @f({arguments}) -> {result} {{\n{body.format(**types)}\nreturn %r : {result}\n}}")
+    return f"func.func @f({arguments}) -> {result} {{\n{body.format(**types)}\nreturn %r : {result}\n}}"
 
 
-def run(module, arrays):
+def run(text, arrays, *passes):
     """The results, or else the buffers afterwards."""
-    verify(module)
-    (function,) = module.walk(func.Func)
-    types = function.body.entry.argument_types
-    if not isinstance(types[0], MemRefType):
-        return [result.tolist() for result in run_function(function, arrays)]
-    views = [View.holding(function, array.copy(), type.element) for array, type in zip(arrays, types, strict=True)]
-    run_function(function, views)
-    return [view.read_all(function, None).tolist() for view in views]
+    return [value.tolist() for value in running.run(text, *arrays, passes=passes)]
 
 
-def tiled(module, **options):
-    tile.run.function(module, **options)
-    verify(module)
-    if "distribute" in options:
-        iree_codegen_convert_to_gpu.run.function(module)
-    else:
-        iree_linalg_ext_to_loops.run.function(module)
-    return module
+def listed(numbers):
+    return ",".join(map(str, numbers))
 
 
-@pytest.fixture(params=[{}, {"distribute": "workgroups"}], ids=["alone", "grid"])
-def where(request):
+def tiling(sizes, on_grid=False, promote=(), options=""):
+    """The passes that tile, and then lower what they have marked."""
+    tile = f"tile sizes={listed(sizes)} {options}"
+    if promote:
+        tile += f" promote={listed(promote)}"
+    if on_grid:
+        return f"{tile} distribute=workgroups", "iree-codegen-convert-to-gpu"
+    return tile, "iree-linalg-ext-to-loops"
+
+
+@pytest.fixture(params=[False, True], ids=["alone", "grid"])
+def on_grid(request):
     return request.param
 
 
-@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.fixture(params=[False, True], ids=["static", "dynamic"])
+def dynamic(request):
+    return request.param
+
+
 @pytest.mark.parametrize("name", STRUCTURED)
-def test_structured_op(name, dynamic, where):
+def test_structured_op(name, dynamic, on_grid):
     body, shapes, sizes = STRUCTURED[name]
     arrays = numbers(*shapes)
-    module = function_of(body, arrays, dynamic=dynamic)
-    assert run(module, arrays) == run(tiled(module, sizes=sizes, **where), arrays)
+    text = function_of(body, arrays, dynamic=dynamic)
+    assert run(text, arrays) == run(text, arrays, *tiling(sizes, on_grid=on_grid))
 
 
-@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
 @pytest.mark.parametrize("promote", [(0, 1), (2,)])
 @pytest.mark.parametrize("name", ["matmul", "convolution", "pooling"])
 def test_promoted_operands(name, promote, dynamic):
     body, shapes, sizes = STRUCTURED[name]
     arrays = numbers(*shapes)
-    module = function_of(body, arrays, dynamic=dynamic)
-    assert run(module, arrays) == run(tiled(module, sizes=sizes, promote=promote, distribute="workgroups"), arrays)
+    text = function_of(body, arrays, dynamic=dynamic)
+    assert run(text, arrays) == run(text, arrays, *tiling(sizes, promote=promote, on_grid=True))
 
 
-@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
 @pytest.mark.parametrize("sizes", [(3, 4, 2), (0, 0, 2), (7, 3)])
 def test_matmul_on_tensors(sizes, dynamic):
     arrays = a, b, c = numbers((7, 5), (5, 6), (7, 6))
-    module = function_of("%r = linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c}) -> {c}", arrays, "tensor", dynamic)
-    assert run(tiled(module, sizes=sizes), arrays) == [(a @ b + c).tolist()]
+    text = function_of("%r = linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c}) -> {c}", arrays, "tensor", dynamic)
+    assert run(text, arrays, *tiling(sizes)) == [(a @ b + c).tolist()]
 
 
 def test_insertion_keeps_the_offset_of_a_dropped_dimension():
     arrays = numbers((5, 3), (7, 4, 3))
-    module = function_of(
+    text = function_of(
         "%r = tensor.insert_slice %a into %b[2, 1, 2] [5, 3, 1] [1, 1, 1] : {a} into {b}", arrays, "tensor"
     )
-    assert run(module, arrays) == run(tiled(module, sizes=(2, 2)), arrays)
+    assert run(text, arrays) == run(text, arrays, *tiling((2, 2)))
 
 
 def test_op_that_is_not_chosen_runs_once():
     body = "linalg.copy ins(%a : {a}) outs(%b : {b})\nlinalg.add ins(%a, %c : {a}, {c}) outs(%c : {c})"
     arrays = numbers((5, 4), (5, 4), (5, 4))
-    module = function_of(body, arrays)
-    assert run(module, arrays) == run(tiled(module, sizes=(2, 2), op="linalg.copy", distribute="workgroups"), arrays)
+    text = function_of(body, arrays)
+    assert run(text, arrays) == run(text, arrays, *tiling((2, 2), options="op=linalg.copy", on_grid=True))
 
 
 @pytest.mark.parametrize("promote", [(), (0, 1)])
-def test_reverse(promote, where):
+def test_reverse(promote, on_grid):
     body = "linalg_ext.reverse dimensions(dense<[0, 1]> : tensor<2xi64>) ins(%a : {a}) outs(%b : {b})"
     arrays = numbers((7, 5), (7, 5))
-    module = tiled(function_of(body, arrays), sizes=(3,), promote=promote, **where)
-    assert run(module, arrays)[1] == arrays[0][::-1, ::-1].tolist()
+    found = run(function_of(body, arrays), arrays, *tiling((3,), promote=promote, on_grid=on_grid))
+    assert found[1] == arrays[0][::-1, ::-1].tolist()
 
 
-def test_scatter_with_repeated_indices(where):
+def test_scatter_with_repeated_indices(on_grid):
     body = """linalg_ext.scatter ins(%a, %b : {a}, {b}) outs(%c : {c}) {{
     ^bb0(%update: f32, %current: f32):
       %difference = arith.subf %update, %current : f32
@@ -154,44 +148,43 @@ def test_scatter_with_repeated_indices(where):
     expected = original.copy()
     for update, (row,) in zip(updates, arrays[1], strict=True):
         expected[row] = update - expected[row]
-    assert run(tiled(function_of(body, arrays), sizes=(2, 2), **where), arrays)[2] == expected.tolist()
+    assert run(function_of(body, arrays), arrays, *tiling((2, 2), on_grid=on_grid))[2] == expected.tolist()
 
 
-def test_sort(where):
+def test_sort(on_grid):
     body = """linalg_ext.sort dimension(0) outs(%a : {a}) {{
     ^bb0(%left: f32, %right: f32):
       %in_order = arith.cmpf ole, %left, %right : f32
       linalg_ext.yield %in_order : i1
     }}"""
     arrays = numbers((4, 5))
-    assert run(tiled(function_of(body, arrays), sizes=(0, 2), **where), arrays) == [np.sort(arrays[0], 0).tolist()]
+    assert run(function_of(body, arrays), arrays, *tiling((0, 2), on_grid=on_grid)) == [np.sort(arrays[0], 0).tolist()]
 
 
-def test_fft_stage(where):
+def test_fft_stage(on_grid):
     body = "%stage = arith.constant 2 : index\nlinalg_ext.fft ins(%stage : index) outs(%a, %b : {a}, {b})"
     arrays = numbers((3, 16), (3, 16))
     left, right = np.split((arrays[0] + 1j * arrays[1]).reshape(-1, 4), 2, axis=1)
     turned = right * np.array([1, -1j])
     expected = np.hstack([left + turned, left - turned]).reshape(3, 16)
-    found = run(tiled(function_of(body, arrays), sizes=(2, 8), **where), arrays)
+    found = run(function_of(body, arrays), arrays, *tiling((2, 8), on_grid=on_grid))
     np.testing.assert_allclose(found, [expected.real, expected.imag], atol=1e-5)
 
 
-def test_the_op_in_the_docs(where, monkeypatch):
+def test_the_op_in_the_docs(on_grid, monkeypatch):
     monkeypatch.setitem(registry.ops, "example.differences", None)  # so that the op is gone afterwards
-    page = (TESTS.parent / "docs" / "tiling.md").read_text()
-    exec(page.partition("```python")[2].partition("```")[0], {"__name__": "example"})
+    ((code, _),) = blocks(CHECKOUT / "docs" / "tiling.md", "python")
+    exec(code, {"__name__": "example"})
     arrays = numbers((11,), (10,))
-    module = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
-    assert run(tiled(module, sizes=(4,), **where), arrays)[1] == np.diff(arrays[0]).tolist()
+    text = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
+    assert run(text, arrays, *tiling((4,), on_grid=on_grid))[1] == np.diff(arrays[0]).tolist()
 
 
-@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
 def test_reverse_on_tensors(dynamic):
     body = "%r = linalg_ext.reverse dimensions(dense<1> : tensor<1xi64>) ins(%a : {a}) outs(%b : {b}) : {b}"
     arrays = numbers((6, 7), (6, 7))
-    module = tiled(function_of(body, arrays, "tensor", dynamic), sizes=(2, 3))
-    assert run(module, arrays) == [arrays[0][:, ::-1].tolist()]
+    found = run(function_of(body, arrays, "tensor", dynamic), arrays, *tiling((2, 3)))
+    assert found == [arrays[0][:, ::-1].tolist()]
 
 
 def test_each_trip_of_a_loop_keeps_its_tiles():
@@ -200,5 +193,5 @@ def test_each_trip_of_a_loop_keeps_its_tiles():
       linalg.copy ins(%a : {a}) outs(%slice : memref<5x4xf32, strided<[4, 1], offset: ?>>)
     }}"""
     arrays = numbers((5, 4), (3, 5, 4))
-    module = tiled(function_of(body, arrays), sizes=(2, 3), promote=(0,), distribute="workgroups")
-    assert run(module, arrays)[1] == [arrays[0].tolist()] * 3
+    found = run(function_of(body, arrays), arrays, *tiling((2, 3), promote=(0,), on_grid=True))
+    assert found[1] == [arrays[0].tolist()] * 3

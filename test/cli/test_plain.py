@@ -1,3 +1,5 @@
+"""The shortcut that reads common command lines without importing click."""
+
 import random
 
 import pytest
