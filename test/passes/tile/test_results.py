@@ -173,8 +173,8 @@ def test_fft_stage(on_grid):
 
 def test_the_op_in_the_docs(on_grid, monkeypatch):
     monkeypatch.setitem(registry.ops, "example.differences", None)  # so that the op is gone afterwards
-    ((code, _),) = blocks(CHECKOUT / "docs" / "tiling.md", "python")
-    exec(code, {"__name__": "example"})
+    (snippet,) = blocks(CHECKOUT / "docs" / "tiling.md", "python")
+    exec(snippet.code, {"__name__": "example"})
     arrays = numbers((11,), (10,))
     text = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
     assert run(text, arrays, *tiling((4,), on_grid=on_grid))[1] == np.diff(arrays[0]).tolist()
