@@ -6,8 +6,7 @@
 //       CHECK:   scf.for %[[X:.+]] =
 //  CHECK-NEXT:     scf.for %[[Z:.+]] =
 //  CHECK-NEXT:       %[[WANTED:.+]] = affine.apply affine_map<(d0, d1) -> (d0 + d1 - 1)>(%[[X]], %[[Z]])
-//  CHECK-NEXT:       %[[SIZE:.+]] = dim %arg0
-//  CHECK-NEXT:       %[[BELOW_END:.+]] = affine.min {{.*}} -> (d0 + d1 - 1, s0 - 1)>(%[[X]], %[[Z]])[%[[SIZE]]]
+//  CHECK-NEXT:       %[[BELOW_END:.+]] = affine.min {{.*}} -> (d0 + d1 - 1, 4)>(%[[X]], %[[Z]])
 //  CHECK-NEXT:       %[[INSIDE:.+]] = affine.max affine_map<(d0) -> (d0, 0)>(%[[BELOW_END]])
 //  CHECK-NEXT:       %[[IS_OUTSIDE:.+]] = cmpi ne, %[[INSIDE]], %[[WANTED]]
 //  CHECK-NEXT:       %[[LOADED:.+]] = load %arg0[%[[INSIDE]]]
@@ -16,8 +15,8 @@
 //  CHECK-NEXT:       %[[KEEP:.+]] = cmpi sgt, %[[OLD]], %[[NEW]]
 //  CHECK-NEXT:       %[[GREATER:.+]] = select %[[KEEP]], %[[OLD]], %[[NEW]]
 //  CHECK-NEXT:       store %[[GREATER]], %arg2[%[[X]]]
-func @padding(%x: memref<?xi8>, %window: memref<3xi8>, %y: memref<?xi8>) {
-  linalg.pooling_max(%x, %window, %y) {padding = dense<1> : tensor<1x2xi64>} : memref<?xi8>, memref<3xi8>, memref<?xi8>
+func @padding(%x: memref<5xi8>, %window: memref<3xi8>, %y: memref<?xi8>) {
+  linalg.pooling_max(%x, %window, %y) {padding = dense<1> : tensor<1x2xi64>} : memref<5xi8>, memref<3xi8>, memref<?xi8>
   return
 }
 
@@ -75,5 +74,24 @@ func @leading_arguments_are_indices(%buffer: memref<4xindex>) {
 func @nothing_but_padding(%image: memref<0xf32>, %window: memref<1xf32>, %out: memref<2xf32>) {
   linalg.pooling_sum(%image, %window, %out) {padding = dense<1> : tensor<1x2xi64>}
       : memref<0xf32>, memref<1xf32>, memref<2xf32>
+  return
+}
+
+// -----
+
+// An image of dynamic size may be empty, so no load is safe without a guard.
+// CHECK-LABEL: func @image_may_be_empty
+//       CHECK:   %[[ZERO:.+]] = constant 0.000000e+00 : f32
+//       CHECK:   %[[WANTED:.+]] = affine.apply
+//  CHECK-NEXT:   %[[SIZE:.+]] = dim %arg0
+//  CHECK-NEXT:   %[[INSIDE:.+]] = cmpi ult, %[[WANTED]], %[[SIZE]]
+//  CHECK-NEXT:   scf.if %[[INSIDE]] -> (f32) {
+//  CHECK-NEXT:     %[[LOADED:.+]] = load %arg0[%[[WANTED]]]
+//  CHECK-NEXT:     scf.yield %[[LOADED]]
+//  CHECK-NEXT:   } else {
+//  CHECK-NEXT:     scf.yield %[[ZERO]]
+func @image_may_be_empty(%image: memref<?xf32>, %window: memref<3xf32>, %out: memref<2xf32>) {
+  linalg.pooling_sum(%image, %window, %out) {padding = dense<2> : tensor<1x2xi64>}
+      : memref<?xf32>, memref<3xf32>, memref<2xf32>
   return
 }

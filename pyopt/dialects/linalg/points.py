@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from pyopt.dialects import affine, arith, linalg, memref
+from pyopt.dialects import affine, arith, linalg, memref, scf
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_dims
@@ -53,18 +53,46 @@ def _evaluate(builder: Builder, subscript: AffineExpr, indices: Sequence[Value])
 
 
 def _load_padded(builder: Builder, image: Value, map: AffineMap, indices: Sequence[Value], padding: Attribute) -> Value:
-    """Loads from the nearest place inside the image, and selects `padding` if that isn't the place asked for."""
-    if 0 in linalg.shape_of(image):
+    """The element at the subscripts, or `padding` if they lie outside the image."""
+    shape = linalg.shape_of(image)
+    if 0 in shape:
         return builder.constant(padding)
-    subscripts, outside = _subscripts(builder, map, indices), []
+    subscripts = _subscripts(builder, map, indices)
+    padded_axes = [axis for axis, subscript in enumerate(map.results) if not isinstance(subscript, AffineDim)]
+    may_be_empty = any(shape[axis] is None for axis in padded_axes)
+    load = _load_if_inside if may_be_empty else _load_nearest
+    return load(builder, image, subscripts, padded_axes, padding)
+
+
+def _load_nearest(
+    builder: Builder, image: Value, subscripts: Sequence[Value], axes: Sequence[int], padding: Attribute
+) -> Value:
+    """Loads from the nearest place inside the image, and selects `padding` if that isn't the place asked for."""
+    nearest, outside = list(subscripts), []
     place, size = affine_dims(2)
-    for axis, wanted in enumerate(subscripts):
-        if isinstance(map.results[axis], AffineDim):
-            continue
+    for axis in axes:
         extent = builder.index(Dimension(image, axis).emit_size(builder))
-        below_end = builder.value(affine.Min([wanted, extent], map=AffineMap.of(2, 0, [place, size - 1])))
-        subscripts[axis] = builder.value(affine.Max([below_end], map=AffineMap.of(1, 0, [place, 0])))
-        outside.append(builder.value(arith.CmpI(subscripts[axis], wanted, predicate="ne")))
-    loaded = builder.value(memref.Load(image, subscripts))
+        below_end = builder.value(affine.Min([subscripts[axis], extent], map=AffineMap.of(2, 0, [place, size - 1])))
+        nearest[axis] = builder.value(affine.Max([below_end], map=AffineMap.of(1, 0, [place, 0])))
+        outside.append(builder.value(arith.CmpI(nearest[axis], subscripts[axis], predicate="ne")))
+    loaded = builder.value(memref.Load(image, nearest))
     is_outside = reduce(lambda first, second: builder.value(arith.OrI(first, second)), outside)
     return builder.value(arith.Select(is_outside, builder.constant(padding), loaded))
+
+
+def _load_if_inside(
+    builder: Builder, image: Value, subscripts: Sequence[Value], axes: Sequence[int], padding: Attribute
+) -> Value:
+    """An empty image has no nearest place, so this branches. Compared as unsigned, a negative subscript is outside."""
+    inside = []
+    for axis in axes:
+        extent = builder.index(Dimension(image, axis).emit_size(builder))
+        inside.append(builder.value(arith.CmpI(subscripts[axis], extent, predicate="ult")))
+    is_inside = reduce(lambda first, second: builder.value(arith.AndI(first, second)), inside)
+    filler = builder.constant(padding)
+    choice = builder.add(scf.If.build(is_inside, [filler.type]))
+    then, otherwise = choice.then.entry, choice.otherwise.entry
+    with builder.at(then, then.terminator):
+        then.terminator.set_operands([builder.value(memref.Load(image, subscripts))])
+    otherwise.terminator.set_operands([filler])
+    return choice.outputs[0]

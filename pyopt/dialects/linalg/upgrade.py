@@ -1,5 +1,6 @@
 """Brings old linalg ops up to date."""
 
+import math
 from collections.abc import Sequence
 
 from pyopt.dialects import bufferization, linalg, memref, tensor
@@ -57,6 +58,7 @@ def padded_image(op: linalg.Padded, rewriter: Rewriter) -> bool:
     sizes = sizes_of(rewriter, image)
     unpadded = (0,) * ((len(sizes) - op.window_rank) // 2)  # the batch in front, and the channel behind
     lows, highs = unpadded + amounts[::2] + unpadded, unpadded + amounts[1::2] + unpadded
+    _check_room(op, lows, highs)
     _check_reach(op, highs)
     extents = zip(sizes, lows, highs, strict=True)
     dynamic, shape = split_mixed(
@@ -69,6 +71,13 @@ def padded_image(op: linalg.Padded, rewriter: Rewriter) -> bool:
     op.set_operand(op.image_position, padded)
     op.padding = None
     return True
+
+
+def _check_room(op: linalg.Padded, lows: Sequence[int], highs: Sequence[int]) -> None:
+    """The sizes, strides and offsets of a memref are signed 64-bit numbers."""
+    extents = zip(linalg.shape_of(op.operands[op.image_position]), lows, highs, strict=True)
+    if math.prod((size or 1) + low + high for size, low, high in extents) >= 1 << 63:
+        raise op.error("can't be upgraded: with its padding, the image would have 2^63 elements or more")
 
 
 def _check_reach(op: linalg.Padded, highs: Sequence[int]) -> None:

@@ -54,6 +54,24 @@ func @signless_maximum(%x: i32) -> i32 {
 
 // -----
 
+func @padding_beyond_64_bits(%image: memref<?xf32>, %window: memref<1xf32>, %out: memref<4xf32>) {
+  // expected-error @+1 {{with its padding, the image would have 2^63 elements or more}}
+  linalg.pooling_sum(%image, %window, %out) {padding = dense<9223372036854775807> : tensor<1x2xi64>}
+      : memref<?xf32>, memref<1xf32>, memref<4xf32>
+  return
+}
+
+// -----
+
+func @strides_beyond_64_bits(%filter: memref<1x4x1xf32>, %image: memref<2x4x4xf32>, %out: memref<2x4x1xf32>) {
+  // expected-error @+1 {{with its padding, the image would have 2^63 elements or more}}
+  linalg.conv(%filter, %image, %out) {padding = dense<[[4611686018427387904, 0]]> : tensor<1x2xi64>}
+      : memref<1x4x1xf32>, memref<2x4x4xf32>, memref<2x4x1xf32>
+  return
+}
+
+// -----
+
 func @window_past_padding(%filter: memref<3x1x1xf32>, %image: memref<1x4x1xf32>, %out: memref<1x6x1xf32>) {
   // expected-error @+1 {{its last window ends 3 past dimension #1 of the image, which is padded by only 1 there}}
   linalg.conv(%filter, %image, %out) {padding = dense<[[1, 1]]> : tensor<1x2xi64>}
