@@ -44,12 +44,17 @@ JUST_XOR = """module {
 """
 
 
+def heed_interrupts():
+    """A shell's background job ignores them, and so would each process that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def reduce(tmp_path):
     def run(text, *arguments):
         path = tmp_path / "in $(put).mlir"
         path.write_text(text)
-        done = python(*REDUCE, path, *arguments)
+        done = python(*REDUCE, path, *arguments, preexec_fn=heed_interrupts)
         assert path.read_text() == text
         return done
 
