@@ -1,4 +1,9 @@
-"""Configures lit. `-Dfilecheck=FileCheck-22` makes LLVM's FileCheck the judge in place of the Python one."""
+"""Configures lit, which takes these parameters:
+
+-Dfilecheck=FileCheck-22 makes LLVM's FileCheck the judge in place of the Python one.
+-Dcheck-semantics adds --check-semantics=quick to every pyopt command.
+-Doutput=FOLDER puts the tests' temporary files there, and not in build/lit.
+"""
 
 import importlib.util
 import os
@@ -34,6 +39,6 @@ if all(map(shutil.which, ["mlir-opt-22", "mlir-translate-22", "llc-22"])):
 config.available_features.update(filter(shutil.which, ["spirv-val", "ptxas"]))
 if importlib.util.find_spec("llvmlite"):
     config.available_features.add("llvmlite")
-probe = [sys.executable, "-c", "from pyopt.targets.vulkan import VulkanDevice; print(VulkanDevice().name)"]
-if device := subprocess.run(probe, capture_output=True, text=True, env=config.environment).stdout:
-    config.available_features.update(["vulkan", "lavapipe"] if device.startswith("llvmpipe") else ["vulkan"])
+probe = [sys.executable, "-c", "from pyopt.targets.vulkan import VulkanDevice; VulkanDevice().close()"]
+if subprocess.run(probe, capture_output=True, env=config.environment).returncode == 0:
+    config.available_features.add("vulkan")

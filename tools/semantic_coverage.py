@@ -42,6 +42,8 @@ SLOW = 1.0  # seconds of CPU time for one function
 
 
 class ToleranceFinder(Observer):
+    """Notes whether any pass may reorder arithmetic."""
+
     tolerance: Tolerance = EXACT
 
     def before_pass(self, definition: Pass, op: Op) -> None:
@@ -50,6 +52,7 @@ class ToleranceFinder(Observer):
 
 
 def settings_of(path: Path) -> Settings:
+    """The flags of the first command in the file's RUN lines."""
     commands = "\n".join(re.findall(r"RUN:(.*)", path.read_text())).replace("\\\n", "")
     context = pyopt.make_context("pyopt", shlex.split(re.split(r"[|\n]", commands)[0])[1:])
     flags = {key: value for key, value in context.params.items() if key in Settings._fields}
