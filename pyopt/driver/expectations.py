@@ -1,6 +1,7 @@
 """`--verify-diagnostics`: matches diagnostics against `expected-error {{...}}` comments."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -20,18 +21,20 @@ class Expectation(NamedTuple):
     location: Location
 
     def matches(self, diagnostic: Diagnostic) -> bool:
-        position = position_of(diagnostic.location)
-        if diagnostic.severity != self.severity or (position and position.line) != self.line:
-            return False
-        return bool(self.pattern.search(diagnostic.message))
+        """For a diagnostic on the expected line."""
+        return diagnostic.severity == self.severity and bool(self.pattern.search(diagnostic.message))
 
 
 def mismatches(source: Source, span: range, diagnostics: Iterable[Diagnostic], only_expected: bool) -> list[Diagnostic]:
     """An error for each diagnostic that this part of the file doesn't expect, and each one that it misses."""
     expectations = _read_expectations(source, span)
+    by_line = defaultdict(list)
+    for expectation in expectations:
+        by_line[expectation.line].append(expectation)
     problems, met = [], set()
     for diagnostic in [item for main in diagnostics for item in (main, *main.notes)]:
-        matching = [expectation for expectation in expectations if expectation.matches(diagnostic)]
+        position = position_of(diagnostic.location)
+        matching = [it for it in by_line[position.line if position else None] if it.matches(diagnostic)]
         met.update([expectation for expectation in matching if expectation not in met][:1])
         if not matching and not only_expected:
             message = f"unexpected {diagnostic.severity}: {diagnostic.message}"
@@ -45,14 +48,18 @@ def mismatches(source: Source, span: range, diagnostics: Iterable[Diagnostic], o
 
 def _read_expectations(source: Source, span: range) -> list[Expectation]:
     found = {source.position(it.start()).line: it for it in _EXPECTATION.finditer(source.text, span.start, span.stop)}
+    above: dict[int, int] = {}  # the nearest line that is no expectation itself
+    below: dict[int, int] = {}
+    for line in found:
+        above[line] = above.get(line - 1, line - 1)
+    for line in reversed(found):
+        below[line] = below.get(line + 1, line + 1)
     expectations = []
     for line, match in found.items():
         severity, is_regex, place, text = match.groups()
         target: int | None = None
         if place in ("above", "below"):
-            target = line
-            while target in found:
-                target += 1 if place == "below" else -1
+            target = above[line] if place == "above" else below[line]
         elif place != "unknown":
             target = line + int(place or 0)
         location = source, match.start()

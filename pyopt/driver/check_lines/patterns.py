@@ -5,7 +5,8 @@ It keeps to what LLVM's FileCheck and the Python one read alike.
 
 import itertools
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -65,22 +66,24 @@ def describe(output: str, prefixes: Collection[str]) -> list[Group]:
     return [group for group in groups if group.directives]
 
 
-class _Variable(NamedTuple):
-    name: str
-    depth: int  # the indentation below which the printer may use the same name for something else
-
-
 class _Writer:
     def __init__(self, output: str, prefixes: Collection[str]) -> None:
         words = "|".join(map(re.escape, [*_LIT_WORDS, *prefixes]))
         self._directive = re.compile(rf"((?:{words}){SUFFIX}):")
         self._aliases = set(_ALIAS.findall(output))
-        self._live: dict[str, _Variable] = {}
-        self._taken: set[str] = set()
+        self._live: dict[str, str] = {}  # the variable for each name
+        # Names by the indentation below which the printer may use them for something else.
+        self._scopes: dict[int, list[str]] = defaultdict(list)
+        self._globals, self._locals = _Variables(self._directive), _Variables(self._directive)
 
     def start_function(self) -> None:
-        self._live = {token: it for token, it in self._live.items() if token in self._aliases}
-        self._taken = {variable.name for variable in self._live.values()}
+        self._leave_scopes(-1)
+        self._locals = _Variables(self._directive)
+
+    def _leave_scopes(self, depth: int) -> None:
+        for deeper in [it for it in self._scopes if it > depth]:
+            for name in self._scopes.pop(deeper):
+                del self._live[name]
 
     def escape(self, text: str) -> str:
         text = re.sub(r"[\[{]*(?:\[\[|\{\{)[\[{]*", lambda run: "{{" + re.escape(run[0]) + "}}", text)
@@ -90,9 +93,9 @@ class _Writer:
     def pattern(self, line: str, indent: int) -> str:
         # A block's label stands left of its ops, and a closing brace may open the op's next region.
         depth = indent + {"^": 2, "}": 1}.get(line[:1], 0)
-        self._live = {token: it for token, it in self._live.items() if it.depth <= depth}
-        known = set(self._live)
+        self._leave_scopes(depth)
         tokens = [it for it in _TOKEN.finditer(line) if it["place"] or self._is_captured(it["name"])]
+        known = {token["name"] for token in tokens if token["name"] in self._live}
         is_alone = sum(token["name"] not in known for token in tokens) == 1
         parts, end = [], 0
         for token in tokens:
@@ -101,7 +104,7 @@ class _Writer:
             if not name:
                 parts.append('"{{[^"]*}}":{{[0-9]+}}:{{[0-9]+}}')  # which moves with each CHECK line
             elif name in known:
-                parts.append(f"{name[0]}[[{self._live[name].name}]]")
+                parts.append(f"{name[0]}[[{self._live[name]}]]")
             elif name in self._live:  # LLVM's FileCheck can refer back to only nine captures of the same line
                 parts.append(name[0] + "{{" + _name_class(name) + "}}")
             else:
@@ -116,16 +119,32 @@ class _Writer:
         name, results = token["name"], _RESULTS.match(token.string)
         stem = re.sub(r"\W", "_", name[1:], flags=re.ASCII)
         if name in self._aliases:
-            stem, depth = f"${stem}", 0  # a global variable outlives labels
+            stem = f"${stem}"  # a global variable outlives labels
         elif results and token.start() < results.start(1):
             stem = results[1] if stem.isdigit() else stem
         elif name[0] == "%" and not token.string.startswith("^"):
             depth |= 1  # an argument of the op's regions
         stem = f"V{stem}".upper() if stem[0].isdigit() else stem.upper()
         stem = stem.lower() if _COMMENT_WORD.search(stem) else stem
-        candidates = (f"{stem}_{number}" if number else stem for number in itertools.count())
+        if name in self._aliases:
+            self._live[name] = self._globals.fresh(stem)
+        else:
+            self._live[name] = self._locals.fresh(stem)
+            self._scopes[depth].append(name)
+        return self._live[name]
+
+
+class _Variables:
+    """Hands out names that differ from each other, and don't look like a directive."""
+
+    def __init__(self, directive: re.Pattern[str]) -> None:
+        self._directive = directive
+        self._taken: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)  # by stem
+
+    def fresh(self, stem: str) -> str:
+        candidates = (f"{stem}_{number}" if number else stem for number in self._numbers[stem])
         variable = next(it for it in candidates if it not in self._taken and not self._directive.search(f"{it}:"))
-        self._live[name] = _Variable(variable, depth)
         self._taken.add(variable)
         return variable
 

@@ -1,6 +1,7 @@
 """Takes old directives out of a test's lines, and puts new ones above the functions that they are about."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
@@ -57,11 +58,16 @@ def _pair_chunks(lines: Sequence[str], chunks: Checks) -> list[tuple[range, list
 
 def _places(lines: Sequence[str], span: range, groups: Sequence[Group]) -> list[int]:
     """Directives must keep their order, so those for a function that is new or has moved stay with the last."""
-    functions = [(number, found[1]) for number in span if (found := function_in(lines[number]))]
+    definitions: dict[str | None, list[int]] = defaultdict(list)
+    for number in span:
+        if found := function_in(lines[number]):
+            definitions[found[1]].append(number)
     place = next((number for number in span if code_of(lines[number]).strip("\ufeff \t")), span.stop)
     places = []
     for group in groups:
-        place = next((number for number, name in functions if name == group.function and number >= place), place)
+        numbers = definitions[group.function]
+        if numbers and numbers[-1] >= place:
+            place = numbers[bisect_left(numbers, place)]
         places.append(_above_expectations(lines, place))
     return places
 
