@@ -5,7 +5,8 @@ are used, and reading a file loads neither.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from pyopt.ir import registry
 from pyopt.ir.affine_expr import AffineExpr, AffineSymbol
@@ -19,6 +20,8 @@ from pyopt.ir.types import Type, index
 from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.reshapes import Expand
 
+_MOST_VERSIONS = 1000  # looked through at once; in a graph region, they may form a cycle
+
 
 def as_folded(size: Mixed) -> Value | Attribute:
     return IntegerAttr(size, index) if isinstance(size, int) else size
@@ -28,6 +31,15 @@ def known_dim(source: Value, position: Value) -> int | None:
     """The dimension that a `dim` op asks for, if that is a constant within the rank."""
     dim = integer_of(position)
     return dim if isinstance(source.type, ShapedType) and dim is not None and 0 <= dim < source.type.rank else None
+
+
+def earliest_version(tensor: Value[Any], destination_of: Callable[[Value], Value | None]) -> Value[Any]:
+    """Looks back through the ops that give an updated copy of a tensor, and so keep its sizes."""
+    for _ in range(_MOST_VERSIONS):
+        if not (earlier := destination_of(tensor)):
+            break
+        tensor = earlier
+    return tensor
 
 
 def keeps_static(extents: Sequence[int | None], of: Sequence[int | None]) -> bool:

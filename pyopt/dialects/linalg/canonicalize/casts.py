@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects._shaped.sizes import cast_to, earliest_version
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source, says_as_much
 from pyopt.editions import Change
@@ -93,5 +93,5 @@ def destination_of(value: Value) -> Value | None:
 
 @canonicalization(since=DIM_OF_DESTINATION)
 def size_of_destination(op: tensor.Dim) -> Op | None:
-    destination = destination_of(op.source)
-    return tensor.Dim(destination, op.index) if destination else None
+    source = earliest_version(op.source, destination_of)
+    return None if source is op.source else tensor.Dim(source, op.index)

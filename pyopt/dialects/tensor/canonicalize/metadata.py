@@ -1,7 +1,7 @@
 """Sizes and ranks that are known without the tensor."""
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects._shaped.sizes import as_folded, known_dim
+from pyopt.dialects._shaped.sizes import as_folded, earliest_version, known_dim
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -50,11 +50,16 @@ def dim_of_cast(op: tensor.Dim) -> Op | None:
 @canonicalization
 def dim_of_updated_tensor(op: tensor.Dim) -> bool:
     """An op whose results are updated copies of operands names those in its method `destination(index)`."""
-    destination = getattr(op.source.owner, "destination", None)
-    if not callable(destination):
+    source = earliest_version(op.source, _destination_of)
+    if source is op.source:
         return False
-    op.source = destination(op.source.index)
+    op.source = source
     return True
+
+
+def _destination_of(value: Value) -> Value | None:
+    destination = getattr(value.owner, "destination", None)
+    return destination(value.index) if callable(destination) else None
 
 
 @canonicalization
