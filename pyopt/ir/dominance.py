@@ -48,7 +48,10 @@ class DominatorTree:
 
 def _immediate_dominators(blocks: list[Block]) -> list[int]:
     number = {block: position for position, block in enumerate(blocks)}
-    sources = [[number[source] for source in block.predecessors if source in number] for block in blocks]
+    sources: list[list[int]] = [[] for _ in blocks]
+    for position, block in enumerate(blocks):
+        for target in block.successors:
+            sources[number[target]].append(position)
     parents = [0] + [-1] * (len(blocks) - 1)
     changed = True
     while changed:

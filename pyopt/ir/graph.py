@@ -58,6 +58,12 @@ class Value(Generic[T_co]):
             del self.users[op]
             new.users[op] = None
 
+    def replace_uses_in(self, user: Op, new: Value) -> None:
+        """`replace_uses` for one op, without a look at the other users."""
+        user.operands = _substituted(user.operands, self, new)
+        del self.users[user]
+        new.users[user] = None
+
     def __repr__(self) -> str:
         origin = "argument" if isinstance(self.owner, Block) else f"{self.owner.name} result"
         return f"<{origin} {self.index}: {self.type}>"
@@ -76,7 +82,9 @@ class Argument(Value):
 class Block:
     """A doubly linked list of ops. `users` holds the terminators that branch here."""
 
-    __slots__ = ("_order", "arguments", "first", "last", "parent", "users")
+    __slots__ = ("_order", "arguments", "first", "last", "parent", "symbols_seen", "users")
+
+    symbols_seen: dict[str, Op]  # set by `find_symbol`, and perhaps out of date
 
     def __init__(self, argument_types: Iterable[Type] = (), location: Location = None) -> None:
         self.arguments: list[Value] = []

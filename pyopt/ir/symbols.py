@@ -1,6 +1,9 @@
 """Ops that have a name, and the tables in which they are looked up."""
 
+from collections import Counter
+
 from pyopt.ir.attributes import StringAttr, SymbolRef
+from pyopt.ir.graph import Block
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import SymbolTable, Trait
 from pyopt.support.diagnostics import CompileError
@@ -16,6 +19,21 @@ def symbol_name(op: Op) -> str | None:
 def visibility(op: Op) -> str:
     stated = op.attributes.get("sym_visibility")
     return stated.value if isinstance(stated, StringAttr) else "public"
+
+
+def find_symbol(user: Op, name: str) -> Op | None:
+    """`Symbols().lookup` for folds, which can keep no table. The block keeps one, renewed when it proves wrong."""
+    if not (owner := _table_around(user)):
+        return None
+    block = owner.regions[0].entry
+    found: Op | None = getattr(block, "symbols_seen", {}).get(name)
+    if not (found and found.parent is block and symbol_name(found) == name):
+        block.symbols_seen = Symbols().table(owner)
+    return block.symbols_seen.get(name)
+
+
+def _table_around(user: Op) -> Op | None:
+    return next((op for op in user.ancestors() if op.has(SymbolTable)), None)
 
 
 class _Symbol(Trait):
@@ -50,7 +68,7 @@ class Symbols:
 
     def lookup(self, user: Op, reference: SymbolRef | str) -> Op | None:
         """What `reference` names, seen from the nearest table around `user`."""
-        owner = next((op for op in user.ancestors() if op.has(SymbolTable)), None)
+        owner = _table_around(user)
         return self.lookup_in(owner, reference) if owner else None
 
     def lookup_in(self, owner: Op, reference: SymbolRef | str) -> Op | None:
@@ -65,3 +83,25 @@ class Symbols:
         while name in table:
             name, suffix = f"{stem}_{suffix}", suffix + 1
         return name
+
+
+class FreshNames:
+    """Hands out names that no symbol of a block has, each once. The block may hold two symbols of one name."""
+
+    def __init__(self, block: Block) -> None:
+        self._taken = {symbol_name(op) for op in block}
+        self._suffixes = Counter[str]()  # all below are taken
+
+    def numbered(self, stem: str) -> str:
+        """The first free `stem_N`."""
+        while (name := f"{stem}_{self._suffixes[stem]}") in self._taken:
+            self._suffixes[stem] += 1
+        self._taken.add(name)
+        return name
+
+    def like(self, stem: str) -> str:
+        """`stem`, or `stem_N` if that is taken."""
+        if stem in self._taken:
+            return self.numbered(stem)
+        self._taken.add(stem)
+        return stem

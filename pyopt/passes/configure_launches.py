@@ -30,7 +30,7 @@ _MOST_WORKGROUPS = 65_535
 
 @define_pass("ConfigureLaunchesPass", on=("builtin.module",))
 def run(module: builtin.Module) -> None:
-    configured: list[gpu.Func] = [kernel for kernel in module.walk(gpu.Func) if _configure(kernel)]
+    configured = {kernel for kernel in module.walk(gpu.Func) if _configure(kernel)}
     symbols = Symbols()
     for op in module.walk(gpu.LaunchFunc):
         kernel = symbols.lookup(op, op.kernel)

@@ -38,7 +38,8 @@ from pyopt.transforms.spirv.kernels import lower_gpu_module
 
 @define_pass("ConvertGPUToSPIRV", on=("builtin.module",))
 def run(module: Op, *, use_64bit_index: Annotated[bool, "Give every index 64 bits."] = False) -> None:
+    symbols = Symbols()
     for kernels in module.walk(gpu.Module):
-        if Symbols().lookup(kernels, lowered_name(kernels)):
+        if symbols.lookup(kernels, lowered_name(kernels)):
             raise kernels.error(f"can't be converted, since the name @{lowered_name(kernels)} is taken")
         lower_gpu_module(kernels, use_64bit_index)

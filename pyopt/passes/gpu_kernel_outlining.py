@@ -121,9 +121,13 @@ class _Outliner:
 
 def _make_kernel(launch: gpu.Launch, name: str, arguments: Sequence[Value]) -> gpu.Func:
     """Takes the launch's region."""
-    entry, inside = Block(), set(launch.body.walk())
-    for outer in (*arguments, *launch.workgroup_attributions, *launch.private_attributions):
-        outer.replace_uses(entry.add_argument(outer.type, launch.location), where=inside.__contains__)
+    outer = (*arguments, *launch.workgroup_attributions, *launch.private_attributions)
+    entry = Block(types_of(outer), launch.location)
+    inner = dict(zip(outer, entry.arguments, strict=True))
+    for op in launch.body.walk():
+        for operand in dict.fromkeys(op.operands):
+            if operand in inner:
+                operand.replace_uses_in(op, inner[operand])
     builder = Builder(entry, location=launch.location)
     for position, coordinate in enumerate(launch.coordinates):
         query, axis = divmod(position, len(gpu.DIMENSIONS))

@@ -35,7 +35,7 @@ from pyopt.rewrite.manager import PassManager, Step
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.inlining import inline_call
+from pyopt.transforms.inlining import inline_call, is_straight
 from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
 # Each level of calls can double the size, so only this many ops are copied, plus so many for each op of the input.
@@ -102,14 +102,15 @@ class _Inliner:
         return function in self.unused
 
     def _inline_calls_in(self, caller: Op) -> bool:
-        inlined = []
+        inlined, caller_size = [], len(caller.walk()) - 1
         for call in reversed(caller.walk(func.Call)):  # so that splitting a block moves each op just once
             callee = self.symbols.lookup(call, call.callee)
             if not isinstance(callee, func.Func) or callee not in self.uses or callee in self.recursive:
                 continue
             size = len(callee.body.walk())
-            if self._is_small_enough(size, caller) and inline_call(call, callee):
+            if self._is_small_enough(size, caller_size) and inline_call(call, callee):
                 inlined.append(callee)
+                caller_size += size - (2 if is_straight(callee.body) else 1)  # the call is gone, and a lone return
                 self.copied_ops += size
                 if self.copied_ops > self.copy_limit:
                     raise caller.error(f"grows too large: inlining may copy at most {self.copy_limit:,} ops")
@@ -118,10 +119,10 @@ class _Inliner:
             self._drop_if_unused(callee)
         return bool(inlined)
 
-    def _is_small_enough(self, size: int, caller: Op) -> bool:
+    def _is_small_enough(self, size: int, caller_size: int) -> bool:
         if self.threshold <= 0:
             return self.threshold < 0
-        return size * 100 // (len(caller.walk()) - 1) <= self.threshold
+        return size * 100 // caller_size <= self.threshold
 
 
 def _callees_first(uses: Mapping[Op, Sequence[Op]]) -> list[list[Op]]:

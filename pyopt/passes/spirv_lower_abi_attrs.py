@@ -29,22 +29,24 @@ from pyopt.transforms.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_
 
 @define_pass("SPIRVLowerABIAttributesPass", on=("spirv.module",))
 def run(module: spirv.Module) -> None:
+    symbols = Symbols()
     for function in module.walk(spirv.Func):
         if ENTRY_POINT_ABI not in function.attributes:
             continue
         if module.memory_model == "OpenCL" or not function.body.blocks or function.signature.results:
             raise function.error("can't be an entry point: only shaders with a body and no result are supported")
-        _bind_arguments(module, function)
-        _declare_entry_point(function)
+        _bind_arguments(module, function, symbols)
+        _declare_entry_point(function, symbols)
 
 
-def _bind_arguments(module: spirv.Module, function: spirv.Func) -> None:
+def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols) -> None:
     entry, pushed = function.body.entry, []
     prologue = Builder(entry, entry.first, function.location)
 
     def declare(suffix: str, type: Type, abi: spirv.InterfaceVarAbi | None = None) -> Value:
-        name = Symbols().fresh_name(module, f"{function.sym_name}_{suffix}")
+        name = symbols.fresh_name(module, f"{function.sym_name}_{suffix}")
         variable = Builder.before(function).add(spirv.GlobalVariable(sym_name=name, pointer_type=type))
+        symbols.table(module)[name] = variable
         if abi:
             variable.descriptor_set, variable.binding = abi.descriptor_set, abi.binding
         return prologue.value(spirv.AddressOf(variable=name, result=type))
@@ -90,10 +92,11 @@ def _load_members(builder: Builder, block: Value, scalars: Sequence[Value]) -> N
         scalar.replace_uses(builder.value(spirv.Load(member)))
 
 
-def _declare_entry_point(function: spirv.Func) -> None:
+def _declare_entry_point(function: spirv.Func, symbols: Symbols) -> None:
     name, size = function.sym_name, workgroup_size_of(function)
     builder = Builder(function.block, location=function.location)
-    interface = [it.sym_name for it in variables_of(function) if it.pointer_type.storage_class in ("Input", "Output")]
+    variables = variables_of(function, symbols)
+    interface = [it.sym_name for it in variables if it.pointer_type.storage_class in ("Input", "Output")]
     builder.add(spirv.EntryPoint(execution_model="GLCompute", function=name, interface=interface))
     if size:
         builder.add(spirv.ExecutionMode(function=name, execution_mode="LocalSize", values=size))

@@ -18,6 +18,7 @@ from pyopt.support.diagnostics import CompileError
 _Rules = tuple[list[Pattern], list[Pattern]]  # the folds and the patterns of one class of op
 
 _REWRITES_PER_OP = 1000  # more than this means that patterns undo each other
+_MANY_OPERANDS = 64  # an op with as many waits its turn, or it would be looked at again as each of them changes
 
 
 class Outcome(NamedTuple):
@@ -128,7 +129,10 @@ class _Driver(Rewriter):
     def on_change(self, op: Op) -> None:
         if op not in self.queued and op is not self.root:
             self.queued.add(op)
-            self.worklist.append(op)
+            if len(op.operands) < _MANY_OPERANDS:
+                self.worklist.append(op)
+            else:
+                self.worklist.appendleft(op)
             self._revisit_ancestors(op)
 
     def on_erase(self, op: Op) -> None:

@@ -23,13 +23,13 @@ def inline_call(call: func.Call, callee: func.Func) -> bool:
     caller = location_attr(call.location)
     for op in body.walk():
         op.location = CallSiteLocation(location_attr(op.location), caller)
-    if _is_straight(body):
+    if is_straight(body):
         return _inline_block(body, call)
     _inline_blocks(body, call)
     return True
 
 
-def _is_straight(body: Region) -> bool:
+def is_straight(body: Region) -> bool:
     return len(body.blocks) == 1 and isinstance(body.entry.terminator, func.Return)
 
 
@@ -39,7 +39,7 @@ def _fits(body: Region, call: func.Call) -> bool:
         return False
     if any(isinstance(op, UnregisteredOp) for op in ops):
         return False
-    if not _is_straight(body) and any(field.blocks != "many" for field in host.declaration.regions):
+    if not is_straight(body) and any(field.blocks != "many" for field in host.declaration.regions):
         return False
     if host.dialect == "affine":
         return all(op.name in _AFFINE_ACCESSES or (has_no_effects(op) and not op.regions) for op in body.entry)

@@ -33,7 +33,43 @@ def nested_modules(count):
     return "module {\n" * count + "}\n" * count
 
 
-def lines_run(text, name):
+def elements_that_fold(count):
+    steps = each(count, "%c{this} = arith.constant {this} : i32\n%e{this} = arith.muli %c{this}, %c{this} : i32")
+    return f"""func.func @f() -> tensor<{count}xi32> {{
+      {steps}
+      %all = tensor.from_elements {each(count, "%e{this}", ", ")} : tensor<{count}xi32>
+      return %all : tensor<{count}xi32>
+    }}"""
+
+
+def loads_of_globals(count):
+    step = """%g{this} = memref.get_global @g{this} : memref<i32>
+      %x{this} = affine.load %g{this}[] : memref<i32>
+      %v{next} = arith.divui %v{this}, %x{this} : i32"""
+    return f"""{each(count, "memref.global constant @g{this} : memref<i32> = dense<{next}>")}
+    func.func @f(%v0: i32) -> i32 {{
+      {each(count, step)}
+      return %v{count} : i32
+    }}"""
+
+
+KERNEL = """gpu.func @k{this}(%x: i32) workgroup(%m: memref<8xi32, #gpu.address_space<workgroup>>) kernel
+    attributes {{known_block_size = array<i32: 8, 1, 1>}} {{
+  %i = gpu.thread_id x
+  memref.store %x, %m[%i] : memref<8xi32, #gpu.address_space<workgroup>>
+  gpu.return
+}}"""
+
+
+def kernels_in_one_module(count):
+    return f"gpu.module @m {{\n{each(count, KERNEL)}\n}}"
+
+
+def modules_of_one_kernel(count):
+    return each(count, "gpu.module @m{this} {{\n" + KERNEL + "\n}}")
+
+
+def lines_run(text, passes):
     lines = 0
 
     def count(frame, event, argument):
@@ -44,24 +80,29 @@ def lines_run(text, name):
     earlier = sys.gettrace()
     sys.settrace(count)
     try:
-        after(text, name)
+        after(text, *passes.split())
     finally:
         sys.settrace(earlier)
     return lines
 
 
 @pytest.mark.parametrize(
-    ("program", "name"),
+    ("program", "passes"),
     [
         (switch_with_unused_arguments, "canonicalize"),
         (loop_that_only_forwards, "canonicalize"),
         (loop_that_only_forwards, "convert-scf-to-cf"),
         (nested_modules, "symbol-dce"),
+        (elements_that_fold, "fold-memref-alias-ops"),
+        (loads_of_globals, "canonicalize"),
+        (kernels_in_one_module, "convert-gpu-to-nvvm"),
+        (kernels_in_one_module, "convert-gpu-to-spirv spirv-lower-abi-attrs"),
+        (modules_of_one_kernel, "convert-gpu-to-spirv"),
     ],
 )
-def test_work_grows_in_proportion(program, name):
-    after(program(2), name)  # imports don't count
-    assert lines_run(program(400), name) < 2.5 * lines_run(program(200), name)
+def test_work_grows_in_proportion(program, passes):
+    after(program(2), *passes.split())  # imports don't count
+    assert lines_run(program(400), passes) < 2.5 * lines_run(program(200), passes)
 
 
 @pytest.mark.parametrize(("count", "folds"), [(500, True), (600, False)])
@@ -73,3 +114,15 @@ def test_an_extract_looks_back_only_so_far(count, folds):
       return %first : f32
     }}"""
     assert any(op.name == "vector.insert" for op in after(text, "canonicalize").walk()) != folds
+
+
+def test_a_dim_looks_through_many_updates_in_one_rewrite():
+    step = """%t{next} = tensor.insert %i into %t{this}[%i] : tensor<?xindex>
+      %d{this} = tensor.dim %t{next}, %zero : tensor<?xindex>"""
+    text = f"""func.func @f(%i: index, %t0: tensor<?xindex>) -> ({each(40, "index", ", ")}) {{
+      %zero = arith.constant 0 : index
+      {each(40, step)}
+      return {each(40, "%d{this}", ", ")} : {each(40, "index", ", ")}
+    }}"""
+    module = after(text, "canonicalize max-iterations=1 max-num-rewrites=120")
+    assert len({op.operands[0] for op in module.walk() if op.name == "tensor.dim"}) == 1

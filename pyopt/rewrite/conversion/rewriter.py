@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
+from pyopt.ir.symbols import FreshNames
 from pyopt.ir.types import Type
 from pyopt.rewrite.conversion.casts import CAST, reconcile_casts
 from pyopt.rewrite.conversion.refusals import Refused
@@ -33,6 +34,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
         self._replacements: dict[Value, Value] = {}
         self._bridges: dict[tuple[Value, Type], Value] = {}
         self._undo: list[Callable[[], object]] = []
+        self._names: dict[Block, FreshNames] = {}
 
     # Values.
 
@@ -118,6 +120,13 @@ class ConversionRewriter(Rewriter, Generic[Types]):
         home, following = op.block, op.next
         self._undo.append(lambda: home.insert(op, following))
         self.block.insert(op, self.anchor)
+
+    def fresh_names(self, block: Block) -> FreshNames:
+        """Names for the symbols that patterns add to `block`. A pattern that fails gives its names back."""
+        if block not in self._names:
+            self._names[block] = FreshNames(block)
+        self._undo.append(self._names.clear)
+        return self._names[block]
 
     # Blocks.
 

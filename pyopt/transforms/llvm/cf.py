@@ -63,7 +63,7 @@ def assertion(op: cf.Assert, rewriter: LlvmRewriter) -> bool:
 
 
 def _string(function: Op, rewriter: LlvmRewriter, text: str) -> Value:
-    name, value = fresh_name(function, "assert_text"), StringAttr(text + "\0")
+    name, value = fresh_name(rewriter, function, "assert_text"), StringAttr(text + "\0")
     type = llvm.string_type(value.value)
     string = llvm.Global(sym_name=name, global_type=type, linkage="internal", is_constant=True, value=value)
     add_symbol(rewriter, function, string)

@@ -76,7 +76,7 @@ def _alignment(dicts: Sequence[DictAttr] | None, position: int) -> int | None:
 
 
 def _shared_buffer(op: gpu.Func, rewriter: LlvmRewriter, type: MemRefType, alignment: int | None) -> Value:
-    name, space = fresh_name(op, f"__wg_{op.sym_name}"), nvvm.SHARED_SPACE
+    name, space = fresh_name(rewriter, op, f"__wg_{op.sym_name}"), nvvm.SHARED_SPACE
     array = llvm.ArrayType(type.element_count, rewriter.types.convert(type.element))
     storage = llvm.Global(sym_name=name, global_type=array, linkage="internal", addr_space=space, alignment=alignment)
     add_symbol(rewriter, op, storage)

@@ -25,9 +25,8 @@ def _find_symbol(near: Op, name: str) -> Op | None:
     return next((op for op in _top_level(near).block if symbol_name(op) == name), None)
 
 
-def fresh_name(near: Op, stem: str) -> str:
-    taken = {symbol_name(op) for op in _top_level(near).block}
-    return next(name for number in range(len(taken) + 1) if (name := f"{stem}_{number}") not in taken)
+def fresh_name(rewriter: LlvmRewriter, near: Op, stem: str) -> str:
+    return rewriter.fresh_names(_top_level(near).block).numbered(stem)
 
 
 def add_symbol(rewriter: LlvmRewriter, near: Op, symbol: Op) -> None:

@@ -26,9 +26,9 @@ def lowered_kernel(kernel: Op) -> spirv.Func | None:
     return found if isinstance(found, spirv.Func) else None
 
 
-def variables_of(function: spirv.Func) -> list[spirv.GlobalVariable]:
+def variables_of(function: spirv.Func, symbols: Symbols | None = None) -> list[spirv.GlobalVariable]:
     """The global variables that a function uses, itself or through those that it calls."""
-    symbols, functions, variables = Symbols(), [function], {}
+    symbols, functions, variables = symbols or Symbols(), [function], {}
     for caller in functions:
         for op in caller.walk():
             if isinstance(op, spirv.AddressOf):

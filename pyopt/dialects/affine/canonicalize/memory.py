@@ -7,7 +7,7 @@ from pyopt.dialects.affine.memory import Access, Load, Prefetch, Store
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.operation import Op
-from pyopt.ir.symbols import Symbols
+from pyopt.ir.symbols import find_symbol
 from pyopt.ir.types import ScalarType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
@@ -21,7 +21,7 @@ def access_through_cast(op: Load | Store | Prefetch | Dma) -> Folded:
 @folder
 def load_of_constant_global(op: Load) -> Folded:
     getter = op.memref.owner
-    found = Symbols().lookup(getter, getter.symbol) if isinstance(getter, memref.GetGlobal) else None
+    found = find_symbol(getter, getter.symbol) if isinstance(getter, memref.GetGlobal) else None
     if not (isinstance(found, memref.Global) and found.constant and isinstance(found.initial_value, DenseAttr)):
         return None
     contents = found.initial_value

@@ -3,7 +3,6 @@
 from pyopt.dialects import arith, memref, spirv, vector
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import Type, i1, i8
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
@@ -29,12 +28,10 @@ def current_function(rewriter: SpirvRewriter) -> spirv.Func:
 def declare_global(rewriter: SpirvRewriter, name: str, type: Type, built_in: str | None = None) -> Value:
     """A pointer to a new variable of the module. One for a built-in is shared."""
     function = current_function(rewriter)
-    declared = [op for op in function.block if isinstance(op, spirv.GlobalVariable)]
-    variable = next((op for op in declared if built_in and op.built_in == built_in), None)
+    declared = (op for op in function.block if isinstance(op, spirv.GlobalVariable))
+    variable = next((op for op in declared if op.built_in == built_in), None) if built_in else None
     if not variable:
-        taken = {symbol_name(op) for op in function.block}
-        candidates = [name, *[f"{name}_{number}" for number in range(len(taken))]]
-        name = next(candidate for candidate in candidates if candidate not in taken)
+        name = rewriter.fresh_names(function.block).like(name)
         with rewriter.at(function.block, function.block.first):
             variable = rewriter.add(spirv.GlobalVariable(sym_name=name, pointer_type=type, built_in=built_in))
     return rewriter.value(spirv.AddressOf(variable=variable.sym_name, result=type))
