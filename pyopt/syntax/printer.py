@@ -158,10 +158,10 @@ class Printer:
         outer = self._indent, self._default_dialect
         self._indent += "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
-        lines = ["{"]
+        lines, sources = ["{"], _predecessors(region) if header or len(region.blocks) > 1 else {}
         for position, block in enumerate(region.blocks):
             if position or header:
-                lines.append(outer[0] + self._block_header(block, position))
+                lines.append(outer[0] + self._block_header(block, position, sources[block]))
             self._add_lines(block.first, block.last if hide_terminator and _is_bare(block.last) else None, lines)
         lines.append(outer[0] + "}")
         self._indent, self._default_dialect = outer
@@ -209,15 +209,23 @@ class Printer:
         writers[key] = no_writer if "\n" in text else line_writer(text, len(op.results), len(op.operands))
         return writers[key]
 
-    def _block_header(self, block: Block, position: int) -> str:
+    def _block_header(self, block: Block, position: int, sources: Sequence[Block]) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])
         header = f"{self.label(block)}({arguments}):" if arguments else f"{self.label(block)}:"
-        sources = sorted(block.predecessors, key=lambda source: self._naming.blocks.get(source, -1))
         if not sources:
             quiet = position == 0 and self.edition.has(QUIET_ENTRY_BLOCKS)
             return header if quiet else header + "  // no predecessors"
         count = "pred" if len(sources) == 1 else f"{len(sources)} preds"
         return f"{header}  // {count}: {', '.join(map(self.label, sources))}"
+
+
+def _predecessors(region: Region) -> dict[Block, list[Block]]:
+    """For each block, where each edge to it comes from, in the order of the text."""
+    sources: dict[Block, list[Block]] = defaultdict(list)
+    for block in region.blocks:
+        for target in block.successors:
+            sources[target].append(block)
+    return sources
 
 
 def _is_bare(op: Op | None) -> bool:
