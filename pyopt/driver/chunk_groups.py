@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pyopt.driver.chunks import Chunk, read_chunks
 from pyopt.driver.settings import Settings
-from pyopt.driver.workers import available_processes, map_in_processes
+from pyopt.driver.workers import MOST_ITEMS, available_processes, map_in_processes
 from pyopt.editions import Edition, using_edition
 from pyopt.support.diagnostics import Error
 from pyopt.support.source import Source
@@ -39,7 +39,7 @@ def process_in_groups(
         return edition, outcomes
 
     length = len(source.text) + 1
-    count = min(available_processes(), length // GROUP_SIZE)
+    count = min(length // GROUP_SIZE, MOST_ITEMS) if available_processes() > 1 else 1
     groups = [list(group) for _, group in groupby(spans, lambda span: (span.start + span.stop) // 2 * count // length)]
     results = map_in_processes(process_group, groups) if len(groups) > 1 else None
     if not results or len({edition for edition, _ in results}) > 1:

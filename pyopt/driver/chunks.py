@@ -1,6 +1,7 @@
 """Cuts a file at its split markers, and reads each chunk."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic
 from pyopt.support.source import Source
 from pyopt.syntax.file_reader import read_file, spell_external_resources
+from pyopt.syntax.line_templates import Templates
 from pyopt.syntax.reader import Reader
 
 if TYPE_CHECKING:
@@ -19,15 +21,30 @@ if TYPE_CHECKING:
 REPRODUCER_GROUPS = ("mlir_reproducer", "pyopt_reproducer")  # among the external resources
 
 
+class Experience:
+    """What reading has shown so far. Only texts with the same aliases may share it."""
+
+    def __init__(self) -> None:
+        self.evidence = Evidence()
+        self.templates: dict[str, Templates] = defaultdict(Templates)
+
+
 class Chunk:
     """A part of the file that is processed alone: its top-level op, or the error that reading it gave."""
 
-    def __init__(self, source: Source, span: range, settings: Settings, evidence: Evidence) -> None:
+    def __init__(
+        self,
+        source: Source,
+        span: range,
+        settings: Settings,
+        evidence: Evidence,
+        templates: dict[str, Templates] | None = None,
+    ) -> None:
         self.source, self.span = source, span
         self.content: Op | CompileError
         unregistered = settings.allow_unregistered_dialect
         reader = _reader_class(settings)(
-            source, span.start, span.stop, allow_unregistered=unregistered, evidence=evidence
+            source, span.start, span.stop, allow_unregistered=unregistered, evidence=evidence, templates=templates
         )
         try:
             self.content = read_file(reader, implicit_module=not settings.no_implicit_module)
@@ -50,14 +67,15 @@ def _reader_class(settings: Settings) -> type[Reader]:
 
 
 def read_chunks(
-    source: Source, settings: Settings, spans: Sequence[range] = ()
+    source: Source, settings: Settings, spans: Sequence[range] = (), experience: Experience | None = None
 ) -> tuple[list[Chunk], Edition, Diagnostic | None]:
     """All chunks, or those at `spans`, are read before any is processed, since they share one edition.
 
     The diagnostic is the warning for a file that mixes editions.
     """
-    evidence = Evidence()
-    chunks = [Chunk(source, span, settings, evidence) for span in spans or split(source, settings.split_input_file)]
+    evidence, templates = (experience.evidence, experience.templates) if experience else (Evidence(), None)
+    spans = spans or split(source, settings.split_input_file)
+    chunks = [Chunk(source, span, settings, evidence, templates) for span in spans]
     edition = evidence.edition()
     if settings.edition:
         edition = NAMED_EDITIONS.get(settings.edition, Edition(settings.edition))._replace(synonyms=edition.synonyms)

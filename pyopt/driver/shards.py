@@ -1,18 +1,17 @@
 """Shares the functions of a large module out among processes, with the output that one process gives.
 
-Each process reads the file with empty lines for the functions of the other shards, so that aliases, the module's
-header and all line numbers stay as they are. It runs the pipeline and prints its own ops. Functions are found
-by their indentation alone. If that guess is wrong, or anything at all needs to be reported, the result is
-dropped and the caller does the work in one process.
+A shard is a run of functions. Its text also has all that stands around the functions of the file, and the headers
+of those that it calls. A process reads that, runs the pipeline and prints the shard's own ops. If the text was cut
+wrongly, or anything at all needs to be reported, the result is dropped and the caller does the work in one process.
 """
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyopt.driver.chunks import read_chunks
+from pyopt.driver.chunks import Experience, read_chunks
+from pyopt.driver.outline import Function, Outline
 from pyopt.driver.settings import Settings
-from pyopt.driver.workers import available_processes, map_in_processes
+from pyopt.driver.workers import MOST_ITEMS, available_processes, map_in_processes
 from pyopt.editions import Edition, using_edition
 from pyopt.ir.interned import Spelled
 from pyopt.ir.operation import Op
@@ -23,14 +22,13 @@ from pyopt.syntax import aliases
 from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printer import Printer, finish_text
 
-SHARD_SIZE = 100_000  # fewer characters aren't worth a process
-_HEADER = re.compile(r"func (?:private |nested |public )?@([\w$.]+)\([^\n]*\{\n")
+SHARD_SIZE = 100_000  # fewer characters aren't worth a shard
+_SHARDS_PER_PROCESS = 16  # small ones let all processes end together
+_REPEATED_SHARE = 20  # a shard is at least so many times as long as the text that each must read
 
-
-class _Function(NamedTuple):
-    name: str
-    start: int
-    end: int
+_Shard = tuple[
+    Function | None, Function | None
+]  # its first function and the one after its last; `None` is the file's end
 
 
 class _Printed(NamedTuple):
@@ -44,14 +42,14 @@ class _Printed(NamedTuple):
 
 def process_in_shards(source: Source, settings: Settings, transform: Callable[[Op], None]) -> str | None:
     """`transform` verifies a module and runs passes that treat each of its ops alone."""
-    count = min(available_processes(), len(source.text) // SHARD_SIZE)
-    functions = _find_functions(source.text) if count > 1 and "{-#" not in source.text else []
-    firsts = _first_of_each_shard(functions, count)
-    if len(firsts) < 2:
+    if available_processes() < 2 or len(source.text) < 2 * SHARD_SIZE or "{-#" in source.text:
         return None
-    shards = map_in_processes(
-        lambda shard: _Shard(source, functions, firsts, shard).process(settings, transform), range(len(firsts))
-    )
+    outline = Outline(source.text)
+    cuts = _cuts(outline)
+    if not cuts:
+        return None
+    worker = _Worker(outline, source.name, settings, transform)
+    shards = map_in_processes(worker.process, list(zip([None, *cuts], [*cuts, None], strict=True)))
     symbols = [name for shard in shards or () for name in shard.symbols]
     if not shards or len(set(symbols)) < len(symbols) or len({shard.edition for shard in shards}) > 1:
         return None
@@ -62,47 +60,31 @@ def process_in_shards(source: Source, settings: Settings, transform: Callable[[O
         return finish_text("".join([header, *bodies, "\n", footer]), settings.printing)
 
 
-def _find_functions(text: str) -> list[_Function]:
-    """Each function from its first line to the next that has a `}` at the same indentation."""
-    functions, end = [], 0
-    while header := _HEADER.search(text, end):
-        start = text.rfind("\n", 0, header.start()) + 1
-        indent = text[start : header.start()].removesuffix("func.")
-        if indent.strip():
-            end = header.end()
-            continue
-        end = text.find("\n", text.find(f"\n{indent}}}", header.end() - 1) + 1)
-        if end < header.end():
-            break
-        functions.append(_Function(header[1], start, end))
-    return functions
+def _cuts(outline: Outline) -> list[Function]:
+    """The first function of each shard but the first. Shards are of about equal length."""
+    functions, processes = outline.functions, available_processes()
+    if not functions:
+        return []
+    start, length = functions[0].start, functions[-1].end - functions[0].start
+    repeated = 1 + sum(piece.end - piece.start for piece in outline.rest)
+    count = max(processes, min(processes * _SHARDS_PER_PROCESS, length // (_REPEATED_SHARE * repeated)))
+    count = min(count, length // SHARD_SIZE, MOST_ITEMS)
+    firsts = {(function.start - start) * count // length: function for function in reversed(functions)}
+    return [firsts[shard] for shard in sorted(firsts)[1:]]
 
 
-def _first_of_each_shard(functions: list[_Function], count: int) -> list[_Function]:
-    """Shards of about equal length."""
-    span = functions[-1].end - functions[0].start if functions else 1
-    by_shard = {(it.start - functions[0].start) * count // span: it for it in reversed(functions)}
-    return sorted(by_shard.values(), key=lambda function: function.start)
+class _Worker:
+    """Each process has a copy, and brings to a shard what it has learnt from reading the ones before."""
 
+    def __init__(self, outline: Outline, name: str, settings: Settings, transform: Callable[[Op], None]) -> None:
+        self.outline, self.name, self.settings, self.transform = outline, name, settings, transform
+        self.experience = Experience()
 
-class _Shard:
-    def __init__(self, source: Source, functions: list[_Function], firsts: list[_Function], position: int) -> None:
-        self.first = firsts[position] if position else None
-        self.following = firsts[position + 1] if position + 1 < len(firsts) else None
-        text = source.text
-        own = range(self.first.start if self.first else 0, self.following.start if self.following else len(text))
-        needed = {*re.findall(r'@"?([\w$.]+)', text[own.start : own.stop]), *[first.name for first in firsts]}
-        parts, end = [], 0
-        for function in functions:
-            if function.start not in own and function.name not in needed:
-                parts += [text[end : function.start], "\n" * text.count("\n", function.start, function.end)]
-                end = function.end
-        self.source = Source("".join([*parts, text[end:]]), source.name)
-
-    def process(self, settings: Settings, transform: Callable[[Op], None]) -> _Printed | None:
-        (chunk,), edition, conflict = read_chunks(self.source, settings)
+    def process(self, shard: _Shard) -> _Printed | None:
+        source = Source(self.outline.excerpt(*shard), self.name)
+        (chunk,), edition, conflict = read_chunks(source, self.settings, experience=self.experience)
         module, diagnostics = chunk.content, list[Diagnostic]()
-        if conflict or isinstance(module, CompileError) or not (own := self._own_ops(module)):
+        if conflict or isinstance(module, CompileError) or not (own := _own_ops(module, shard)):
             return None
         ops = module.regions[0].entry.ops
         for op in ops:
@@ -111,7 +93,7 @@ class _Shard:
                 op.sym_visibility = "private"
         with using_edition(edition), reporting_to(diagnostics.append):
             try:
-                transform(module)
+                self.transform(module)
             except Error:
                 return None
             if diagnostics or module.regions[0].entry.ops != ops:
@@ -119,16 +101,16 @@ class _Shard:
             for op in ops:
                 if op not in own:
                     op.erase()
-            text = Printer(module, settings.printing).op(module)
+            text = Printer(module, self.settings.printing).op(module)
         return _Printed(text, aliases.marks_in(text), list(own.values()), edition)
 
-    def _own_ops(self, module: Op) -> dict[Op, str]:
-        """The ops of this shard with their names, if the module holds only symbols and the shard ends at two."""
-        block = module.regions[0].blocks[0] if len(module.regions) == 1 and module.regions[0].blocks else ()
-        named = [(op, name) for op in block if (name := symbol_name(op)) is not None and not op.results]
-        names = [name for _, name in named]
-        ends = [function.name for function in (self.first, self.following) if function]
-        if len(named) < len(list(block)) or not all(names.count(name) == 1 for name in ends):
-            return {}
-        start = names.index(self.first.name) if self.first else 0
-        return dict(named[start : names.index(self.following.name) if self.following else None])
+
+def _own_ops(module: Op, shard: _Shard) -> dict[Op, str]:
+    """The ops of the shard with their names, if the module holds only symbols and the shard ends at two."""
+    block = module.regions[0].blocks[0] if len(module.regions) == 1 and module.regions[0].blocks else ()
+    named = [(op, name) for op in block if (name := symbol_name(op)) is not None and not op.results]
+    names = [name for _, name in named]
+    if len(named) < len(list(block)) or not all(names.count(end.name) == 1 for end in shard if end):
+        return {}
+    start, stop = [names.index(end.name) if end else None for end in shard]
+    return dict(named[start:stop])

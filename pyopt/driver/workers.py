@@ -1,4 +1,7 @@
-"""Runs a function on several inputs at once, in forked processes."""
+"""Runs a function on several inputs at once, in forked processes.
+
+Each process takes the next input when it is done with one, so a slow core or a hard input delays nobody.
+"""
 
 import os
 import pickle
@@ -9,6 +12,8 @@ from typing import BinaryIO, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+MOST_ITEMS = 256  # each is one byte in a pipe
+
 
 def available_processes() -> int:
     if not hasattr(os, "fork"):
@@ -17,14 +22,25 @@ def available_processes() -> int:
 
 
 def map_in_processes(work: Callable[[T], R | None], items: Sequence[T]) -> list[R] | None:
-    """All results, or `None` as soon as one is missing. This process does the first item."""
+    """All results, or `None` as soon as one is missing. This process takes part, and items start in order."""
+
+    def work_off(queue: BinaryIO) -> dict[int, R | None]:
+        done = {}
+        while taken := queue.read(1):
+            done[taken[0]] = work(items[taken[0]])
+            if done[taken[0]] is None:
+                queue.read()  # so that the others stop too
+        return done
+
     children: list[tuple[int, BinaryIO]] = []
     try:
-        children.extend(_start(work, item) for item in items[1:])
-        results = [work(items[0])]
+        with _queue(len(items)) as queue:
+            for _ in range(min(available_processes(), len(items)) - 1):
+                children.append(_start(lambda: work_off(queue)))
+            results = work_off(queue)
         for _, pipe in children:
-            if results[-1] is not None:
-                results.append(pickle.loads(pipe.read()))
+            if None not in results.values():
+                results |= pickle.loads(pipe.read())
     except (OSError, EOFError, pickle.UnpicklingError):
         return None
     finally:
@@ -32,10 +48,19 @@ def map_in_processes(work: Callable[[T], R | None], items: Sequence[T]) -> list[
             os.kill(pid, signal.SIGKILL)
             pipe.close()
             os.waitpid(pid, 0)
-    return None if results[-1] is None else [result for result in results if result is not None]
+    found = [result for _, result in sorted(results.items()) if result is not None]
+    return found if len(found) == len(items) else None
 
 
-def _start(work: Callable[[T], object], item: T) -> tuple[int, BinaryIO]:
+def _queue(count: int) -> BinaryIO:
+    """A pipe that holds the numbers below `count`. It has no buffer, so each goes to just one reader."""
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.write(bytes(range(count)))
+    return open(reading, "rb", buffering=0)
+
+
+def _start(work: Callable[[], object]) -> tuple[int, BinaryIO]:
     reading, writing = os.pipe()
     if pid := os.fork():
         os.close(writing)
@@ -43,6 +68,6 @@ def _start(work: Callable[[T], object], item: T) -> tuple[int, BinaryIO]:
     try:
         os.close(reading)
         with open(writing, "wb") as pipe:
-            pipe.write(pickle.dumps(work(item)))
+            pipe.write(pickle.dumps(work()))
     finally:
         os._exit(0)  # whatever went wrong, the parent meets it again when it does the work alone

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from pyopt.editions import current_edition
+from pyopt.editions import Edition, current_edition
 from pyopt.editions.history import QUIET_ENTRY_BLOCKS
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES
@@ -14,6 +14,7 @@ from pyopt.ir.interned import Style
 from pyopt.ir.locations import location_attr
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.support.limits import allow_deep_recursion
+from pyopt.support.memo import memoized
 from pyopt.syntax import aliases, formats
 from pyopt.syntax.generic_printer import spell_dictionary, write_generic
 from pyopt.syntax.line_writers import (
@@ -59,6 +60,12 @@ def finish_text(text: str, options: PrintOptions) -> str:
     return aliases.finish(text, style, not options.local_scope, options.external_resources)
 
 
+@memoized
+def _known_lines(edition: Edition, generic: bool, debug_info: bool) -> tuple[dict[str, _Writers], set[_Key]]:
+    """The writers by default dialect, and the lines met so far: only the second of a kind repays a writer."""
+    return defaultdict(dict), set()
+
+
 class Printer:
     def __init__(self, scope: Op, options: PrintOptions) -> None:
         self.options = options
@@ -67,8 +74,7 @@ class Printer:
         self._names = self._naming.values
         self._indent = ""
         self._default_dialect = "builtin"
-        self._writers: defaultdict[str, _Writers] = defaultdict(dict)  # by the default dialect
-        self._met: set[_Key] = set()  # only the second op of a kind repays a writer
+        self._writers, self._met = _known_lines(self.edition, options.generic, options.debug_info)
         self._type_holes: dict[Value, str] = {}
         self._parked: list[str] = []
 

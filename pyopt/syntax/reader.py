@@ -34,7 +34,9 @@ _REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted e
 
 
 class Reader(Parser):
-    def __init__(self, *args: Any, fast: bool = True, **options: Any) -> None:
+    def __init__(
+        self, *args: Any, fast: bool = True, templates: dict[str, Templates] | None = None, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
         self.fast = fast
         self.values = ValueScope(self)
@@ -43,7 +45,7 @@ class Reader(Parser):
         self.kind: type[Op] = Op  # of the op whose custom form is being read
         self.op_pos = 0  # where its name starts
         self.default_dialect = "builtin"
-        self._templates: defaultdict[str, Templates] = defaultdict(Templates)
+        self._templates = defaultdict(Templates) if templates is None else templates  # by the default dialect
         self._line_table = LineTable("", 0)
         self.set_aside: dict[int, tuple[Region, int]] = {}  # regions read ahead, by start, with their end
         self.last_region = RegionAsRead(Region(), 0, 0, ())

@@ -21,11 +21,16 @@ PLAIN = "".join(FUNCTIONS)
 SHARDED = {
     "plain": PLAIN,
     "wrapped": "module @m {\n" + "".join(f"  {line}\n" for line in PLAIN.splitlines()) + "}\n",
+    "comments": "".join(f"\n// @f{n} is é\n\n{text}" for n, text in enumerate(FUNCTIONS)),
+    "no last newline": PLAIN.rstrip(),
+    "alias": "#twice = affine_map<(i) -> (i * 2)>\n" + PLAIN.replace("affine_map<(i) -> (i * 2)>", "#twice"),
+    "old text": PLAIN.replace("func.func", "func").replace("arith.", ""),
     "other symbols": "".join(f"{text}func.func private @d{n}()\n" for n, text in enumerate(FUNCTIONS)),
 }
 NOT_SHARDED = {
     "error": PLAIN.replace("(i * 6)>(%same)", "(i * 6)>(%nowhere)"),
     "wrong callee": PLAIN + "func.func @last() {\n  call @f1() : () -> ()\n  return\n}\n",
+    "wrong type of callee": PLAIN + "func.func @last(%x: index) {\n  call @f1(%x) : (index) -> ()\n  return\n}\n",
     "name twice": "func.func @g() {\n  return\n}\n".join(["", PLAIN, ""]),
     "top-level value": PLAIN + "%x = arith.constant 1 : i32\n",
     "old text at the end": PLAIN + "func @old() {\n  return\n}\n",

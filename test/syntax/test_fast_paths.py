@@ -42,6 +42,7 @@ def test_line_writers_change_nothing(monkeypatch, generic):
     texts = [repeated(chunk, 2) for chunk in CHUNKS]
     with_writers = [round_trip(text, generic=generic) for text in texts]
     monkeypatch.setattr(printer, "MOST_VALUES", -1)
+    monkeypatch.setattr(printer, "_known_lines", printer._known_lines.__wrapped__)
     assert with_writers == [round_trip(text, generic=generic) for text in texts]
 
 
