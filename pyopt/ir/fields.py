@@ -7,7 +7,7 @@ replaces it with a property.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 
 from pyopt.ir.constraints import AnyType, Constraint
 from pyopt.ir.types import Type
@@ -27,12 +27,16 @@ P = TypeVar("P")
 Arity = Literal["one", "optional", "many"]
 
 
-class OlderForm(NamedTuple):
+class OlderForm:
     """How an attribute looked inside `{...}` before a change. `upgrade` gives `None` for other forms."""
 
-    change: Change
-    upgrade: Callable[[Attribute], Attribute | None]
-    downgrade: Callable[[Attribute], Attribute | None]
+    def __init__(
+        self,
+        change: Change,
+        upgrade: Callable[[Attribute], Attribute | None],
+        downgrade: Callable[[Attribute], Attribute | None],
+    ) -> None:
+        self.change, self.upgrade, self.downgrade = change, upgrade, downgrade
 
 
 class Kind(Generic[P]):
@@ -40,6 +44,11 @@ class Kind(Generic[P]):
 
     summary = "any attribute"
     older: OlderForm | None = None
+
+    def replace(self, **changes: object) -> Self:
+        kind = object.__new__(type(self))
+        vars(kind).update(vars(self), **changes)
+        return kind
 
     def accepts(self, attribute: Attribute) -> bool:
         return True

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from pyopt.syntax.printer import Printer
     from pyopt.syntax.reader import Reader
 
-OpT = TypeVar("OpT", bound="Op")
-
 
 class Op:
     """An operation. Each kind is a subclass that declares its fields, traits and syntax:
@@ -331,6 +329,7 @@ class Op:
 
 
 Op.declaration = Declaration(Op)
+OpT = TypeVar("OpT", bound=Op)
 
 
 class UnregisteredOp(Op):

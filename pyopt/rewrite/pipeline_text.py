@@ -18,7 +18,7 @@ class Written(NamedTuple):
 
     name: str
     options: str = ""
-    items: "list[Written] | None" = None
+    items: list["Written"] | None = None
 
 
 def read_pipeline(text: str) -> list[Written]:

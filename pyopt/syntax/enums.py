@@ -55,9 +55,7 @@ class _Words(Kind[P]):
 
     def bare(self) -> Self:
         """The same attribute for ops whose syntax has the word without its brackets."""
-        kind = object.__new__(type(self))
-        vars(kind).update(vars(self), bare_in_ops=True)
-        return kind
+        return self.replace(bare_in_ops=True)
 
     def accepts(self, attribute: Attribute) -> bool:
         return isinstance(attribute, EnumAttr) and attribute.enum == self.name

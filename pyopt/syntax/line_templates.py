@@ -5,8 +5,6 @@ token by token, whatever its syntax, and leaves a template. So does a line that 
 bare `}` ends the op. Some templates also serve lines that differ in the sizes of memrefs and tensors.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,6 +25,14 @@ EQUALS = len(" = ")  # from a result's name to its op's name
 _split_at_shaped_types = re.compile(r"((?:memref|tensor)<(?:[\d?]++x)++(\w++)>)", re.ASCII).split
 
 
+class Opening(NamedTuple):
+    """The rest of a template whose line ends with `{`. Offsets leave out the names before them."""
+
+    arguments: list[tuple[int, int, Type]]  # which of the line's names each is, its offset and its type
+    results: tuple[Type, ...]
+    op_offset: int
+
+
 class Template:
     """`operands` says which of the line's names each is, and its type. If `is_located`, the last is a location's."""
 
@@ -44,14 +50,6 @@ class Template:
     ) -> None:
         self.kind, self.attributes, self.operands = kind, attributes, operands
         self.result, self.name_count, self.is_located, self.opens = result, name_count, is_located, opens
-
-
-class Opening(NamedTuple):
-    """The rest of a template whose line ends with `{`. Offsets leave out the names before them."""
-
-    arguments: list[tuple[int, int, Type]]  # which of the line's names each is, its offset and its type
-    results: tuple[Type, ...]
-    op_offset: int
 
 
 class Templates:
@@ -77,7 +75,7 @@ class Extent(NamedTuple):
     end: int
 
 
-def remember_line(reader: Reader, op: Op, table: LineTable, extent: Extent, templates: Templates) -> None:
+def remember_line(reader: "Reader", op: Op, table: LineTable, extent: Extent, templates: Templates) -> None:
     """Leaves a template for an op that was just read, if its first line says all about it."""
     row = table.row_at(extent.start)
     if row < 0 or not (key := table.keys[row]):
@@ -134,7 +132,7 @@ def _without_sizes(key: str) -> tuple[str, list[str]]:
     return "\n".join(parts), texts
 
 
-def _remember_for_any_size(reader: Reader, key: str, templates: Templates) -> None:
+def _remember_for_any_size(reader: "Reader", key: str, templates: Templates) -> None:
     """The template holds for other sizes if the line spells out each of the op's shaped types, once."""
     general, texts = _without_sizes(key)
     template, spelled = templates.exact[key], [reader.type_spelled(text) for text in texts]
@@ -145,7 +143,7 @@ def _remember_for_any_size(reader: Reader, key: str, templates: Templates) -> No
         templates.for_any_size[general] = template, spelled
 
 
-def adapt_to_sizes(reader: Reader, key: str, templates: Templates) -> Template | None:
+def adapt_to_sizes(reader: "Reader", key: str, templates: Templates) -> Template | None:
     if "<" not in key:
         return None
     general, texts = _without_sizes(key)

@@ -1,6 +1,5 @@
 """How ops hold and spell a case of one of SPIR-V's enumerations."""
 
-import copy
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -41,9 +40,7 @@ class Words(Enum):
 
     def quoted(self) -> Self:
         """The same attribute for ops whose syntax has the word in quotes."""
-        kind = copy.copy(self)
-        kind.is_quoted = True
-        return kind
+        return self.replace(is_quoted=True)
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -1,12 +1,11 @@
 """The constraints and the arithmetic on shapes that the vector ops share."""
 
-import copy
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from pyopt.editions import Change
 from pyopt.ir.constraints import I1, AnyVector
-from pyopt.ir.fields import Kind
+from pyopt.ir.fields import Kind, OlderForm
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Trait
@@ -81,6 +80,4 @@ class SameElements(Trait):
 def dense_since(change: Change, kind: Kind[P]) -> Kind[P]:
     """A kind of dense array, for an op that kept the plain list longer than other ops did."""
     assert kind.older
-    dated = copy.copy(kind)
-    dated.older = kind.older._replace(change=change)
-    return dated
+    return kind.replace(older=OlderForm(change, kind.older.upgrade, kind.older.downgrade))
