@@ -21,6 +21,11 @@ def _view_op(value: Value) -> Op | None:
     return op if isinstance(op.operands[0].type, MemRefType) else None
 
 
+def fetches_by_name(op: Op) -> bool:
+    """Such an op writes nothing, though some hide their effects so that no pass removes them."""
+    return op.name in _NAME_KEYS
+
+
 def view_key(value: Value) -> Hashable:
     """Equal for two copies of the op that makes a view, or that fetches a buffer by its name."""
     op = value.owner

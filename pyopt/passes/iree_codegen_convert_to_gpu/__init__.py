@@ -40,6 +40,7 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import CompileError, Diagnostic, report
 from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import launch
+from pyopt.transforms.buffers import fetches_by_name
 from pyopt.transforms.distribution import serialize
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
@@ -117,6 +118,6 @@ def _warn_of_other_writes(function: FunctionLike, ops: list[Tileable]) -> None:
     for op in function.body.walk():
         if RecursiveEffects in op.traits or isinstance(op, Tileable) or op.enclosing(Tileable):
             continue
-        effects = all_effects(op)
+        effects = () if fetches_by_name(op) else all_effects(op)
         if effects is None or any(effect == "write" for effect, _ in effects):
             report(Diagnostic("warning", op.location, f"every invocation will repeat this '{op.written_name}'"))

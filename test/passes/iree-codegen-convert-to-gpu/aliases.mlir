@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --iree-codegen-convert-to-gpu | FileCheck %s
+// RUN: pyopt %s --split-input-file --iree-codegen-convert-to-gpu --verify-diagnostics | FileCheck %s
 
 // Two ops give one binding, so the second tile reads what other invocations wrote in the first.
 // CHECK-LABEL: func.func @one_binding_twice
@@ -43,4 +43,8 @@ func.func @buffer_from_a_call(%value: f32, %out: memref<4x4xf32>)
       {__internal_linalg_transform__ = "workgroup"}
   return
 }
-func.func private @scratch() -> memref<4x4xf32>
+memref.global @storage : memref<4x4xf32> = dense<0.0>
+func.func private @scratch() -> memref<4x4xf32> {
+  %storage = memref.get_global @storage : memref<4x4xf32>
+  return %storage : memref<4x4xf32>
+}
