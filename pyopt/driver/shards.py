@@ -26,9 +26,8 @@ SHARD_SIZE = 100_000  # fewer characters aren't worth a shard
 _SHARDS_PER_PROCESS = 16  # small ones let all processes end together
 _REPEATED_SHARE = 20  # a shard is at least so many times as long as the text that each must read
 
-_Shard = tuple[
-    Function | None, Function | None
-]  # its first function and the one after its last; `None` is the file's end
+# A shard's first function, and the one after its last. `None` stands for the start or the end of the file.
+_Shard = tuple[Function | None, Function | None]
 
 
 class _Printed(NamedTuple):

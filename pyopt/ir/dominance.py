@@ -48,10 +48,8 @@ class DominatorTree:
 
 def _immediate_dominators(blocks: list[Block]) -> list[int]:
     number = {block: position for position, block in enumerate(blocks)}
-    sources: list[list[int]] = [[] for _ in blocks]
-    for position, block in enumerate(blocks):
-        for target in block.successors:
-            sources[number[target]].append(position)
+    predecessors = blocks[0].region.predecessors()
+    sources = [[number[source] for source in predecessors[block] if source in number] for block in blocks]
     parents = [0] + [-1] * (len(blocks) - 1)
     changed = True
     while changed:

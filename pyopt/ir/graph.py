@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -54,23 +55,17 @@ class Value(Generic[T_co]):
         if new is self:
             return
         for op in [op for op in self.users if where(op)] if where else list(self.users):
-            op.operands = (new,) if len(op.operands) == 1 else _substituted(op.operands, self, new)
-            del self.users[op]
-            new.users[op] = None
+            self.replace_uses_in(op, new)
 
     def replace_uses_in(self, user: Op, new: Value) -> None:
         """`replace_uses` for one op, without a look at the other users."""
-        user.operands = _substituted(user.operands, self, new)
+        user.operands = tuple([new if operand is self else operand for operand in user.operands])
         del self.users[user]
         new.users[user] = None
 
     def __repr__(self) -> str:
         origin = "argument" if isinstance(self.owner, Block) else f"{self.owner.name} result"
         return f"<{origin} {self.index}: {self.type}>"
-
-
-def _substituted(values: tuple[Value, ...], old: Value, new: Value) -> tuple[Value, ...]:
-    return tuple([new if value is old else value for value in values])
 
 
 class Argument(Value):
@@ -137,11 +132,6 @@ class Block:
     @property
     def successors(self) -> tuple[Block, ...]:
         return self.last.successors if self.last else ()
-
-    @property
-    def predecessors(self) -> list[Block]:
-        """One entry for each edge that leads here."""
-        return [op.block for op in self.users if op.parent for target in op.successors if target is self]
 
     def add_argument(self, type: Type, location: Location = None) -> Argument:
         argument = Argument(type, self, len(self.arguments))
@@ -266,6 +256,14 @@ class Region:
         for block in self.blocks:
             _collect(block, found)
         return found
+
+    def predecessors(self) -> dict[Block, list[Block]]:
+        """For each block, where each edge to it comes from, in the order of the text."""
+        sources: dict[Block, list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            for target in block.successors:
+                sources[target].append(block)
+        return sources
 
     def defines(self, value: Value) -> bool:
         """Whether `value` is defined in this region, at any depth."""

@@ -77,13 +77,6 @@ class Symbols:
             found = self.table(found).get(name) if found and found.has(SymbolTable) else None
         return found
 
-    def fresh_name(self, owner: Op, stem: str) -> str:
-        """`stem`, or `stem_N` if that is taken."""
-        table, name, suffix = self.table(owner), stem, 0
-        while name in table:
-            name, suffix = f"{stem}_{suffix}", suffix + 1
-        return name
-
 
 class FreshNames:
     """Hands out names that no symbol of a block has, each once. The block may hold two symbols of one name."""

@@ -21,7 +21,7 @@ from collections.abc import Sequence
 from pyopt.dialects import spirv
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.symbols import Symbols
+from pyopt.ir.symbols import FreshNames, Symbols
 from pyopt.ir.types import FunctionType, Type, i1, i32
 from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_of, workgroup_size_of
@@ -29,22 +29,22 @@ from pyopt.transforms.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_
 
 @define_pass("SPIRVLowerABIAttributesPass", on=("spirv.module",))
 def run(module: spirv.Module) -> None:
-    symbols = Symbols()
+    symbols, names = Symbols(), FreshNames(module.body.entry)
     for function in module.walk(spirv.Func):
         if ENTRY_POINT_ABI not in function.attributes:
             continue
         if module.memory_model == "OpenCL" or not function.body.blocks or function.signature.results:
             raise function.error("can't be an entry point: only shaders with a body and no result are supported")
-        _bind_arguments(module, function, symbols)
+        _bind_arguments(module, function, symbols, names)
         _declare_entry_point(function, symbols)
 
 
-def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols) -> None:
+def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols, names: FreshNames) -> None:
     entry, pushed = function.body.entry, []
     prologue = Builder(entry, entry.first, function.location)
 
     def declare(suffix: str, type: Type, abi: spirv.InterfaceVarAbi | None = None) -> Value:
-        name = symbols.fresh_name(module, f"{function.sym_name}_{suffix}")
+        name = names.like(f"{function.sym_name}_{suffix}")
         variable = Builder.before(function).add(spirv.GlobalVariable(sym_name=name, pointer_type=type))
         symbols.table(module)[name] = variable
         if abi:

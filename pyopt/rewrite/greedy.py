@@ -42,8 +42,7 @@ def apply_greedily(
         for _ in range(max_iterations):
             ops = region.walk() if top_down else _postorder(region)
             branching = branching_regions(region, ops)
-            changed = bool(branching) and erase_unreachable_blocks(branching)
-            changed |= driver.sweep(ops, top_down, max_rewrites)
+            changed = erase_unreachable_blocks(branching) | driver.sweep(ops, top_down, max_rewrites)
             if simplify_regions and branching:
                 changed |= simplify_control_flow(branching_regions(region, region.walk()))
             if not changed:
@@ -68,8 +67,7 @@ class _Driver(Rewriter):
         worklist = self.worklist = deque(reversed(ops) if top_down else ops)
         queued = self.queued = set(ops)
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
-        limit = runaway + 1 if max_rewrites is None else max_rewrites
-        while worklist and rewrites < limit:
+        while worklist and rewrites != max_rewrites:
             op = worklist.pop()
             queued.discard(op)
             if op.parent is not None and self._simplify(op):

@@ -164,7 +164,7 @@ class Printer:
         outer = self._indent, self._default_dialect
         self._indent += "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
-        lines, sources = ["{"], _predecessors(region) if header or len(region.blocks) > 1 else {}
+        lines, sources = ["{"], region.predecessors() if header or len(region.blocks) > 1 else {}
         for position, block in enumerate(region.blocks):
             if position or header:
                 lines.append(outer[0] + self._block_header(block, position, sources[block]))
@@ -223,15 +223,6 @@ class Printer:
             return header if quiet else header + "  // no predecessors"
         count = "pred" if len(sources) == 1 else f"{len(sources)} preds"
         return f"{header}  // {count}: {', '.join(map(self.label, sources))}"
-
-
-def _predecessors(region: Region) -> dict[Block, list[Block]]:
-    """For each block, where each edge to it comes from, in the order of the text."""
-    sources: dict[Block, list[Block]] = defaultdict(list)
-    for block in region.blocks:
-        for target in block.successors:
-            sources[target].append(block)
-    return sources
 
 
 def _is_bare(op: Op | None) -> bool:

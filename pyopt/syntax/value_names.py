@@ -16,7 +16,7 @@ def as_name(hint: str) -> str:
     return f"%_{hint}" if hint[0].isdigit() else f"%{hint}"
 
 
-_numbered = cache("%{}".format)
+_name_of_number = cache("%{}".format)
 
 
 class ValueNames:
@@ -68,7 +68,7 @@ class ValueNames:
                 if hints and hints[0]:
                     names[results[0]] = self._unique(hints[0])
                 else:
-                    names[results[0]] = _numbered(number)
+                    names[results[0]] = _name_of_number(number)
                     number += 1
             elif results:
                 self._number = number
@@ -98,7 +98,7 @@ class ValueNames:
 
     def _numbered(self) -> str:
         self._number += 1
-        return f"%{self._number - 1}"
+        return _name_of_number(self._number - 1)
 
     def _entry_argument(self) -> str:
         self._argument += 1

@@ -28,7 +28,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
-from pyopt.ir.symbols import Symbols
+from pyopt.ir.symbols import FreshNames
 from pyopt.ir.types import FunctionType
 from pyopt.passes.outline_dispatches.checks import Dispatch, check_host, check_operands
 from pyopt.rewrite.passes import define_pass
@@ -39,13 +39,13 @@ from pyopt.transforms.markers import set_marker
 @define_pass("OutlineDispatchesPass", on=("builtin.module",))
 def run(module: builtin.Module) -> None:
     for container in module.walk(builtin.Module):
-        symbols = Symbols()
+        names = FreshNames(container.body.entry)
         for host in container.regions[0].entry.ops:
             if isinstance(host, func.Func) and host.is_public:
-                _split(host, container, symbols)
+                _split(host, container, names)
 
 
-def _split(host: func.Func, container: builtin.Module, symbols: Symbols) -> None:
+def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> None:
     for copy in host.walk(memref.Copy):
         check_operands(copy)
         Builder.before(copy).add(linalg.Copy.build([copy.source], [copy.target]))
@@ -53,8 +53,8 @@ def _split(host: func.Func, container: builtin.Module, symbols: Symbols) -> None
     check_host(host)
     last: Op = host
     for number, op in enumerate([op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]):
-        name = symbols.fresh_name(container, f"{host.sym_name}_{number}")
-        last = symbols.table(container)[name] = Builder.after(last).add(_outline(op, name))
+        name = names.like(f"{host.sym_name}_{number}")
+        last = Builder.after(last).add(_outline(op, name))
         container.set_attribute(gpu.CONTAINER_MODULE, UNIT)
     for unused in reversed(host.body.entry.ops):
         if isinstance(unused, Dispatch) or is_dead(unused):
