@@ -18,14 +18,14 @@ import click
 import numpy as np
 
 from pyopt.dialects import gpu
-from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.ir.effects import integer_of
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 from pyopt.targets.cuda import CudaDevice
 from pyopt.targets.host import Launch
 

@@ -17,12 +17,12 @@ import iree.runtime
 import numpy as np
 
 from pyopt.dialects import func
-from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 from pyopt.targets.host import run_host
 from pyopt.targets.vulkan import VulkanDevice
 

@@ -39,9 +39,9 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.traits import Commutative, Elementwise, Pure, SameType, SameTypes, Terminator, element_of
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import AnyKind, BoolKind, I64ArrayKind, I64Kind, InstanceKind, StringKind
-from pyopt.syntax.plugin_values import PluginAttr as DialectAttr
-from pyopt.syntax.plugin_values import PluginType as DialectType
+from pyopt.syntax.attributes.constraints import AnyKind, BoolKind, I64ArrayKind, I64Kind, InstanceKind, StringKind
+from pyopt.syntax.attributes.plugin_values import PluginAttr as DialectAttr
+from pyopt.syntax.attributes.plugin_values import PluginType as DialectType
 
 __all__ = [
     "AnyFloat", "AnyInteger", "AnyKind", "AnyType", "AnyVector", "BoolKind", "BoolLike", "Buffer", "Commutative",

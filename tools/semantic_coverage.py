@@ -15,22 +15,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from pyopt.checking import EXACT, REORDERED, THOROUGH, Tolerance, Verdict, compare_functions, functions_by_name
 from pyopt.cli.opt import pyopt
 from pyopt.driver.chunks import read_chunks
-from pyopt.driver.command import REQUESTS
+from pyopt.driver.flags.command import REQUESTS
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import read_source
-from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Settings
 from pyopt.editions import current_edition, using_edition
-from pyopt.interpreter.comparison import (
-    EXACT,
-    REORDERED,
-    THOROUGH,
-    Tolerance,
-    Verdict,
-    compare_functions,
-    functions_by_name,
-)
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager

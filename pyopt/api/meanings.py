@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from pyopt.api.rules import annotated_kinds
+from pyopt.interpreter.calling.exchange import can_leave, to_datum, to_python
 from pyopt.interpreter.elementwise import elementwise
-from pyopt.interpreter.exchange import can_leave, to_datum, to_python
 from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import declare_for_kind
-from pyopt.interpreter.memory import View, placed
-from pyopt.interpreter.shaped import charge
+from pyopt.interpreter.memory.buffers import View, placed
+from pyopt.interpreter.memory.shaped import charge
 from pyopt.interpreter.values import Array, Datum, check_size, first_poison, lanes_of
 from pyopt.ir.graph import Region
 from pyopt.ir.operation import Op

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, overload
 
 from pyopt.api.rules import apply_patterns
 from pyopt.driver.chunks import read_chunks
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import read_source
-from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import LATEST, NAMED_EDITIONS, current_edition, using_edition
 from pyopt.ir.attributes import Attribute
@@ -21,9 +21,9 @@ from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, report
 from pyopt.support.limits import deep_recursion
 from pyopt.support.source import Source
-from pyopt.syntax.highlighting import to_html
-from pyopt.syntax.printer import PrintOptions, print_op
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.highlighting import to_html
+from pyopt.syntax.printing.printer import PrintOptions, print_op
+from pyopt.syntax.reading.reader import Reader
 
 OpT = TypeVar("OpT", bound=Op)
 T = TypeVar("T")

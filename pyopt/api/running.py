@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from pyopt.interpreter import calls
-from pyopt.interpreter.comparison import functions_by_name
-from pyopt.interpreter.exchange import dtype_of, to_datum, to_python
+from pyopt.checking import functions_by_name
+from pyopt.interpreter.calling import calls
+from pyopt.interpreter.calling.exchange import dtype_of, to_datum, to_python
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory import View, placed
+from pyopt.interpreter.memory.buffers import View, placed
 from pyopt.interpreter.values import Array, Datum
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType

@@ -18,13 +18,13 @@ def main() -> NoReturn:
 
 def _run(arguments: list[str]) -> int:
     from pyopt.cli.plain import read_plain_line
-    from pyopt.driver.failures import exit_status
     from pyopt.driver.session import Session
+    from pyopt.driver.terminal.failures import exit_status
 
     if "_PYOPT_COMPLETE" not in os.environ and (line := read_plain_line(arguments)):
         return exit_status("pyopt", lambda: int(not Session(line.settings).run(line.file, line.output)))
 
     from pyopt.cli.opt import pyopt
-    from pyopt.driver.command import run_command
+    from pyopt.driver.flags.command import run_command
 
     return run_command(pyopt, arguments)

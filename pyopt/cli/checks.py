@@ -6,8 +6,8 @@ from typing import NoReturn
 import click
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver.check_lines.refresh import refresh_file
-from pyopt.driver.command import load_option, run_command
+from pyopt.commands.checks.refresh import refresh_file
+from pyopt.driver.flags.command import load_option, run_command
 from pyopt.driver.output import say
 from pyopt.support.diagnostics import UsageError
 

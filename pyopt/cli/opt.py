@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pyopt import __version__
-from pyopt.driver.command import REQUESTS, LlvmCommand, Switch, write_passes
+from pyopt.driver.flags.command import REQUESTS, LlvmCommand, Switch, write_passes
 from pyopt.driver.session import Session
 from pyopt.driver.settings import IMPLIED, Settings
 from pyopt.editions import NAMED_EDITIONS

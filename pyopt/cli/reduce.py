@@ -8,10 +8,10 @@ from typing import NoReturn
 import click
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver.command import REQUESTS, load_option, run_command
-from pyopt.driver.pipeline import Pipeline
-from pyopt.driver.reduction.session import reduce_file
-from pyopt.driver.reduction.trials import external_command
+from pyopt.commands.reduce.session import reduce_file
+from pyopt.commands.reduce.trials import external_command
+from pyopt.driver.flags.command import REQUESTS, load_option, run_command
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.settings import Settings
 from pyopt.support.diagnostics import UsageError
 

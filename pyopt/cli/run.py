@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import click
 
-from pyopt.driver.command import load_option, run_command
+from pyopt.driver.flags.command import load_option, run_command
 
 
 @click.command("pyopt-run", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,7 +28,7 @@ def run(
     benchmark: bool,
 ) -> int:
     """Runs a function of FILE, and prints its results and its memref arguments."""
-    from pyopt.driver.running import run_file
+    from pyopt.commands.run.session import run_file
 
     run_file(file, function, device, inputs, save, pipeline_options, benchmark)
     return 0

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import click
 
-from pyopt.driver.command import load_option, run_command
+from pyopt.driver.flags.command import load_option, run_command
 from pyopt.support.diagnostics import UsageError
 
 
@@ -19,7 +19,7 @@ from pyopt.support.diagnostics import UsageError
 @click.option("--module", metavar="NAME", help="Which one, if the file has several.")
 def translate(file: str, output: str, form: str | None, architecture: str | None, module: str | None) -> int:
     """Reads lowered MLIR text from FILE or standard input, and writes it in the form that a driver takes."""
-    from pyopt.driver import translating
+    from pyopt.commands import translate as translating
 
     if not form:
         raise UsageError("say what to write, such as --serialize-spirv; see --help")

@@ -2,28 +2,19 @@
 
 from collections.abc import Sequence
 
+from pyopt.checking import EXACT, QUICK, REORDERED, THOROUGH, Tolerance, Verdict, compare_modules, functions_by_name
+from pyopt.checking.matching import launchers_of
+from pyopt.conversions.spirv.abi import LOWERED_PREFIX
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.editions import Edition, current_edition, using_edition
-from pyopt.interpreter.comparison import (
-    EXACT,
-    QUICK,
-    REORDERED,
-    THOROUGH,
-    Tolerance,
-    Verdict,
-    compare_modules,
-    functions_by_name,
-)
-from pyopt.interpreter.comparison.matching import launchers_of
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, report
 from pyopt.support.source import to_bytes
-from pyopt.transforms.spirv.abi import LOWERED_PREFIX
 
 
 class SemanticsChecker(Observer):

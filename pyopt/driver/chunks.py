@@ -11,9 +11,9 @@ from pyopt.editions import NAMED_EDITIONS, Edition, Evidence, using_edition
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file, spell_external_resources
-from pyopt.syntax.line_templates import Templates
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.reading.file_reader import read_file, spell_external_resources
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.shortcuts.line_templates import Templates
 
 if TYPE_CHECKING:
     from pyopt.syntax.spelling import Spelling

@@ -6,7 +6,7 @@ import stat
 import sys
 from typing import TextIO
 
-from pyopt.driver.colours import is_coloured, paint_diagnostic
+from pyopt.driver.terminal.colours import is_coloured, paint_diagnostic
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import Source, to_bytes
 

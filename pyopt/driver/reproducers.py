@@ -13,8 +13,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pyopt.driver.chunks import REPRODUCER_GROUPS, Chunk
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import warn, write_output
-from pyopt.driver.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import Edition, Evidence, current_edition, using_edition
 from pyopt.ir.attributes import quote
@@ -26,9 +26,9 @@ from pyopt.rewrite.manager import Nest, PassManager, Step
 from pyopt.rewrite.passes import Option
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
 from pyopt.support.source import Source, to_bytes
-from pyopt.syntax.file_reader import read_file, spell_external_resources
-from pyopt.syntax.printer import PrintOptions, print_op
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import PrintOptions, print_op
+from pyopt.syntax.reading.file_reader import read_file, spell_external_resources
+from pyopt.syntax.reading.reader import Reader
 
 _Entries = Mapping[str, str | bool]
 

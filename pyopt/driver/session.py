@@ -4,10 +4,10 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.driver.chunks import Chunk, read_chunks, split
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import read_source, say, say_diagnostic, write_output
-from pyopt.driver.pipeline import Pipeline
-from pyopt.driver.reports import Statistics, Timer
 from pyopt.driver.settings import Settings
+from pyopt.driver.views.timing import Statistics, Timer
 from pyopt.editions import Edition, using_edition
 from pyopt.ir.crashes import Crash
 from pyopt.ir.operation import Op
@@ -16,9 +16,9 @@ from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
 from pyopt.support.explanations import explaining
 from pyopt.support.source import Source, to_bytes
-from pyopt.syntax.file_reader import read_file
-from pyopt.syntax.printer import PrintOptions, print_op
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import PrintOptions, print_op
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 
 if TYPE_CHECKING:
     from pyopt.driver.views.workbench import Workbench
@@ -51,7 +51,7 @@ class Session:
 
             observers.append(SemanticsChecker(settings.check_semantics))
         if any(value for name, value in settings._asdict().items() if name.startswith("mlir_print_ir_")):
-            from pyopt.driver.dumps import Dumper
+            from pyopt.driver.views.dumps import Dumper
 
             observers.append(Dumper(settings))
         observers += self.views.observers if self.views else []
@@ -92,7 +92,7 @@ class Session:
             return None
         if len(spans) == 1:
             return self._process_in_shards(source)
-        from pyopt.driver.chunk_groups import process_in_groups
+        from pyopt.driver.parallel.chunk_groups import process_in_groups
 
         return [self._conclude(it) for it in process_in_groups(source, spans, settings, self._process) or ()]
 
@@ -101,7 +101,7 @@ class Session:
         needs_whole_module = settings.verify_roundtrip or settings.mlir_print_op_generic or settings.no_implicit_module
         if needs_whole_module or settings.verify_diagnostics or not self.pipeline.is_local():
             return None
-        from pyopt.driver.shards import process_in_shards
+        from pyopt.driver.parallel.shards import process_in_shards
 
         text = process_in_shards(source, settings._replace(split_input_file=None), self._transform)
         return None if text is None else [self._terminated(text)]

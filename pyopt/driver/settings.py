@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyopt.syntax.printer import PrintOptions
+from pyopt.syntax.printing.printer import PrintOptions
 
 # What the switches that may take a value mean without one.
 IMPLIED = {

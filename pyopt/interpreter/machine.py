@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
 from pyopt.interpreter.meanings import meaning_of
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.races import Stamp, Triple
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.races import Stamp, Triple
 from pyopt.interpreter.values import Datum
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pyopt.ir.attributes import Attribute
     from pyopt.ir.effects import Effect
     from pyopt.ir.graph import Block, Region, Value
-    from pyopt.syntax.parser import Parser
+    from pyopt.syntax.reading.parser import Parser
 
     T = typing_extensions.TypeVar("T", bound=Type, default=Type)
 

@@ -19,8 +19,8 @@ from pyopt.support.source import Location
 if TYPE_CHECKING:
     from pyopt.ir.effects import Effect
     from pyopt.ir.symbols import Symbols
-    from pyopt.syntax.printer import Printer
-    from pyopt.syntax.reader import Reader
+    from pyopt.syntax.printing.printer import Printer
+    from pyopt.syntax.reading.reader import Reader
 
 
 class Op:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from pyopt.ir.interned import Spelled
     from pyopt.ir.operation import Op
-    from pyopt.syntax.parser import Parser
+    from pyopt.syntax.reading.parser import Parser
 
 ops: dict[str, type[Op]] = {}
 readers: dict[str, Callable[[Parser], Spelled]] = {}  # by `!dialect.type` or `#dialect.attribute`

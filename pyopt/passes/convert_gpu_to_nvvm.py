@@ -25,6 +25,7 @@ Text from before `func.func` gets the output of 2021: typed pointers and ops suc
 
 from typing import Annotated
 
+from pyopt.conversions.llvm import KERNEL_PATTERNS, LlvmTypes, matrix_patterns
 from pyopt.dialects import builtin, cf, func
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
@@ -32,7 +33,6 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Pattern
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms.llvm import KERNEL_PATTERNS, LlvmTypes, matrix_patterns
 
 
 @define_pass("ConvertGpuOpsToNVVMOps", on=("gpu.module",))

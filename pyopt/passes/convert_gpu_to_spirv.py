@@ -28,12 +28,12 @@ i64, or hold a constant that needs them.
 
 from typing import Annotated
 
+from pyopt.conversions.spirv.abi import lowered_name
+from pyopt.conversions.spirv.kernels import lower_gpu_module
 from pyopt.dialects import gpu
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.spirv.abi import lowered_name
-from pyopt.transforms.spirv.kernels import lower_gpu_module
 
 
 @define_pass("ConvertGPUToSPIRV", on=("builtin.module",))

@@ -19,14 +19,14 @@ lane, and NaN and the sign of zero are handled as the vector dialect defines the
 
 from typing import Annotated
 
+from pyopt.conversions.spirv.target import environment_scopes, spirv_target
+from pyopt.conversions.spirv.types import SpirvTypeConverter
+from pyopt.conversions.spirv.vectors import vector_patterns
 from pyopt.dialects import spirv, vector
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import apply_partial_conversion
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import PatternSet
-from pyopt.transforms.spirv.target import environment_scopes, spirv_target
-from pyopt.transforms.spirv.types import SpirvTypeConverter
-from pyopt.transforms.spirv.vectors import vector_patterns
 
 
 @define_pass("ConvertVectorToSPIRVPass", local=True, reorders=True)

@@ -18,6 +18,7 @@ leave the view's bounds, or if it is affine and the new subscripts would not be.
 
 from pyopt.dialects import affine, gpu, memref, vector
 from pyopt.dialects._shaped.sizes import cast_back
+from pyopt.dialects._shaped.slice_ops import Slice, all_equal
 from pyopt.dialects.affine import index_math
 from pyopt.dialects.affine.validity import is_symbol
 from pyopt.ir.affine_expr import AffineDim
@@ -28,7 +29,6 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import Slice, all_equal
 from pyopt.transforms.view_indices import (
     View,
     has_affine_indices,

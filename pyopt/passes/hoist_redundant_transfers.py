@@ -24,13 +24,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import memref, scf, vector
+from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.slices import with_constants
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.ranges import range_of
 from pyopt.transforms.transfers import is_plain

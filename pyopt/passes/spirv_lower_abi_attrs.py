@@ -18,13 +18,13 @@ gets a buffer of its own. Only shaders are supported, and no OpenCL kernels.
 
 from collections.abc import Sequence
 
+from pyopt.conversions.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_of, workgroup_size_of
 from pyopt.dialects import spirv
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.symbols import FreshNames, Symbols
 from pyopt.ir.types import FunctionType, Type, i1, i32
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_of, workgroup_size_of
 
 
 @define_pass("SPIRVLowerABIAttributesPass", on=("spirv.module",))

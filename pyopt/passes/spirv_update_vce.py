@@ -10,11 +10,11 @@ An op that needs what the nearest `spirv.target_env` lacks is an error. With non
 with numbers of all widths.
 """
 
+from pyopt.conversions.spirv.vulkan import environment_of
 from pyopt.dialects import spirv
 from pyopt.dialects.spirv.features import VERSIONS, capabilities
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.spirv.vulkan import environment_of
 
 
 @define_pass("SPIRVUpdateVCEPass", on=("spirv.module",))

@@ -12,10 +12,10 @@ from pyopt.ir.symbols import VISIBILITIES, Symbol
 from pyopt.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove
 from pyopt.ir.types import FunctionType, Type, spell_results
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import DictKind, ListKind, StringKind, SymbolNameKind, TypeKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.attributes.constraints import DictKind, ListKind, StringKind, SymbolNameKind, TypeKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
+from pyopt.syntax.reading.scopes import Use
 
 FUNCTION_TYPE_KEY = Change("2022-03-17", "a function's type under the key function_type")
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, TypeVar
 from pyopt.ir.graph import Value
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
-    from pyopt.syntax.reader import Reader
-    from pyopt.syntax.scopes import Use
+    from pyopt.syntax.printing.printer import Printer
+    from pyopt.syntax.reading.reader import Reader
+    from pyopt.syntax.reading.scopes import Use
 
 T = TypeVar("T")
 Mixed = Value | int

@@ -8,7 +8,7 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import i32
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.reading.parser import Parser
 
 _OLD_SEGMENT_SIZES = "operand_segment_sizes"
 

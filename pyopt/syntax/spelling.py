@@ -6,8 +6,8 @@ from typing import Any
 
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import NamedArgument, Use
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import NamedArgument, Use
 
 Names = dict[Value | Block, str]  # with the `%` or `^`. The results of one group all have its name.
 

@@ -6,7 +6,7 @@ import pytest
 
 from pyopt.cli.opt import pyopt
 from pyopt.cli.plain import read_plain_line
-from pyopt.driver.command import REQUESTS
+from pyopt.driver.flags.command import REQUESTS
 from pyopt.driver.settings import Settings
 
 SWITCHES = [name for option in pyopt.params if hasattr(option, "implied") for name in option.opts]

@@ -3,12 +3,12 @@ import pytest
 from support.reading import read
 
 from pyopt.dialects import func
+from pyopt.interpreter.calling.functions import run_function
 from pyopt.interpreter.faults import OutOfSteps, Undefined
-from pyopt.interpreter.functions import run_function
-from pyopt.interpreter.grid import Divergence
+from pyopt.interpreter.kernels.grid import Divergence
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.races import DataRace
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.races import DataRace
 from pyopt.ir.types import i32
 
 BARRIER = "gpu.barrier"

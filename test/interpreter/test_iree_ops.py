@@ -5,7 +5,7 @@ import pytest
 from support.running import run
 
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.races import DataRace
+from pyopt.interpreter.memory.races import DataRace
 
 
 def store_one_element(workload, offset):

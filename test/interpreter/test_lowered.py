@@ -8,10 +8,10 @@ from support.running import outcome, spelled
 from support.transforming import after
 
 from pyopt.dialects import spirv
-from pyopt.interpreter import abi
+from pyopt.interpreter.calling import abi
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.grid import Launch
-from pyopt.interpreter.memory import View
+from pyopt.interpreter.kernels.grid import Launch
+from pyopt.interpreter.memory.buffers import View
 from pyopt.ir.types import f16, f32
 
 

@@ -5,7 +5,7 @@ import pytest
 from support.running import run
 
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.races import DataRace
+from pyopt.interpreter.memory.races import DataRace
 
 KERNEL = """
 memref.global "private" @count : memref<i32, 3> = dense<10>

@@ -14,7 +14,7 @@ from pyopt.ir.affine_simplify import simplify
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.types import index
 from pyopt.support.source import Source
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.reading.parser import Parser
 
 DIMS, SYMBOLS = affine_dims(2), affine_symbols(2)
 FACTORS = tuple(map(AffineConstant, (1, 2, 3, 4, 8)))

@@ -8,7 +8,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import f32, i1, i32
-from pyopt.syntax.printer import print_op
+from pyopt.syntax.printing.printer import print_op
 
 LOOP = """
 func.func @f(%n: index, %x: i32) -> i32 {

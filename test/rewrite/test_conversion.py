@@ -16,7 +16,7 @@ from pyopt.rewrite.conversion import (
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.support.diagnostics import CompileError, reporting_to
 from pyopt.support.explanations import explaining
-from pyopt.syntax.printer import print_op
+from pyopt.syntax.printing.printer import print_op
 
 ARITHMETIC = """
 func.func @f(%a: index, %b: index) -> index {

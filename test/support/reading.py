@@ -8,10 +8,10 @@ from pyopt.editions import using_edition
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
 from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.printer import PrintOptions, print_op
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import PrintOptions, print_op
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 
 TESTS = Path(__file__).parents[1]
 

@@ -5,11 +5,11 @@ from support.reading import function_named
 from support.transforming import after
 
 from pyopt.dialects import func
-from pyopt.interpreter.abi import run_as
-from pyopt.interpreter.calls import defined_contents
+from pyopt.interpreter.calling.abi import run_as
+from pyopt.interpreter.calling.calls import defined_contents
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory import View
+from pyopt.interpreter.memory.buffers import View
 from pyopt.ir.shaped import MemRefType
 
 STEP_LIMIT = 2_000_000

@@ -1,14 +1,14 @@
 """Runs passes in the tests' own process. A pass is written as `name option=value`, and may be a whole pipeline."""
 
-from pyopt.driver.pipeline import Pipeline
+from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import using_edition
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Source
-from pyopt.syntax.file_reader import read_file
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 
 
 def steps_of(*passes):

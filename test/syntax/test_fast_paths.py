@@ -5,7 +5,8 @@ import re
 import pytest
 from support.reading import lit_chunks, round_trip
 
-from pyopt.syntax import line_table, printer
+from pyopt.syntax.printing import printer
+from pyopt.syntax.shortcuts import line_table
 
 CHUNKS = lit_chunks()
 

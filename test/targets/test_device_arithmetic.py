@@ -10,8 +10,8 @@ from support import cuda, vulkan
 from support.reading import function_named, read
 from support.transforming import after
 
+from pyopt.interpreter.calling.functions import run_function
 from pyopt.interpreter.faults import Poison, Undefined
-from pyopt.interpreter.functions import run_function
 
 FLOATS = [0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 2.5, -3.0, 0.25, 0.001953125, 7.75, -100.0, math.inf, -math.inf, math.nan]
 

@@ -6,6 +6,16 @@ from functools import cache, reduce
 from itertools import chain
 
 from pyopt.dialects import arith
+from pyopt.dialects._shaped.reshape_ops import (
+    OUTPUT_SHAPES,
+    Collapse,
+    Expand,
+    Groups,
+    Reassociating,
+    extent_product,
+    groups_of_sizes,
+    implies_sizes,
+)
 from pyopt.dialects._shaped.sizes import cast_to
 from pyopt.editions import current_edition
 from pyopt.ir import registry
@@ -18,16 +28,6 @@ from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reshapes import (
-    OUTPUT_SHAPES,
-    Collapse,
-    Expand,
-    Groups,
-    Reassociating,
-    extent_product,
-    groups_of_sizes,
-    implies_sizes,
-)
 
 
 @folder

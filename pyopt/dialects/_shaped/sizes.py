@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyopt.dialects._shaped.reshape_ops import Expand
 from pyopt.ir import registry
 from pyopt.ir.affine_expr import AffineExpr, AffineSymbol
 from pyopt.ir.attributes import Attribute, IntegerAttr
@@ -18,7 +19,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reshapes import Expand
 
 _MOST_VERSIONS = 1000  # looked through at once; in a graph region, they may form a cycle
 

@@ -1,11 +1,11 @@
 """Upgrades that tensor and memref ops share."""
 
+from pyopt.dialects._shaped.reshape_ops import Expand
 from pyopt.dialects._shaped.sizes import expanded_sizes
+from pyopt.dialects._shaped.slice_ops import SliceOp
 from pyopt.ir.builder import Builder
 from pyopt.ir.shaped import Shape
 from pyopt.syntax.mixed import split_mixed
-from pyopt.syntax.reshapes import Expand
-from pyopt.syntax.slices import SliceOp
 
 
 def list_output_shape(op: Expand, builder: Builder) -> bool:

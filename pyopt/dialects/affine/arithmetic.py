@@ -10,9 +10,9 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, result, variadic_operand
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import MapKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 NO_DIMENSIONS_AS_SYMBOLS = Change("2025-04-01", "affine.apply takes no dimension in the place of a symbol")
 

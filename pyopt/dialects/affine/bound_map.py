@@ -9,9 +9,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.affine_reader import ExpressionReader
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.affine_reader import ExpressionReader
+from pyopt.syntax.reading.reader import Reader
 
 
 class BoundMap(NamedTuple):

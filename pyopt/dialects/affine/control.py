@@ -16,9 +16,9 @@ from pyopt.ir.graph import Region, Value, types_of
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i32, index, spell_results
-from pyopt.syntax.kinds import IntegerKind, MapKind, SetKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.attributes.constraints import IntegerKind, MapKind, SetKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 BOUND_FIELDS = Change("2023-09-27", "affine.for names its maps in camel case, and counts their operands")
 

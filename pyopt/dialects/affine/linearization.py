@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import SizesKind, UnitKind
+from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 

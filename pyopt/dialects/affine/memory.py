@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from pyopt.dialects._common.prefetch_hints import MAX_LOCALITY, read_hints, spell_hints
 from pyopt.dialects.affine.bound_map import BoundMap, InlineReader, check_operand_count
 from pyopt.dialects.affine.validity import check_operands, check_subscripts
 from pyopt.editions import Change, current_edition
@@ -13,11 +14,10 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import element_of
 from pyopt.ir.types import i32
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import BoolKind, IntegerKind, MapKind
-from pyopt.syntax.prefetch_hints import MAX_LOCALITY, read_hints, spell_hints
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.attributes.constraints import BoolKind, IntegerKind, MapKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 STRICT_SUBSCRIPTS = Change("2025-02-22", "loads and stores take no dimension in the place of a symbol")
 

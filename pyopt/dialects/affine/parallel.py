@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._common.atomic_kinds import AtomicKind, kind_as_meant
 from pyopt.dialects.affine.bound_map import BoundMap, InlineReader, check_operand_count, concatenate
 from pyopt.dialects.affine.control import EndsInYield
 from pyopt.dialects.affine.validity import check_operands
@@ -16,11 +17,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import AllocationScope, RecursiveEffects
 from pyopt.ir.types import FloatType, IntegerType, Type, i32, i64, index
-from pyopt.syntax.atomic_kinds import AtomicKind, kind_as_meant
-from pyopt.syntax.enums import read_case
-from pyopt.syntax.kinds import InstanceKind, IntegerKind, ListKind, MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.attributes.constraints import InstanceKind, IntegerKind, ListKind, MapKind
+from pyopt.syntax.attributes.enums import read_case
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 CHECKED_REDUCTIONS = Change("2023-10-01", "the reductions of affine.parallel must suit its result types")
 

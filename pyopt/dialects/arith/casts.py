@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.ir.types import ScalarType, Type, i32, index
-from pyopt.syntax.enums import IntegerEnum
+from pyopt.syntax.attributes.enums import IntegerEnum
 
 TRUNCATION_FLAGS = Change("2025-06-19", "overflow flags on arith.trunci")
 

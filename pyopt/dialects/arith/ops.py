@@ -13,10 +13,10 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Commutative, ConstantLike, Derived, Elementwise, NoEffects, Pure, SameType, SameTypes
 from pyopt.ir.types import IntegerType, Type, i1, index
 from pyopt.support.memo import memoized
-from pyopt.syntax.enums import Flags, IntegerEnum
-from pyopt.syntax.kinds import TypedKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import TypedKind, UnitKind
+from pyopt.syntax.attributes.enums import Flags, IntegerEnum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 FAST_MATH_FLAGS = Change("2022-10-26", "fast-math flags")
 OVERFLOW_FLAGS = Change("2024-01-17", "overflow flags")

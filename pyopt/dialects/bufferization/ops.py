@@ -6,7 +6,7 @@ from pyopt.ir.constraints import AnyMemRef, AnyTensor
 from pyopt.ir.fields import operand, optional_attribute, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import UnitKind
+from pyopt.syntax.attributes.constraints import UnitKind
 
 BOTH_TYPES_SHOWN = Change("2024-11-26", "conversions between tensors and buffers spell both types")
 

@@ -7,7 +7,7 @@ from pyopt.ir.fields import optional_attribute, region, variadic_operand, variad
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol
 from pyopt.ir.traits import AffineScope, GraphRegions, IsolatedFromAbove, NoTerminator, Pure, SymbolTable
-from pyopt.syntax.kinds import StringKind, SymbolNameKind
+from pyopt.syntax.attributes.constraints import StringKind, SymbolNameKind
 
 
 class Module(

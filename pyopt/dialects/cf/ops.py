@@ -9,9 +9,9 @@ from pyopt.ir.fields import attribute, operand, optional_attribute, successor, v
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, Terminator
-from pyopt.syntax.kinds import I32ArrayKind, StringKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I32ArrayKind, StringKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Edge(NamedTuple):

@@ -15,9 +15,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import IntegerType
-from pyopt.syntax.kinds import DenseKind, I32ArrayKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import DenseKind, I32ArrayKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 Case = tuple[int, Edge]
 

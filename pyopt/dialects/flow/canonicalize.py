@@ -2,6 +2,7 @@
 
 from pyopt.dialects import flow, tensor
 from pyopt.dialects._shaped.sizes import cast_back, known_dim, merge_shapes
+from pyopt.dialects._shaped.slice_ops import Slice, static_part
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source
 from pyopt.dialects.util.extents import split_extents
 from pyopt.ir.graph import Value
@@ -10,7 +11,6 @@ from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import Slice, static_part
 
 
 @canonicalization

@@ -16,11 +16,11 @@ from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import HasParent, IsolatedFromAbove, Pure, Terminator
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import IndexKind, ListKind
+from pyopt.syntax.attributes.constraints import IndexKind, ListKind
 from pyopt.syntax.mixed import Mixed, join_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 UNTIED = -1
 

@@ -7,7 +7,7 @@ from pyopt.dialects.flow.types import DISPATCH_TENSORS, SharedTensorType
 from pyopt.ir.constraints import instance_of
 from pyopt.ir.fields import operand
 from pyopt.ir.traits import NoEffects
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.reading.parser import Parser
 
 
 class OneWayType(SharedTensorType):

@@ -10,8 +10,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.ir.types import index
 from pyopt.syntax.mixed import Mixed, join_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class TensorUpdate(Op, name="flow.tensor.update", traits=(NoEffects, SameTypes("target", "result"))):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._shaped.slice_ops import Slice, SliceOp
 from pyopt.dialects.flow.types import DispatchTensor, ReadableTensor, SharedTensorType, WritableTensor
 from pyopt.dialects.shapex import RankedDim, RankedShape, RankedShapeType
 from pyopt.ir import types
@@ -15,7 +16,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes, spell_shape
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.slices import Slice, SliceOp
 
 WHOLE = Slice((), (), ())
 

@@ -6,10 +6,10 @@ from pyopt.editions import Change
 from pyopt.ir.constraints import instance_of
 from pyopt.ir.shaped import Shape, TensorType, spell_shape
 from pyopt.ir.types import Type
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.enums import read_case
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.type_reader import read_shape
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.attributes.enums import read_case
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.type_reader import read_shape
 
 DISPATCH_TENSORS = Change("2021-03-12", "one type for the tensors of a dispatch")
 

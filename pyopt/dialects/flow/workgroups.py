@@ -6,7 +6,7 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import IndexKind
+from pyopt.syntax.attributes.constraints import IndexKind
 
 GRID_RANK = 3
 

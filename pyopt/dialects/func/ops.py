@@ -10,10 +10,10 @@ from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import ConstantLike, HasParent, Pure, Terminator
 from pyopt.ir.types import FunctionType, Type
 from pyopt.support.diagnostics import plural
+from pyopt.syntax.attributes.constraints import DictKind, FlatRefKind, InstanceKind, ListKind, UnitKind
 from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.kinds import DictKind, FlatRefKind, InstanceKind, ListKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Func(FunctionLike, name="func.func"):

@@ -7,9 +7,9 @@ from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 AddressSpace = Enum("gpu.address_space", "global workgroup private")
 

@@ -7,11 +7,11 @@ from pyopt.ir.fields import attribute
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol
 from pyopt.ir.types import Type
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.kinds import AnyKind, InstanceKind, ListKind, SymbolNameKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import AnyKind, InstanceKind, ListKind, SymbolNameKind
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.reader import Reader
 
 
 class KernelMetadata(DialectAttr, name="gpu.kernel_metadata"):

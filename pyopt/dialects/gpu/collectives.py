@@ -33,10 +33,10 @@ from pyopt.ir.traits import (
     Terminator,
 )
 from pyopt.ir.types import FloatType, Type, i32, index
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import I32Kind, I64Kind, IntegerKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I32Kind, I64Kind, IntegerKind, UnitKind
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 _FOR_INTEGERS = "minui minsi maxui maxsi and or xor"
 _FOR_FLOATS = "minnumf maxnumf minimumf maximumf"

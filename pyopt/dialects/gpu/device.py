@@ -10,7 +10,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i8
-from pyopt.syntax.kinds import StringKind
+from pyopt.syntax.attributes.constraints import StringKind
 
 
 class Printf(Op, name="gpu.printf"):

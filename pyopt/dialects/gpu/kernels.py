@@ -13,10 +13,18 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol
 from pyopt.ir.traits import GraphRegions, HasParent, IsolatedFromAbove, NoTerminator, Pure, SymbolTable, Terminator
 from pyopt.ir.types import Type
+from pyopt.syntax.attributes.constraints import (
+    AnyKind,
+    DictKind,
+    I32ArrayKind,
+    I64Kind,
+    ListKind,
+    SymbolNameKind,
+    UnitKind,
+)
 from pyopt.syntax.functions import FunctionLike, read_signature
-from pyopt.syntax.kinds import AnyKind, DictKind, I32ArrayKind, I64Kind, ListKind, SymbolNameKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 NO_MODULE_END = Change("2024-08-02", "gpu.module without a terminator")
 

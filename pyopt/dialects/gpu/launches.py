@@ -20,11 +20,11 @@ from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import AffineScope, AllocationScope, HasParent, Pure, RecursiveEffects, SameTypes
 from pyopt.ir.traits import Terminator as EndsBlock
 from pyopt.ir.types import Type, i32, index
+from pyopt.syntax.attributes.constraints import FlatRefKind, I64Kind, SymbolRefKind
 from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.kinds import FlatRefKind, I64Kind, SymbolRefKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
+from pyopt.syntax.reading.scopes import Use
 
 DYNAMIC_SHARED_MEMORY = Change("2021-10-01", "a size of dynamic shared memory on launches")
 ASYNC_LAUNCH = Change("2022-04-21", "tokens on gpu.launch")

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import to_unsigned
-from pyopt.syntax.affine_reader import read_map
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.enums import Enum, read_case
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.attributes.enums import Enum, read_case
+from pyopt.syntax.reading.affine_reader import read_map
+from pyopt.syntax.reading.parser import Parser
 
 _AXES = "x y z " + " ".join(f"linear_dim_{axis}" for axis in range(10))
 

@@ -10,11 +10,11 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import Derived, Pure, SameTypes
 from pyopt.ir.types import IntegerType, Type, f16, f32, f64, i8, i32
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import IndexKind, UnitKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.type_reader import read_shape
+from pyopt.syntax.attributes.constraints import IndexKind, UnitKind
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.type_reader import read_shape
 
 si8, ui8 = IntegerType(8, "s"), IntegerType(8, "u")
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pyopt.dialects.gpu.streams import ASYNC, Command, Request, Token
 from pyopt.ir.constraints import Index, RankedMemRef, exactly
 from pyopt.ir.fields import attribute, operand, optional_result, result, variadic_operand
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.enums import Enum
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.attributes.enums import Enum
 
 
 class DenseTensorType(DialectType, name="gpu.sparse.dntensor_handle"):

@@ -9,10 +9,10 @@ from pyopt.ir.fields import attribute, operand, optional_result, result, variadi
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, index
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import AnyTypeKind, I32ArrayKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import AnyTypeKind, I32ArrayKind
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 Transposition = Enum("gpu.mat_transpose_mode", "NON_TRANSPOSE TRANSPOSE CONJUGATE_TRANSPOSE", bracketed=False)
 ProductStep = Enum("gpu.spgemm_work_estimation_or_compute_kind", "WORK_ESTIMATION COMPUTE", bracketed=False)

@@ -10,11 +10,11 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import UnrankedMemRefType, compatible_shapes
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.kinds import UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.attributes.constraints import UnitKind
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 
 class TokenType(DialectType, name="gpu.async.token"):

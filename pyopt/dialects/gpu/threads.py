@@ -7,8 +7,8 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import IndexKind
+from pyopt.syntax.attributes.constraints import IndexKind
+from pyopt.syntax.attributes.enums import Enum
 
 GPU_ENUMS = Change("2022-01-18", "enum attributes in place of strings in the gpu dialect")
 NAMED_IDS = Change("2024-04-17", "ids and sizes of the grid named after their op, as in %thread_id_x")

@@ -5,8 +5,8 @@ from pyopt.ir.fields import attribute, region, variadic_operand
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import AffineScope, HasParent, IsolatedFromAbove, Pure, Terminator
 from pyopt.ir.types import index
-from pyopt.syntax.dialect_values import keep_as_written
-from pyopt.syntax.kinds import AnyKind, StringKind
+from pyopt.syntax.attributes.constraints import AnyKind, StringKind
+from pyopt.syntax.attributes.dialect_values import keep_as_written
 
 keep_as_written("#hal.executable.target", "#hal.device.target")
 

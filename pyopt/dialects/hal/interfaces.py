@@ -7,7 +7,7 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, operand, optional_operand, result, variadic_operand
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure
-from pyopt.syntax.kinds import IndexKind, StringKind, SymbolRefKind
+from pyopt.syntax.attributes.constraints import IndexKind, StringKind, SymbolRefKind
 
 
 class Interface(Container, name="hal.interface"):

@@ -5,9 +5,9 @@ from pyopt.ir.fields import attribute, optional_attribute, region
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import VISIBILITIES, Symbol
 from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
-from pyopt.syntax.kinds import StringKind, SymbolNameKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import StringKind, SymbolNameKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 VISIBILITY_KEYWORD = Change("2021-09-01", "visibility in front of a HAL symbol's name")
 

@@ -5,8 +5,8 @@ from pyopt.ir.constraints import Index, RankedTensor, instance_of
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.kinds import SymbolRefKind
+from pyopt.syntax.attributes.constraints import SymbolRefKind
+from pyopt.syntax.attributes.dialect_values import DialectType
 
 
 class BufferViewType(DialectType, name="hal.buffer_view"):

@@ -2,7 +2,7 @@
 
 from pyopt.ir.fields import attribute, result
 from pyopt.ir.operation import Op
-from pyopt.syntax.kinds import StringKind
+from pyopt.syntax.attributes.constraints import StringKind
 
 
 class Placeholder(Op, name="iree.placeholder"):

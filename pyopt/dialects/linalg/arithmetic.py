@@ -7,7 +7,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type, i1, index
-from pyopt.syntax.enums import Enum
+from pyopt.syntax.attributes.enums import Enum
 
 EXTREMUM_OPS = Change("2021-10-06", "payloads use maximum and minimum ops, not a comparison and a select")
 

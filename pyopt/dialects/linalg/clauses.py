@@ -7,8 +7,8 @@ from pyopt.ir.attributes import Attribute, DictAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import spell_results
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 def accept_leading_attributes(reader: Reader) -> dict[str, Attribute]:

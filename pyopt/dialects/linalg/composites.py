@@ -12,8 +12,8 @@ from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, compatible_shapes
 from pyopt.ir.types import i32
-from pyopt.syntax.enums import IntegerEnum
-from pyopt.syntax.kinds import I64Kind
+from pyopt.syntax.attributes.constraints import I64Kind
+from pyopt.syntax.attributes.enums import IntegerEnum
 
 _OPERANDS = "`ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)`"
 

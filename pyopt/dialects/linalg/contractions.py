@@ -12,8 +12,8 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 MATMUL_MAPS = Change("2024-10-10", "matrix products take indexing maps")
 

@@ -16,7 +16,7 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.types import i64
-from pyopt.syntax.kinds import InstanceKind
+from pyopt.syntax.attributes.constraints import InstanceKind
 
 FEWER_LAYOUTS = Change("2021-10-08", "linalg.conv, linalg.pooling_max and their relatives were removed")
 

@@ -9,9 +9,9 @@ from pyopt.dialects.linalg.structured import MapsKind, shape_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 ElementwiseKind = Enum("linalg.elementwise_kind", " ".join(ARITIES))
 

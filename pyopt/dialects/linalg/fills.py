@@ -14,9 +14,9 @@ from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import f64, i32, i64
-from pyopt.syntax.kinds import MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import MapKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 FILL_VALUE_FIRST = Change("2021-06-23", "linalg.fill takes its value first")
 COPY_CLAUSES = Change("2022-03-08", "linalg.copy has ins and outs, and no permutations")

@@ -9,10 +9,10 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr
 from pyopt.ir.fields import attribute, optional_attribute, region
 from pyopt.ir.graph import Region
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import ListKind, StringKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import ListKind, StringKind
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 NAMED_PAYLOAD_ARGUMENTS = Change("2022-10-03", "payload arguments print as %in and %out")
 ITERATOR_ENUM = Change("2022-11-09", "iterator types are an enum, without window loops")

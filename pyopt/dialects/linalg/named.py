@@ -13,8 +13,8 @@ from pyopt.ir.declared_checks import check_inputs
 from pyopt.ir.fields import region
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
 

@@ -16,7 +16,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import NoEffects, SameTypes
-from pyopt.syntax.kinds import I64ArrayKind, SizesKind
+from pyopt.syntax.attributes.constraints import I64ArrayKind, SizesKind
 from pyopt.syntax.mixed import Mixed, join_mixed
 
 _TILING = (

@@ -14,7 +14,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import index
-from pyopt.syntax.dialect_values import DialectType
+from pyopt.syntax.attributes.dialect_values import DialectType
 
 SPLIT_RESHAPE = Change("2021-06-03", "linalg's reshapes were split into collapsing and expanding ones")
 NO_INDEXED_GENERIC = Change("2021-06-16", "linalg.indexed_generic gave way to linalg.index")

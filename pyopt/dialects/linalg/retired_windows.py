@@ -18,9 +18,9 @@ from pyopt.ir.elements import number_attr
 from pyopt.ir.fields import optional_attribute, variadic_operand
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.types import IntegerType, i64
-from pyopt.syntax.kinds import IntegerKind, ListKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import IntegerKind, ListKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 _NumberBuffer = RankedMemRef.of(AnyFloat | SignlessInteger)
 _PositiveSteps = ListKind(IntegerKind(i64, least=1))

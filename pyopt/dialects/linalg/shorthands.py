@@ -16,10 +16,10 @@ from pyopt.ir.fields import attribute, region, variadic_operand
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.syntax import op_names
-from pyopt.syntax.kinds import I64ArrayKind
+from pyopt.syntax.attributes.constraints import I64ArrayKind
 from pyopt.syntax.older_forms import modernize
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 MAP_TAKES_OUTPUT = Change("2025-10-30", "the payload of linalg.map takes the output's element too")
 

@@ -25,9 +25,9 @@ from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import IntegerKind, ListKind, MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import IntegerKind, ListKind, MapKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 UNMIXED_OPERANDS = Change("2024-01-23", "a structured op takes tensors or memrefs, not both")
 

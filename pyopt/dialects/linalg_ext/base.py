@@ -15,8 +15,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, UnrankedType
 from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, SegmentedOperands, Terminator
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 def is_scalar(value: Value) -> bool:

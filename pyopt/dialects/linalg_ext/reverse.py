@@ -20,8 +20,8 @@ from pyopt.ir.graph import Value
 from pyopt.ir.shaped import Shape
 from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import i64
-from pyopt.syntax.kinds import InstanceKind
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import InstanceKind
+from pyopt.syntax.reading.reader import Reader
 
 _AxesKind = InstanceKind(DenseAttr, "i64 elements attribute", lambda axes: axes.type.element is i64)
 

@@ -11,8 +11,8 @@ from pyopt.ir.fields import optional_attribute, region
 from pyopt.ir.graph import Value
 from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import i1, i64
-from pyopt.syntax.kinds import IntegerKind
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import IntegerKind
+from pyopt.syntax.reading.reader import Reader
 
 _AxisKind = IntegerKind(i64)
 

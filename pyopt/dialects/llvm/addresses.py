@@ -12,10 +12,10 @@ from pyopt.ir.graph import Value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import AnyTypeKind, I32ArrayKind, I64Kind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.attributes.constraints import AnyTypeKind, I32ArrayKind, I64Kind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 _GIVEN_BY_OPERAND = -(1 << 31)  # marks a gap among the static indices
 

@@ -13,10 +13,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, SameTypes, element_of
 from pyopt.ir.types import Type, i32, i64
-from pyopt.syntax.kinds import IntegersKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import IntegersKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.reader import Reader
 
 
 class NarrowPosition(tuple[int, ...]):

@@ -6,7 +6,7 @@ from pyopt.dialects.llvm.types import Booleans, Floats, Integers, LlvmValue, Poi
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Commutative, Derived, NoEffects, Pure, SameType, SameTypes
 from pyopt.ir.types import i1
-from pyopt.syntax.kinds import UnitKind
+from pyopt.syntax.attributes.constraints import UnitKind
 
 
 class FastMathOp(LlvmOp):

@@ -9,8 +9,8 @@ from pyopt.dialects.llvm.types import LlvmValue
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.syntax.enums import IntegerEnum
-from pyopt.syntax.kinds import AnyKind, I32ArrayKind, ListKind, StringKind, UnitKind
+from pyopt.syntax.attributes.constraints import AnyKind, I32ArrayKind, ListKind, StringKind, UnitKind
+from pyopt.syntax.attributes.enums import IntegerEnum
 
 
 class InlineAsm(LlvmOp, name="llvm.inline_asm"):

@@ -9,10 +9,10 @@ from pyopt.ir.constraints import SignlessInteger
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Derived, SameTypes
 from pyopt.ir.types import Type, i1
-from pyopt.syntax.enums import IntegerEnum
-from pyopt.syntax.kinds import I64Kind, StringKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I64Kind, StringKind, UnitKind
+from pyopt.syntax.attributes.enums import IntegerEnum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 POINTER_IN_ATOMICS = Change("2023-02-07", "llvm.atomicrmw shows the type of its pointer")
 

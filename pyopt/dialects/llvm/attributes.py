@@ -7,9 +7,9 @@ from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.fields import Kind, OlderForm
 from pyopt.ir.types import IntegerType, i32
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.enums import Enum, Flags, IntegerEnum, read_case
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.attributes.enums import Enum, Flags, IntegerEnum, read_case
+from pyopt.syntax.reading.parser import Parser
 
 LINKAGE_ATTRIBUTE = Change("2021-09-03", "#llvm.linkage in place of a number")
 

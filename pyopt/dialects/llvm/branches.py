@@ -12,9 +12,9 @@ from pyopt.ir.constraints import I1
 from pyopt.ir.fields import operand, optional_attribute, successor, variadic_operand
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import IntegerType, i32
-from pyopt.syntax.kinds import I32ArrayKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I32ArrayKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 TYPED_SWITCH = Change("2021-11-16", "llvm.switch on integers of any width")
 

@@ -6,7 +6,7 @@ from pyopt.dialects.llvm.types import Aggregate, Floats, Integers, LlvmValue, Po
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import IntegerType, i1
-from pyopt.syntax.kinds import UnitKind
+from pyopt.syntax.attributes.constraints import UnitKind
 
 
 class Cast(LlvmOp, traits=(Pure,)):

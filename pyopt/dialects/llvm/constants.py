@@ -12,8 +12,8 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import ConstantLike, Pure
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type, i8
 from pyopt.support.source import to_bytes
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.kinds import AnyKind
+from pyopt.syntax.attributes.constraints import AnyKind
+from pyopt.syntax.attributes.dialect_values import DialectAttr
 
 ZERO_REPLACES_NULL = Change("2023-09-25", "llvm.mlir.zero in place of llvm.mlir.null")
 

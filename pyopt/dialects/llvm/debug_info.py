@@ -7,9 +7,9 @@ from pyopt.dialects.llvm.attributes import BitFlags
 from pyopt.dialects.llvm.metadata import Node, NodeKind
 from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, StringAttr, quote, spell_key
 from pyopt.ir.fields import Kind
-from pyopt.syntax.enums import IntegerEnum
-from pyopt.syntax.kinds import BoolKind, I64Kind, StringKind
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, StringKind
+from pyopt.syntax.attributes.enums import IntegerEnum
+from pyopt.syntax.reading.parser import Parser
 
 
 class _DwarfKind(Kind[Attribute]):

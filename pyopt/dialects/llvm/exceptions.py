@@ -15,9 +15,9 @@ from pyopt.ir.fields import attribute, operand, optional_attribute, optional_res
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.traits import Terminator
 from pyopt.ir.types import spell_signature
-from pyopt.syntax.kinds import FlatRefKind, I32ArrayKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import FlatRefKind, I32ArrayKind, UnitKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Invoke(LlvmOp, name="llvm.invoke", traits=(Terminator,)):

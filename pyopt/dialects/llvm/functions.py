@@ -16,8 +16,7 @@ from pyopt.ir.graph import types_of
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import FunctionType, Type
-from pyopt.syntax.functions import FUNCTION_TYPE_KEY, FunctionLike, accept_body, read_signature
-from pyopt.syntax.kinds import (
+from pyopt.syntax.attributes.constraints import (
     AnyKind,
     BoolKind,
     DictKind,
@@ -31,8 +30,9 @@ from pyopt.syntax.kinds import (
     TypeKind,
     UnitKind,
 )
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.functions import FUNCTION_TYPE_KEY, FunctionLike, accept_body, read_signature
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 FUNCTION_LINKAGE = Change("2019-12-03", "linkage on LLVM functions")
 

@@ -14,7 +14,7 @@ from pyopt.ir.graph import Region
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import ConstantLike, IsolatedFromAbove, Pure
 from pyopt.ir.types import i32
-from pyopt.syntax.kinds import (
+from pyopt.syntax.attributes.constraints import (
     AnyKind,
     AnyTypeKind,
     FlatRefKind,
@@ -24,8 +24,8 @@ from pyopt.syntax.kinds import (
     SymbolNameKind,
     UnitKind,
 )
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 GLOBAL_TYPE_KEY = Change("2021-10-29", "a global's type under the key global_type")
 SPACE_OF_EVERY_GLOBAL = Change("2022-08-18", "a global shows its address space even if that is 0")

@@ -5,7 +5,7 @@ from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Floats, Integers
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.traits import Pure, SameType
-from pyopt.syntax.kinds import BoolKind
+from pyopt.syntax.attributes.constraints import BoolKind
 
 
 class FloatIntrinsic(FastMathOp, traits=(Pure, SameType)):

@@ -6,8 +6,8 @@ from pyopt.dialects.llvm.types import Pointer
 from pyopt.ir.fields import attribute, result
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import FlatRefKind, InstanceKind
-from pyopt.syntax.records import Record
+from pyopt.syntax.attributes.constraints import FlatRefKind, InstanceKind
+from pyopt.syntax.attributes.records import Record
 
 
 class BlockTagAttr(Record, name="llvm.blocktag"):

@@ -13,7 +13,7 @@ from pyopt.ir.constraints import I1, AnyFloat, SignlessInteger
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.traits import Derived, Pure, SameType, SameTypes, element_of
 from pyopt.ir.types import i1
-from pyopt.syntax.kinds import I32ArrayKind, I32Kind
+from pyopt.syntax.attributes.constraints import I32ArrayKind, I32Kind
 
 _AS_CALL = "attr-dict `:` functional-type(operands, results)"
 

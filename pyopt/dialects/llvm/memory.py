@@ -9,9 +9,9 @@ from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.graph import Value
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import I64Kind, StringKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I64Kind, StringKind, UnitKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Access(Aliasing):

@@ -8,7 +8,7 @@ from pyopt.ir.fields import attribute, operand, optional_attribute, optional_ope
 from pyopt.ir.graph import Value
 from pyopt.ir.traits import SameType
 from pyopt.ir.types import i8
-from pyopt.syntax.kinds import BoolKind, I32Kind, I64Kind, UnitKind
+from pyopt.syntax.attributes.constraints import BoolKind, I32Kind, I64Kind, UnitKind
 
 _Mask, _PointerVector = LlvmVector.of(I1), LlvmVector.of(Pointer)
 

@@ -5,11 +5,11 @@ from typing import Any, Self
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.ir.attributes import Attribute, quote
 from pyopt.ir.fields import Kind, optional_attribute
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.enums import Enum, IntegerEnum
-from pyopt.syntax.kinds import BoolKind, I64Kind, InstanceKind, ListKind, StringKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.records import Record
+from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, InstanceKind, ListKind, StringKind
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.attributes.enums import Enum, IntegerEnum
+from pyopt.syntax.attributes.records import Record
+from pyopt.syntax.reading.parser import Parser
 
 FramePointer = Enum("llvm.framePointerKind", "none non-leaf all reserved")
 UnwindTable = Enum("llvm.uwtableKind", "none sync async")

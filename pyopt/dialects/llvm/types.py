@@ -10,9 +10,9 @@ from pyopt.ir.attributes import quote
 from pyopt.ir.constraints import Constraint, SignlessInteger, instance_of
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.type_reader import starts_type
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.type_reader import starts_type
 
 ONLY_OPAQUE_POINTERS = Change("2023-10-30", "LLVM pointers without the type that they point to")
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._common import prefetch_hints
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, compatible_shapes
 from pyopt.ir.traits import element_of
-from pyopt.syntax import prefetch_hints
-from pyopt.syntax.kinds import AlignmentKind, BoolKind, I32Kind
-from pyopt.syntax.printer import Printer
+from pyopt.syntax.attributes.constraints import AlignmentKind, BoolKind, I32Kind
+from pyopt.syntax.printing.printer import Printer
 
 
 def check_indices(op: Op, memref: Value[MemRefType], indices: Sequence[Value]) -> None:

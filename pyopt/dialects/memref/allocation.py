@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
@@ -22,11 +23,10 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, spell_types
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import AlignmentKind
+from pyopt.syntax.attributes.constraints import AlignmentKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.result_names import named
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 def symbol_count(type: MemRefType) -> int:

@@ -1,5 +1,6 @@
 """Ops that change one element without interference from other threads."""
 
+from pyopt.dialects._common.atomic_kinds import AtomicKind, kind_as_meant
 from pyopt.dialects.memref.access import check_indices
 from pyopt.editions.history import ARITH_MAXIMUMF
 from pyopt.ir.constraints import AnyFloat, Index, RankedMemRef, SignlessInteger
@@ -10,10 +11,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import HasParent, ImplicitTerminator, Pure, Terminator, element_of
 from pyopt.ir.types import FloatType
-from pyopt.syntax.atomic_kinds import AtomicKind, kind_as_meant
-from pyopt.syntax.enums import read_case
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.enums import read_case
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 _OLDER_KINDS = {"maxf": "maximumf", "minf": "minimumf"}
 _Number = SignlessInteger | AnyFloat

@@ -10,9 +10,17 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import AlignmentKind, AnyKind, FlatRefKind, StringKind, SymbolNameKind, TypeKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import (
+    AlignmentKind,
+    AnyKind,
+    FlatRefKind,
+    StringKind,
+    SymbolNameKind,
+    TypeKind,
+    UnitKind,
+)
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Global(Op, name="memref.global", traits=(Symbol,)):

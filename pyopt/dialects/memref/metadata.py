@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._common.result_names import named
 from pyopt.dialects.memref.layouts import StridedMemRef
 from pyopt.ir.constraints import AnyMemRef, Index
 from pyopt.ir.fields import operand, result, variadic_result
@@ -9,7 +10,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import Type, index, spell_types
-from pyopt.syntax.result_names import named
 
 _WithDimensions = AnyMemRef.where(
     "unranked memref or memref of non-zero rank", lambda type: not isinstance(type, MemRefType) or type.rank > 0

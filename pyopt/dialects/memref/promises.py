@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.editions import Change
 from pyopt.ir.builder import Builder
@@ -12,10 +13,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import Type, i32
-from pyopt.syntax.kinds import IntegerKind
+from pyopt.syntax.attributes.constraints import IntegerKind
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.result_names import named
+from pyopt.syntax.reading.reader import Reader
 
 ALIGNED_RESULTS = Change("2025-05-18", "memref.assume_alignment has a result")
 

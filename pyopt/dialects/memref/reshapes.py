@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.reshape_ops import Collapse, Expand, Groups, Reassociating, collapse
 from pyopt.dialects._shaped.sizes import expanded_sizes
 from pyopt.dialects.memref.layouts import (
     StridedMemRef,
@@ -21,8 +23,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reshapes import Collapse, Expand, Groups, Reassociating, collapse
-from pyopt.syntax.result_names import named
 
 
 def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:

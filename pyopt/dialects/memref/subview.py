@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.slice_ops import SLICE_SYNTAX, Slice, SliceOp, find_dropped_dims, static_part
 from pyopt.dialects.memref.layouts import StridedMemRef, compatible_layouts, strided_view, strides_of
 from pyopt.editions import Change, current_edition
 from pyopt.ir.constraints import Index
@@ -12,8 +14,6 @@ from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.result_names import named
-from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, find_dropped_dims, static_part
 
 ZERO_OFFSETS = Change("2023-11-06", "an offset of zero stays zero under a dynamic stride")
 EXACT_SUBVIEW_LAYOUTS = Change("2024-01-31", "a subview's layout is exactly the inferred one")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.slice_ops import Slice, SliceOp, static_part
 from pyopt.dialects.memref.layouts import (
     StridedMemRef,
     compatible_layouts,
@@ -20,13 +22,11 @@ from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, compatible_shapes
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i8
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.affine_reader import read_map
-from pyopt.syntax.kinds import MapKind
+from pyopt.syntax.attributes.constraints import MapKind
 from pyopt.syntax.mixed import Mixed, join_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.result_names import named
-from pyopt.syntax.slices import Slice, SliceOp, static_part
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.affine_reader import read_map
+from pyopt.syntax.reading.reader import Reader
 
 AnyMemRefType = MemRefType | UnrankedMemRefType
 

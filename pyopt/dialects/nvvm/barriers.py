@@ -3,8 +3,8 @@
 from pyopt.dialects.llvm import LlvmOp
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, optional_result
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import UnitKind
+from pyopt.syntax.attributes.constraints import UnitKind
+from pyopt.syntax.attributes.enums import Enum
 
 MemoryScope = Enum("nvvm.mem_scope", "cta cluster gpu sys")
 BarrierReduction = Enum("nvvm.reduction", "popc and or")

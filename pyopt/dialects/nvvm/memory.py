@@ -5,9 +5,9 @@ from pyopt.dialects.nvvm.wmma import MmaLayout
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import attribute, operand, optional_operand, result
 from pyopt.ir.types import i32
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import I32Kind, InstanceKind
-from pyopt.syntax.records import Record
+from pyopt.syntax.attributes.constraints import I32Kind, InstanceKind
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.attributes.records import Record
 
 MemorySpace = Enum("nvvm.memory_space", "generic global shared constant local tensor shared_cluster")
 CacheModifier = Enum("nvvm.load_cache_modifier", "ca cg cs lu cv", bracketed=False)

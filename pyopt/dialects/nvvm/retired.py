@@ -8,9 +8,9 @@ from pyopt.dialects.nvvm.wmma import Geometry, Variant, check_address_space, che
 from pyopt.editions import Change
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import operand, result, variadic_operand
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 # Upstream made this change in November 2021. No input of a lowering shows that date, so `func.func` stands for it.
 WMMA_ATTRIBUTES = Change("2022-03-16", "WMMA ops with their shape and types in attributes")

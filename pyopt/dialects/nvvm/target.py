@@ -3,9 +3,9 @@
 from typing import Self
 
 from pyopt.ir.attributes import ArrayAttr, DictAttr
-from pyopt.syntax.kinds import BoolKind, DictKind, InstanceKind, StringKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.records import Record
+from pyopt.syntax.attributes.constraints import BoolKind, DictKind, InstanceKind, StringKind
+from pyopt.syntax.attributes.records import Record
+from pyopt.syntax.reading.parser import Parser
 
 
 class Target(Record, name="nvvm.target"):

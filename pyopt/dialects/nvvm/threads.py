@@ -3,7 +3,7 @@
 from pyopt.dialects.llvm import ConstantRange, LlvmOp, LlvmValue, declare_family
 from pyopt.ir.fields import optional_attribute, result
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import InstanceKind
+from pyopt.syntax.attributes.constraints import InstanceKind
 
 
 class ReadRegister(LlvmOp, traits=(Pure,)):

@@ -5,8 +5,8 @@ from pyopt.ir.constraints import I1, I32, exactly
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result
 from pyopt.ir.traits import SameTypes
 from pyopt.ir.types import f32, i1, i32
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import BoolKind, UnitKind
+from pyopt.syntax.attributes.constraints import BoolKind, UnitKind
+from pyopt.syntax.attributes.enums import Enum
 
 ShuffleKind = Enum("nvvm.shfl_kind", "bfly up down idx", bracketed=False)
 VoteKind = Enum("nvvm.vote_sync_kind", "any all ballot uni", bracketed=False)

@@ -13,8 +13,8 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type, f16, f32, f64, i32
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import I32Kind
+from pyopt.syntax.attributes.constraints import I32Kind
+from pyopt.syntax.attributes.enums import Enum
 
 WARP_SIZE = 32
 GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE = 0, 1, 3

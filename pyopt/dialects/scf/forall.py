@@ -23,10 +23,10 @@ from pyopt.ir.traits import (
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
 from pyopt.support.source import Location
-from pyopt.syntax.kinds import AnyKind, ListKind, OffsetsKind
+from pyopt.syntax.attributes.constraints import AnyKind, ListKind, OffsetsKind
 from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 _STATIC_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 

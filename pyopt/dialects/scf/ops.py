@@ -18,9 +18,9 @@ from pyopt.ir.traits import (
     Terminator,
 )
 from pyopt.ir.types import Type, index
-from pyopt.syntax.kinds import UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.attributes.constraints import UnitKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 EndsInYield = ImplicitTerminator("scf.yield")
 _YIELDING = HasParent("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")

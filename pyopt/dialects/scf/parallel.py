@@ -15,9 +15,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import index, spell_results
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
+from pyopt.syntax.reading.scopes import Use
 
 # Before this, each reduction was an op of its own anywhere in the body, which ended in `scf.yield`.
 REDUCE_TERMINATOR = Change("2023-12-20", "scf.reduce ends an scf.parallel")

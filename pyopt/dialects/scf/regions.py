@@ -11,9 +11,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import RecursiveEffects
 from pyopt.ir.types import index, spell_results
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.kinds import I64ArrayKind, UnitKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I64ArrayKind, UnitKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class ExecuteRegion(Op, name="scf.execute_region", traits=(RecursiveEffects,)):

@@ -10,8 +10,8 @@ from pyopt.ir.graph import types_of
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import spell_signature
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import NamedArgument, Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import NamedArgument, Reader
 
 
 class Condition(Op, name="scf.condition", traits=(Pure, Terminator, HasParent("scf.while"))):

@@ -9,10 +9,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
 from pyopt.ir.traits import Pure, SameTypes
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.kinds import I64Kind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.type_reader import read_extent
+from pyopt.syntax.attributes.constraints import I64Kind
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.reading.parser import Parser
+from pyopt.syntax.reading.type_reader import read_extent
 
 
 class RankedShapeType(DialectType, name="shapex.ranked_shape"):

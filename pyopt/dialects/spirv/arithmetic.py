@@ -7,8 +7,8 @@ from pyopt.dialects.spirv.types import StructType
 from pyopt.ir.fields import operand, result
 from pyopt.ir.traits import Commutative, Pure, SameType, SameTypes, element_of
 from pyopt.ir.types import Type
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Binary(SpirvOp, traits=(Pure, SameType)):

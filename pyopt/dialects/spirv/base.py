@@ -9,8 +9,8 @@ from pyopt.ir.constraints import I1, AnyFloat, AnyInteger, AnyVector, Constraint
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Derived, SymbolTable, Trait
 from pyopt.ir.types import Type, f16, f32, f64, none
+from pyopt.syntax.attributes.constraints import I32Kind, ListKind
 from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.kinds import I32Kind, ListKind
 
 
 class SpirvOp(Op):

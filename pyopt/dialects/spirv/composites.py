@@ -15,9 +15,9 @@ from pyopt.ir.traits import Pure, SameTypes, element_of
 from pyopt.ir.types import Type, i32
 from pyopt.support.diagnostics import plural
 from pyopt.support.memo import memoized
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 CONSTITUENT_TYPES = Change("2022-08-05", "the types of the constituents of a SPIR-V composite")
 SHUFFLE_TYPES_LAST = Change("2023-11-27", "the types of spirv.VectorShuffle after both operands")

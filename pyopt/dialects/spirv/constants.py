@@ -10,9 +10,9 @@ from pyopt.ir.fields import attribute, result
 from pyopt.ir.shaped import TensorType, VectorType
 from pyopt.ir.traits import ConstantLike, Pure
 from pyopt.ir.types import Type, i1
-from pyopt.syntax.kinds import AnyKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import AnyKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Constant(SpirvOp, name="spirv.Constant", traits=(Pure, ConstantLike)):

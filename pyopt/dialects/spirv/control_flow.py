@@ -8,8 +8,8 @@ from pyopt.ir.constraints import I1
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, successor, variadic_operand, variadic_result
 from pyopt.ir.graph import Block
 from pyopt.ir.traits import HasParent, Pure, Terminator
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Branch(SpirvOp, name="spirv.Branch", traits=(Pure, Terminator, InFunction)):

@@ -10,9 +10,17 @@ from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, quote, spell_
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import FlatRefKind, I32Kind, InstanceKind, StringKind, SymbolNameKind, TypedKind, TypeKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import (
+    FlatRefKind,
+    I32Kind,
+    InstanceKind,
+    StringKind,
+    SymbolNameKind,
+    TypedKind,
+    TypeKind,
+)
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class GlobalVariable(SpirvOp, name="spirv.GlobalVariable", traits=(Symbol, InModule)):

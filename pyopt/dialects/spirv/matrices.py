@@ -7,7 +7,7 @@ from pyopt.dialects.spirv.types import CooperativeMatrixType, is_scalar, is_vect
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Pure, SameTypes
-from pyopt.syntax.kinds import TypeKind
+from pyopt.syntax.attributes.constraints import TypeKind
 
 _NEEDS = ("v1.6", "CooperativeMatrixKHR", "SPV_KHR_cooperative_matrix")
 

@@ -13,9 +13,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike, Pure
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import I32Kind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I32Kind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 CHAIN_RESULT_TYPE = Change("2024-11-19", "the result type of spirv.AccessChain")
 

@@ -5,10 +5,10 @@ from typing import Self
 from pyopt.dialects.spirv.enums import LinkageType, Scope, StorageClass
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr
 from pyopt.ir.types import Type, i32
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.kinds import AnyTypeKind, BoolKind, I32ArrayKind, InstanceKind, StringKind
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.records import Record
+from pyopt.syntax.attributes.constraints import AnyTypeKind, BoolKind, I32ArrayKind, InstanceKind, StringKind
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.attributes.records import Record
+from pyopt.syntax.reading.parser import Parser
 
 _ArrayKind = InstanceKind(ArrayAttr, "array attribute")
 

@@ -15,10 +15,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
 from pyopt.ir.types import FunctionType
+from pyopt.syntax.attributes.constraints import FlatRefKind, InstanceKind, ListKind, SymbolNameKind
 from pyopt.syntax.functions import FunctionLike, accept_body, read_signature
-from pyopt.syntax.kinds import FlatRefKind, InstanceKind, ListKind, SymbolNameKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Func(FunctionLike, SpirvOp, name="spirv.func", traits=(InModule,)):

@@ -15,9 +15,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import i32
 from pyopt.support.diagnostics import did_you_mean
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.enums import read_case
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.dialect_values import DialectAttr
+from pyopt.syntax.attributes.enums import read_case
+from pyopt.syntax.reading.parser import Parser
 
 RECORD_ATTRIBUTES = Change("2022-06-09", "SPIR-V's limits and ABIs as attributes of their own")
 

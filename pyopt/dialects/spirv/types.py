@@ -8,8 +8,8 @@ from pyopt.dialects.spirv.enums import Decoration, MatrixUse, Scope, StorageClas
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, IntegerType, ScalarType, Type, bf16, f16, f32, f64
-from pyopt.syntax.dialect_values import DialectType
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.dialect_values import DialectType
+from pyopt.syntax.reading.parser import Parser
 
 VECTOR_LENGTHS = (2, 3, 4, 8, 16)
 _DIMENSION = re.compile(r"(\d{1,18})\s*x", re.ASCII)

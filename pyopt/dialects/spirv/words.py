@@ -9,8 +9,8 @@ from pyopt.ir.attributes import Attribute, IntegerAttr, quote, spell_key
 from pyopt.ir.fields import OlderForm
 from pyopt.ir.types import i32
 from pyopt.support.diagnostics import did_you_mean
-from pyopt.syntax.enums import Enum, EnumAttr
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.enums import Enum, EnumAttr
+from pyopt.syntax.reading.parser import Parser
 
 ENUM_ATTRIBUTES = Change("2022-08-09", "SPIR-V's enumerations as attributes of their own")
 

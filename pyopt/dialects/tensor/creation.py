@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
 from pyopt.editions.history import TENSOR_EMPTY
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
@@ -14,9 +15,8 @@ from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, eleme
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.result_names import named
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 class Sized(Op):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._common.result_names import named
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import Pure, SameTypes, element_of
-from pyopt.syntax.result_names import named
 
 
 def _check_indices(op: Op, type: TensorType, indices: Sequence[Value]) -> None:

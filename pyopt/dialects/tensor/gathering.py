@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import compute, size_of
 from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_dims
@@ -14,9 +15,8 @@ from pyopt.ir.layouts import add_extents
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import Pure
-from pyopt.syntax.kinds import I64ArrayKind, I64Kind, UnitKind
+from pyopt.syntax.attributes.constraints import I64ArrayKind, I64Kind, UnitKind
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.result_names import named
 
 
 class Concat(Op, name="tensor.concat", traits=(Pure,)):

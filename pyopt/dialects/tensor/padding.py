@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import compute, size_of
+from pyopt.dialects._shaped.slice_ops import check_mixed
 from pyopt.dialects.tensor.creation import Yield, check_element_body
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.attributes import DenseArrayAttr
@@ -20,11 +22,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i32
-from pyopt.syntax.kinds import SizesKind, UnitKind
+from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.result_names import named
-from pyopt.syntax.slices import check_mixed
+from pyopt.syntax.reading.reader import Reader
 
 
 def padded_shape(shape: Shape, low: Shape, high: Shape) -> Shape:

@@ -2,6 +2,8 @@
 
 import math
 
+from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.reshape_ops import Collapse, Expand
 from pyopt.dialects._shaped.sizes import compute, expanded_sizes, size_of
 from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_symbols
@@ -12,8 +14,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import Pure
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.reshapes import Collapse, Expand
-from pyopt.syntax.result_names import named
 
 
 class ExpandShape(Expand, name="tensor.expand_shape", traits=(Pure,)):

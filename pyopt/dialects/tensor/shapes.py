@@ -1,12 +1,12 @@
 """Ops that ask for a tensor's shape, or change what its type says."""
 
+from pyopt.dialects._common.result_names import named
 from pyopt.ir.constraints import AnyFloat, AnyInteger, AnyTensor, Index
 from pyopt.ir.fields import operand, result
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import NoEffects, Pure, same_container
 from pyopt.ir.types import ScalarType, Type
-from pyopt.syntax.result_names import named
 
 _WithDimensions = AnyTensor.where(
     "unranked tensor or tensor of non-zero rank", lambda type: not isinstance(type, TensorType) or type.rank > 0

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Self
 
+from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import sizes_of
+from pyopt.dialects._shaped.slice_ops import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
@@ -14,8 +16,6 @@ from pyopt.ir.shaped import TensorType, compatible_shapes
 from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import HasParent, Pure, SameTypes
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.result_names import named
-from pyopt.syntax.slices import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
 
 EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
 

@@ -5,8 +5,8 @@ from pyopt.ir.fields import attribute, result
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike, Pure, Terminator
-from pyopt.syntax.dialect_values import DialectAttr
-from pyopt.syntax.kinds import InstanceKind
+from pyopt.syntax.attributes.constraints import InstanceKind
+from pyopt.syntax.attributes.dialect_values import DialectAttr
 
 
 class PoisonAttr(DialectAttr, name="ub.poison"):

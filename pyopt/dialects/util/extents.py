@@ -7,8 +7,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 
 def extent_count(type: Type) -> int:

@@ -5,7 +5,7 @@ from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import compatible_shapes
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import DenseKind
+from pyopt.syntax.attributes.constraints import DenseKind
 
 
 class DynamicShapeConstant(Op, name="util.dynamic_shape_constant"):

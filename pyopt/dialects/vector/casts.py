@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import ScalarType, Type
-from pyopt.syntax.kinds import I64ArrayKind
+from pyopt.syntax.attributes.constraints import I64ArrayKind
 
 TRANSPOSE_PERMUTATION = Change("2023-11-20", "the permutation of vector.transpose as a dense array")
 FREE_SHAPE_CASTS = Change("2025-04-29", "vector.shape_cast between any shapes of one size")

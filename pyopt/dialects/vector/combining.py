@@ -4,8 +4,8 @@ from pyopt.editions import Change, current_edition
 from pyopt.editions.history import ARITH_MAXIMUMF
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.parser import Parser
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.reading.parser import Parser
 
 COMBINING_KINDS = Change("2021-02-12", "combining kinds on vector.contract and vector.outerproduct")
 TYPED_EXTREMES = Change("2021-10-05", "minsi, minui and minf in place of the combining kind min")

@@ -23,7 +23,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Derived, Pure, SameTypes, element_of
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import I64ArrayKind, OffsetsKind
+from pyopt.syntax.attributes.constraints import I64ArrayKind, OffsetsKind
 from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 DENSE_POSITIONS = Change("2023-07-31", "positions in vectors as dense arrays")

@@ -13,9 +13,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i1, spell_types
-from pyopt.syntax.kinds import I64ArrayKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import I64ArrayKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 MASK_REGIONS = Change("2022-10-10", "vector.mask")
 DENSE_MASK_SIZES = Change("2024-07-29", "the sizes of vector.constant_mask as a dense array")

@@ -7,7 +7,7 @@ from pyopt.ir.fields import operand, optional_attribute, optional_result, result
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
-from pyopt.syntax.kinds import AlignmentKind, BoolKind
+from pyopt.syntax.attributes.constraints import AlignmentKind, BoolKind
 
 LOAD_AND_STORE = Change("2021-02-12", "vector.load and vector.store")
 

@@ -8,8 +8,8 @@ from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import StringKind
+from pyopt.syntax.attributes.constraints import StringKind
+from pyopt.syntax.attributes.enums import Enum
 
 PRINT_PUNCTUATION = Change("2023-08-09", "punctuation in vector.print")
 

@@ -21,10 +21,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Elementwise, Pure, SameType, SameTypes
 from pyopt.ir.types import IntegerType, Type
-from pyopt.syntax.enums import Enum
-from pyopt.syntax.kinds import ListKind, MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import ListKind, MapKind
+from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 ITERATOR_ENUMS = Change("2022-09-12", "iterator types of vector.contract as attributes of their own")
 

@@ -12,10 +12,10 @@ from pyopt.ir.fields import attribute, operand, optional_operand, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, SameTypes, element_of
 from pyopt.ir.types import Type
-from pyopt.syntax.enums import EnumAttr
-from pyopt.syntax.kinds import BoolKind, I64ArrayKind, I64Kind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
+from pyopt.syntax.attributes.constraints import BoolKind, I64ArrayKind, I64Kind
+from pyopt.syntax.attributes.enums import EnumAttr
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 UNQUALIFIED_KINDS = Change("2021-12-08", "<add> for #vector.kind<add> on vector.multi_reduction")
 MULTI_REDUCTION_ACCUMULATES = Change("2022-07-12", "the accumulator of vector.multi_reduction")

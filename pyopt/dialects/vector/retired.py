@@ -8,7 +8,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, SameTypes, element_of
-from pyopt.syntax.kinds import I32Kind
+from pyopt.syntax.attributes.constraints import I32Kind
 
 NO_MATRIX_INTRINSICS = Change("2025-07-18", "vector.matrix_multiply and vector.flat_transpose were removed")
 NO_ELEMENT_OPS = Change("2025-07-28", "vector.extractelement and vector.insertelement were removed")

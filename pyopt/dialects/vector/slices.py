@@ -9,7 +9,7 @@ from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure, SameTypes
 from pyopt.ir.types import Type
-from pyopt.syntax.kinds import I64Kind, ListKind
+from pyopt.syntax.attributes.constraints import I64Kind, ListKind
 
 SCALABLE_SLICES = Change("2022-11-08", "vector.scalable.extract and vector.scalable.insert")
 

@@ -25,10 +25,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, VectorType
 from pyopt.ir.traits import element_of
 from pyopt.ir.types import Type, i1, index
-from pyopt.syntax.kinds import BoolKind, ListKind, MapKind
-from pyopt.syntax.printer import Printer
-from pyopt.syntax.reader import Reader
-from pyopt.syntax.scopes import Use
+from pyopt.syntax.attributes.constraints import BoolKind, ListKind, MapKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+from pyopt.syntax.reading.scopes import Use
 
 IN_BOUNDS = Change("2021-03-31", "in_bounds on transfers in place of its opposite, masked")
 

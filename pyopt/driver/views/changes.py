@@ -14,10 +14,10 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.ir.verifier import is_valid
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
-from pyopt.syntax.printer import print_op
-from pyopt.syntax.spelled_printer import SpelledPrinter
+from pyopt.syntax.printing.printer import print_op
+from pyopt.syntax.printing.spelled_printer import SpelledPrinter
+from pyopt.syntax.printing.value_names import ValueNames
 from pyopt.syntax.spelling import Spelling
-from pyopt.syntax.value_names import ValueNames
 
 
 class Change(NamedTuple):

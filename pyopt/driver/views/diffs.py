@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from pyopt.driver.colours import BOLD, CYAN, FAINT, GREEN, RED, is_coloured, paint
 from pyopt.driver.output import say
+from pyopt.driver.terminal.colours import BOLD, CYAN, FAINT, GREEN, RED, is_coloured, paint
 from pyopt.driver.views.changes import Change, describe
 from pyopt.driver.views.line_diff import Row, hunks
 from pyopt.ir.operation import Op

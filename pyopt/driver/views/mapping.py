@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.checking.sampling import Hints, Limits, Sampler
+from pyopt.checking.trials import Trial
 from pyopt.dialects import gpu
 from pyopt.driver.views.changes import describe
 from pyopt.driver.views.report import KERNEL_OPS
-from pyopt.interpreter.calls import call
-from pyopt.interpreter.comparison.sampling import Hints, Limits, Sampler
-from pyopt.interpreter.comparison.trials import Trial
+from pyopt.interpreter.calling.calls import call
 from pyopt.interpreter.faults import OutOfSteps
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.races import Triple
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.races import Triple
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
 from pyopt.syntax.functions import FunctionLike

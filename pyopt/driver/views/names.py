@@ -6,8 +6,8 @@ from pyopt.driver.views.lineage import Lineage, Part
 from pyopt.ir.operation import Op
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
-from pyopt.syntax.printer import PrintOptions
-from pyopt.syntax.spelled_printer import SpelledPrinter
+from pyopt.syntax.printing.printer import PrintOptions
+from pyopt.syntax.printing.spelled_printer import SpelledPrinter
 from pyopt.syntax.spelling import Names, Spelling
 
 _USUAL_MARKER = re.compile(r"// (?=-----|----?$)")  # with the near misses that get a warning

@@ -15,7 +15,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.verifier import is_valid
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
-from pyopt.syntax.highlighting import highlight
+from pyopt.syntax.printing.highlighting import highlight
 
 # The ops by which a function shows that it is a kernel, or launches one.
 KERNEL_OPS = {

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
-from pyopt.driver.colours import BOLD, FAINT, GREEN, is_coloured, paint
 from pyopt.driver.output import say, warn
+from pyopt.driver.terminal.colours import BOLD, FAINT, GREEN, is_coloured, paint
 from pyopt.ir.operation import Op
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass

@@ -9,9 +9,9 @@ from pyopt.dialects.arith.reductions import ATOMIC_KINDS
 from pyopt.interpreter.combining import atomic_function, empty_reduction
 from pyopt.interpreter.dialects.scf import grid_points
 from pyopt.interpreter.faults import Poison, Undefined
-from pyopt.interpreter.gathering import load_vector, move_run, store_vector
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.gathering import load_vector, move_run, store_vector
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineVariable, compute
 from pyopt.ir.attributes import wrap

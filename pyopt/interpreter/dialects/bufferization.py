@@ -2,10 +2,10 @@
 
 from pyopt.dialects import bufferization
 from pyopt.interpreter.dialects.memref import copy_into_new_buffer
-from pyopt.interpreter.gathering import read_whole
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import read_whole
 from pyopt.interpreter.values import Array
 
 

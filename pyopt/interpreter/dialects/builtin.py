@@ -1,7 +1,7 @@
 """The cast between a type and what a conversion makes of it."""
 
 from pyopt.dialects import builtin
-from pyopt.interpreter.bridging import bridge
+from pyopt.interpreter.calling.bridging import bridge
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import flow
-from pyopt.interpreter import views
-from pyopt.interpreter.allocation import resolve_shape
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.grid import Launch, run_grid
+from pyopt.interpreter.kernels.grid import Launch, run_grid
 from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.races import Stamp
-from pyopt.interpreter.shaped import check_fits
+from pyopt.interpreter.memory import views
+from pyopt.interpreter.memory.allocation import resolve_shape
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.races import Stamp
+from pyopt.interpreter.memory.shaped import check_fits
 from pyopt.interpreter.values import Array, Datum, updated
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import TensorType

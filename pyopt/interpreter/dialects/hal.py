@@ -3,14 +3,14 @@
 import math
 
 from pyopt.dialects import hal
-from pyopt.interpreter.aggregates import size_of
-from pyopt.interpreter.allocation import resolve_shape
-from pyopt.interpreter.bindings import bound
 from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.kernels.bindings import bound
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.shaped import check_sizes, row_major
+from pyopt.interpreter.memory.aggregates import size_of
+from pyopt.interpreter.memory.allocation import resolve_shape
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.shaped import check_sizes, row_major
 from pyopt.interpreter.values import Datum
 from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
 

@@ -1,8 +1,8 @@
 """The stand-in for a bound buffer."""
 
 from pyopt.dialects import iree
-from pyopt.interpreter.bindings import bound
 from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.kernels.bindings import bound
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum

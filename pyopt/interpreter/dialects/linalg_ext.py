@@ -8,13 +8,13 @@ import numpy as np
 from pyopt.dialects import arith, linalg_ext
 from pyopt.dialects.math import Cos, Sin
 from pyopt.interpreter.combining import function_of
-from pyopt.interpreter.cooperation import once_per_workgroup
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
-from pyopt.interpreter.gathering import defined_array, read_whole, write_whole
+from pyopt.interpreter.kernels.cooperation import once_per_workgroup
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.shaped import check_same_shape, destination, new_tensors, source
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import defined_array, read_whole, write_whole
+from pyopt.interpreter.memory.shaped import check_same_shape, destination, new_tensors, source
 from pyopt.interpreter.values import Array, Datum, array_of, item
 from pyopt.ir.types import FloatType
 

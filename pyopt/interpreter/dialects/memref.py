@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import memref
-from pyopt.interpreter import views
-from pyopt.interpreter.allocation import allocate
 from pyopt.interpreter.combining import atomic_function
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.gathering import move_run, read_whole, write_whole
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.regrouping import Regrouped
-from pyopt.interpreter.shaped import check_fits, check_sizes, row_major, size_along, source
+from pyopt.interpreter.memory import views
+from pyopt.interpreter.memory.allocation import allocate
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import move_run, read_whole, write_whole
+from pyopt.interpreter.memory.regrouping import Regrouped
+from pyopt.interpreter.memory.shaped import check_fits, check_sizes, row_major, size_along, source
 from pyopt.interpreter.values import Array, Datum, constant_value
 from pyopt.ir.attributes import UnitAttr
 from pyopt.ir.graph import Value

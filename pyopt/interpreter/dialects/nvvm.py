@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
+from pyopt.conversions.nvvm.fragments import Fragment
 from pyopt.dialects import nvvm
 from pyopt.interpreter.faults import Poison, Unsupported
-from pyopt.interpreter.grid import WARP_SIZE
-from pyopt.interpreter.machine import Frame, Meeting, Running
-from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.values import Array, Datum
-from pyopt.interpreter.warps import (
+from pyopt.interpreter.kernels.grid import WARP_SIZE
+from pyopt.interpreter.kernels.warps import (
     Place,
     fragment_of,
     lane_of,
@@ -18,7 +16,9 @@ from pyopt.interpreter.warps import (
     once_per_warp,
     store_matrix,
 )
-from pyopt.transforms.llvm.fragments import Fragment
+from pyopt.interpreter.machine import Frame, Meeting, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.values import Array, Datum
 
 
 @meaning

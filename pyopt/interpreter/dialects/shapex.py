@@ -1,10 +1,10 @@
 """Shapes. The value of one is a tuple of sizes."""
 
 from pyopt.dialects import shapex
-from pyopt.interpreter.allocation import resolve_shape
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.allocation import resolve_shape
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import wrap
 

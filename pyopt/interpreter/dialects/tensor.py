@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pyopt.dialects import tensor
-from pyopt.interpreter import views
 from pyopt.interpreter.faults import Poison, Undefined
-from pyopt.interpreter.gathering import block_at, defined_array, gather, read_whole, scatter, write_whole
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning, pure_meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.regrouping import bitcast
-from pyopt.interpreter.shaped import (
+from pyopt.interpreter.memory import views
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import block_at, defined_array, gather, read_whole, scatter, write_whole
+from pyopt.interpreter.memory.regrouping import bitcast
+from pyopt.interpreter.memory.shaped import (
     check_fits,
     check_same_shape,
     check_sizes,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from pyopt.dialects import arith, flow, linalg, linalg_ext, scf, tensor
 from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects._shaped.slice_ops import Slice
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
@@ -16,7 +17,6 @@ from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable
 from pyopt.passes.resolve_shaped_type_result_dims import dim_of_result
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.slices import Slice
 from pyopt.transforms.distribution import flow_workgroups
 from pyopt.transforms.markers import WORKGROUP, set_marker
 from pyopt.transforms.tiling import Distribution, Nest, tile

@@ -2,6 +2,7 @@
 
 import struct
 
+from pyopt.conversions.spirv.abi import ENTRY_POINT_ABI, variables_of
 from pyopt.dialects import spirv
 from pyopt.dialects.spirv.features import capabilities
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
@@ -12,7 +13,6 @@ from pyopt.ir.types import i1
 from pyopt.targets.blame import Unwritable, blaming
 from pyopt.targets.spirv_binary.declarations import Declarations, Instruction, instruction, number_words, string
 from pyopt.targets.spirv_binary.functions import FunctionWriter
-from pyopt.transforms.spirv.abi import ENTRY_POINT_ABI, variables_of
 
 _MAGIC = 0x07230203
 _UNREGISTERED_GENERATOR = 0

@@ -5,12 +5,12 @@ from math import prod
 
 import numpy as np
 
+from pyopt.conversions.spirv.abi import lowered_kernel, variables_of, workgroup_size_of
 from pyopt.dialects import spirv
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type, i1
 from pyopt.targets.host import Launch, dtype_of
 from pyopt.targets.vulkan.connection import Connection
-from pyopt.transforms.spirv.abi import lowered_kernel, variables_of, workgroup_size_of
 
 
 class Interface:

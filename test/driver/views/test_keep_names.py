@@ -2,7 +2,7 @@ import pytest
 from support.reading import TESTS
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver.command import run_command
+from pyopt.driver.flags.command import run_command
 
 F = "func.func private @f()\n"
 

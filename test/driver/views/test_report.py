@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from pyopt.cli.opt import pyopt
-from pyopt.driver.command import run_command
+from pyopt.driver.flags.command import run_command
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "</script><!--<script><img src=x onerror=document.title=1>&amp;$data"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.dialects.affine.arithmetic import Apply
 from pyopt.dialects.affine.linearization import BasisOp, DelinearizeIndex, LinearizeIndex
 from pyopt.dialects.affine.validity import is_only_dimension
@@ -21,7 +22,6 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.slices import with_constants
 
 Bounds = Sequence[Mixed | None]
 

@@ -2,6 +2,7 @@
 
 from pyopt.dialects import linalg, tensor
 from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects._shaped.slice_ops import all_equal
 from pyopt.dialects.affine import index_math
 from pyopt.editions import Change
 from pyopt.ir.affine_map import affine_dims
@@ -10,7 +11,6 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import all_equal
 
 PADDED_FILLS = Change("2022-02-28", "padding folds into linalg.fill")
 MOVED_FILLS = Change("2023-06-01", "reading, copying and rearranging fold into linalg.fill")

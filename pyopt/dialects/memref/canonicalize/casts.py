@@ -3,15 +3,15 @@
 from typing import cast
 
 from pyopt.dialects import memref
+from pyopt.dialects._shaped.reshape_ops import collapse
 from pyopt.dialects._shaped.sizes import cast_back, has_constant_operand, keeps_static
+from pyopt.dialects._shaped.slice_ops import Slice, static_part, with_constants
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, compatible_shapes
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.reshapes import collapse
-from pyopt.syntax.slices import Slice, static_part, with_constants
 
 
 def bypass_casts(op: Op, stored: Value | None = None) -> Op | None:

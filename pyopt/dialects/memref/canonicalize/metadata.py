@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import arith, memref
 from pyopt.dialects._shaped.sizes import as_folded, cast_back, cast_to, known_dim
+from pyopt.dialects._shaped.slice_ops import Slice, all_equal
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
@@ -13,7 +14,6 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.slices import Slice, all_equal
 
 
 @folder

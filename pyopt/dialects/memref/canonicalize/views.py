@@ -2,6 +2,7 @@
 
 from pyopt.dialects import memref
 from pyopt.dialects._shaped.sizes import cast_back, cast_to
+from pyopt.dialects._shaped.slice_ops import all_equal, with_constants
 from pyopt.dialects.memref.canonicalize.casts import rebuild_subview
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
@@ -9,7 +10,6 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import split_mixed
-from pyopt.syntax.slices import all_equal, with_constants
 
 
 @folder

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects import scf, tensor
+from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.dialects.scf.canonicalize.channels import set_results
 from pyopt.dialects.scf.canonicalize.for_loop import cast_to, type_before_cast
 from pyopt.dialects.scf.canonicalize.parallel import trips_by_dimension, without_single_trips
@@ -11,8 +12,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.kinds import DYNAMIC
-from pyopt.syntax.slices import with_constants
+from pyopt.syntax.attributes.constraints import DYNAMIC
 
 
 def _writes_to(shared: Value, op: scf.Forall) -> list[Op]:

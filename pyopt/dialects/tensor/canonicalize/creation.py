@@ -4,6 +4,7 @@ from itertools import chain
 
 from pyopt.dialects import tensor
 from pyopt.dialects._shaped.sizes import cast_back, cast_to
+from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.dialects.tensor.canonicalize.casts import learnt_shape, says_as_much
 from pyopt.editions import Change
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
@@ -15,7 +16,6 @@ from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import split_mixed
-from pyopt.syntax.slices import with_constants
 
 EMPTY_STAYS_WHOLE = Change("2022-11-23", "slices and reshapes of an empty tensor are no longer canonicalized")
 

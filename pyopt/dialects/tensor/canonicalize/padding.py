@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import tensor
 from pyopt.dialects._shaped.sizes import cast_back, cast_to, compute, merge_shapes
+from pyopt.dialects._shaped.slice_ops import all_equal, static_part, with_constants
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source, says_as_much
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import DictAttr
@@ -15,7 +16,6 @@ from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.mixed import Mixed
-from pyopt.syntax.slices import all_equal, static_part, with_constants
 
 
 def _rebuild(op: tensor.Pad, source: Value, low: Sequence[Mixed], high: Sequence[Mixed], shape: Shape) -> tensor.Pad:

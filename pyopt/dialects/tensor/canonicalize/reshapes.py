@@ -1,7 +1,9 @@
 """Reshapes of constants, of new tensors and of casts."""
 
 from pyopt.dialects import tensor
+from pyopt.dialects._shaped.reshape_ops import collapse
 from pyopt.dialects._shaped.sizes import cast_back, cast_to, merge_shapes
+from pyopt.dialects._shaped.slice_ops import static_part, with_constants
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import DenseAttr
@@ -11,8 +13,6 @@ from pyopt.ir.shaped import TensorType, compatible_shapes
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.reshapes import collapse
-from pyopt.syntax.slices import static_part, with_constants
 
 
 @folder

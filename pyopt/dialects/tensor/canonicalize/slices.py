@@ -2,6 +2,7 @@
 
 from pyopt.dialects import tensor
 from pyopt.dialects._shaped.sizes import cast_back, cast_to, has_constant_operand
+from pyopt.dialects._shaped.slice_ops import Slice, SliceOp, static_part
 from pyopt.dialects.tensor.canonicalize.casts import learnt_shape, more_static_source
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
@@ -10,7 +11,6 @@ from pyopt.ir.shaped import Shape
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import Slice, SliceOp, static_part
 
 
 def _same_part(first: SliceOp, second: SliceOp) -> bool:

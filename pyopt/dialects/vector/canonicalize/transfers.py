@@ -2,6 +2,7 @@
 
 from pyopt.dialects import tensor
 from pyopt.dialects._shaped.sizes import keeps_static
+from pyopt.dialects._shaped.slice_ops import all_equal, with_constants
 from pyopt.dialects.vector import Broadcast, Transfer, TransferRead, TransferWrite, Transpose, is_masked, lane_bits
 from pyopt.dialects.vector.canonicalize.facts import chain_of, uniform_mask
 from pyopt.dialects.vector.shapes import UNIT_DIM, Dim, dims_of, vector_of
@@ -13,7 +14,6 @@ from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.slices import all_equal, with_constants
 
 
 def _extents(op: Transfer) -> list[Dim] | None:

@@ -5,10 +5,10 @@ from functools import reduce
 
 from pyopt.dialects import gpu
 from pyopt.interpreter.combining import function_of
+from pyopt.interpreter.kernels.warps import from_lane, lane_of
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
-from pyopt.interpreter.warps import from_lane, lane_of
 from pyopt.ir import registry
 from pyopt.ir.types import FloatType
 

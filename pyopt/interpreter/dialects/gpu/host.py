@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
+from pyopt.conversions.spirv.abi import lowered_name
 from pyopt.dialects import gpu
-from pyopt.interpreter.abi import run_as
-from pyopt.interpreter.allocation import allocate
+from pyopt.interpreter.calling.abi import run_as
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.gathering import read_whole, write_whole
-from pyopt.interpreter.grid import Launch, run_grid
+from pyopt.interpreter.kernels.grid import Launch, run_grid
 from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.allocation import allocate
+from pyopt.interpreter.memory.gathering import read_whole, write_whole
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.functions import FunctionLike
-from pyopt.transforms.spirv.abi import lowered_name
 
 
 def _tokens(op: gpu.Command | gpu.Alloc) -> list[Datum]:

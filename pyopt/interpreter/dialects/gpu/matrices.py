@@ -4,16 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyopt.dialects import arith, gpu
-from pyopt.interpreter.aggregates import size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.grid import WARP_SIZE
-from pyopt.interpreter.machine import Frame, Running
-from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.pointers import Pointer
-from pyopt.interpreter.values import Array, Datum, filled, item, map_scalars, updated
-from pyopt.interpreter.warps import (
+from pyopt.interpreter.kernels.grid import WARP_SIZE
+from pyopt.interpreter.kernels.warps import (
     Place,
     lane_of,
     load_matrix,
@@ -22,6 +17,11 @@ from pyopt.interpreter.warps import (
     position_in_matrix,
     store_matrix,
 )
+from pyopt.interpreter.machine import Frame, Running
+from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.aggregates import size_of
+from pyopt.interpreter.memory.pointers import Pointer
+from pyopt.interpreter.values import Array, Datum, filled, item, map_scalars, updated
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, IntegerType
 

@@ -1,10 +1,10 @@
 """Ids and barriers."""
 
 from pyopt.dialects import gpu
-from pyopt.interpreter.grid import WARP_SIZE
+from pyopt.interpreter.kernels.grid import WARP_SIZE
+from pyopt.interpreter.kernels.warps import lane_of, warp_count, warp_of
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.warps import lane_of, warp_count, warp_of
 
 
 @meaning

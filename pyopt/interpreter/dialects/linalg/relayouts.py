@@ -3,15 +3,15 @@
 import numpy as np
 
 from pyopt.dialects import linalg
-from pyopt.interpreter import views
+from pyopt.dialects._shaped.reshape_ops import groups_of_sizes
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.gathering import gather, gather_masked, is_inside, scatter_masked
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.shaped import check_same_shape, destination, is_memref, source, tensor_in
+from pyopt.interpreter.memory import views
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import gather, gather_masked, is_inside, scatter_masked
+from pyopt.interpreter.memory.shaped import check_same_shape, destination, is_memref, source, tensor_in
 from pyopt.interpreter.values import Array, Datum
-from pyopt.syntax.reshapes import groups_of_sizes
 
 
 def _plain_subscripts(op: linalg.Relayout, frame: Frame, plain: View, packed: View) -> list[Array]:

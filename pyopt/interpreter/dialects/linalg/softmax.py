@@ -8,10 +8,10 @@ from pyopt.dialects import arith, linalg
 from pyopt.dialects.math import Exp
 from pyopt.interpreter.combining import function_of
 from pyopt.interpreter.faults import Unsupported
-from pyopt.interpreter.gathering import read_whole, write_whole
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.shaped import check_same_shape, destination, new_tensors, source
+from pyopt.interpreter.memory.gathering import read_whole, write_whole
+from pyopt.interpreter.memory.shaped import check_same_shape, destination, new_tensors, source
 from pyopt.interpreter.values import Array
 from pyopt.ir.types import FloatType
 

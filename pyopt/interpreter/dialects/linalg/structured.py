@@ -12,16 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pyopt.dialects import linalg
-from pyopt.interpreter.cooperation import once_per_workgroup
 from pyopt.interpreter.dialects.scf import grid_points
 from pyopt.interpreter.elementwise import array_function
 from pyopt.interpreter.faults import Undefined
-from pyopt.interpreter.gathering import gather, gather_masked, is_inside, scatter
+from pyopt.interpreter.kernels.cooperation import once_per_workgroup
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.regrouping import Regrouped
-from pyopt.interpreter.shaped import ELEMENTS_PER_STEP, TensorBuffer, destination, new_tensors, source
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import gather, gather_masked, is_inside, scatter
+from pyopt.interpreter.memory.regrouping import Regrouped
+from pyopt.interpreter.memory.shaped import ELEMENTS_PER_STEP, TensorBuffer, destination, new_tensors, source
 from pyopt.interpreter.values import Datum, check_size, constant_value, item, may_be_poison
 from pyopt.ir.affine_expr import AffineBinary, AffineDim, AffineExpr, compute
 from pyopt.ir.affine_map import AffineMap

@@ -9,7 +9,7 @@ from pyopt.interpreter.counterparts import borrow, like
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
-from pyopt.interpreter.pointers import Pointer
+from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64

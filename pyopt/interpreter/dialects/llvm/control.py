@@ -9,7 +9,7 @@ from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame, Jump, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.pointers import NULL, Pointer
+from pyopt.interpreter.memory.pointers import NULL, Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir import registry
 from pyopt.ir.operation import Op

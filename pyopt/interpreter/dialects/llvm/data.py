@@ -5,10 +5,10 @@ from itertools import cycle
 
 from pyopt.dialects import llvm
 from pyopt.dialects.arith.arithmetic import to_raw
-from pyopt.interpreter import aggregates
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import pure_meaning
-from pyopt.interpreter.pointers import zero_of
+from pyopt.interpreter.memory import aggregates
+from pyopt.interpreter.memory.pointers import zero_of
 from pyopt.interpreter.values import Datum, constant_value, first_poison
 from pyopt.ir.attributes import Attribute, StringAttr, TypedAttr, wrap
 from pyopt.ir.operation import Op

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from pyopt.dialects import arith, llvm, nvvm
-from pyopt.interpreter.aggregates import size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.dialects.llvm.data import constant_of
 from pyopt.interpreter.elementwise import elementwise, with_poison
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning, pure_meaning
-from pyopt.interpreter.pointers import Pointer
+from pyopt.interpreter.memory.aggregates import size_of
+from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import chain
 
 from pyopt.dialects import spirv
-from pyopt.interpreter import aggregates
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning, pure_meaning
+from pyopt.interpreter.memory import aggregates
 from pyopt.interpreter.values import Datum, constant_value
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.operation import Op

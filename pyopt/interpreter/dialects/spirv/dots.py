@@ -5,11 +5,11 @@ from functools import reduce
 
 from pyopt.dialects import arith, spirv
 from pyopt.dialects.arith.arithmetic.numbers import signed_view, unsigned_view
-from pyopt.interpreter.aggregates import assembled, lanes
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.meanings import pure_meaning
+from pyopt.interpreter.memory.aggregates import assembled, lanes
 from pyopt.interpreter.values import Datum, first_poison, reinterpret
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import VectorType

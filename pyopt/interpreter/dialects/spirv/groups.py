@@ -6,10 +6,10 @@ from pyopt.dialects import arith, spirv
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.kernels.warps import from_lane, lane_of
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
-from pyopt.interpreter.warps import from_lane, lane_of
 from pyopt.ir.operation import Op
 
 

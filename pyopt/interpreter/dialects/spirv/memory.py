@@ -3,16 +3,16 @@
 import numpy as np
 
 from pyopt.dialects import arith, spirv
-from pyopt.interpreter.aggregates import assembled, lanes, size_of
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Poison, Unsupported
-from pyopt.interpreter.grid import WARP_SIZE
+from pyopt.interpreter.kernels.grid import WARP_SIZE
+from pyopt.interpreter.kernels.warps import lane_of, warp_count, warp_of
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.pointers import Pointer
+from pyopt.interpreter.memory.aggregates import assembled, lanes, size_of
+from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum, constant_value, first_poison
-from pyopt.interpreter.warps import lane_of, warp_count, warp_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 

@@ -7,7 +7,7 @@ import numpy as np
 from pyopt.dialects import vector
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.meanings import pure_meaning
-from pyopt.interpreter.regrouping import bitcast
+from pyopt.interpreter.memory.regrouping import bitcast
 from pyopt.interpreter.values import Array, Datum, array_of, check_size, filled, item, lanes_of, poison_of, updated
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyopt.dialects import vector
-from pyopt.interpreter.gathering import defined_array
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.gathering import defined_array
 from pyopt.interpreter.values import Array, Datum, check_size, filled, first_poison
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op

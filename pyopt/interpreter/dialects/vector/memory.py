@@ -3,15 +3,15 @@
 import numpy as np
 
 from pyopt.dialects import vector
-from pyopt.interpreter import gathering
 from pyopt.interpreter.dialects.vector.masks import set_lanes
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.gathering import gather_masked, scatter_masked
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory import View
-from pyopt.interpreter.regrouping import Regrouped
-from pyopt.interpreter.shaped import destination, new_tensors, row_major, source
+from pyopt.interpreter.memory import gathering
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.gathering import gather_masked, scatter_masked
+from pyopt.interpreter.memory.regrouping import Regrouped
+from pyopt.interpreter.memory.shaped import destination, new_tensors, row_major, source
 from pyopt.interpreter.values import Array, Datum
 
 _Lanes = tuple[View, gathering.Subscripts, Array]  # where each lane lies, and whether it is moved

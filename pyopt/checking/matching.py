@@ -1,0 +1,63 @@
+"""Finds the functions to compare, and those that need no run."""
+
+from pyopt.conversions.spirv.abi import lowered_kernel
+from pyopt.dialects import gpu, spirv
+from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import Symbols, symbol_name
+from pyopt.syntax.functions import FunctionLike
+from pyopt.transforms.launch import entry_point_of
+from pyopt.transforms.symbol_uses import symbols_used_by
+
+
+def functions_by_name(*roots: Op) -> dict[str, FunctionLike]:
+    """The functions that have a body, by names such as `@module::@f`. A repeated name gets primes."""
+    found: dict[str, FunctionLike] = {}
+    for function in [op for root in roots for op in root.walk(FunctionLike) if op.body.blocks]:
+        path = filter(None, map(symbol_name, reversed([function, *function.ancestors()])))
+        name = "::".join(map(spell_symbol, path))
+        while name in found:
+            name += "'"
+        found[name] = function
+    return found
+
+
+def dependencies(function: FunctionLike, symbols: Symbols) -> list[Op]:
+    """The function, its entry point, and the symbols that they reach, with the SPIR-V of any kernel among those."""
+    reached: list[Op] = [op for op in (function, entry_point_of(function)) if op]
+    for user in reached:
+        used = dict.fromkeys(symbol for op in user.walk() for symbol in symbols_used_by(op, symbols))
+        lowered = [lowered_kernel(symbol) for symbol in used if isinstance(symbol, gpu.Func)]
+        reached += [symbol for symbol in [*used, *lowered] if symbol and symbol not in reached]
+    return reached
+
+
+def launchers_of(module: Op) -> list[FunctionLike]:
+    """The functions beside a SPIR-V module that launch its kernels. Only they know what the kernels' buffers hold."""
+    if not (isinstance(module, spirv.Module) and module.parent):
+        return []
+    symbols = Symbols()
+    functions = [op for op in module.parent if isinstance(op, FunctionLike)]
+    return [function for function in functions if any(map(module.contains, dependencies(function, symbols)))]
+
+
+def lowered_in_place_of(original: FunctionLike, changed: FunctionLike) -> FunctionLike:
+    """The SPIR-V that has come to stand beside a kernel, unless a launch will run that. Otherwise `changed`."""
+    if not (isinstance(original, gpu.Func) and isinstance(changed, gpu.Func)) or lowered_kernel(original):
+        return changed
+    lowered = lowered_kernel(changed)
+    return lowered if lowered and lowered.parent_op and not launchers_of(lowered.parent_op) else changed
+
+
+def structure(root: Op) -> list[object]:
+    """Equal for two ops that differ only in their locations."""
+    ops = root.walk()
+    blocks = [block for op in ops for region in op.regions for block in region.blocks]
+    values = [value for op in ops for value in op.results] + [value for block in blocks for value in block.arguments]
+    numbers: dict[object, int] = {item: number for number, item in enumerate([*blocks, *values])}
+    described: list[object] = [block.argument_types for block in blocks]
+    for op in ops:
+        uses = [numbers.get(item) for item in (*op.operands, *op.successors)]
+        lengths = [[len(list(block)) for block in region.blocks] for region in op.regions]
+        described.append((op.name, op.attributes, op.result_types, uses, lengths))
+    return described

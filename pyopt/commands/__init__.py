@@ -1,0 +1,1 @@
+"""What `pyopt-run`, `pyopt-reduce`, `pyopt-checks` and `pyopt-translate` do."""

@@ -1,0 +1,1 @@
+"""Lowerings from one set of dialects to another, by target."""

@@ -1,0 +1,156 @@
+"""The struct that stands for a memref at run time:
+
+    (allocated pointer, aligned pointer, offset, [sizes], [strides])
+
+The element at some indices lies `offset + sum(index * stride)` elements past the aligned pointer. A memref of
+rank 0 has no arrays.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pyopt.conversions.llvm.building import Quantity, add, blank, index_value, multiply
+from pyopt.dialects import llvm
+from pyopt.ir.graph import Value
+from pyopt.ir.layouts import StridedLayout, multiply_extents
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import Type
+
+if TYPE_CHECKING:
+    from pyopt.conversions.llvm.types import LlvmRewriter
+
+ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
+
+
+def descriptor_type(pointer: llvm.PointerType, index: Type, rank: int) -> llvm.StructType:
+    arrays = (llvm.ArrayType(rank, index),) * 2 if rank else ()
+    return llvm.StructType((pointer, pointer, index, *arrays))
+
+
+def _positions(descriptor: Type) -> list[tuple[int, ...]]:
+    """Where each scalar lies, in the order in which a function takes them."""
+    assert isinstance(descriptor, llvm.StructType) and descriptor.members
+    sizes = descriptor.members[-1]
+    rank = sizes.size if isinstance(sizes, llvm.ArrayType) else 0
+    return [(ALLOCATED,), (ALIGNED,), (OFFSET,), *[(array, dim) for array in (SIZES, STRIDES) for dim in range(rank)]]
+
+
+def member_types(descriptor: Type) -> list[Type]:
+    return [llvm.member_type(descriptor, position) for position in _positions(descriptor)]
+
+
+def to_arguments(rewriter: LlvmRewriter, descriptor: Value) -> list[Value]:
+    return [rewriter.value(llvm.ExtractValue(descriptor, position=at)) for at in _positions(descriptor.type)]
+
+
+def from_arguments(rewriter: LlvmRewriter, memref: MemRefType, arguments: Sequence[Value]) -> Value:
+    """Packs the arguments again. As in mlir-opt, each size is followed by its stride."""
+    type = rewriter.types.convert(memref)
+    members = dict(zip(_positions(type), arguments, strict=True))
+    by_dimension = sorted(members, key=lambda position: position[1:])
+    return _pack(rewriter, type, [(position, members[position]) for position in by_dimension])
+
+
+def build_descriptor(
+    rewriter: LlvmRewriter,
+    memref: MemRefType,
+    pointers: tuple[Value, Value],
+    offset: Quantity,
+    sizes: Sequence[Quantity],
+    strides: Sequence[Quantity],
+) -> Value:
+    """`pointers` are the allocated and the aligned one."""
+    type = rewriter.types.convert(memref)
+    members: list[Quantity] = [*pointers, offset, *sizes, *strides]
+    return _pack(rewriter, type, list(zip(_positions(type), members, strict=True)))
+
+
+def static_descriptor(rewriter: LlvmRewriter, memref: MemRefType, pointer: Value) -> Value:
+    """The descriptor of a memref whose type says everything but where it lies."""
+    layout = layout_of(memref)
+    strides = [stride or 0 for stride in layout.strides]  # only a memref without elements has unknown ones
+    return build_descriptor(rewriter, memref, (pointer, pointer), layout.offset or 0, memref.static_shape, strides)
+
+
+def _pack(rewriter: LlvmRewriter, type: Type, members: Sequence[tuple[tuple[int, ...], Quantity]]) -> Value:
+    descriptor = blank(rewriter, type)
+    for position, member in members:
+        descriptor = rewriter.value(llvm.InsertValue(descriptor, index_value(rewriter, member), position=position))
+    return descriptor
+
+
+def running_products(rewriter: LlvmRewriter, memref: MemRefType, sizes: Sequence[Value]) -> list[Value]:
+    """The number of elements of a contiguous memref, and then its strides."""
+    products = [index_value(rewriter, 1)]
+    known: int | None = 1  # the last product, while the type gives it
+    for size, extent in zip(reversed(sizes), reversed(memref.shape), strict=True):
+        before, known = known, multiply_extents(known, extent)
+        if before == 1:
+            products.append(size)
+        else:
+            products.append(index_value(rewriter, multiply(rewriter, products[-1], size) if known is None else known))
+    return products[::-1]
+
+
+def layout_of(memref: MemRefType) -> StridedLayout:
+    assert memref.strided, "the type converter refuses other layouts"
+    return memref.strided
+
+
+class Descriptor:
+    """Reads a converted memref. What its type says comes as an `int`, at no cost."""
+
+    def __init__(self, rewriter: LlvmRewriter, memref: Value) -> None:
+        self.rewriter, self.struct = rewriter, rewriter.converted(memref)
+        assert isinstance(memref.type, MemRefType), "the type converter refuses unranked memrefs"
+        self.type, self.layout = memref.type, layout_of(memref.type)
+        self.element = rewriter.types.convert(memref.type.element)
+
+    def member(self, *position: int) -> Value:
+        return self.rewriter.value(llvm.ExtractValue(self.struct, position=position))
+
+    def pointers(self) -> tuple[Value, Value]:
+        return self.member(ALLOCATED), self.member(ALIGNED)
+
+    def offset(self) -> Quantity:
+        return self.member(OFFSET) if self.layout.offset is None else self.layout.offset
+
+    def size(self, dim: int) -> Quantity:
+        size = self.type.shape[dim]
+        return self.member(SIZES, dim) if size is None else size
+
+    def stride(self, dim: int) -> Quantity:
+        stride = self.layout.strides[dim]
+        return self.member(STRIDES, dim) if stride is None else stride
+
+    def sizes(self) -> list[Quantity]:
+        return [self.size(dim) for dim in range(self.type.rank)]
+
+    def strides(self) -> list[Quantity]:
+        return [self.stride(dim) for dim in range(self.type.rank)]
+
+    def distance(self, indices: Sequence[Quantity]) -> Quantity:
+        """How many elements the one at `indices` lies past the first."""
+        total: Quantity = 0
+        for dim, index in enumerate(indices):
+            total = add(self.rewriter, total, multiply(self.rewriter, index, self.stride(dim)))
+        return total
+
+    def address(self, indices: Sequence[Value], in_bounds: bool = False) -> Value:
+        """A pointer to the element at source `indices`. `in_bounds` promises LLVM that there is such an element."""
+        start = self.step(self.member(ALIGNED), self.offset())
+        return self.step(start, self.distance(self.rewriter.converted_all(indices)), in_bounds)
+
+    def step(self, pointer: Value, elements: Quantity, in_bounds: bool = False) -> Value:
+        if elements == 0:
+            return pointer
+        flags = self._flags_in_bounds() if in_bounds and not self.rewriter.types.is_2021 else llvm.NO_FLAGS
+        index = index_value(self.rewriter, elements)
+        return self.rewriter.value(llvm.GetElementPtr.of(pointer, self.element, [index], flags))
+
+    def _flags_in_bounds(self) -> frozenset[str]:
+        """A step backward wraps when it is seen as unsigned, and a dynamic stride of a view may be negative."""
+        goes_forward = not self.type.layout or all(stride is not None and stride >= 0 for stride in self.layout.strides)
+        return frozenset(["inbounds", "nuw"] if goes_forward else ["inbounds"])

@@ -1,0 +1,1 @@
+"""What an NVIDIA GPU adds to the lowering to LLVM."""

@@ -1,0 +1,80 @@
+"""The types of a kernel: each number keeps its width, and each memref gets a storage class."""
+
+from pyopt.conversions.spirv.types import SpirvTypeConverter
+from pyopt.dialects import arith, gpu, memref, spirv
+from pyopt.ir.attributes import IntegerAttr, to_signed
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import IntegerType, Type, bf16, i32, i64, index
+from pyopt.rewrite.conversion import Refused
+
+_STORAGE_CLASSES = {
+    None: "StorageBuffer",
+    IntegerAttr(1, i64): "StorageBuffer",
+    IntegerAttr(3, i64): "Workgroup",
+    IntegerAttr(5, i64): "Function",
+    gpu.AddressSpace.encode("global"): "StorageBuffer",
+    gpu.AddressSpace.encode("workgroup"): "Workgroup",
+    gpu.AddressSpace.encode("private"): "Function",
+}
+
+
+class KernelTypes(SpirvTypeConverter):
+    def lower(self, type: Type) -> Type:
+        if isinstance(type, MemRefType) and 0 in type.shape:  # SPIR-V has no empty array
+            type = type.replace(shape=(1,), layout=None)
+        if isinstance(type, MemRefType) and spirv.lane_count(type.element) == 3:
+            raise Refused(f"Vulkan pads vectors of three lanes in memory, so it can't hold '{type}'")
+        return super().lower(type)
+
+    def _scalar(self, type: Type, storage_class: str | None) -> Type:
+        """A wider type in place of a missing one would round and wrap elsewhere."""
+        converted = super()._scalar(type, storage_class)
+        if converted is type or type is index:
+            return converted
+        if type is bf16 or not spirv.is_scalar(type):
+            raise Refused(f"Vulkan has no arithmetic on '{type}'")
+        raise Refused(f"the target lacks {self.env.lacks(spirv.requirements_of(type, storage_class))}, for '{type}'")
+
+
+def index_type_for(module: Op, is_wide: bool) -> IntegerType:
+    """32 bits are faster, and enough for any address. All 64 are kept where an index is data."""
+    return i64 if is_wide or any(map(_shows_wide_index, module.walk())) else i32
+
+
+def _shows_wide_index(op: Op) -> bool:
+    match op:
+        case gpu.Func():
+            return any(_scalar_in(type) is index for type in op.signature.inputs)
+        case arith.IndexCast() | arith.IndexCastUI():
+            return i64 in (op.source.type.scalar, op.result.type.scalar)
+        case arith.Constant(value=IntegerAttr() | DenseAttr() as value) if op.result.type.scalar is index:
+            numbers = value.raw if isinstance(value, DenseAttr) else (value.value,)
+            return any(number != to_signed(number, 32) for number in numbers)
+    return False
+
+
+def _scalar_in(type: Type) -> Type:
+    return type.element.scalar if isinstance(type, MemRefType) else type.scalar
+
+
+def assign_storage_classes(module: Op) -> None:
+    """Retypes the buffers in place. Those that a function declares for itself are placed by how it does so."""
+    for op in module.walk():
+        if isinstance(op, gpu.Func):
+            for buffer in op.workgroup_attributions:
+                _place(buffer, "Workgroup")
+            for buffer in op.private_attributions:
+                _place(buffer, "Function")
+        elif isinstance(op, memref.Alloca) and op.result.type.space is None:
+            _place(op.result, "Function")
+        for value in (*op.results, *[argument for region in op.regions for argument in region.arguments]):
+            if isinstance(value.type, MemRefType) and value.type.space in _STORAGE_CLASSES:
+                _place(value, _STORAGE_CLASSES[value.type.space])
+
+
+def _place(buffer: Value, storage_class: str) -> None:
+    assert isinstance(buffer.type, MemRefType)
+    buffer.type = buffer.type.replace(space=spirv.StorageClass.encode(storage_class))

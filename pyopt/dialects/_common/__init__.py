@@ -1,0 +1,1 @@
+"""Pieces of ops that several dialects share."""

@@ -1,0 +1,35 @@
+"""The ways to combine two numbers that `memref.atomic_rmw` and `affine.parallel` share.
+
+The generic form shows each as a number, and upstream has renumbered them. So the same text means one
+kind or another, and only the rest of the file tells which.
+"""
+
+from pyopt.editions import Change, current_edition
+from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.fields import OlderForm
+from pyopt.syntax.attributes.enums import IntegerEnum
+from pyopt.syntax.reading.parser import Parser
+
+SORTED_KINDS = Change("2025-08-11", "atomic kinds are numbered in alphabetical order")
+
+AtomicKind = IntegerEnum(
+    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori"
+)
+_OlderKind = IntegerEnum(
+    "addf addi assign maximumf maxs maxu minimumf mins minu mulf muli ori andi maxnumf minnumf xori"
+)
+
+
+def kind_as_meant(parser: Parser, written: Attribute) -> Attribute:
+    """Today's number for one that stands in a generic op."""
+    parser.evidence.assumed[SORTED_KINDS] = None
+    if current_edition().has(SORTED_KINDS) or not (isinstance(written, IntegerAttr) and _OlderKind.accepts(written)):
+        return written
+    return AtomicKind.encode(_OlderKind.decode(written))
+
+
+def _older_number(kind: Attribute) -> Attribute | None:
+    return _OlderKind.encode(AtomicKind.decode(kind)) if isinstance(kind, IntegerAttr) else None
+
+
+AtomicKind.older = OlderForm(SORTED_KINDS, lambda written: written, _older_number)

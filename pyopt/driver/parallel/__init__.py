@@ -1,0 +1,1 @@
+"""Shares large input out among processes."""

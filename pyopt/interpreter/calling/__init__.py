@@ -1,0 +1,1 @@
+"""Calls a function from outside the program, also after a conversion changed its signature."""

@@ -1,0 +1,1 @@
+"""Runs a function as a grid of workgroups and invocations."""

@@ -1,0 +1,1 @@
+"""Buffers, the views and pointers into them, and the races on them."""

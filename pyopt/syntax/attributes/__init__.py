@@ -1,0 +1,1 @@
+"""What dialects declare their types, their attributes and the attribute fields of their ops with."""

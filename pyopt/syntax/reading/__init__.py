@@ -1,0 +1,1 @@
+"""From text to IR, token by token."""

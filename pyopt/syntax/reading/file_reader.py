@@ -1,0 +1,93 @@
+"""Reads a whole file, or a chunk of one: aliases, ops and resources."""
+
+from collections.abc import Mapping, Sequence
+
+from pyopt.ir import registry
+from pyopt.ir.attributes import quote, spell_key
+from pyopt.ir.graph import Block, Region
+from pyopt.ir.locations import LocationAttr
+from pyopt.ir.operation import Op
+from pyopt.support.diagnostics import CompileError
+from pyopt.support.limits import allow_deep_recursion
+from pyopt.syntax.attributes.dialect_values import PREFIXED_NAME
+from pyopt.syntax.reading.elements_reader import decode_hex
+from pyopt.syntax.reading.reader import Reader
+
+
+def read_file(reader: Reader, implicit_module: bool = True) -> Op:
+    """Gives the top-level op, unverified. Unless the text is one module, a new one holds its ops."""
+    allow_deep_recursion()
+    if reader.text.startswith("ML\udcefR"):
+        raise reader.error("this is MLIR bytecode; turn it into text with `mlir-opt FILE -o FILE.mlir`")
+    body = Block()
+    while not reader.at_end:
+        if alias := reader.match(PREFIXED_NAME):
+            reader.expect("=")
+            reader.define_alias(alias[0], alias.start())
+        elif reader.accept("{-#"):
+            _read_resources(reader)
+        else:
+            reader.read_op(body)
+    reader.values.finish()
+    reader.labels.finish()
+    _resolve_locations(reader)
+    module = registry.op_class("builtin.module")
+    only = body.first if body.first is body.last else None
+    if only and (isinstance(only, module) or not implicit_module):
+        body.remove(only)
+        return only
+    if not implicit_module:
+        message = f"source must contain a single top-level operation, found {len(body.ops)}"
+        raise CompileError((reader.source, -1), message)
+    return module.create(regions=[Region(body)], location=(reader.source, -1))
+
+
+def spell_external_resources(resources: Mapping[str, Sequence[str]]) -> str:
+    """The entries of each group under `external_resources`, as the printer takes them."""
+    groups = {name: ",\n      ".join(entries) for name, entries in resources.items() if entries}
+    return ",\n".join([f"    {name}: {{\n      {entries}\n    }}" for name, entries in groups.items()])
+
+
+def _resolve_locations(reader: Reader) -> None:
+    for target, (name, pos) in reader.later_locations:
+        location = reader.use_alias(name, pos)
+        if not isinstance(location, LocationAttr):
+            raise reader.error(f"expected a location, but '{name}' is '{location}'", pos)
+        target.location = location
+
+
+def _read_resources(reader: Reader) -> None:
+    """`dialect_resources: {builtin: {name: "0x..."}}`. Other dialects' are dropped, and external ones kept."""
+
+    def read_blob(_: object) -> None:
+        resource = reader.resource(reader.read_key())
+        reader.expect(":")
+        resource.blob = decode_hex(reader.read_string())
+        if len(resource.blob) < 4:
+            raise ValueError("a blob starts with four bytes of alignment")
+
+    def read_external() -> str:
+        key = reader.read_key()
+        reader.expect(":")
+        return f"{spell_key(key)}: {reader.accept_one_of('true', 'false') or quote(reader.read_string())}"
+
+    def read_group(section: str) -> None:
+        group = reader.read_key()
+        reader.expect(":")
+        if (section, group) == ("dialect_resources", "builtin"):
+            reader.read_list("{", lambda: reader.nested(read_blob))
+        elif section == "external_resources":
+            reader.external_resources.setdefault(group, []).extend(reader.read_list("{", read_external))
+        else:
+            reader.read_balanced()
+
+    def read_section() -> None:
+        section = reader.accept_one_of("dialect_resources", "external_resources")
+        if not section:
+            raise reader.expected("'dialect_resources' or 'external_resources'")
+        reader.expect(":")
+        reader.read_list("{", lambda: read_group(section))
+
+    if not reader.peek("#-}"):
+        reader.read_separated(read_section)
+    reader.expect("#-}")
