@@ -25,8 +25,11 @@ Text from before `func.func` gets the output of 2021: typed pointers and ops suc
 
 from typing import Annotated
 
-from pyopt.conversions.llvm import KERNEL_PATTERNS, LlvmTypes, matrix_patterns
-from pyopt.dialects import builtin, cf, func
+from pyopt.conversions.nvvm.kernels import KERNEL_PATTERNS
+from pyopt.conversions.nvvm.types import NvvmTypes
+from pyopt.conversions.nvvm.wmma import matrix_patterns
+from pyopt.dialects import builtin, cf, func, nvvm
+from pyopt.editions import current_edition
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
@@ -48,20 +51,21 @@ def run(
 ) -> None:
     if index_bitwidth not in (0, 16, 32, 64):
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
-    types = LlvmTypes(index_bitwidth or 64, bare_pointers=use_bare_ptr_memref_call_conv)
+    is_2021 = not current_edition().has(nvvm.WMMA_ATTRIBUTES)
+    types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, is_2021)
     apply_greedily(module)
     _lower_matrix_ops(module, matrix_patterns(exact), types)
     _lower_the_rest(module, types, complete)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
 
 
-def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: LlvmTypes) -> None:
+def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: NvvmTypes) -> None:
     """These go first, so that an unsupported matrix is reported at its op and not at a function that takes it."""
     matrix_ops = [kind for pattern in patterns for kind in pattern.kinds]
     apply_partial_conversion(module, ConversionTarget().legal(Op).illegal(*matrix_ops), patterns, types)
 
 
-def _lower_the_rest(module: Op, types: LlvmTypes, complete: bool) -> None:
+def _lower_the_rest(module: Op, types: NvvmTypes, complete: bool) -> None:
     target = ConversionTarget().legal("llvm", "nvvm")
     target.illegal("gpu", func.Func, func.Call, func.Constant, func.Return, cf.Br, cf.CondBr, cf.Switch)
     apply_conversion = apply_full_conversion if complete else apply_partial_conversion

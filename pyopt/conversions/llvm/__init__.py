@@ -1,11 +1,11 @@
-"""Lowerings to the llvm and nvvm dialects, by source dialect."""
+"""The lowering to the llvm dialect, for any target.
 
-from pyopt.conversions.llvm import arith, cf, func, memref, vector, views
-from pyopt.conversions.llvm.types import LlvmTypes
-from pyopt.conversions.nvvm import gpu, grid, math
-from pyopt.conversions.nvvm.wmma import matrix_patterns
+A module or package that is named after a dialect lists the `PATTERNS` for its ops. The others are shared:
 
-_TOPICS = (arith, cf, func, gpu, grid, math, memref, vector, views)
-KERNEL_PATTERNS = [pattern for topic in _TOPICS for pattern in topic.PATTERNS]
-
-__all__ = ["KERNEL_PATTERNS", "LlvmTypes", "matrix_patterns"]
+    conversion    runs patterns, and finds those of a dialect
+    types         what types become
+    building      short sequences of LLVM ops
+    elementwise   ops on n-D vectors, which are arrays of 1-D vectors
+    descriptors   memrefs at run time
+    symbols       new globals, and calls of library functions
+"""

@@ -1,10 +1,11 @@
 """Lowers arithmetic on scalars and 1-D vectors. Most ops have an LLVM op of the same meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from pyopt.conversions.llvm.building import bitcast, blank, constant, resize
+from pyopt.conversions.llvm.building import bitcast, constant, resize
+from pyopt.conversions.llvm.elementwise import one_to_one
 from pyopt.conversions.llvm.types import LlvmRewriter
-from pyopt.dialects import arith, llvm, ub
+from pyopt.dialects import arith, llvm
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
@@ -53,21 +54,6 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
 }
 
 
-def one_to_one(counterparts: Mapping[type[Op], type[Op]]) -> Pattern:
-    """A pattern that swaps each op for its counterpart, which gets the flags and predicate that both declare."""
-
-    def counterpart(op: Op, rewriter: LlvmRewriter) -> Op:
-        kind = counterparts[type(op)]
-        shared = [field.name for field in op.declaration.attributes if field.name in kind.declaration.fields]
-        return kind(
-            *rewriter.converted_all(op.operands),
-            result=rewriter.types.convert(op.result.type),
-            **{name: getattr(op, name) for name in shared},
-        )
-
-    return Pattern(counterpart, kinds=tuple(counterparts), takes_rewriter=True)
-
-
 PATTERNS.append(one_to_one(_COUNTERPARTS))
 
 
@@ -76,11 +62,6 @@ def constant_(op: arith.Constant, rewriter: LlvmRewriter) -> Op:
     if isinstance(op.result.type, MemRefType):
         raise Refused("it is a memref; put its elements in a memref.global")
     return llvm.Constant(value=op.value, result=rewriter.types.convert(op.result.type))
-
-
-@lowering
-def poison(op: ub.Poison, rewriter: LlvmRewriter) -> Value:
-    return blank(rewriter, rewriter.types.convert(op.result.type))
 
 
 @lowering

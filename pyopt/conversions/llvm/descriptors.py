@@ -3,7 +3,7 @@
     (allocated pointer, aligned pointer, offset, [sizes], [strides])
 
 The element at some indices lies `offset + sum(index * stride)` elements past the aligned pointer. A memref of
-rank 0 has no arrays.
+rank 0 has no arrays. An unranked memref is `(rank, pointer to such a struct)`.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pyopt.conversions.llvm.types import LlvmRewriter
 
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
+RANK, RANKED = range(2)
 
 
 def descriptor_type(pointer: llvm.PointerType, index: Type, rank: int) -> llvm.StructType:
@@ -32,6 +33,8 @@ def descriptor_type(pointer: llvm.PointerType, index: Type, rank: int) -> llvm.S
 def _positions(descriptor: Type) -> list[tuple[int, ...]]:
     """Where each scalar lies, in the order in which a function takes them."""
     assert isinstance(descriptor, llvm.StructType) and descriptor.members
+    if len(descriptor.members) == 2:
+        return [(RANK,), (RANKED,)]
     sizes = descriptor.members[-1]
     rank = sizes.size if isinstance(sizes, llvm.ArrayType) else 0
     return [(ALLOCATED,), (ALIGNED,), (OFFSET,), *[(array, dim) for array in (SIZES, STRIDES) for dim in range(rank)]]
@@ -45,7 +48,7 @@ def to_arguments(rewriter: LlvmRewriter, descriptor: Value) -> list[Value]:
     return [rewriter.value(llvm.ExtractValue(descriptor, position=at)) for at in _positions(descriptor.type)]
 
 
-def from_arguments(rewriter: LlvmRewriter, memref: MemRefType, arguments: Sequence[Value]) -> Value:
+def from_arguments(rewriter: LlvmRewriter, memref: Type, arguments: Sequence[Value]) -> Value:
     """Packs the arguments again. As in mlir-opt, each size is followed by its stride."""
     type = rewriter.types.convert(memref)
     members = dict(zip(_positions(type), arguments, strict=True))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pyopt.conversions.llvm.arith import one_to_one
 from pyopt.conversions.llvm.building import bitcast, blank, constant, lane_of, vector_of
 from pyopt.conversions.llvm.descriptors import Descriptor
-from pyopt.conversions.llvm.types import LlvmRewriter, address_space
+from pyopt.conversions.llvm.elementwise import one_to_one
+from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import arith, llvm, vector
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -50,7 +50,9 @@ def _address(op: vector.Load | vector.Store, type: Type, rewriter: LlvmRewriter)
     memref = Descriptor(rewriter, op.base)
     if arith.element_width(type) not in (8, 16, 32, 64, 128) and memref.element is not type:
         raise Refused("the elements must have 8, 16, 32, 64 or 128 bits: a vector packs others, but a memref pads them")
-    return bitcast(rewriter, memref.address(op.indices), rewriter.types.pointer(type, address_space(memref.type)))
+    return bitcast(
+        rewriter, memref.address(op.indices), rewriter.types.pointer(type, rewriter.types.address_space(memref.type))
+    )
 
 
 @lowering

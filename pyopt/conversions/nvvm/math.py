@@ -6,8 +6,8 @@ lane by lane.
 
 from collections.abc import Sequence
 
-from pyopt.conversions.llvm.arith import one_to_one
 from pyopt.conversions.llvm.building import constant, lane_of, vector_of
+from pyopt.conversions.llvm.elementwise import one_to_one
 from pyopt.conversions.llvm.symbols import call_external
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import arith, llvm, math

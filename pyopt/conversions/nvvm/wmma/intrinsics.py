@@ -2,7 +2,7 @@
 
 from pyopt.conversions.llvm.building import index_value
 from pyopt.conversions.llvm.descriptors import Descriptor
-from pyopt.conversions.llvm.types import LlvmRewriter, address_space
+from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.conversions.nvvm.fragments import Fragment, multiplication_of
 from pyopt.conversions.nvvm.wmma.registers import registers_of
 from pyopt.dialects import gpu, nvvm
@@ -65,16 +65,16 @@ def _layout(transposed: bool) -> str:
 
 
 def _address_and_stride(op: Transfer, rewriter: LlvmRewriter) -> tuple[Value, Value]:
-    check_transfer(op)
+    check_transfer(op, rewriter)
     return Descriptor(rewriter, op.memref).address(op.indices), index_value(rewriter, op.lead_dimension, i32)
 
 
-def check_transfer(op: Transfer) -> None:
+def check_transfer(op: Transfer, rewriter: LlvmRewriter) -> None:
     """What the op's verifier leaves open."""
     memref = op.memref.type
     if len(op.indices) != memref.rank:
         raise Refused(f"it needs one index for each dimension of '{memref}', but has {len(op.indices)}")
     if not 0 <= op.lead_dimension < 1 << 31:
         raise Refused(f"leadDimension must lie between 0 and {(1 << 31) - 1}")
-    if address_space(memref) not in (nvvm.GENERIC_SPACE, nvvm.GLOBAL_SPACE, nvvm.SHARED_SPACE):
+    if rewriter.types.address_space(memref) not in (nvvm.GENERIC_SPACE, nvvm.GLOBAL_SPACE, nvvm.SHARED_SPACE):
         raise Refused(f"'{memref}' must be in generic (0), global (1) or workgroup (3) memory")

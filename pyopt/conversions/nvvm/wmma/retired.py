@@ -2,7 +2,7 @@
 
 from pyopt.conversions.llvm.building import bitcast, index_value
 from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, Descriptor
-from pyopt.conversions.llvm.types import LlvmRewriter, address_space
+from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.conversions.nvvm.fragments import Fragment, multiplication_of
 from pyopt.conversions.nvvm.wmma.intrinsics import Transfer, check_transfer
 from pyopt.conversions.nvvm.wmma.registers import registers_of
@@ -62,7 +62,7 @@ def _check_variant(variant: nvvm.Variant, transposed: bool) -> None:
 
 def _address_and_stride(op: Transfer, rewriter: LlvmRewriter) -> tuple[Value, Value]:
     """The leading dimension also separates the rows of the memref, whatever strides that has."""
-    check_transfer(op)
+    check_transfer(op, rewriter)
     if rewriter.types.index is not i32:
         raise _refusal("need index-bitwidth=32")
     if op.memref.type.rank != 2:
@@ -72,4 +72,4 @@ def _address_and_stride(op: Transfer, rewriter: LlvmRewriter) -> tuple[Value, Va
     distance = rewriter.value(llvm.Add(rewriter.value(llvm.Mul(stride, row)), column))
     distance = rewriter.value(llvm.Add(distance, memref.member(OFFSET)))
     address = memref.step(memref.member(ALIGNED), distance)
-    return bitcast(rewriter, address, rewriter.types.pointer(i32, address_space(memref.type))), stride
+    return bitcast(rewriter, address, rewriter.types.pointer(i32, rewriter.types.address_space(memref.type))), stride

@@ -2,7 +2,7 @@
 
 from pyopt.conversions.llvm.building import converted_quantities, first_element, index_value
 from pyopt.conversions.llvm.descriptors import Descriptor, build_descriptor, running_products, static_descriptor
-from pyopt.conversions.llvm.types import LlvmRewriter, LlvmTypes, address_space
+from pyopt.conversions.llvm.types import LlvmRewriter, LlvmTypes
 from pyopt.dialects import llvm, memref
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import integer_of
@@ -108,7 +108,7 @@ def global_(op: memref.Global, rewriter: LlvmRewriter) -> Op:
         is_constant=op.constant,
         value=_initial_value(op, rewriter.types),
         alignment=op.alignment,
-        addr_space=address_space(op.type),
+        addr_space=rewriter.types.address_space(op.type),
         initializer=initializer,
     )
 
@@ -132,5 +132,5 @@ def _array_type(types: LlvmTypes, type: MemRefType) -> Type:
 def get_global(op: memref.GetGlobal, rewriter: LlvmRewriter) -> Value:
     type = op.result.type
     _check_contiguous(type)
-    start = first_element(rewriter, op.symbol, _array_type(rewriter.types, type), address_space(type))
+    start = first_element(rewriter, op.symbol, _array_type(rewriter.types, type), rewriter.types.address_space(type))
     return static_descriptor(rewriter, type, start)
