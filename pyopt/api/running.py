@@ -12,11 +12,11 @@ from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View, placed
 from pyopt.interpreter.values import Array, Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import UsageError
-from pyopt.syntax.functions import FunctionLike
 
 
 def call(module: Op, name: str, given: Sequence[object], step_limit: int | None) -> object:

@@ -3,9 +3,9 @@
 from pyopt.conversions.spirv.abi import lowered_kernel
 from pyopt.dialects import gpu, spirv
 from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.launch import entry_point_of
 from pyopt.transforms.symbol_uses import symbols_used_by
 

@@ -15,10 +15,10 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import IntegerAttr, wrap
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.sizes import origin
 
 _SIZES = (5, 3, 1, 7, 0, 2, 11, 4, 35)  # few are multiples of a tile

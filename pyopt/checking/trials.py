@@ -13,7 +13,7 @@ from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View, placed
 from pyopt.interpreter.values import Datum, constant_value
 from pyopt.ir.elements import DenseAttr
-from pyopt.syntax.functions import FunctionLike
+from pyopt.ir.interfaces.functions import FunctionLike
 
 _GRID_EXTENTS = (2, 3, 1)  # in turn, where a function doesn't record its grid
 

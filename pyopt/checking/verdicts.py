@@ -15,9 +15,9 @@ from pyopt.editions import Edition, current_edition, using_edition
 from pyopt.interpreter.calling import abi
 from pyopt.interpreter.faults import OverLimit, Poison, Undefined, Unsupported
 from pyopt.interpreter.machine import Machine
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
-from pyopt.syntax.functions import FunctionLike
 
 _LATER_STEPS = 5_000  # once a trial has passed, a run that is far longer had a huge loop bound
 

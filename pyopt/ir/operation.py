@@ -11,7 +11,7 @@ from pyopt.ir import registry
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
 from pyopt.ir.declaration import Declaration
 from pyopt.ir.graph import Block, Region, Value, types_of
-from pyopt.ir.traits import Trait
+from pyopt.ir.traits import Convergent, Pure, Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Location
@@ -162,6 +162,10 @@ class Op:
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:
         """What the op itself does to memory, and through which value; `None` if that is unknown."""
         return self.declaration.effects(self)
+
+    def is_speculatable(self) -> bool:
+        """Whether the op is defined and ends, wherever it runs. Its effects and nested ops are not the question."""
+        return Pure in self.traits and Convergent not in self.traits
 
     def result_names(self) -> Sequence[str | None]:
         """Names for the printer, by position. `None` continues a group, and "" starts a numbered one."""

@@ -37,6 +37,7 @@ class Trait:
 Pure = Trait("has no effects and may run on any input")
 NoEffects = Trait("has no effects, but is undefined on some inputs")
 RecursiveEffects = Trait("has the effects of the ops in its regions, and no others")
+Convergent = Trait("depends on which other invocations run it too, so it must stay under the same conditions")
 Commutative = Trait("the order of its operands doesn't matter")
 ConstantLike = Trait("its result is its field `value`")
 IsolatedFromAbove = Trait("its regions use no values from outside")

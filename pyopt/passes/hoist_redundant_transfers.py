@@ -27,10 +27,10 @@ from pyopt.dialects import memref, scf, vector
 from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value, types_of
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.ranges import range_of
 from pyopt.transforms.transfers import is_plain

@@ -27,6 +27,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from pyopt.dialects import func
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import SymbolTable
@@ -34,7 +35,6 @@ from pyopt.passes import find_pass
 from pyopt.rewrite.manager import PassManager, Step
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.inlining import inline_call, is_straight
 from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 

@@ -22,11 +22,11 @@ from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
 from pyopt.transforms.workgroup_memory import barrier, distribute_copy, is_workgroup_memory

@@ -28,8 +28,8 @@ The pass also folds ops and removes unused ones. To choose the sizes yourself, u
 """
 
 from pyopt.dialects import linalg
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
-from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.transforms.distribution import flow_workgroups

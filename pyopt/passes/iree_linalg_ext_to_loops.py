@@ -15,8 +15,8 @@ The pass also folds ops and removes unused ones.
 """
 
 from pyopt.dialects import linalg
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
-from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.transforms.linalg_loops import lower_to_loops

@@ -20,12 +20,12 @@ from functools import reduce
 from pyopt.dialects import arith, memref, scf, vector
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.transfers import is_plain, reshaped
 from pyopt.transforms.view_indices import View, keeps_innermost
 

@@ -22,9 +22,9 @@ from typing import Annotated
 
 from pyopt.dialects import scf
 from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.sizes import in_parameters
 

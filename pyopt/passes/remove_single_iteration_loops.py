@@ -19,9 +19,9 @@ can have only one value become constants. Loops that carry values stay as they a
 
 from pyopt.dialects import arith, gpu, scf
 from pyopt.ir.builder import Builder
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.ranges import range_of
 
 

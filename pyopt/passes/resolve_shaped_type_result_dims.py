@@ -8,13 +8,13 @@ becomes
     %dim = tensor.dim %t, %c0 : tensor<?xf32>
     %size = affine.apply affine_map<()[s0, s1] -> (s0 + s1 + 1)>()[%dim, %n]
 
-The dimension must be a constant. An op takes part by having the method `reify_result_shape(builder, index)`,
-which gives the sizes of one result.
+The dimension must be a constant. An op takes part through the interface `ResultShapes`.
 """
 
 from pyopt.dialects import memref, scf, tensor
 from pyopt.dialects._shaped.sizes import known_dim
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
@@ -29,11 +29,10 @@ def run(op: Op) -> None:
 
 @pattern
 def dim_of_result(op: tensor.Dim | memref.Dim, rewriter: Rewriter) -> Value | None:
-    reify = getattr(op.source.owner, "reify_result_shape", None)
-    dim = known_dim(op.source, op.index)
-    if not reify or dim is None:
+    maker, dim = op.source.owner, known_dim(op.source, op.index)
+    if not isinstance(maker, ResultShapes) or dim is None:
         return None
-    return rewriter.index(reify(rewriter, op.source.index)[dim])
+    return rewriter.index(maker.reify_result_shape(rewriter, op.source.index)[dim])
 
 
 @pattern

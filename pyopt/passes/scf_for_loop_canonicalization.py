@@ -28,11 +28,11 @@ from pyopt.dialects.scf.trips import count_trips
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Outcome, pattern
-from pyopt.syntax.mixed import Mixed
 
 
 @define_pass("SCFForLoopCanonicalization", local=True)

@@ -35,13 +35,13 @@ from typing import Annotated, Literal
 
 from pyopt.editions.names import meanings
 from pyopt.ir import registry
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import launch
 from pyopt.transforms.tiling import tile
 from pyopt.transforms.tiling.grid import tile_for_workgroups

@@ -19,11 +19,11 @@ from pyopt.dialects import gpu, linalg
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.tiling import Tileable
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.types import IntegerType
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.distribution import local_invocations
 from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker

@@ -23,6 +23,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, has_no_effects
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Elementwise
@@ -30,7 +31,6 @@ from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.support.diagnostics import UsageError
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.transfers import is_plain, reshaped
 
 _MOST_LANES = 4096

@@ -22,9 +22,9 @@ constants and pure elementwise ops. Any other op stays as it is.
 """
 
 from pyopt.dialects import linalg
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.markers import VECTORIZE, marker_of
 from pyopt.transforms.vectorization import vector_loops, vectorize
 

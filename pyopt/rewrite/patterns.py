@@ -8,12 +8,13 @@ rewriter, which inserts in front of the op.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, get_args, get_type_hints, overload
+from typing import Any, NamedTuple, overload
 
 from pyopt.editions import Change, current_edition
 from pyopt.ir import registry
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.ir.tables import annotated_classes
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -81,10 +82,7 @@ class Decorator:
     ) -> Callable[[Rule], Pattern]: ...
     def __call__(self, function: Rule | None = None, **options: Any) -> Any:
         def make(function: Rule) -> Pattern:
-            first = function.__code__.co_varnames[0]
-            hint = function.__annotations__[first]
-            hint = get_type_hints(function)[first] if isinstance(hint, str) else hint
-            made = Pattern(function, get_args(hint) or (hint,), function.__code__.co_argcount > 1, **options)
+            made = Pattern(function, annotated_classes(function), function.__code__.co_argcount > 1, **options)
             if self.into is not None:
                 self.into.append(made)
             return made

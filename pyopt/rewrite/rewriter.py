@@ -29,7 +29,12 @@ class Rewriter(Builder):
         return op
 
     def changed(self, op: Op) -> None:
-        """Says that `op` was changed in place, or moved."""
+        """Says that `op` was changed in place."""
+        self.on_change(op)
+
+    def move(self, op: Op) -> None:
+        """Moves an op to the insertion point."""
+        self.block.insert(op, self.anchor)
         self.on_change(op)
 
     def replace_uses(self, old: Value, new: Value) -> None:

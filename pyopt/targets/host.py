@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from pyopt.dialects import arith, func, gpu, memref
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import IntegerType, Type, f16, f32, f64, i1, index
-from pyopt.syntax.functions import FunctionLike
 
 Buffer = Any  # whatever a device's `allocate` gives
 Argument = NDArray[Any] | int | float  # an array for a memref, and else a number

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import IsolatedFromAbove, Pure
 
 # The ops that fetch a buffer by its name, and the attribute that holds this.

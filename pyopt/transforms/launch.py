@@ -17,12 +17,12 @@ from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, 
 from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import i32, index
 from pyopt.rewrite.passes import FUNCTIONS
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.sizes import parameters
 
 DIMENSIONS = 3

@@ -5,10 +5,10 @@ from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, Affin
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.types import index
-from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.mixed import Mixed
 
 _REACH = 8  # how many ops back to look
 

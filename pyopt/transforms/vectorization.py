@@ -16,11 +16,11 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import ConstantLike, Elementwise, Pure
 from pyopt.ir.types import FloatType, IntegerType, Type
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.sizes import origin, upper_bound
 
 MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers

@@ -11,7 +11,7 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.syntax.mixed import Mixed
+from pyopt.ir.indices import Mixed
 
 LINEARIZING_OPS = Change("2025-05-13", "indices pass through reshapes by affine.linearize_index and its inverse")
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyopt
 from pyopt.editions import using_edition
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Source
-from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printing.printer import PrintOptions, print_op
 from pyopt.syntax.reading.file_reader import read_file
 from pyopt.syntax.reading.reader import Reader

@@ -12,11 +12,11 @@ from pyopt.commands.reduce import stand_ins
 from pyopt.commands.reduce.stand_ins import Supplier, drop, has_plain_signature, replace_uses
 from pyopt.dialects import cf, func
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Terminator
 from pyopt.ir.types import FunctionType
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.symbol_uses import symbols_used_by
 
 T = TypeVar("T")

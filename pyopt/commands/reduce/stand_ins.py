@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pyopt.ir.attributes import NO_ATTRIBUTES
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType, VectorType
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type
-from pyopt.syntax.functions import FunctionLike
 
 Supplier = Callable[[Op, Type], Value | None]  # a value of the type that the op could use
 

@@ -11,10 +11,10 @@ from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.settings import Request, Settings
 from pyopt.interpreter.memory.buffers import contents
 from pyopt.interpreter.values import Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import Diagnostic, UsageError, reporting_to
-from pyopt.syntax.functions import FunctionLike
 from pyopt.targets.host import Argument, Device, run_host
 
 _BENCHMARK_RUNS = 10

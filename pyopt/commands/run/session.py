@@ -19,11 +19,11 @@ from pyopt.interpreter.calling import calls
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View, placed
 from pyopt.interpreter.values import Array, Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import to_bytes
-from pyopt.syntax.functions import FunctionLike
 
 
 class _Output(NamedTuple):

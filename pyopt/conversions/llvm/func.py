@@ -14,11 +14,11 @@ from pyopt.dialects import func, gpu, llvm
 from pyopt.ir.attributes import NO_ATTRIBUTES, UNIT, DictAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.rewrite.patterns import Decorator, Pattern
-from pyopt.syntax.functions import FunctionLike
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)

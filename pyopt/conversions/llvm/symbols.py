@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import llvm
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import SymbolTable
 from pyopt.ir.types import FunctionType, Type
 from pyopt.rewrite.conversion import Refused
-from pyopt.syntax.functions import FunctionLike
 
 
 def _top_level(op: Op) -> Op:

@@ -6,11 +6,11 @@ from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import cf, llvm, nvvm
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i32, i64
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
-from pyopt.syntax.functions import FunctionLike
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)

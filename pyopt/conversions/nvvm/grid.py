@@ -7,10 +7,10 @@ from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import gpu, llvm, nvvm
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i32
 from pyopt.rewrite.patterns import Decorator, Pattern
-from pyopt.syntax.functions import FunctionLike
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)

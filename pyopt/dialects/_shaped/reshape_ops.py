@@ -13,12 +13,13 @@ from pyopt.dialects._shaped.slice_ops import check_mixed
 from pyopt.editions import Change, current_edition
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.layouts import Extent, spell_extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, ShapedType
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import I64Kind, ListKind, SizesKind
-from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
+from pyopt.syntax.index_lists import read_mixed, spell_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use

@@ -21,13 +21,13 @@ from pyopt.editions import current_edition
 from pyopt.ir import registry
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 
 
 @folder

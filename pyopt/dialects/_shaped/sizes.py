@@ -15,10 +15,10 @@ from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
-from pyopt.syntax.mixed import Mixed
 
 _MOST_VERSIONS = 1000  # looked through at once; in a graph region, they may form a cycle
 

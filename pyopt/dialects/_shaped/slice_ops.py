@@ -7,12 +7,12 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, ShapedType, spell_shape
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import DYNAMIC, OffsetsKind, SizesKind
-from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 SLICES_IN_BOUNDS = Change("2025-03-24", "a slice that is known to be out of bounds is an error")
 

@@ -4,8 +4,8 @@ from pyopt.dialects._shaped.reshape_ops import Expand
 from pyopt.dialects._shaped.sizes import expanded_sizes
 from pyopt.dialects._shaped.slice_ops import SliceOp
 from pyopt.ir.builder import Builder
+from pyopt.ir.indices import split_mixed
 from pyopt.ir.shaped import Shape
-from pyopt.syntax.mixed import split_mixed
 
 
 def list_output_shape(op: Expand, builder: Builder) -> bool:

@@ -1,6 +1,6 @@
 """Loops with affine bounds, and conditionals on integer sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Self
 
 from pyopt.dialects.affine.bound_map import BoundMap, check_operand_count, read_operand_lists, spell_operand_lists
@@ -13,6 +13,8 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.declared_checks import SEGMENT_SIZES, expect_types
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value, types_of
+from pyopt.ir.interfaces.loops import CarryingLoop
+from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i32, index, spell_results
@@ -39,7 +41,7 @@ class Yield(
         expect_types(self, "the yielded values", self.operand_types, self.parent_op.result_types)
 
 
-class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
+class For(CarryingLoop, name="affine.for", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
     """Counts from the greatest result of one map up to the least of another, and carries values along."""
 
     lower_operands = variadic_operand(Index)
@@ -83,10 +85,6 @@ class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, Ends
     @property
     def induction_variable(self) -> Value:
         return self.body.arguments[0]
-
-    @property
-    def carried(self) -> Sequence[Value]:
-        return self.body.arguments[1:]
 
     @property
     def trip_count(self) -> int | None:
@@ -136,6 +134,9 @@ class For(Op, name="affine.for", traits=(RecursiveEffects, AllocationScope, Ends
         attributes = printer.attributes(self, self.declaration.attribute_keys)
         return f"{text} {printer.region(self.body, arguments=False)}{attributes}"
 
+    def is_speculatable(self) -> bool:
+        return self.step == 1
+
 
 def _read_bound(reader: Reader, extremum: str) -> BoundMap:
     """A value, an integer, or a map with its operands. A map with several results follows the word `extremum`."""
@@ -161,7 +162,7 @@ def _spell_bound(printer: Printer, bound: BoundMap, extremum: str) -> str:
     return prefix + bound.map.text + spell_operand_lists(printer, bound.operands, bound.map.dims)
 
 
-class If(Op, name="affine.if", traits=(RecursiveEffects, EndsInYield)):
+class If(RegionBranch, name="affine.if", traits=(RecursiveEffects, EndsInYield)):
     """Runs its first region if its operands lie in an integer set, and otherwise the second, if any."""
 
     inputs = variadic_operand()

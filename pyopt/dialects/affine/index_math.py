@@ -19,7 +19,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.syntax.mixed import Mixed
+from pyopt.ir.indices import Mixed
 
 Formula = AffineMap | AffineExpr | Sequence[AffineExpr | int]
 

@@ -6,12 +6,12 @@ from typing import Self
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
-from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 
 class BasisOp(Op, traits=(Pure,)):

@@ -13,7 +13,8 @@ from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.constraints import Index
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
-from pyopt.ir.operation import Op
+from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import AllocationScope, RecursiveEffects
 from pyopt.ir.types import FloatType, IntegerType, Type, i32, i64, index
@@ -28,7 +29,7 @@ _OLD_NAMES = {"maximumf": "maxf", "minimumf": "minf"}
 _Groups = InstanceKind(DenseAttr, "i32 elements attribute", lambda dense: dense.type.element is i32)
 
 
-class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
+class Parallel(LoopLike, name="affine.parallel", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
     """Runs its body for each point of a grid, in any order, and combines what the trips yield."""
 
     inputs = variadic_operand(Index)
@@ -40,6 +41,12 @@ class Parallel(Op, name="affine.parallel", traits=(RecursiveEffects, AllocationS
     steps = attribute(ListKind(IntegerKind(i64, least=1)))
     outputs = variadic_result()
     body = region("one")
+
+    is_parallel = True
+
+    @property
+    def induction_variables(self) -> Sequence[Value]:
+        return self.body.arguments
 
     @property
     def lower(self) -> BoundMap:

@@ -11,13 +11,14 @@ from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect, all_effects
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import HasParent, IsolatedFromAbove, Pure, Terminator
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import IndexKind, ListKind
-from pyopt.syntax.mixed import Mixed, join_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use
@@ -38,7 +39,7 @@ class _Entry(NamedTuple):
     tie: int = UNTIED
 
 
-class DispatchWorkgroups(Op, name="flow.dispatch.workgroups", traits=(IsolatedFromAbove,)):
+class DispatchWorkgroups(ResultShapes, name="flow.dispatch.workgroups", traits=(IsolatedFromAbove,)):
     """Runs its region once for each workgroup of a grid that covers the workload.
 
     The region has an argument for each capture, and then one for each result that isn't tied. A tied

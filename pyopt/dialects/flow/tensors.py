@@ -6,15 +6,15 @@ from pyopt.dialects.util.extents import check_extents, read_extents, spell_exten
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
-from pyopt.ir.operation import Op
+from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.ir.types import index
-from pyopt.syntax.mixed import Mixed, join_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class TensorUpdate(Op, name="flow.tensor.update", traits=(NoEffects, SameTypes("target", "result"))):
+class TensorUpdate(ResultShapes, name="flow.tensor.update", traits=(NoEffects, SameTypes("target", "result"))):
     """Gives a copy of `target` with `update` written into it, from `start_indices` on."""
 
     target = operand(RankedTensor)

@@ -12,10 +12,11 @@ from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes, spell_shape
 from pyopt.ir.traits import Pure
-from pyopt.syntax.mixed import Mixed
 
 WHOLE = Slice((), (), ())
 
@@ -84,7 +85,7 @@ class Store(Transfer):
         return self.value.type
 
 
-class DispatchTensorLoad(Load, name="flow.dispatch.tensor.load"):
+class DispatchTensorLoad(Load, ResultShapes, name="flow.dispatch.tensor.load"):
     """Reads a tile of a dispatch's tensor, or all of it."""
 
     @classmethod

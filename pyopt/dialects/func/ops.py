@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects._common.functions import FunctionOp
 from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.constraints import AnyFunction
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
+from pyopt.ir.interfaces.calls import CallLike, InliningHost
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import ConstantLike, HasParent, Pure, Terminator
 from pyopt.ir.types import FunctionType, Type
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import DictKind, FlatRefKind, InstanceKind, ListKind, UnitKind
-from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Func(FunctionLike, name="func.func"):
+class Func(FunctionOp, InliningHost, name="func.func"):
     """Defines a function or, without a body, declares one."""
 
     no_inline = optional_attribute(UnitKind, default=False)
@@ -70,7 +72,7 @@ def _check_call(op: Op, inputs: Sequence[Type], signature: FunctionType) -> None
         raise op.error(f"calls a function of type '{signature}' as '{called}'")
 
 
-class Call(Op, name="func.call"):
+class Call(CallLike, name="func.call"):
     """Calls a function by name."""
 
     callee = attribute(FlatRefKind)
@@ -84,8 +86,12 @@ class Call(Op, name="func.call"):
     def verify_symbol_uses(self, symbols: Symbols) -> None:
         _check_call(self, self.operand_types, _function_named(self, self.callee, symbols).function_type)
 
+    @property
+    def called(self) -> str:
+        return self.callee
 
-class CallIndirect(Op, name="func.call_indirect"):
+
+class CallIndirect(CallLike, name="func.call_indirect"):
     """Calls a function that is given as a value."""
 
     callee = operand(AnyFunction)
@@ -107,6 +113,10 @@ class CallIndirect(Op, name="func.call_indirect"):
 
     def verify(self) -> None:
         _check_call(self, self.operand_types[1:], self.callee.type)
+
+    @property
+    def called(self) -> None:
+        return None
 
 
 class Constant(Op, name="func.constant", traits=(Pure, ConstantLike)):

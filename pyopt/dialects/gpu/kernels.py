@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.dialects._common.functions import FunctionOp, read_signature
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.gpu.attributions import WithAttributions, accept_attributions, attributes_of, write_attributions
 from pyopt.editions import Change
@@ -22,7 +23,6 @@ from pyopt.syntax.attributes.constraints import (
     SymbolNameKind,
     UnitKind,
 )
-from pyopt.syntax.functions import FunctionLike, read_signature
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
@@ -70,7 +70,7 @@ class ModuleEnd(Op, name="gpu.module_end", traits=(Terminator, HasParent("gpu.mo
     """Ends a `gpu.module` in generic form. It exists only in the text."""
 
 
-class Func(FunctionLike, WithAttributions, name="gpu.func", traits=(HasParent("gpu.module"),)):
+class Func(FunctionOp, WithAttributions, name="gpu.func", traits=(HasParent("gpu.module"),)):
     """A kernel or a device function. Its attributions are buffers that it gets without a caller passing them."""
 
     is_kernel = optional_attribute(UnitKind, "gpu.kernel", default=False)

@@ -15,13 +15,13 @@ from pyopt.ir.constraints import I32, I64, Index
 from pyopt.ir.declared_checks import SEGMENT_SIZES, check_declared
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, region, variadic_operand
 from pyopt.ir.graph import Value, types_of
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import AffineScope, AllocationScope, HasParent, Pure, RecursiveEffects, SameTypes
 from pyopt.ir.traits import Terminator as EndsBlock
 from pyopt.ir.types import Type, i32, index
 from pyopt.syntax.attributes.constraints import FlatRefKind, I64Kind, SymbolRefKind
-from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import NamedArgument, Reader
 from pyopt.syntax.reading.scopes import Use

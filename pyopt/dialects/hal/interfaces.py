@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from pyopt.dialects.hal.symbols import Container, Named
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, operand, optional_operand, result, variadic_operand
+from pyopt.ir.interfaces.views import NamedBuffer
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure
 from pyopt.syntax.attributes.constraints import IndexKind, StringKind, SymbolRefKind
@@ -27,7 +29,7 @@ class InterfaceBinding(Named, name="hal.interface.binding", traits=(HasParent("h
     """
 
 
-class InterfaceBindingSubspan(Op, name="hal.interface.binding.subspan"):
+class InterfaceBindingSubspan(NamedBuffer, name="hal.interface.binding.subspan"):
     """Views a bound buffer from a byte offset on. It is never merged with another, nor removed."""
 
     binding = attribute(SymbolRefKind)
@@ -38,6 +40,10 @@ class InterfaceBindingSubspan(Op, name="hal.interface.binding.subspan"):
     syntax = """
         $binding `[` $byte_offset (`,` $byte_length^)? `]` attr-dict `:` type($result) (`{` $dynamic_sizes^ `}`)?
     """
+
+    @property
+    def buffer_name(self) -> Attribute | None:
+        return self.attributes.get("binding")
 
 
 class InterfaceLoadConstant(Op, name="hal.interface.load.constant", traits=(Pure,)):

@@ -8,8 +8,9 @@ from pyopt.ir.constraints import Constraint, RankedMemRef, RankedTensor
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, result, variadic_result
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.layouts import Extent
-from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, compatible_shapes
 from pyopt.ir.types import i32
 from pyopt.syntax.attributes.constraints import I64Kind
@@ -18,7 +19,7 @@ from pyopt.syntax.attributes.enums import IntegerEnum
 _OPERANDS = "`ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)`"
 
 
-class Softmax(Op, name="linalg.softmax"):
+class Softmax(ResultShapes, DestinationStyle, name="linalg.softmax"):
     """Scales the exponentials along one dimension so that they sum to one."""
 
     input = operand(RankedTensor | RankedMemRef)
@@ -43,12 +44,16 @@ class Softmax(Op, name="linalg.softmax"):
     def reify_result_shape(self, builder: Builder, index: int) -> list[Value | int]:
         return emit_shape(builder, self.output if self.output.type.is_static else self.input)
 
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)
+
 
 def _of_rank(rank: int) -> Constraint[TensorType]:
     return RankedTensor.where(f"tensor of rank {rank}", lambda type: type.rank == rank)
 
 
-class WinogradTransform(Op):
+class WinogradTransform(DestinationStyle):
     """A step of the Winograd convolution F(m, r), which makes m outputs at a time with a filter of size r.
 
     Its tiles have size m + r - 1 along height and width, or 1 along one that isn't convolved.
@@ -70,6 +75,10 @@ class WinogradTransform(Op):
         if not compatible_shapes(expected.shape, output.shape) or expected.element is not output.element:
             raise self.error(f"expected the output to be '{expected}', but got '{output}'")
         check_results(self, [self.output])
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)
 
 
 class WinogradFilterTransform(WinogradTransform, name="linalg.winograd_filter_transform"):

@@ -13,11 +13,12 @@ from pyopt.ir.constraints import RankedTensor
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
+from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.syntax.attributes.constraints import I64ArrayKind, SizesKind
-from pyopt.syntax.mixed import Mixed, join_mixed
 
 _TILING = (
     "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos"
@@ -26,7 +27,7 @@ _TILING = (
 )
 
 
-class Relayout(Op, traits=(NoEffects, SameTypes("dest", "result"))):
+class Relayout(ResultShapes, DestinationStyle, traits=(NoEffects, SameTypes("dest", "result"))):
     source = operand(RankedTensor)
     dest = operand(RankedTensor)
     inner_tiles: Sequence[Value]
@@ -76,6 +77,10 @@ class Relayout(Op, traits=(NoEffects, SameTypes("dest", "result"))):
     def verify_in_context(self) -> None:
         if 0 in map(integer_of, self.inner_tiles):
             raise self.error("expected positive tile sizes")
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)
 
 
 class Pack(Relayout, name="linalg.pack"):

@@ -10,6 +10,7 @@ from pyopt.ir.constraints import Index as IndexTyped
 from pyopt.ir.constraints import RankedMemRef, RankedTensor, instance_of
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.traits import Pure
@@ -59,7 +60,7 @@ class Regrouping(Op, traits=(Pure,), until=SPLIT_RESHAPE):
                 raise self.error(f"can't reshape between '{narrow}' and '{wide}' by these maps")
 
 
-class Reshape(Regrouping, name="linalg.reshape"):
+class Reshape(Regrouping, ViewLike, name="linalg.reshape"):
     """Views a memref with dimensions merged or split."""
 
     source = operand(RankedMemRef)

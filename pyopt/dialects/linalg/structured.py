@@ -19,9 +19,11 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.interfaces.calls import InliningHost
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, UnrankedType
-from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
@@ -66,7 +68,7 @@ def check_results(op: Op, outputs: Sequence[Value]) -> None:
             raise op.error(f"expected the result type '{type}' to match the type of its output, '{output}'")
 
 
-class Structured(Tileable, traits=(RecursiveEffects,)):
+class Structured(Tileable, InliningHost, ResultShapes, traits=(RecursiveEffects,)):
     """Outputs that are memrefs are updated in place. For each that is a tensor, the op has a result."""
 
     inputs = variadic_operand()

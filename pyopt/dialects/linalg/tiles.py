@@ -18,9 +18,9 @@ from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.tiling import Tile, Tiled
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tiled
-from pyopt.syntax.mixed import Mixed
 
 
 def check_loop(op: Structured, loop: int) -> None:

@@ -13,12 +13,12 @@ from pyopt.ir.attributes import DictAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, VectorType
 from pyopt.ir.types import i64
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.upgrading import upgrade
-from pyopt.syntax.mixed import split_mixed
 
 _CONVOLUTIONS = {1: "linalg.conv_1d_nwc_wcf", 2: "linalg.conv_2d_nhwc_hwcf", 3: "linalg.conv_3d_ndhwc_dhwcf"}
 

@@ -11,9 +11,10 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.tiling import LoopRange, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, UnrankedType
-from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, SegmentedOperands, Terminator
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -41,15 +42,12 @@ def emit_call(builder: Builder, body: Region, arguments: Sequence[Value]) -> Val
     return mapping.get(yielded, yielded)
 
 
-class ExtOp(Tileable, traits=(SegmentedOperands, RecursiveEffects)):
+class ExtOp(Tileable, ResultShapes, traits=(SegmentedOperands, RecursiveEffects)):
     """On memrefs, the op updates its outputs in place. On tensors, it has a result for each."""
 
     inputs = variadic_operand()
     outputs = variadic_operand()
     result_tensors = variadic_result()
-
-    def destination(self, index: int) -> Value:
-        return self.outputs[index]
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Value | int]:
         return emit_shape(builder, self.outputs[index])

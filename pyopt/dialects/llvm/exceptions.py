@@ -1,5 +1,6 @@
 """Calls that may unwind, and the blocks where they land."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.cf.ops import read_edge, spell_edge
@@ -13,6 +14,7 @@ from pyopt.dialects.llvm.types import ArrayType, LlvmValue
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_result, result, successor, variadic_operand
 from pyopt.ir.graph import Value, types_of
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.traits import Terminator
 from pyopt.ir.types import spell_signature
 from pyopt.syntax.attributes.constraints import FlatRefKind, I32ArrayKind, UnitKind
@@ -20,7 +22,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Invoke(LlvmOp, name="llvm.invoke", traits=(Terminator,)):
+class Invoke(LlvmOp, CallLike, name="llvm.invoke", traits=(Terminator,)):
     """Calls a function by name, and goes on in one block if it returns and in another if it throws."""
 
     arguments = variadic_operand(LlvmValue)
@@ -72,6 +74,14 @@ class Invoke(LlvmOp, name="llvm.invoke", traits=(Terminator,)):
             f"{printer.attributes(self, ('callee', 'CConv'))}"
             f" : {spell_signature(types_of(self.arguments), self.result_types)}"
         )
+
+    @property
+    def called(self) -> str | None:
+        return self.callee
+
+    @property
+    def call_arguments(self) -> Sequence[Value]:
+        return self.arguments
 
 
 class LandingPad(LlvmOp, name="llvm.landingpad"):

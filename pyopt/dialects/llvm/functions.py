@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from pyopt.dialects._common.functions import FUNCTION_TYPE_KEY, FunctionOp, accept_body, read_signature
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
@@ -13,6 +14,7 @@ from pyopt.editions import Change
 from pyopt.ir.attributes import DictAttr, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
 from pyopt.ir.graph import types_of
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import FunctionType, Type
@@ -30,7 +32,6 @@ from pyopt.syntax.attributes.constraints import (
     TypeKind,
     UnitKind,
 )
-from pyopt.syntax.functions import FUNCTION_TYPE_KEY, FunctionLike, accept_body, read_signature
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
@@ -44,7 +45,7 @@ def spell_keywords(*words: str | None) -> str:
     return "".join([f" {word}" for word in words if word not in (None, "", "default", "none", "ccc")])
 
 
-class Func(FunctionLike, name="llvm.func"):
+class Func(FunctionOp, name="llvm.func"):
     """Defines a function or, without a body, declares one."""
 
     function_type = attribute(TypeKind(FuncType, "LLVM function type"), was=(FUNCTION_TYPE_KEY, "type"))  # type: ignore[assignment]
@@ -144,7 +145,7 @@ class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
             check_returned(self, function)
 
 
-class Call(FastMathOp, Aliasing, name="llvm.call"):
+class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
     """Calls a function by name, or else the one that its first operand points to."""
 
     arguments = variadic_operand(LlvmValue)
@@ -228,6 +229,10 @@ class Call(FastMathOp, Aliasing, name="llvm.call"):
         is_bare = self.output and not self.res_attrs
         results = self.result.type.text if is_bare else _spell_attributed(self.result_types, self.res_attrs)
         return f"{text}{printer.attributes(self, shown)} : {pointer_type}{inputs} -> {results}"
+
+    @property
+    def called(self) -> str | None:
+        return self.callee
 
 
 def _spell_attributed(types: Sequence[Type], dicts: Sequence[DictAttr] | None) -> str:

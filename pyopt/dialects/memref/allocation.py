@@ -18,13 +18,15 @@ from pyopt.ir.fields import (
     variadic_result,
 )
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.interfaces.regions import RegionBranch
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, spell_types
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import AlignmentKind
-from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
@@ -36,7 +38,7 @@ def symbol_count(type: MemRefType) -> int:
     return (type.layout.offset, *type.layout.strides).count(None) if type.layout else 0
 
 
-class Allocation(Op):
+class Allocation(ResultShapes):
     """A base for the ops that make a buffer from its dynamic sizes and the symbols of its layout."""
 
     dynamic_sizes = variadic_operand(Index)
@@ -122,7 +124,7 @@ class AllocaScopeReturn(
 _EndsInReturn = ImplicitTerminator(AllocaScopeReturn.name)
 
 
-class AllocaScope(Op, name="memref.alloca_scope", traits=(AllocationScope, RecursiveEffects, _EndsInReturn)):
+class AllocaScope(RegionBranch, name="memref.alloca_scope", traits=(AllocationScope, RecursiveEffects, _EndsInReturn)):
     """Runs its body, and then frees what that allocated on the stack."""
 
     outputs = variadic_result()

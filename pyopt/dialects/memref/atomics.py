@@ -7,6 +7,7 @@ from pyopt.ir.constraints import AnyFloat, Index, RankedMemRef, SignlessInteger
 from pyopt.ir.effects import Effect, has_no_effects
 from pyopt.ir.fields import attribute, operand, region, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import HasParent, ImplicitTerminator, Pure, Terminator, element_of
@@ -71,7 +72,9 @@ class AtomicYield(Op, name="memref.atomic_yield", traits=(Pure, Terminator, HasP
             raise self.error(f"yields '{self.value.type}', which is not the type of the element")
 
 
-class GenericAtomicRmw(_Atomic, name="memref.generic_atomic_rmw", traits=(ImplicitTerminator(AtomicYield.name),)):
+class GenericAtomicRmw(
+    _Atomic, InliningHost, name="memref.generic_atomic_rmw", traits=(ImplicitTerminator(AtomicYield.name),)
+):
     """Replaces an element with what its body computes from it."""
 
     memref: Value[MemRefType] = operand(RankedMemRef)

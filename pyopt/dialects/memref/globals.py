@@ -5,6 +5,7 @@ from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.views import NamedBuffer
 from pyopt.ir.interned import Style
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
@@ -70,7 +71,7 @@ class Global(Op, name="memref.global", traits=(Symbol,)):
             raise self.error(f"initial value of type '{contents.type}' doesn't fit '{type}'")
 
 
-class GetGlobal(Op, name="memref.get_global", traits=(Pure,)):
+class GetGlobal(NamedBuffer, name="memref.get_global", traits=(Pure,)):
     """Gives the buffer of a `memref.global`."""
 
     symbol = attribute(FlatRefKind, "name")
@@ -83,3 +84,7 @@ class GetGlobal(Op, name="memref.get_global", traits=(Pure,)):
             raise self.error(f"'{self.symbol}' does not reference a valid global memref")
         if found.type is not self.result.type:
             raise self.error(f"result type '{self.result.type}' does not match type '{found.type}' of @{self.symbol}")
+
+    @property
+    def buffer_name(self) -> Attribute | None:
+        return self.attributes.get("name")

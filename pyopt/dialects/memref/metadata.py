@@ -6,6 +6,7 @@ from pyopt.dialects._common.result_names import named
 from pyopt.dialects.memref.layouts import StridedMemRef
 from pyopt.ir.constraints import AnyMemRef, Index
 from pyopt.ir.fields import operand, result, variadic_result
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import NoEffects, Pure
@@ -43,7 +44,7 @@ class ExtractAlignedPointerAsIndex(Op, name="memref.extract_aligned_pointer_as_i
     result_names = named("intptr")
 
 
-class ExtractStridedMetadata(Op, name="memref.extract_strided_metadata", traits=(Pure,)):
+class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", traits=(Pure,)):
     """Takes a memref apart into its base buffer, offset, sizes and strides."""
 
     source = operand(StridedMemRef)

@@ -10,11 +10,13 @@ from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, optional_result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import Type, i32
 from pyopt.syntax.attributes.constraints import IntegerKind
-from pyopt.syntax.mixed import Mixed
 from pyopt.syntax.reading.reader import Reader
 
 ALIGNED_RESULTS = Change("2025-05-18", "memref.assume_alignment has a result")
@@ -28,7 +30,7 @@ def _follows_equals_sign(reader: Reader) -> bool:
     return reader.text.endswith("=", 0, end)
 
 
-class AssumeAlignment(Op, name="memref.assume_alignment"):
+class AssumeAlignment(ViewLike, ResultShapes, name="memref.assume_alignment"):
     """Gives the same buffer, with the promise that its data is aligned to so many bytes."""
 
     memref = operand(RankedMemRef)

@@ -18,11 +18,12 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import Extent, multiply_extents
-from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
-from pyopt.syntax.mixed import Mixed
 
 
 def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:
@@ -63,7 +64,7 @@ def _check_result(op: Reassociating, expected: MemRefType) -> None:
         raise op.error(f"expected the result type to be '{expected}' but found '{found}'")
 
 
-class ExpandShape(Expand, name="memref.expand_shape", traits=(Pure,)):
+class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", traits=(Pure,)):
     """Views each dimension as a group of dimensions."""
 
     source = operand(StridedMemRef)
@@ -79,7 +80,7 @@ class ExpandShape(Expand, name="memref.expand_shape", traits=(Pure,)):
         _check_result(self, expanded_type(self.source.type, self.reassociation, self.result.type.shape))
 
 
-class CollapseShape(Collapse, name="memref.collapse_shape", traits=(Pure,)):
+class CollapseShape(Collapse, ViewLike, name="memref.collapse_shape", traits=(Pure,)):
     """Views groups of contiguous dimensions as one dimension each."""
 
     source = operand(StridedMemRef)
@@ -103,7 +104,7 @@ _Contiguous = AnyMemRef.where(
 )
 
 
-class Reshape(Op, name="memref.reshape", traits=(Pure,)):
+class Reshape(ViewLike, name="memref.reshape", traits=(Pure,)):
     """Views a contiguous buffer in a shape that another buffer holds."""
 
     source = operand(_Contiguous)

@@ -10,10 +10,11 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import Pure
-from pyopt.syntax.mixed import Mixed
 
 ZERO_OFFSETS = Change("2023-11-06", "an offset of zero stays zero under a dynamic stride")
 EXACT_SUBVIEW_LAYOUTS = Change("2024-01-31", "a subview's layout is exactly the inferred one")
@@ -33,7 +34,7 @@ def _without(extents: Shape, dropped: Collection[int]) -> Shape:
     return tuple(extent for dim, extent in enumerate(extents) if dim not in dropped)
 
 
-class SubView(SliceOp, name="memref.subview", traits=(Pure,)):
+class SubView(SliceOp, ViewLike, name="memref.subview", traits=(Pure,)):
     """Views a slice of a buffer. The result may leave out dimensions of size 1."""
 
     source = operand(StridedMemRef)

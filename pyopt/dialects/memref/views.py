@@ -16,14 +16,14 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import StridedLayout, spell_extent
-from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, compatible_shapes
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i8
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import MapKind
-from pyopt.syntax.mixed import Mixed, join_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.affine_reader import read_map
 from pyopt.syntax.reading.reader import Reader
@@ -43,7 +43,7 @@ def can_cast(source: AnyMemRefType, target: AnyMemRefType) -> bool:
     return bool(source.strided and target.strided and compatible_layouts(source.strided, target.strided))
 
 
-class Cast(Op, name="memref.cast", traits=(Pure,)):
+class Cast(ViewLike, name="memref.cast", traits=(Pure,)):
     """Forgets or asserts the rank, sizes, strides or offset of a buffer."""
 
     source = operand(AnyMemRef)
@@ -56,7 +56,7 @@ class Cast(Op, name="memref.cast", traits=(Pure,)):
             raise self.error(f"types '{self.source.type}' and '{self.result.type}' are cast incompatible")
 
 
-class MemorySpaceCast(Op, name="memref.memory_space_cast", traits=(Pure,)):
+class MemorySpaceCast(ViewLike, name="memref.memory_space_cast", traits=(Pure,)):
     """Views a buffer through another memory space."""
 
     source = operand(AnyMemRef)
@@ -70,7 +70,7 @@ class MemorySpaceCast(Op, name="memref.memory_space_cast", traits=(Pure,)):
             raise self.error(f"types '{source}' and '{result}' are cast incompatible")
 
 
-class ReinterpretCast(SliceOp, name="memref.reinterpret_cast", traits=(Pure,)):
+class ReinterpretCast(SliceOp, ViewLike, name="memref.reinterpret_cast", traits=(Pure,)):
     """Views the underlying allocation with a new offset, new sizes and new strides."""
 
     source = operand(AnyMemRef)
@@ -110,7 +110,7 @@ class ReinterpretCast(SliceOp, name="memref.reinterpret_cast", traits=(Pure,)):
                     raise self.error(f"expected result type with {what} = {spell_extent(expected)} instead of {found}")
 
 
-class Transpose(Op, name="memref.transpose", traits=(Pure,)):
+class Transpose(ViewLike, name="memref.transpose", traits=(Pure,)):
     """Views a buffer with its dimensions in another order."""
 
     source = operand(StridedMemRef)
@@ -141,7 +141,7 @@ _Contiguous = RankedMemRef.where("memref with identity layout", has_identity_lay
 _Bytes = _Contiguous.where("1-D memref of i8 with identity layout", lambda type: type.rank == 1 and type.element is i8)
 
 
-class View(Op, name="memref.view", traits=(Pure,)):
+class View(ViewLike, name="memref.view", traits=(Pure,)):
     """Views bytes, from `byte_shift` on, as a contiguous buffer of any type."""
 
     source = operand(_Bytes)

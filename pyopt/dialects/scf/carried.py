@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import tensor
-from pyopt.dialects.scf.forall import Forall
-from pyopt.dialects.scf.ops import For, If
+from pyopt.dialects.scf.ops import For
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
+from pyopt.ir.interfaces.destinations import destination_of
+from pyopt.ir.interfaces.loops import LoopLike
+from pyopt.ir.interfaces.regions import RegionBranch, incoming_values
 from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -62,19 +63,13 @@ def keeps_shape(loop: For, position: int) -> bool:
 
 def _shaped_like(value: Value) -> Sequence[Value]:
     """Values of which one has the sizes of `value`, or none if that isn't known."""
+    if destination := destination_of(value):
+        return [destination]
     match value.owner:
-        case tensor.InsertSlice(dest=source) | tensor.Insert(dest=source) | tensor.Cast(source=source):
+        case tensor.Cast(source=source):
             return [source]
         case For() as loop if keeps_shape(loop, value.index):
             return [loop.inits[value.index]]
-        case Forall(inits=inits):
-            return [inits[value.index]]
-        case If(regions=branches):
-            return [branch.entry.terminator.operands[value.index] for branch in branches]
-        case Op(name="vector.transfer_write", operands=operands):
-            return [operands[1]]
-        case Op(dialect="linalg") as op if (outputs := getattr(op, "outputs", None)) and len(outputs) == len(
-            op.results
-        ):
-            return [outputs[value.index]]
+        case RegionBranch() as choice if not isinstance(choice, LoopLike):
+            return incoming_values(value) or []
     return []

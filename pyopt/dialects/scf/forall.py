@@ -9,6 +9,9 @@ from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import (
     AllocationScope,
@@ -24,7 +27,7 @@ from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
 from pyopt.support.source import Location
 from pyopt.syntax.attributes.constraints import AnyKind, ListKind, OffsetsKind
-from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
+from pyopt.syntax.index_lists import read_mixed, spell_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import NamedArgument, Reader
 
@@ -56,7 +59,12 @@ class _EndsInParallel(ImplicitTerminator):
             block.insert(InParallel(body=Region(Block()), location=location))
 
 
-class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _EndsInParallel(InParallel.name))):
+class Forall(
+    LoopLike,
+    DestinationStyle,
+    name="scf.forall",
+    traits=(RecursiveEffects, AllocationScope, _EndsInParallel(InParallel.name)),
+):
     """Runs its body for each point of a grid at once; `mapping` names the processors of each dimension."""
 
     dynamic_lower = variadic_operand(Index)
@@ -69,6 +77,12 @@ class Forall(Op, name="scf.forall", traits=(RecursiveEffects, AllocationScope, _
     mapping = optional_attribute(ListKind(AnyKind))
     outputs = variadic_result()
     body = region("one")
+
+    is_parallel = True
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return range(len(self.operands) - len(self.results), len(self.operands))
 
     @classmethod
     def build(

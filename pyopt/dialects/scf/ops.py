@@ -5,8 +5,11 @@ from typing import Self
 
 from pyopt.ir.constraints import I1, IntegerOrIndex
 from pyopt.ir.declared_checks import expect_types
+from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import operand, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
+from pyopt.ir.interfaces.loops import CarryingLoop
+from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import (
     AllocationScope,
@@ -34,7 +37,9 @@ class Yield(Op, name="scf.yield", traits=(Pure, Terminator, _YIELDING)):
 
 
 class For(
-    Op, name="scf.for", traits=(RecursiveEffects, AllocationScope, EndsInYield, SameTypes("lower", "upper", "step"))
+    CarryingLoop,
+    name="scf.for",
+    traits=(RecursiveEffects, AllocationScope, EndsInYield, SameTypes("lower", "upper", "step")),
 ):
     """Counts from `lower` up to `upper`, and carries values from one trip to the next."""
 
@@ -56,10 +61,6 @@ class For(
     @property
     def induction_variable(self) -> Value:
         return self.body.blocks[0].arguments[0]
-
-    @property
-    def carried(self) -> Sequence[Value]:
-        return self.body.arguments[1:]
 
     @property
     def terminator(self) -> Op:
@@ -100,8 +101,12 @@ class For(
             text += f"  : {lower.type.text}"
         return f"{text} {printer.region(body, arguments=False)}{printer.attributes(self, ['unsignedCmp'])}"
 
+    def is_speculatable(self) -> bool:
+        """With a larger step, the counter may wrap around and never reach the bound."""
+        return integer_of(self.step) == 1
 
-class If(Op, name="scf.if", traits=(RecursiveEffects, EndsInYield)):
+
+class If(RegionBranch, name="scf.if", traits=(RecursiveEffects, EndsInYield)):
     """Runs one of two regions. The second may be empty if there are no results."""
 
     condition = operand(I1)

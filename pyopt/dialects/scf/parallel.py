@@ -11,6 +11,8 @@ from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import operand, region, variadic_operand, variadic_region, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
+from pyopt.ir.interfaces.calls import InliningHost
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import index, spell_results
@@ -36,7 +38,7 @@ class ReduceReturn(Op, name="scf.reduce.return", traits=(Pure, Terminator, HasPa
             raise self.error(f"must have type '{expected}' (the type of the reduction inputs)")
 
 
-class Reduce(Op, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasParent("scf.parallel"))):
+class Reduce(InliningHost, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasParent("scf.parallel"))):
     """Ends a parallel loop's body, and says how each of its operands is combined with those of other trips."""
 
     values = variadic_operand()
@@ -68,7 +70,7 @@ class Reduce(Op, name="scf.reduce", traits=(Terminator, RecursiveEffects, HasPar
         return printer.newline().join(lines)
 
 
-class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScope)):
+class Parallel(LoopLike, name="scf.parallel", traits=(RecursiveEffects, AllocationScope)):
     """Runs its body for each point of a grid, in any order or at once."""
 
     lower = variadic_operand(Index)
@@ -77,6 +79,8 @@ class Parallel(Op, name="scf.parallel", traits=(RecursiveEffects, AllocationScop
     inits = variadic_operand()
     outputs = variadic_result()
     body = region("one")
+
+    is_parallel = True
 
     @classmethod
     def build(cls, lower: Sequence[Value], upper: Sequence[Value], step: Sequence[Value]) -> Self:

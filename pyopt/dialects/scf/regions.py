@@ -7,7 +7,7 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, variadic_region, variadic_result
 from pyopt.ir.graph import Region
-from pyopt.ir.operation import Op
+from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.traits import RecursiveEffects
 from pyopt.ir.types import index, spell_results
 from pyopt.support.diagnostics import plural
@@ -16,7 +16,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class ExecuteRegion(Op, name="scf.execute_region", traits=(RecursiveEffects,)):
+class ExecuteRegion(RegionBranch, name="scf.execute_region", traits=(RecursiveEffects,)):
     """Runs a region of any number of blocks, once."""
 
     outputs = variadic_result()
@@ -46,7 +46,7 @@ class ExecuteRegion(Op, name="scf.execute_region", traits=(RecursiveEffects,)):
         return f"{text} {printer.region(self.body)}{printer.attributes(self, ['no_inline'])}"
 
 
-class IndexSwitch(Op, name="scf.index_switch", traits=(RecursiveEffects, EndsInYield)):
+class IndexSwitch(RegionBranch, name="scf.index_switch", traits=(RecursiveEffects, EndsInYield)):
     """Runs the region of the case that equals an index, or else the default region."""
 
     selector = operand(Index)

@@ -5,7 +5,7 @@ from pyopt.dialects.scf.ops import For
 from pyopt.ir.attributes import to_signed, to_unsigned
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.syntax.mixed import Mixed
+from pyopt.ir.indices import Mixed
 
 
 def trips_of(loop: For) -> int | None:

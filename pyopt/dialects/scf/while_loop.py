@@ -7,6 +7,8 @@ from pyopt.ir.constraints import I1
 from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.fields import operand, region, variadic_operand, variadic_result
 from pyopt.ir.graph import types_of
+from pyopt.ir.interfaces.loops import LoopLike
+from pyopt.ir.interfaces.regions import RegionBranch, RegionEdge
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import spell_signature
@@ -22,7 +24,7 @@ class Condition(Op, name="scf.condition", traits=(Pure, Terminator, HasParent("s
     syntax = "`(` $condition `)` attr-dict ($values^ `:` type($values))?"
 
 
-class While(Op, name="scf.while", traits=(RecursiveEffects,)):
+class While(LoopLike, RegionBranch, name="scf.while", traits=(RecursiveEffects,)):
     """Runs `before`, and for as long as its condition holds, `after` and `before` again."""
 
     inits = variadic_operand()
@@ -41,6 +43,14 @@ class While(Op, name="scf.while", traits=(RecursiveEffects,)):
     def terminator(self) -> Op:
         """The terminator of `after`."""
         return self.after.entry.terminator
+
+    def region_edges(self) -> list[RegionEdge]:
+        return [
+            RegionEdge(self, self.before, self.before.arguments),
+            RegionEdge(self.check, self.after, self.after.arguments),
+            RegionEdge(self.check, None, self.results),
+            RegionEdge(self.terminator, self.before, self.before.arguments),
+        ]
 
     def verify(self) -> None:
         if not isinstance(self.before.entry.last, Condition) or not self.check.operands:

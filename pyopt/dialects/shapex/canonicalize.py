@@ -3,8 +3,8 @@
 from pyopt.dialects import shapex
 from pyopt.ir.elements import number_attr
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import join_mixed
 from pyopt.rewrite.folding import Folded, folder
-from pyopt.syntax.mixed import join_mixed
 
 
 @folder

@@ -4,6 +4,7 @@ from typing import Self
 
 from pyopt.ir.constraints import Index, IntegerOrIndex, RankedMemRef, RankedTensor, instance_of
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import spell_extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
@@ -78,7 +79,7 @@ class RankedDim(Op, name="shapex.ranked_dim", traits=(Pure,)):
             raise self.error(f"asks for dimension {self.index}, which '{self.shape.type}' doesn't have")
 
 
-class TieShape(Op, name="shapex.tie_shape", traits=(Pure, SameTypes("source", "result"))):
+class TieShape(ViewLike, name="shapex.tie_shape", traits=(Pure, SameTypes("source", "result"))):
     """Gives a tensor or memref back, and promises that it has the given shape."""
 
     source = operand(RankedTensor | RankedMemRef)

@@ -6,11 +6,11 @@ from typing import ClassVar
 from pyopt.dialects.spirv import types
 from pyopt.dialects.spirv.words import Words
 from pyopt.ir.constraints import I1, AnyFloat, AnyInteger, AnyVector, Constraint, exactly, instance_of
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Derived, SymbolTable, Trait
 from pyopt.ir.types import Type, f16, f32, f64, none
 from pyopt.syntax.attributes.constraints import I32Kind, ListKind
-from pyopt.syntax.functions import FunctionLike
 
 
 class SpirvOp(Op):

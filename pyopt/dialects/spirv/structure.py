@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
+from pyopt.dialects._common.functions import FunctionOp, accept_body, read_signature
 from pyopt.dialects.spirv.base import I32ListKind, InFunction, InModule, SpirvOp, SpirvValue
 from pyopt.dialects.spirv.enums import AddressingModel, ExecutionModeKind, ExecutionModel, FunctionControl, MemoryModel
 from pyopt.dialects.spirv.globals import GlobalVariable
@@ -11,17 +12,17 @@ from pyopt.dialects.spirv.target_env import Vce
 from pyopt.dialects.spirv.types import requirements_of
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, region, variadic_operand
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.attributes.constraints import FlatRefKind, InstanceKind, ListKind, SymbolNameKind
-from pyopt.syntax.functions import FunctionLike, accept_body, read_signature
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Func(FunctionLike, SpirvOp, name="spirv.func", traits=(InModule,)):
+class Func(FunctionOp, SpirvOp, name="spirv.func", traits=(InModule,)):
     """A function with at most one result."""
 
     function_control = attribute(FunctionControl, default="None")
@@ -58,7 +59,7 @@ class Func(FunctionLike, SpirvOp, name="spirv.func", traits=(InModule,)):
             yield "Linkage"
 
 
-class FunctionCall(SpirvOp, name="spirv.FunctionCall", traits=(InFunction,)):
+class FunctionCall(SpirvOp, CallLike, name="spirv.FunctionCall", traits=(InFunction,)):
     """Calls a function by name."""
 
     callee = attribute(FlatRefKind)
@@ -72,6 +73,10 @@ class FunctionCall(SpirvOp, name="spirv.FunctionCall", traits=(InFunction,)):
             raise self.error(f"callee function '{self.callee}' not found in nearest symbol table")
         if (called := FunctionType(self.operand_types, self.result_types)) is not function.function_type:
             raise self.error(f"calls a function of type '{function.function_type}' as '{called}'")
+
+    @property
+    def called(self) -> str:
+        return self.callee
 
 
 class EntryPoint(SpirvOp, name="spirv.EntryPoint", traits=(InModule,)):

@@ -9,17 +9,20 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, region, result, variadic_operand
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.interfaces.calls import InliningHost
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, element_of
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
-from pyopt.syntax.mixed import Mixed, join_mixed, read_mixed, spell_mixed, split_mixed
+from pyopt.syntax.index_lists import read_mixed, spell_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Sized(Op):
+class Sized(ResultShapes):
     """A base for ops that have an operand in `dynamic_sizes` for each `?` of their result."""
 
     dynamic_sizes: tuple[Value, ...]
@@ -114,7 +117,7 @@ def check_element_body(op: Op, body: Region, type: TensorType, terminators: Sequ
         raise op.error(f"expected the body to end with a yield of '{type.element}'")
 
 
-class Generate(Sized, name="tensor.generate", traits=(RecursiveEffects,)):
+class Generate(Sized, InliningHost, name="tensor.generate", traits=(RecursiveEffects,)):
     """Makes a tensor whose elements its body computes from their indices."""
 
     dynamic_sizes = variadic_operand(Index)

@@ -6,6 +6,7 @@ from pyopt.dialects._common.result_names import named
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import Pure, SameTypes, element_of
@@ -29,7 +30,9 @@ class Extract(Op, name="tensor.extract", traits=(Pure, element_of("result", "ten
         _check_indices(self, self.tensor.type, self.indices)
 
 
-class Insert(Op, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"), SameTypes("dest", "result"))):
+class Insert(
+    DestinationStyle, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"), SameTypes("dest", "result"))
+):
     """Gives a copy of a tensor with one element replaced."""
 
     scalar = operand()
@@ -39,8 +42,9 @@ class Insert(Op, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"
     syntax = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
     result_names = named("inserted")
 
-    def destination(self, index: int) -> Value:
-        return self.dest
-
     def verify(self) -> None:
         _check_indices(self, self.dest.type, self.indices)
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)

@@ -11,15 +11,17 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.layouts import add_extents
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import Pure
 from pyopt.syntax.attributes.constraints import I64ArrayKind, I64Kind, UnitKind
-from pyopt.syntax.mixed import Mixed
 
 
-class Concat(Op, name="tensor.concat", traits=(Pure,)):
+class Concat(ResultShapes, name="tensor.concat", traits=(Pure,)):
     """Joins tensors along one dimension."""
 
     dim = attribute(I64Kind)
@@ -93,7 +95,7 @@ class Gather(Op, name="tensor.gather", traits=(Pure,)):
         _check_parts(self, self.source.type, self.indices.type, self.gather_dims, self.result.type)
 
 
-class Scatter(Op, name="tensor.scatter", traits=(Pure,)):
+class Scatter(DestinationStyle, name="tensor.scatter", traits=(Pure,)):
     """Gives a copy of a tensor with the slices at a list of distinct coordinates replaced."""
 
     source = operand(RankedTensor)
@@ -110,3 +112,7 @@ class Scatter(Op, name="tensor.scatter", traits=(Pure,)):
         _check_parts(self, self.dest.type, self.indices.type, self.scatter_dims, self.source.type)
         if not self.unique:
             raise self.error("requires 'unique' attribute to be set")
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)

@@ -17,13 +17,14 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, result, variadic_operand
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.interfaces.calls import InliningHost
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.layouts import add_extents
-from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i32
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
-from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 from pyopt.syntax.reading.reader import Reader
 
 
@@ -31,7 +32,7 @@ def padded_shape(shape: Shape, low: Shape, high: Shape) -> Shape:
     return tuple(reduce(add_extents, parts) for parts in zip(shape, low, high, strict=True))
 
 
-class Pad(Op, name="tensor.pad", traits=(Pure,)):
+class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(Pure,)):
     """Adds elements, which its body computes, before and after each dimension."""
 
     source = operand(RankedTensor)

@@ -10,13 +10,14 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import Pure
-from pyopt.syntax.mixed import Mixed
 
 
-class ExpandShape(Expand, name="tensor.expand_shape", traits=(Pure,)):
+class ExpandShape(Expand, ResultShapes, name="tensor.expand_shape", traits=(Pure,)):
     """Splits each dimension into a group of dimensions."""
 
     source = operand(RankedTensor)
@@ -28,7 +29,7 @@ class ExpandShape(Expand, name="tensor.expand_shape", traits=(Pure,)):
         return expanded_sizes(builder, self)
 
 
-class CollapseShape(Collapse, name="tensor.collapse_shape", traits=(Pure,)):
+class CollapseShape(Collapse, ResultShapes, name="tensor.collapse_shape", traits=(Pure,)):
     """Merges groups of neighbouring dimensions into one dimension each."""
 
     source = operand(RankedTensor)

@@ -12,15 +12,16 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.shaped import TensorType, compatible_shapes
-from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.traits import HasParent, Pure, SameTypes
-from pyopt.syntax.mixed import Mixed
 
 EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
 
 
-class ExtractSlice(SliceOp, name="tensor.extract_slice", traits=(Pure,)):
+class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(Pure,)):
     """Gives a slice of a tensor. The result may leave out dimensions of size 1."""
 
     source = operand(RankedTensor)
@@ -84,14 +85,13 @@ class SliceInsertion(SliceOp):
             self.verify_slice_of(whole)
 
 
-class InsertSlice(SliceInsertion, Tileable, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))):
+class InsertSlice(
+    SliceInsertion, Tileable, ResultShapes, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))
+):
     """Gives a copy of a tensor with a slice replaced."""
 
     result: Value[TensorType] = result(RankedTensor)
     result_names = named("inserted_slice")
-
-    def destination(self, index: int) -> Value:
-        return self.dest
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
         return sizes_of(builder, self.dest)
@@ -123,6 +123,10 @@ class InsertSlice(SliceInsertion, Tileable, name="tensor.insert_slice", traits=(
                 offsets[axis] = _shift(builder, tile.offsets[loop], offsets[axis])
         assert isinstance(part.owner, ExtractSlice)
         return Tiled(part.owner, [Tile(offsets, sizes).put(builder, part, outputs[0])])
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)
 
 
 def _shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:

@@ -6,6 +6,7 @@ from pyopt.dialects.vector.shapes import SameElements, broadcasts_to, dense_sinc
 from pyopt.editions import Change
 from pyopt.ir.constraints import AnyVector, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result
+from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import Pure
@@ -92,7 +93,7 @@ class Transpose(Op, name="vector.transpose", traits=(Pure, SameElements("source"
         return [vector_of([dims[axis] for axis in self.permutation], self.source.type.element)]
 
 
-class TypeCast(Op, name="vector.type_cast", traits=(Pure,)):
+class TypeCast(ViewLike, name="vector.type_cast", traits=(Pure,)):
     """Views the trailing dimensions of a contiguous memref as one vector element."""
 
     source = operand(RankedMemRef.where("statically shaped memref", lambda type: type.is_static))

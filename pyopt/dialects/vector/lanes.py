@@ -19,12 +19,12 @@ from pyopt.editions import Change
 from pyopt.ir.constraints import AnyVector, Index
 from pyopt.ir.fields import attribute, operand, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Derived, Pure, SameTypes, element_of
 from pyopt.ir.types import Type
 from pyopt.syntax.attributes.constraints import I64ArrayKind, OffsetsKind
-from pyopt.syntax.mixed import Mixed, join_mixed, split_mixed
 
 DENSE_POSITIONS = Change("2023-07-31", "positions in vectors as dense arrays")
 DYNAMIC_POSITIONS = Change("2023-09-18", "dynamic positions in vector.extract and vector.insert")

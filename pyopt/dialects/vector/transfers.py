@@ -21,6 +21,7 @@ from pyopt.ir.fields import (
     variadic_operand,
 )
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, VectorType
 from pyopt.ir.traits import element_of
@@ -218,7 +219,7 @@ class TransferRead(Transfer, name="vector.transfer_read", traits=(element_of("pa
         return head + self.write_tail(printer, self.base.type, self.result.type)
 
 
-class TransferWrite(Transfer, name="vector.transfer_write"):
+class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     """Writes a vector to a block, less the lanes that are masked off or out of bounds. A tensor gives a new one."""
 
     value = operand(AnyVector)
@@ -272,6 +273,10 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
     def write(self, printer: Printer) -> str:
         head = f" {printer.name(self.value)}, {printer.name(self.base)}[{printer.names(self.indices)}]"
         return head + self.write_tail(printer, self.value.type, self.base.type)
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (1,)
 
 
 def _along_last_dimensions(base: ShapedType, vector: VectorType, in_bounds: bool) -> dict[str, Any]:

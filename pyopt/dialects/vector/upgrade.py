@@ -10,12 +10,12 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type, index
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.upgrading import Upgrader, upgrade
-from pyopt.syntax.mixed import Mixed
 
 
 @upgrade

@@ -13,12 +13,12 @@ from pyopt.driver.parallel.outline import Function, Outline
 from pyopt.driver.parallel.workers import MOST_ITEMS, available_processes, map_in_processes
 from pyopt.driver.settings import Settings
 from pyopt.editions import Edition, using_edition
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interned import Spelled
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.support.diagnostics import CompileError, Diagnostic, Error, reporting_to
 from pyopt.support.source import Source
-from pyopt.syntax.functions import FunctionLike
 from pyopt.syntax.printing import aliases
 from pyopt.syntax.printing.printer import Printer, finish_text
 

@@ -16,9 +16,9 @@ from pyopt.interpreter.faults import OutOfSteps
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.races import Triple
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
-from pyopt.syntax.functions import FunctionLike
 
 Picture = dict[str, Any]  # as the page's script takes it
 

@@ -24,9 +24,9 @@ from pyopt.interpreter.kernels.launches import ONE_WARP, launch_of
 from pyopt.interpreter.machine import Frame, Invocation, Machine, Running
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type, f32
-from pyopt.syntax.functions import FunctionLike
 
 
 class _Passed(NamedTuple):

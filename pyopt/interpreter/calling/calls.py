@@ -8,9 +8,9 @@ from pyopt.interpreter.kernels.launches import grid_for
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import contents
 from pyopt.interpreter.values import Datum, first_poison
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import UsageError, did_you_mean, plural
-from pyopt.syntax.functions import FunctionLike
 
 
 def find_function(functions: Mapping[str, FunctionLike], name: str) -> FunctionLike:

@@ -9,8 +9,8 @@ from pyopt.interpreter.kernels.launches import launch_of
 from pyopt.interpreter.machine import Frame, Invocation, Machine, Running
 from pyopt.interpreter.memory.allocation import allocate
 from pyopt.interpreter.values import Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.support.limits import allow_deep_recursion
-from pyopt.syntax.functions import FunctionLike
 
 
 def run_function(

@@ -13,8 +13,8 @@ from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.symbols import Symbols
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import launch, sizes
 from pyopt.transforms.markers import marker_of
 

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pyopt.dialects import gpu, scf, vector
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import f16
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT, WIDEST_COPY, Operand
 from pyopt.passes.convert_matmul_to_wmma.workgroup import STEP, THREAD, Formula, Workgroup
-from pyopt.syntax.mixed import Mixed
 
 
 class Factor:

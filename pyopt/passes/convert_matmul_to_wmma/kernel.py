@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from pyopt.dialects import gpu, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.passes.convert_matmul_to_wmma.factors import Factor
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT, Plan
 from pyopt.passes.convert_matmul_to_wmma.sums import RaggedSums, Sums
 from pyopt.passes.convert_matmul_to_wmma.workgroup import STEP, Workgroup
-from pyopt.syntax.mixed import Mixed
 
 Values = Sequence[Value]
 

@@ -10,10 +10,10 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import DictAttr, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.workgroup_memory import workgroup_space
 
 # Each index in the kernel is a formula in these.

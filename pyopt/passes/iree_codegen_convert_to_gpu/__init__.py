@@ -31,14 +31,14 @@ from typing import Annotated
 
 from pyopt.dialects import linalg, scf, tensor
 from pyopt.ir.effects import all_effects
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
-from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import RecursiveEffects
 from pyopt.passes.iree_codegen_convert_to_gpu.dispatches import map_to_grid
 from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import CompileError, Diagnostic, report
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms import launch
 from pyopt.transforms.buffers import fetches_by_name
 from pyopt.transforms.distribution import serialize

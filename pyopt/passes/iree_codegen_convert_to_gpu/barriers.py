@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from pyopt.dialects import scf
 from pyopt.ir.builder import Builder
-from pyopt.ir.tiling import Tileable
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.transforms.buffers import Access, accesses_of, view_key
 from pyopt.transforms.launch import DIMENSIONS
 from pyopt.transforms.linalg_loops import outer_parallel_loops

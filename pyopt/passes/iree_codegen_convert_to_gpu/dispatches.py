@@ -9,8 +9,8 @@ from pyopt.ir.affine_expr import AffineConstant, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.syntax.functions import FunctionLike
-from pyopt.syntax.mixed import Mixed
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.sizes import in_parameters

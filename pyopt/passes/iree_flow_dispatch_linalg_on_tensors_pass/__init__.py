@@ -40,15 +40,16 @@ from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
-from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import detach_sizes, emit_body, is_empty
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.captures import isolate
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import is_root, partitioned_loops
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
-from pyopt.syntax.mixed import Mixed
 
 _DATA_MOVEMENT = (tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, tensor.CollapseShape)
 
@@ -71,7 +72,7 @@ def _is_work(op: Op) -> bool:
     if not (op.dialect in ("linalg", "linalg_ext") or isinstance(op, _DATA_MOVEMENT)):
         return False
     has_memrefs = any(isinstance(type, MemRefType) for type in op.operand_types)
-    if has_memrefs or not (op.results and hasattr(op, "reify_result_shape")):
+    if has_memrefs or not (op.results and isinstance(op, ResultShapes)):
         return False
     return not any(isinstance(outer, Tileable) or outer.dialect in ("flow", "hal") for outer in op.ancestors())
 

@@ -10,13 +10,13 @@ from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable_producer, is_root, partitioned_loops
 from pyopt.passes.resolve_shaped_type_result_dims import dim_of_result
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.distribution import flow_workgroups
 from pyopt.transforms.markers import WORKGROUP, set_marker
 from pyopt.transforms.tiling import Distribution, Nest, tile

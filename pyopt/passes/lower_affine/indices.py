@@ -8,9 +8,9 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
-from pyopt.syntax.mixed import Mixed
 
 EXTREMA_WITHOUT_SELECT = Change("2024-02-29", "affine minima and maxima lower to arith.minsi and arith.maxsi")
 PRODUCTS_DONT_WRAP = Change("2025-01-03", "affine products lower with the flag nsw")

@@ -6,9 +6,9 @@ from itertools import combinations
 from pyopt.dialects import func, gpu, linalg, linalg_ext, memref
 from pyopt.ir.effects import all_effects, has_no_effects
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, UnrankedType
-from pyopt.ir.tiling import Tileable
 from pyopt.transforms import launch
 from pyopt.transforms.buffers import may_overlap
 from pyopt.transforms.view_indices import View

@@ -9,9 +9,10 @@ from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.field_properties import listed, stored_form
 from pyopt.ir.fields import AttributeField, Field, RegionField, SuccessorField, ValueField
 from pyopt.ir.graph import Value, types_of
+from pyopt.ir.indices import split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, spell_signature
-from pyopt.syntax.mixed import read_mixed, spell_mixed, split_mixed
+from pyopt.syntax.index_lists import read_mixed, spell_mixed
 from pyopt.syntax.reading.type_reader import starts_type
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.tiling import Tileable
-from pyopt.syntax.functions import FunctionLike
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import WORKGROUP, set_marker

@@ -11,10 +11,10 @@ from pyopt.ir.affine_map import AffineMap, affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tileable
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.distribution import Grid, Processor
 from pyopt.transforms.launch import DIMENSIONS
 

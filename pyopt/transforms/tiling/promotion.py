@@ -6,9 +6,9 @@ from pyopt.dialects import linalg, memref, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.tiling import Tile, Tileable
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
 from pyopt.transforms.sizes import origin, upper_bound
 from pyopt.transforms.workgroup_memory import workgroup_space

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from pyopt.dialects import memref, scf
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import IsolatedFromAbove, RecursiveEffects
-from pyopt.syntax.functions import FunctionLike
 from pyopt.transforms.buffers import Access, accesses_of, buffer_of, may_overlap, view_key
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 

@@ -16,12 +16,12 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 
 Bounds = Sequence[Mixed | None]
 

@@ -7,12 +7,12 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import DenseAttr, splat_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed, split_mixed
 from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
-from pyopt.syntax.mixed import Mixed, split_mixed
 
 
 def _padding_of(op: linalg.Relayout) -> Value | None:

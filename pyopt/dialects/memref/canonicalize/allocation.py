@@ -4,12 +4,12 @@ from pyopt.dialects import memref
 from pyopt.dialects._shaped.sizes import cast_back
 from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import split_mixed
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import AllocationScope, RecursiveEffects, Terminator
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import split_mixed
 
 
 @canonicalization

@@ -7,13 +7,13 @@ from pyopt.dialects._shaped.sizes import as_folded, cast_back, cast_to, known_di
 from pyopt.dialects._shaped.slice_ops import Slice, all_equal
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import index
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 
 
 @folder

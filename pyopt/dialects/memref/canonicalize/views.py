@@ -6,10 +6,10 @@ from pyopt.dialects._shaped.slice_ops import all_equal, with_constants
 from pyopt.dialects.memref.canonicalize.casts import rebuild_subview
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import split_mixed
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import split_mixed
 
 
 @folder

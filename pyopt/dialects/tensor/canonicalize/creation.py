@@ -11,11 +11,11 @@ from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr, number_type, raw_value
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import split_mixed
 from pyopt.ir.operation import Op
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import split_mixed
 
 EMPTY_STAYS_WHOLE = Change("2022-11-23", "slices and reshapes of an empty tensor are no longer canonicalized")
 

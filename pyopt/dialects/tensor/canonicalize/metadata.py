@@ -4,6 +4,7 @@ from pyopt.dialects import arith, tensor
 from pyopt.dialects._shaped.sizes import as_folded, earliest_version, known_dim
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import destination_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import index
@@ -49,17 +50,11 @@ def dim_of_cast(op: tensor.Dim) -> Op | None:
 
 @canonicalization
 def dim_of_updated_tensor(op: tensor.Dim) -> bool:
-    """An op whose results are updated copies of operands names those in its method `destination(index)`."""
-    source = earliest_version(op.source, _destination_of)
+    source = earliest_version(op.source, destination_of)
     if source is op.source:
         return False
     op.source = source
     return True
-
-
-def _destination_of(value: Value) -> Value | None:
-    destination = getattr(value.owner, "destination", None)
-    return destination(value.index) if callable(destination) else None
 
 
 @canonicalization

@@ -10,12 +10,12 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import DictAttr
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.rewrite.folding import folder
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 
 
 def _rebuild(op: tensor.Pad, source: Value, low: Sequence[Mixed], high: Sequence[Mixed], shape: Shape) -> tensor.Pad:

@@ -26,11 +26,11 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import integer_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
-from pyopt.syntax.mixed import Mixed
 
 _LONGEST_CHAIN = 512  # keeps the time linear, and ends a cycle in a graph region
 

@@ -13,8 +13,8 @@ from pyopt.interpreter.memory.allocation import allocate
 from pyopt.interpreter.memory.gathering import read_whole, write_whole
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import SymbolRef
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.types import FunctionType
-from pyopt.syntax.functions import FunctionLike
 
 
 def _tokens(op: gpu.Command | gpu.Alloc) -> list[Datum]:

@@ -7,9 +7,8 @@ from pyopt.editions import Change
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, region
 from pyopt.ir.graph import Region, types_of
-from pyopt.ir.operation import Op
-from pyopt.ir.symbols import VISIBILITIES, Symbol
-from pyopt.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.symbols import VISIBILITIES
 from pyopt.ir.types import FunctionType, Type, spell_results
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import DictKind, ListKind, StringKind, SymbolNameKind, TypeKind
@@ -86,7 +85,7 @@ def accept_body(reader: Reader, arguments: Sequence[NamedArgument]) -> Region:
     return body
 
 
-class FunctionLike(Op, traits=(Symbol, IsolatedFromAbove, AffineScope, AllocationScope)):
+class FunctionOp(FunctionLike):
     """Reads and writes as `func.func` does. Other dialects reuse the pieces around their own keywords."""
 
     sym_name = attribute(SymbolNameKind)
@@ -97,20 +96,6 @@ class FunctionLike(Op, traits=(Symbol, IsolatedFromAbove, AffineScope, Allocatio
     body = region()
 
     SHOWN = ("sym_name", "function_type", "sym_visibility", "arg_attrs", "res_attrs")
-
-    @property
-    def signature(self) -> FunctionType:
-        """The inputs and results. Override it where `function_type` is of the dialect's own kind."""
-        return self.function_type
-
-    @property
-    def entry_types(self) -> tuple[Type, ...]:
-        """The arguments that the entry block must have."""
-        return self.signature.inputs
-
-    @property
-    def is_public(self) -> bool:
-        return self.sym_visibility in (None, "public")
 
     def verify(self) -> None:
         if self.arg_attrs is not None:

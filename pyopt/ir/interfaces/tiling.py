@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from pyopt.ir import registry
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.support.diagnostics import CompileError
@@ -54,7 +55,7 @@ class Tiled(NamedTuple):
     results: Sequence[Value]
 
 
-class Tileable(Op):
+class Tileable(DestinationStyle):
     """A base for ops that update their `outputs`: a memref in place, and a tensor by giving a new one."""
 
     # What each such op defines.
@@ -99,6 +100,10 @@ class Tileable(Op):
         return None
 
     # What it gets.
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return range(len(self.operands) - len(self.outputs), len(self.operands))
 
     @property
     def has_tensors(self) -> bool:
