@@ -16,8 +16,8 @@ The pass also lowers the rest of a kernel: functions, ids, barriers, cf, arith, 
 --lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
 Unless `complete` is set, any other op stays, behind casts, and --explain says why.
 
-By default `maxf` and `minf` on matrices become the comparisons that mlir-opt emits. These don't tell -0 from +0,
-and for f16 they hold a constant that mlir-translate 22 rejects. The option `exact` avoids both.
+With `exact=false`, `maxf` and `minf` on matrices become the comparisons that mlir-opt emits. These don't tell -0 from
++0, and for f16 they hold a constant that mlir-translate 22 rejects.
 
 Text from before `func.func` gets the output of 2021: typed pointers and ops such as
 `nvvm.wmma.m16n16k16.load.a.f16.row.stride`. These take only row-major 16x16 matrices, and index-bitwidth=32.
@@ -42,7 +42,7 @@ from pyopt.support.diagnostics import UsageError
 def run(
     module: Op,
     *,
-    exact: Annotated[bool, "Lower maxf and minf on matrices to LLVM's maximum and minimum."] = False,
+    exact: Annotated[bool, "Lower maxf and minf on matrices to LLVM's maximum and minimum."] = True,
     complete: Annotated[bool, "Make any op that can't be lowered an error."] = False,
     index_bitwidth: Annotated[int, "Bits in an index: 16, 32 or 64, which 0 stands for."] = 0,
     use_bare_ptr_memref_call_conv: Annotated[

@@ -12,8 +12,8 @@ becomes
 The sum is an i32 or i64 over three or four lanes, and each factor is signed or unsigned. The pass doesn't
 look at the target environment, which must have the capabilities DotProduct and DotProductInput4x8Bit.
 
-An accumulator gives `SDotAccSat` and its like, as upstream. Those saturate where the reduction wraps around.
-With `exact`, the accumulator is added by `spirv.IAdd`.
+An accumulator is added by `spirv.IAdd`. `SDotAccSat` and its like saturate, so they replace only an `arith.addi` of
+the sum whose flag `nsw` or `nuw` rules out overflow. With `exact=false` they take any accumulator, as in mlir-opt.
 """
 
 from typing import Annotated
@@ -38,17 +38,28 @@ _THREE_BYTES, _FOUR_BYTES = VectorType((3,), i8), VectorType((4,), i8)
 
 
 @define_pass("ConvertVectorReductionToSPIRVDotProd", on=FUNCTIONS)
-def run(op: Op, *, exact: Annotated[bool, "Let the accumulator wrap around, not saturate."] = False) -> None:
+def run(op: Op, *, exact: Annotated[bool, "Let the accumulator wrap around, not saturate."] = True) -> None:
     @pattern
     def dot_product(reduction: vector.Reduction, rewriter: Rewriter) -> Outcome:
         factors = _factors(reduction)
         return factors if isinstance(factors, Refusal) else _dot(reduction, factors, rewriter, exact)
 
-    apply_greedily(op, [dot_product])
+    apply_greedily(op, [dot_product, accumulation])
     if is_explaining():
         for left in op.walk(vector.Reduction):
             if isinstance(refusal := _factors(left), Refusal):
                 explain(left, [Attempt(dot_product.name, refusal.reason)])
+
+
+@pattern
+def accumulation(op: arith.AddI) -> Outcome:
+    """A sum that can't overflow may as well saturate."""
+    for term, acc in ((op.lhs, op.rhs), (op.rhs, op.lhs)):
+        for plain, saturating in _DOTS:
+            flag = "nuw" if plain is spirv.UDot else "nsw"
+            if isinstance(dot := term.owner, plain) and len(term.users) == 1 and flag in op.overflow:
+                return saturating(*dot.operands, acc) if dot.operands[0].type is _FOUR_BYTES else None
+    return None
 
 
 def _factors(op: vector.Reduction) -> list[Extension] | Refusal:

@@ -12,9 +12,9 @@ The environment is the nearest `spirv.target_env`; with none, it is version 1.0 
 types convert, and whether GL or CL ops are used. An op that can't be lowered stays, and `--explain` says why.
 Where a lowered value meets an op that stays, there is an `unrealized_conversion_cast`.
 
-Two lowerings are upstream's although they are faulty: loads and stores cast a pointer, which Vulkan forbids,
-and a minimum or maximum of floats is undefined for NaN. With `exact`, vectors are loaded and stored lane by
-lane, and NaN and the sign of zero are handled as the vector dialect defines them.
+Results stay as they were, and the output is valid for Vulkan. The flags `reassoc`, `nnan` and `nsz` and a Kernel
+target allow shorter code. `exact=false` gives mlir-opt's lowerings whatever the IR allows: loads and stores cast a
+pointer, sums of floats are regrouped, a minimum or maximum is undefined for NaN, and narrow types compute in 32 bits.
 """
 
 from typing import Annotated
@@ -29,8 +29,8 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import PatternSet
 
 
-@define_pass("ConvertVectorToSPIRVPass", local=True, reorders=True)
-def run(op: Op, *, exact: Annotated[bool, "Emit no pointer casts, and keep NaN in minima and maxima."] = False) -> None:
+@define_pass("ConvertVectorToSPIRVPass", local=True)
+def run(op: Op, *, exact: Annotated[bool, "Keep every result, and cast no pointer in a shader."] = True) -> None:
     patterns = PatternSet(vector_patterns(exact))
     for scope, env in environment_scopes(op):
         target = spirv_target(env).skip_if(_is_left_alone)

@@ -49,7 +49,7 @@ def run(
         ),
         stage("lower-affine"),
         stage("convert-scf-to-cf"),
-        stage("convert-gpu-to-nvvm", exact=True, complete=True, use_bare_ptr_memref_call_conv=True),
+        stage("convert-gpu-to-nvvm", complete=True, use_bare_ptr_memref_call_conv=True),
     ]
     if tensor_cores:
         tiling = {"tile": mma_tile, "warp_tile": mma_warp_tile, "buffers": mma_buffers, "padding": mma_padding}

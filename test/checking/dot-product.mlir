@@ -1,5 +1,6 @@
-// RUN: not pyopt %s --convert-vector-reduction-to-spirv-dot-prod --check-semantics 2>&1 | FileCheck %s
-// RUN: pyopt %s --convert-vector-reduction-to-spirv-dot-prod=exact --check-semantics=strict \
+// RUN: not pyopt %s --convert-vector-reduction-to-spirv-dot-prod=exact=false --check-semantics 2>&1 \
+// RUN:   | FileCheck %s
+// RUN: pyopt %s --convert-vector-reduction-to-spirv-dot-prod --check-semantics=strict \
 // RUN:   | FileCheck %s --check-prefix=EXACT
 
 // The accumulator saturates where the original wraps.

@@ -46,8 +46,8 @@ def test_integer_dot_products(lhs, rhs):
 
 def test_the_accumulator_saturates_unless_exact():
     text, inputs = DOT.format("extsi", "extsi"), [np.array([1, 1, 1]), np.array([1, 1, 1]), 2**31 - 1]
-    assert both(text, inputs, DOT_PASS) == [["-2147483646"], ["2147483647"]]
-    assert both(text, inputs, f"{DOT_PASS} exact=true") == [["-2147483646"]] * 2
+    assert both(text, inputs, f"{DOT_PASS} exact=false") == [["-2147483646"], ["2147483647"]]
+    assert both(text, inputs, DOT_PASS) == [["-2147483646"]] * 2
 
 
 def test_a_maximum_of_nan_is_poison_unless_exact():
@@ -57,8 +57,8 @@ def test_a_maximum_of_nan_is_poison_unless_exact():
     }"""
     inputs = [np.array([1, np.nan], np.float32)]
     with pytest.raises(Undefined, match="leaves the result open when an operand is NaN"):
-        both(text, inputs, "convert-vector-to-spirv")
-    assert both(text, inputs, "convert-vector-to-spirv exact=true") == [["nan"]] * 2
+        both(text, inputs, "convert-vector-to-spirv exact=false")
+    assert both(text, inputs, "convert-vector-to-spirv") == [["nan"]] * 2
 
 
 @pytest.mark.parametrize("options", ["", "exact=true"])

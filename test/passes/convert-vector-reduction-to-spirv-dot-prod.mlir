@@ -1,7 +1,7 @@
 // The first run is not checked for meaning: its accumulator saturates where the original wraps.
-// RUN: pyopt %s --split-input-file --convert-vector-reduction-to-spirv-dot-prod --explain --verify-diagnostics \
+// RUN: pyopt %s --split-input-file --convert-vector-reduction-to-spirv-dot-prod=exact=false \
 // RUN:   --check-semantics=off | FileCheck %s --check-prefixes=CHECK,SAT
-// RUN: pyopt %s --split-input-file --test-vector-reduction-to-spirv-dot-prod=exact \
+// RUN: pyopt %s --split-input-file --test-vector-reduction-to-spirv-dot-prod --explain --verify-diagnostics \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,EXACT
 
 // CHECK-LABEL: func.func @signed_with_accumulator
@@ -69,4 +69,24 @@ func.func @refusals(%a: vector<4xi8>, %b: vector<4xi16>, %mask: vector<4xi1>) ->
   // expected-note @+1 {{it is masked}}
   %3 = vector.mask %mask { vector.reduction <add>, %squares : vector<4xi32> into i32 } : vector<4xi1> -> i32
   return %0, %1, %2, %3 : i32, i32, i32, i32
+}
+
+// -----
+
+// An unsigned sum saturates on a negative accumulator, which `nsw` allows.
+// CHECK-LABEL: func.func @sums_that_cannot_overflow
+//  CHECK-SAME:   (%[[A:.+]]: vector<4xi8>, %[[ACC:.+]]: i32)
+//  CHECK-NEXT:   spirv.SDotAccSat %[[A]], %[[A]], %[[ACC]]
+//  CHECK-NEXT:   %[[DOT:.+]] = spirv.UDot %[[A]], %[[A]]
+//  CHECK-NEXT:   arith.addi %[[DOT]], %[[ACC]] overflow<nsw>
+func.func @sums_that_cannot_overflow(%a: vector<4xi8>, %acc: i32) -> (i32, i32) {
+  %x = arith.extsi %a : vector<4xi8> to vector<4xi32>
+  %y = arith.extui %a : vector<4xi8> to vector<4xi32>
+  %xx = arith.muli %x, %x : vector<4xi32>
+  %yy = arith.muli %y, %y : vector<4xi32>
+  %signed = vector.reduction <add>, %xx : vector<4xi32> into i32
+  %r = arith.addi %acc, %signed overflow<nsw> : i32
+  %unsigned = vector.reduction <add>, %yy : vector<4xi32> into i32
+  %s = arith.addi %unsigned, %acc overflow<nsw> : i32
+  return %r, %s : i32, i32
 }

@@ -11,7 +11,7 @@ from pyopt.targets import llvm_ir, ptx
 from pyopt.targets.cuda import CudaDevice
 from pyopt.targets.host import run_host
 
-LOWERING = ("lower-affine", "convert-scf-to-cf", "convert-gpu-to-nvvm exact complete")
+LOWERING = ("lower-affine", "convert-scf-to-cf", "convert-gpu-to-nvvm complete")
 
 
 @functools.cache

@@ -1,5 +1,5 @@
-// RUN: pyopt %s --split-input-file --convert-gpu-to-nvvm | FileCheck %s
-// RUN: pyopt %s --split-input-file --convert-gpu-to-nvvm=exact | FileCheck %s --check-prefix=EXACT
+// RUN: pyopt %s --split-input-file --convert-gpu-to-nvvm=exact=false | FileCheck %s
+// RUN: pyopt %s --split-input-file --convert-gpu-to-nvvm | FileCheck %s --check-prefix=EXACT
 
 // CHECK-LABEL: llvm.func @constant_of_singles(%arg0: f32)
 // CHECK-COUNT-8: llvm.insertvalue %arg0

@@ -39,19 +39,34 @@ module attributes {
 //       CHECK:   %[[DOT:.+]] = spirv.Dot %[[A]], %[[B]] : vector<4xf32> -> f32
 //  CHECK-NEXT:   spirv.FAdd %[[ACC]], %[[DOT]]
 func.func @sum_of_products(%a: vector<4xf32>, %b: vector<4xf32>, %acc: f32) -> f32 {
-  %products = arith.mulf %a, %b : vector<4xf32>
-  %r = vector.reduction <add>, %products, %acc : vector<4xf32> into f32
+  %products = arith.mulf %a, %b fastmath<contract> : vector<4xf32>
+  %r = vector.reduction <add>, %products, %acc fastmath<reassoc> : vector<4xf32> into f32
   return %r : f32
 }
 
 // -----
 
-// CHECK-LABEL: func.func @plain_sum
-//  CHECK-SAME:   (%[[V:.+]]: vector<3xf32>)
+// CHECK-LABEL: func.func @product_without_contract_is_rounded
+//  CHECK-NEXT:   %[[V:.+]] = arith.mulf
 //  CHECK-NEXT:   %[[ONES:.+]] = spirv.Constant dense<1.000000e+00> : vector<3xf32>
 //  CHECK-NEXT:   spirv.Dot %[[V]], %[[ONES]]
-func.func @plain_sum(%v: vector<3xf32>) -> f32 {
-  %r = vector.reduction <add>, %v : vector<3xf32> into f32
+func.func @product_without_contract_is_rounded(%v: vector<3xf32>) -> f32 {
+  %squares = arith.mulf %v, %v : vector<3xf32>
+  %r = vector.reduction <add>, %squares fastmath<reassoc> : vector<3xf32> into f32
+  return %r : f32
+}
+
+// -----
+
+// CHECK-LABEL: func.func @sum_without_reassoc_keeps_its_order
+//  CHECK-SAME:   (%[[V:.+]]: vector<2xf32>, %[[ACC:.+]]: f32)
+//  CHECK-NEXT:   %[[X:.+]] = spirv.CompositeExtract %[[V]][0 : i32]
+//  CHECK-NEXT:   %[[Y:.+]] = spirv.CompositeExtract %[[V]][1 : i32]
+//  CHECK-NEXT:   %[[SOFAR:.+]] = spirv.FAdd %[[ACC]], %[[X]] {no_contraction}
+//  CHECK-NEXT:   %[[R:.+]] = spirv.FAdd %[[SOFAR]], %[[Y]] {no_contraction}
+//  CHECK-NEXT:   return %[[R]]
+func.func @sum_without_reassoc_keeps_its_order(%v: vector<2xf32>, %acc: f32) -> f32 {
+  %r = vector.reduction <add>, %v, %acc : vector<2xf32> into f32
   return %r : f32
 }
 
@@ -110,9 +125,9 @@ func.func @other_kinds(%v: vector<2xi32>, %w: vector<2xf32>) -> (i32, i32, i32, 
 
 // CHECK-LABEL: func.func @booleans
 //  CHECK-SAME:   (%[[V:.+]]: vector<2xi1>, %[[ACC:.+]]: i1)
-//  CHECK-NEXT:   %[[ALL:.+]] = spirv.All %[[V]]
+//       CHECK:   %[[ALL:.+]] = spirv.LogicalAnd
 //  CHECK-NEXT:   %[[AND:.+]] = spirv.LogicalAnd %[[ALL]], %[[ACC]]
-//  CHECK-NEXT:   %[[ANY:.+]] = spirv.Any %[[V]]
+//       CHECK:   %[[ANY:.+]] = spirv.LogicalOr
 //       CHECK:   %[[ODD:.+]] = spirv.LogicalNotEqual
 //  CHECK-NEXT:   return %[[AND]], %[[ANY]], %[[ODD]]
 func.func @booleans(%v: vector<2xi1>, %acc: i1) -> (i1, i1, i1) {

@@ -1,5 +1,5 @@
-// RUN: pyopt %s --split-input-file --convert-vector-to-spirv | FileCheck %s --check-prefixes=CHECK,CAST
-// RUN: pyopt %s --split-input-file --convert-vector-to-spirv=exact | FileCheck %s --check-prefixes=CHECK,EXACT
+// RUN: pyopt %s --split-input-file --convert-vector-to-spirv=exact=false | FileCheck %s --check-prefixes=CHECK,CAST
+// RUN: pyopt %s --split-input-file --convert-vector-to-spirv | FileCheck %s --check-prefixes=CHECK,EXACT
 
 !buffer = memref<2x4xf32, strided<[8, 1], offset: 3>, #spirv.storage_class<StorageBuffer>>
 
@@ -80,5 +80,22 @@ module attributes {
   func.func @opencl_has_bare_pointers(%m: !global, %i: index) -> vector<1xf32> {
     %r = vector.load %m[%i] : !global, vector<1xf32>
     return %r : vector<1xf32>
+  }
+}
+
+// -----
+
+!global = memref<?xf32, #spirv.storage_class<CrossWorkgroup>>
+
+// CHECK-LABEL: func.func @opencl_may_cast_a_pointer
+//       CHECK:   %[[ALL:.+]] = spirv.Bitcast
+//   CAST-NEXT:   spirv.Load "CrossWorkgroup" %[[ALL]] : vector<4xf32>
+//  EXACT-NEXT:   spirv.Load "CrossWorkgroup" %[[ALL]] ["Aligned", 4] : vector<4xf32>
+module attributes {
+  spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>
+} {
+  func.func @opencl_may_cast_a_pointer(%m: !global, %i: index) -> vector<4xf32> {
+    %r = vector.load %m[%i] : !global, vector<4xf32>
+    return %r : vector<4xf32>
   }
 }

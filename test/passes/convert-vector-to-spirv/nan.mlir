@@ -1,7 +1,7 @@
-// The first run is not checked for meaning: without `exact`, the result for a NaN is left open.
-// RUN: pyopt %s --split-input-file --convert-vector-to-spirv --check-semantics=off \
+// The first run is not checked for meaning: with `exact=false`, the result for a NaN is left open.
+// RUN: pyopt %s --split-input-file --convert-vector-to-spirv=exact=false --check-semantics=off \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,BARE
-// RUN: pyopt %s --split-input-file --convert-vector-to-spirv=exact | FileCheck %s --check-prefixes=CHECK,EXACT
+// RUN: pyopt %s --split-input-file --convert-vector-to-spirv | FileCheck %s --check-prefixes=CHECK,EXACT
 
 // CHECK-LABEL: func.func @maxnumf_skips_nans
 //  CHECK-NEXT:   %[[X:.+]] = spirv.CompositeExtract

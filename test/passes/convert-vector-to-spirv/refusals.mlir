@@ -51,12 +51,11 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [], []>
 
 // -----
 
-func.func @each_pattern_has_its_say(%v: vector<1xi32>) {
-  // expected-remark @+4 {{was not converted}}
-  // expected-note @+3 {{pattern 'float_sum': it is no sum of floats}}
-  // expected-note @+2 {{pattern 'reduction': the source has one lane}}
-  // expected-note @+1 {{pattern 'float_extreme': it is no minimum or maximum of floats}}
-  %0 = vector.reduction <mul>, %v : vector<1xi32> into i32
+func.func @each_pattern_has_its_say(%v: vector<2xi8>) {
+  // expected-remark @+3 {{was not converted}}
+  // expected-note @+2 {{pattern 'regrouped_sum': it is no sum of floats with the flag reassoc}}
+  // expected-note @+1 {{pattern 'reduction': the target lacks 'i8', and 'i32' would give other results}}
+  %0 = vector.reduction <maxui>, %v : vector<2xi8> into i8
   return
 }
 
@@ -66,11 +65,10 @@ module attributes {
   spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [BFloat16TypeKHR], [SPV_KHR_bfloat16]>, #spirv.resource_limits<>>
 } {
   func.func @no_arithmetic_on_bf16(%v: vector<2xbf16>) {
-    // expected-remark @+4 {{was not converted}}
-    // expected-note @+3 {{it gives 'spirv.Dot', which is not legal: the target lacks BFloat16DotProductKHR}}
-    // expected-note @+2 {{it gives 'spirv.FAdd', which is not legal: it can't take operands of the types (bf16, bf16)}}
-    // expected-note @+1 {{it is no minimum or maximum of floats}}
-    %0 = vector.reduction <add>, %v : vector<2xbf16> into bf16
+    // expected-remark @+3 {{was not converted}}
+    // expected-note @+2 {{it gives 'spirv.Dot', which is not legal: the target lacks BFloat16DotProductKHR}}
+    // expected-note @+1 {{it gives 'spirv.FAdd', which is not legal: it can't take operands of the types (bf16, bf16)}}
+    %0 = vector.reduction <add>, %v fastmath<reassoc> : vector<2xbf16> into bf16
     return
   }
 }
@@ -97,7 +95,7 @@ func.func @memory(%plain: memref<8xf32>, %buffer: !buffer, %moved: !moved, %byte
   %2 = vector.load %bytes[%i] : !bytes, vector<4xi8>
   // expected-remark @+2 {{was not converted}}
   // expected-note @+1 {{the alignment 4294967296 is too large}}
-  %3 = vector.load %shared[%i] {alignment = 4294967296} : !shared, vector<4xf32>
+  %3 = vector.load %shared[%i] {alignment = 4294967296} : !shared, vector<1xf32>
   return
 }
 

@@ -24,7 +24,7 @@ def lower_gpu_module(source: gpu.Module, wide_index: bool) -> spirv.Module:
     assign_storage_classes(module)
     types = KernelTypes(environment_of(source), index_type_for(module, wide_index))
     patterns = [pattern for topic in _TOPICS for pattern in topic.PATTERNS]
-    apply_full_conversion(module, spirv_target(types.env), [*patterns, *vector_patterns(exact=True)], types)
+    apply_full_conversion(module, spirv_target(types.env), [*patterns, *vector_patterns()], types)
     for op in reversed(module.walk()):  # folding leaves constants unused
         if op.results and not op.regions and is_dead(op):
             op.erase()

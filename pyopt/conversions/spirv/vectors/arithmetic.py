@@ -1,17 +1,17 @@
-"""Multiply-adds and reductions."""
+"""Multiply-adds and reductions. An op gets a shorter form where its fast-math flags allow that."""
 
-from collections.abc import Callable
 from functools import reduce
 
 from pyopt.conversions.spirv.types import SpirvRewriter
 from pyopt.conversions.spirv.vectors.lanes import all_lanes
 from pyopt.dialects import arith, spirv, vector
+from pyopt.ir.attributes import UnitAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import FloatType, i1
+from pyopt.ir.types import FloatType, i1, index
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal, pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
@@ -28,8 +28,9 @@ _INTEGER_OPS = {
     "minui": (spirv.CLUMin, spirv.GLUMin),
     "maxui": (spirv.CLUMax, spirv.GLUMax),
 }
-_FLOAT_OPS = {"add": spirv.FAdd, "mul": spirv.FMul}
-_FLOAT_EXTREMES = {
+_FLOAT_OPS = {
+    "add": (spirv.FAdd,),
+    "mul": (spirv.FMul,),
     "minnumf": (spirv.GLFMin, spirv.CLFMin),
     "maxnumf": (spirv.GLFMax, spirv.CLFMax),
     "minimumf": (spirv.GLFMin, spirv.CLFMin),
@@ -39,18 +40,30 @@ _FLOAT_EXTREMES = {
 
 @lowering
 def fma(op: vector.Fma, rewriter: SpirvRewriter) -> Outcome:
+    _check_not_widened(op, rewriter)
+    return multiply_add(op, rewriter)
+
+
+def multiply_add(op: vector.Fma, rewriter: SpirvRewriter) -> Op:
     operands = rewriter.converted_all(op.operands)
     return rewriter.types.choose(spirv.CLFma, spirv.GLFma).create(operands, (operands[0].type,))
 
 
 @lowering(benefit=2)
-def float_sum(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
-    """A sum of products is a dot product, and any other sum is one with a vector of ones."""
-    if op.kind != "add" or not isinstance(op.result.type, FloatType):
-        return Refusal("it is no sum of floats")
+def regrouped_sum(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
+    """`Dot` adds in any order, and needn't round its products."""
+    if op.kind != "add" or not isinstance(op.result.type, FloatType) or "reassoc" not in op.fastmath:
+        return Refusal("it is no sum of floats with the flag reassoc")
+    _check_not_widened(op, rewriter)
+    product = op.source.owner
+    return dot_product(op, rewriter, fuses=isinstance(product, arith.MulF) and "contract" in product.fastmath)
+
+
+def dot_product(op: vector.Reduction, rewriter: SpirvRewriter, fuses: bool) -> Op | Value:
+    """A sum is a dot product: of the factors of its source if it `fuses` them, and else with a vector of ones."""
     total = source = rewriter.converted(op.source)
     if isinstance(source.type, VectorType):
-        if isinstance(source.owner, arith.MulF | spirv.FMul):
+        if fuses and isinstance(source.owner, arith.MulF | spirv.FMul):
             factors = source.owner.operands
         else:
             factors = source, rewriter.value(spirv.Constant.of(1, source.type))
@@ -60,51 +73,45 @@ def float_sum(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
 
 @lowering
 def reduction(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
-    kind = _kind_of(op)
-    if kind in _FLOAT_EXTREMES:
-        return Refusal("it is a minimum or maximum of floats")
-    if op.result.type is i1:
-        return _boolean_reduction(op, rewriter)
-    is_float = isinstance(op.result.type, FloatType)
-    return _chain_of(_FLOAT_OPS[kind] if is_float else rewriter.types.choose(*_INTEGER_OPS[kind]), op, rewriter)
-
-
-def _boolean_reduction(op: vector.Reduction, rewriter: SpirvRewriter) -> Op | Value:
-    """SPIR-V has no arithmetic on booleans. As a signed number, true is -1."""
-    kind = _kind_of(op)
-    if kind in ("add", "xor"):
-        return _chain_of(spirv.LogicalNotEqual, op, rewriter)
-    needs_all = kind in ("and", "mul", "minui", "maxsi")
-    vote, combine = (spirv.AllLanes, spirv.LogicalAnd) if needs_all else (spirv.AnyLane, spirv.LogicalOr)
-    outcome = rewriter.value(vote(_vector_source(op, rewriter)))
-    return combine(outcome, rewriter.converted(op.acc)) if op.acc else outcome
-
-
-@pattern
-def float_extreme(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
-    """What this gives for a NaN is up to the device."""
-    return _chain_of(_extreme_op(op, rewriter), op, rewriter)
-
-
-@pattern
-def exact_float_extreme(op: vector.Reduction, rewriter: SpirvRewriter) -> Outcome:
-    """`maxnumf` skips NaNs. `maximumf` passes them on, and ranks -0 below +0. Minima are alike."""
-    extreme, kind = _extreme_op(op, rewriter), _kind_of(op)
-    skips_nans = kind.endswith("numf")
-    needs_nan_guard = "nnan" not in op.fastmath and not (skips_nans and issubclass(extreme, spirv.CLOp))
-    needs_zero_guard = "nsz" not in op.fastmath and not skips_nans
-    emit = rewriter.value
+    """Takes the lanes from left to right. The accumulator comes first where the order affects the rounding."""
+    kind, combining = _kind_of(op), combining_op(op, rewriter)
+    is_float, is_extreme = isinstance(op.result.type, FloatType), kind.startswith(("min", "max"))
+    if is_float or is_extreme:  # the other kinds are right in their low bits
+        _check_not_widened(op, rewriter)
 
     def combine(lhs: Value, rhs: Value) -> Value:
-        outcome = emit(extreme(lhs, rhs))
-        if needs_zero_guard:
-            outcome = _with_ranked_zeros(rewriter, lhs, rhs, outcome, is_maximum=kind == "maximumf")
-        if needs_nan_guard:
-            for side, other in ((lhs, rhs), (rhs, lhs)):
-                outcome = emit(spirv.Select(emit(spirv.IsNan(side)), other if skips_nans else side, outcome))
-        return outcome
+        step = rewriter.add(combining.create((lhs, rhs), (lhs.type,)))
+        if is_float and is_extreme:
+            return _guard_extreme(op, step, rewriter)
+        if is_float and "reassoc" not in op.fastmath and not rewriter.types.is_opencl:
+            step.set_attribute("no_contraction", UnitAttr())  # or a shader's compiler may regroup at will
+        return step.result
 
-    return _chain(combine, op, rewriter)
+    lanes = all_lanes(rewriter, rewriter.converted(op.source))
+    acc = rewriter.converted_all([op.acc] if op.acc else [])
+    return reduce(combine, acc + lanes if is_float and not is_extreme else lanes + acc)
+
+
+def combining_op(op: vector.Reduction, rewriter: SpirvRewriter) -> type[Op]:
+    kind = _kind_of(op)
+    if op.result.type is not i1:
+        return rewriter.types.choose(*(_FLOAT_OPS if isinstance(op.result.type, FloatType) else _INTEGER_OPS)[kind])
+    # SPIR-V has no arithmetic on booleans. As a signed number, true is -1.
+    if kind in ("add", "xor"):
+        return spirv.LogicalNotEqual
+    return spirv.LogicalAnd if kind in ("and", "mul", "minui", "maxsi") else spirv.LogicalOr
+
+
+def _guard_extreme(op: vector.Reduction, step: Op, rewriter: SpirvRewriter) -> Value:
+    """`maxnumf` skips NaNs. `maximumf` passes them on, and ranks -0 below +0. Minima are alike."""
+    kind, (lhs, rhs), outcome, emit = _kind_of(op), step.operands, step.result, rewriter.value
+    skips_nans = kind.endswith("numf")
+    if "nsz" not in op.fastmath and not skips_nans:
+        outcome = _with_ranked_zeros(rewriter, lhs, rhs, outcome, is_maximum=kind == "maximumf")
+    if "nnan" not in op.fastmath and not (skips_nans and isinstance(step, spirv.CLOp)):
+        for side, other in ((lhs, rhs), (rhs, lhs)):
+            outcome = emit(spirv.Select(emit(spirv.IsNan(side)), other if skips_nans else side, outcome))
+    return outcome
 
 
 def _with_ranked_zeros(rewriter: SpirvRewriter, lhs: Value, rhs: Value, otherwise: Value, is_maximum: bool) -> Value:
@@ -119,28 +126,11 @@ def _with_ranked_zeros(rewriter: SpirvRewriter, lhs: Value, rhs: Value, otherwis
     return emit(spirv.Select(are_zeros, ranked, otherwise))
 
 
-def _extreme_op(op: vector.Reduction, rewriter: SpirvRewriter) -> type[Op]:
-    if _kind_of(op) not in _FLOAT_EXTREMES:
-        raise Refused("it is no minimum or maximum of floats")
-    return rewriter.types.choose(*_FLOAT_EXTREMES[_kind_of(op)])
+def _check_not_widened(op: Op, rewriter: SpirvRewriter) -> None:
+    element = op.result.type.scalar
+    if element is not index and (wider := rewriter.types.convert(element)) is not element:
+        raise Refused(f"the target lacks '{element}', and '{wider}' would give other results; exact=false allows that")
 
 
 def _kind_of(op: vector.Reduction) -> str:
     return vector.current_kind(op.kind, op.result.type)
-
-
-def _chain_of(binary: type[Op], op: vector.Reduction, rewriter: SpirvRewriter) -> Value:
-    return _chain(lambda lhs, rhs: rewriter.value(binary.create((lhs, rhs), (lhs.type,))), op, rewriter)
-
-
-def _chain(combine: Callable[[Value, Value], Value], op: vector.Reduction, rewriter: SpirvRewriter) -> Value:
-    """Combines the lanes from left to right, and the accumulator last."""
-    terms = all_lanes(rewriter, _vector_source(op, rewriter))
-    return reduce(combine, [*terms, rewriter.converted(op.acc)] if op.acc else terms)
-
-
-def _vector_source(op: vector.Reduction, rewriter: SpirvRewriter) -> Value:
-    source = rewriter.converted(op.source)
-    if not isinstance(source.type, VectorType):
-        raise Refused("the source has one lane; --canonicalize removes such a reduction")
-    return source

@@ -9,43 +9,48 @@ from pyopt.dialects import spirv, vector
 from pyopt.ir.graph import Value
 from pyopt.ir.types import IndexType, Type
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Outcome, pattern
+from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
+
+PATTERNS: list[Pattern] = []
+lowering = Decorator(PATTERNS)
 
 Access = vector.Load | vector.Store
 
 
-@pattern
+@lowering
 def load(op: vector.Load, rewriter: SpirvRewriter) -> Outcome:
-    return spirv.Load(_pointer_to_all(op, op.result.type, rewriter), **_alignment(op))
-
-
-@pattern
-def store(op: vector.Store, rewriter: SpirvRewriter) -> Outcome:
-    return spirv.Store(_pointer_to_all(op, op.value.type, rewriter), rewriter.converted(op.value), **_alignment(op))
-
-
-@pattern
-def load_lane_by_lane(op: vector.Load, rewriter: SpirvRewriter) -> Outcome:
     type = rewriter.types.convert(op.result.type)
-    if _stored_element(op, type, rewriter) is type:
-        return spirv.Load(_pointer_to_all(op, type, rewriter), **_alignment(op))
+    if _is_one_access(op, type, rewriter):
+        return spirv.Load(pointer_to_all(op, type, rewriter), **_alignment_of_all(op, type, rewriter))
     address = Address(rewriter, op.base, op.indices)
     return joined([rewriter.value(spirv.Load(address.pointer(at))) for at in range(spirv.lane_count(type))], type)
 
 
-@pattern
-def store_lane_by_lane(op: vector.Store, rewriter: SpirvRewriter) -> Outcome:
+@lowering
+def store(op: vector.Store, rewriter: SpirvRewriter) -> Outcome:
     value = rewriter.converted(op.value)
-    if _stored_element(op, value.type, rewriter) is value.type:
-        return spirv.Store(_pointer_to_all(op, value.type, rewriter), value, **_alignment(op))
+    if _is_one_access(op, value.type, rewriter):
+        pointer = pointer_to_all(op, value.type, rewriter)
+        return spirv.Store(pointer, value, **_alignment_of_all(op, value.type, rewriter))
     address = Address(rewriter, op.base, op.indices)
     for position, lane in enumerate(all_lanes(rewriter, value)):
         rewriter.add(spirv.Store(address.pointer(position), lane))
     return ()
 
 
-def _pointer_to_all(op: Access, type: Type, rewriter: SpirvRewriter) -> Value:
-    """A pointer to the whole vector. Vulkan forbids the cast that it takes if the memref holds scalars."""
+def _is_one_access(op: Access, type: Type, rewriter: SpirvRewriter) -> bool:
+    """Only OpenCL may cast a pointer. Its vectors of three lanes take the room of four."""
+    return _stored_element(op, type, rewriter) is type or (rewriter.types.is_opencl and spirv.lane_count(type) != 3)
+
+
+def _alignment_of_all(op: Access, type: Type, rewriter: SpirvRewriter) -> dict[str, Any]:
+    """Unless told otherwise, OpenCL takes a pointer to a vector to be aligned as that vector is."""
+    element = _stored_element(op, type, rewriter)
+    return aligned(op.alignment or (None if element is type else spirv.total_bits(element) // 8))
+
+
+def pointer_to_all(op: Access, type: Type, rewriter: SpirvRewriter) -> Value:
+    """A pointer to the whole vector, which takes a cast if the memref holds scalars."""
     type = rewriter.types.convert(type)
     element = _stored_element(op, type, rewriter)
     pointer = Address(rewriter, op.base, op.indices).pointer()
@@ -64,9 +69,10 @@ def _stored_element(op: Access, type: Type, rewriter: SpirvRewriter) -> Type:
     return stored
 
 
-def _alignment(op: Access) -> dict[str, Any]:
-    if op.alignment is None:
+def aligned(alignment: int | None) -> dict[str, Any]:
+    """The fields of a load or store that state an alignment."""
+    if alignment is None:
         return {}
-    if op.alignment >= 1 << 31:
-        raise Refused(f"the alignment {op.alignment} is too large")
-    return {"memory_access": "Aligned", "alignment": op.alignment}
+    if alignment >= 1 << 31:
+        raise Refused(f"the alignment {alignment} is too large")
+    return {"memory_access": "Aligned", "alignment": alignment}
