@@ -7,6 +7,7 @@ from pyopt.support.diagnostics import CompileError
 class Fault(CompileError):
     def __init__(self, op: Op, message: str) -> None:
         super().__init__(op.location, f"'{op.written_name}' op {message}")
+        self.culprit = op
 
 
 class Undefined(Fault):

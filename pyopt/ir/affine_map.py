@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from pyopt.ir.affine_expr import AffineDim, AffineExpr, AffineSymbol, as_expr
+from pyopt.ir.affine_expr import AffineBinary, AffineDim, AffineExpr, AffineSymbol, as_expr
 from pyopt.ir.attributes import Attribute
 
 
@@ -37,6 +37,12 @@ class AffineMap(Attribute):
     @staticmethod
     def projection(dims: int, positions: Iterable[int]) -> "AffineMap":
         return AffineMap(dims, 0, tuple(map(AffineDim, positions)))
+
+    @property
+    def is_always_defined(self) -> bool:
+        """Whether each divisor is a positive constant."""
+        parts = [part for result in self.results for part in result.walk() if isinstance(part, AffineBinary)]
+        return all(part.operator in ("+", "*") or (part.right.constant or 0) > 0 for part in parts)
 
     @property
     def inputs(self) -> int:

@@ -32,16 +32,11 @@ def has_no_effects(op: Op) -> bool:
     return Pure in op.traits or NoEffects in op.traits or _effects_within(op, ())
 
 
-def can_run_early(op: Op) -> bool:
-    """Whether the op may run where the program would not have reached it, as in front of a loop or a condition."""
-    return has_no_effects(op) and all(nested.is_speculatable() or Terminator in nested.traits for nested in op.walk())
-
-
 def is_removable(op: Op) -> bool:
     """Whether nothing would notice the op's absence, apart from the users of its results."""
     if Terminator in op.traits:
         return False
-    return (Pure in op.traits and not op.regions) or (
+    return ((Pure in op.traits or NoEffects in op.traits) and not op.regions) or (
         "sym_name" not in op.attributes and _effects_within(op, ("read", "allocate"))
     )
 

@@ -11,7 +11,7 @@ from pyopt.ir import registry
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr
 from pyopt.ir.declaration import Declaration
 from pyopt.ir.graph import Block, Region, Value, types_of
-from pyopt.ir.traits import Convergent, Pure, Trait
+from pyopt.ir.traits import NoEffects, Pure, Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Location
@@ -65,6 +65,8 @@ class Op:
     ) -> None:
         inherited = [trait for base in cls.__bases__ for trait in getattr(base, "traits", ())]
         cls.traits = dict.fromkeys([*inherited, *traits])
+        if NoEffects in cls.traits:  # the one member of a pure family that can be undefined
+            cls.traits.pop(Pure, None)
         cls.name, cls.since, cls.until = name, since or cls.since, until or cls.until
         cls.declaration = Declaration(cls)
         if name:
@@ -164,8 +166,8 @@ class Op:
         return self.declaration.effects(self)
 
     def is_speculatable(self) -> bool:
-        """Whether the op is defined and ends, wherever it runs. Its effects and nested ops are not the question."""
-        return Pure in self.traits and Convergent not in self.traits
+        """Whether the op is defined, and ends, whatever its operands hold. Effects and nested ops don't count."""
+        return Pure in self.traits
 
     def result_names(self) -> Sequence[str | None]:
         """Names for the printer, by position. `None` continues a group, and "" starts a numbered one."""

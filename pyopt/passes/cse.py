@@ -9,7 +9,8 @@ becomes
     %a = arith.muli %x, %y : i32
     return %a, %a : i32, i32
 
-Ops that read memory are merged only within one block, and only if nothing between them may write.
+Ops that read memory are merged only within one block, and only if nothing between them may write. Subgroup ops
+are merged only within one block too, since other invocations may reach another.
 """
 
 from collections.abc import Hashable, Iterable
@@ -18,8 +19,9 @@ from pyopt.ir.dominance import DominatorTree, is_graph
 from pyopt.ir.effects import all_effects, is_removable
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op, UnregisteredOp
-from pyopt.ir.traits import Commutative, IsolatedFromAbove, Pure, RecursiveEffects, Terminator
+from pyopt.ir.traits import Commutative, Convergent, DependsOnParent, IsolatedFromAbove, NoEffects, Pure, Terminator
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope drops the newest
 
@@ -29,8 +31,9 @@ def run(op: Op) -> bool:
     doomed: list[Op] = []
     for region in op.regions:
         _visit_region(region, {}, doomed)
+    rewriter = Rewriter()
     for dead in doomed:
-        dead.erase()
+        rewriter.erase(dead)
     return bool(doomed)
 
 
@@ -66,23 +69,28 @@ def _visit_block(block: Block, known: Known, doomed: list[Op]) -> None:
         if not op.is_used and is_removable(op):
             doomed.append(op)
             continue
-        table = known if Pure in traits and not op.regions else _table_for(op, known, reads)
+        is_plain = (Pure in traits or NoEffects in traits) and not op.regions and not _is_bound_to_block(op)
+        table = known if is_plain else _table_for(op, known, reads)
         first = op if table is None or not op.results else table.setdefault(_key(op, {}), op)
         if first is not op and not (is_graph(block.region) and _is_used_earlier(op)):
-            for result, value in zip(op.results, first.results, strict=True):
-                result.replace_uses(value)
+            Rewriter().replace_all_uses(op.results, first.results)
             doomed.append(op)
 
 
 def _table_for(op: Op, known: Known, reads: Known) -> Known | None:
     """Where to look for an equal op, if it may be merged at all. An op that may write empties `reads`."""
-    effects = () if Pure in op.traits and RecursiveEffects not in op.traits else all_effects(op)
+    effects = all_effects(op)
     kinds = {"write"} if effects is None else {effect for effect, _ in effects}
     if "write" in kinds:
         reads.clear()
     if not kinds <= {"read"} or any(len(region.blocks) > 1 for region in op.regions):
         return None
-    return reads if kinds else known
+    is_bound = DependsOnParent in op.traits or any(Convergent in nested.traits for nested in op.walk())
+    return reads if kinds or is_bound else known
+
+
+def _is_bound_to_block(op: Op) -> bool:
+    return Convergent in op.traits or DependsOnParent in op.traits
 
 
 def _is_used_earlier(op: Op) -> bool:

@@ -19,7 +19,8 @@ becomes
 A private function goes once it has no uses. A call stays if it or its function has `no_inline`, if the
 function is recursive or holds ops of unknown dialects, or if the body doesn't fit where the call is: in
 a `gpu` op, several blocks where only one may be, or affine ops whose operands would become invalid.
-It is an error to copy more than 100,000 ops plus ten for each op of the input.
+A callee's stack buffers move out of the loops around the call, and the call stays if they can't.
+It is an error if calls multiply so that the result would have over 5,000,000 ops, and simplifying doesn't help.
 """
 
 from collections import Counter
@@ -34,12 +35,14 @@ from pyopt.ir.traits import SymbolTable
 from pyopt.passes import find_pass
 from pyopt.rewrite.manager import PassManager, Step
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms.inlining import inline_call, is_straight
 from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
-# Each level of calls can double the size, so only this many ops are copied, plus so many for each op of the input.
-_COPY_ALLOWANCE, _COPY_FACTOR = 100_000, 10
+# Each level of calls can double the size. Where the functions would grow past the first number, they get only a
+# small allowance, which is enough if simplifying takes the growth back and is used up quickly if not.
+_MOST_OPS, _ALLOWANCE = 5_000_000, 100_000
 
 
 @define_pass("Inliner")
@@ -72,10 +75,13 @@ class _Inliner:
         self.uses = {function: self._uses(function) for function in self.functions}
         self.recursive: set[Op] = set()
         self.unused: dict[Op, None] = {}
-        self.copied_ops, self.copy_limit = 0, _COPY_ALLOWANCE + _COPY_FACTOR * len(root.walk())
+        self.copied_ops, self.copy_limit = 0, _MOST_OPS
 
     def run(self, rounds: int) -> None:
-        for group in _callees_first(self.uses):
+        groups = _callees_first(self.uses)
+        if self._size_when_inlined(groups) > _MOST_OPS:
+            self.copy_limit = _ALLOWANCE + 10 * len(self.root.walk())
+        for group in groups:
             if len(group) > 1 or group[0] in self.uses[group[0]]:
                 self.recursive.update(group)
             for function in group:
@@ -85,7 +91,13 @@ class _Inliner:
                     if self._drop_if_unused(function) or not self._inline_calls_in(function):
                         break
         for function in self.unused:
-            function.erase()
+            Rewriter().erase(function)
+
+    def _size_when_inlined(self, groups: Sequence[Sequence[Op]]) -> int:
+        sizes: dict[Op, int] = {}
+        for group in groups:
+            sizes |= {it: len(it.walk()) + sum(sizes.get(callee, 0) for callee in self.uses[it]) for it in group}
+        return sum(sizes.values())
 
     def _uses(self, op: Op) -> list[Op]:
         return [symbol for user in op.walk() for symbol in symbols_used_by(user, self.symbols)]
@@ -113,7 +125,7 @@ class _Inliner:
                 caller_size += size - (2 if is_straight(callee.body) else 1)  # the call is gone, and a lone return
                 self.copied_ops += size
                 if self.copied_ops > self.copy_limit:
-                    raise caller.error(f"grows too large: inlining may copy at most {self.copy_limit:,} ops")
+                    raise caller.error(f"grows too large: inlining all calls would give over {_MOST_OPS:,} ops")
         self._recount(caller)
         for callee in inlined:
             self._drop_if_unused(callee)

@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.folding import FOLDS, ConstantPool, apply_folds, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet
-from pyopt.rewrite.regions import branching_regions, erase_unreachable_blocks, simplify_control_flow
+from pyopt.rewrite.regions import Reachability, branching_regions, erase_unreachable_blocks, simplify_control_flow
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.tracing import current_tracer, traced
 from pyopt.support.diagnostics import CompileError
@@ -60,17 +60,20 @@ class _Driver(Rewriter):
         self.rules: dict[type[Op], _Rules] = {}
         self.worklist: deque[Op] = deque()  # taken from the right
         self.queued: set[Op] = set()
+        self.reachability = Reachability()
 
     def sweep(self, ops: list[Op], top_down: bool, max_rewrites: int | None) -> bool:
         ops = self._pool_constants(ops)
         self._load_rules(ops)
         worklist = self.worklist = deque(reversed(ops) if top_down else ops)
         queued = self.queued = set(ops)
+        reachability = self.reachability = Reachability()
+        cut_off = reachability.cut_off
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
         while worklist and rewrites != max_rewrites:
             op = worklist.pop()
             queued.discard(op)
-            if op.parent is not None and self._simplify(op):
+            if op.parent is not None and not (cut_off and reachability.is_cut_off(op)) and self._simplify(op):
                 rewrites += 1
                 if rewrites > runaway:
                     raise CompileError(op.location, f"rewriting '{op.name}' doesn't come to rest")
@@ -110,8 +113,12 @@ class _Driver(Rewriter):
         if folded is not None:
             self.on_change(op)
             return True
+        if targets := op.successors:
+            self.reachability.watch(op.block.region)
         for pattern in patterns:
             if pattern.apply(op, self):
+                if targets:
+                    self.reachability.recheck(targets)
                 if op.parent:
                     self.on_change(op)
                 return True

@@ -1,6 +1,8 @@
 """Cleans up regions of several blocks: unreachable blocks, and values that only feed each other."""
 
+import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from pyopt.ir.dominance import reverse_postorder
 from pyopt.ir.effects import is_removable
@@ -33,6 +35,45 @@ def _erase_unreachable(region: Region) -> bool:
         block.parent = None
     region.blocks = [block for block in region.blocks if block in reachable]
     return bool(doomed)
+
+
+class Reachability:
+    """Follows which blocks the rewrites of one sweep cut off, so that the driver leaves their ops alone.
+
+    Each reachable block has a predecessor that comes earlier in reverse postorder. So a region is searched anew only
+    when a block is left with later ones alone, as the head of a loop is.
+    """
+
+    def __init__(self) -> None:
+        self.cut_off: set[Block] = set()
+        self._ranks: dict[Block, int] = {}
+
+    def is_cut_off(self, op: Op) -> bool:
+        return any(inner.parent in self.cut_off for inner in (op, *op.ancestors()))
+
+    def watch(self, region: Region) -> None:
+        """Call it before a branch in the region changes."""
+        if region.entry not in self._ranks:
+            self._search(region)
+
+    def recheck(self, targets: Iterable[Block]) -> None:
+        """Call it with the blocks that a changed branch used to lead to."""
+        pending = list(targets)
+        while pending:
+            block = pending.pop()
+            if block.parent is None or block in self.cut_off:
+                continue
+            sources = [branch.block for branch in block.users if branch.parent not in self.cut_off]
+            if not sources:
+                self.cut_off.add(block)
+                pending += block.successors
+            elif not any(self._ranks.get(source, math.inf) < self._ranks.get(block, 0) for source in sources):
+                self._search(block.parent)
+
+    def _search(self, region: Region) -> None:
+        ranks = {block: rank for rank, block in enumerate(reverse_postorder(region))}
+        self._ranks |= ranks
+        self.cut_off.update(block for block in region.blocks if block not in ranks)
 
 
 def _erase_dead_values(region: Region) -> bool:

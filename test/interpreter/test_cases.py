@@ -8,6 +8,7 @@ import pytest
 from support.running import run
 
 from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.ir.interfaces.speculation import can_run_early
 
 
 def cases():
@@ -31,8 +32,11 @@ def evaluate(prelude, body):
 @pytest.mark.parametrize(("prelude", "body", "outcome"), list(cases()))
 def test_case(prelude, body, outcome):
     if outcome.startswith("fault: "):
-        with pytest.raises(Undefined, match=outcome.removeprefix("fault: ")):
+        with pytest.raises(Undefined, match=outcome.removeprefix("fault: ")) as fault:
             evaluate(prelude, body)
+        assert "gives poison" in fault.value.message or not can_run_early(fault.value.culprit), (
+            "a pass could hoist this op"
+        )
     else:
         assert evaluate(prelude, body) == ast.literal_eval(outcome)
 

@@ -47,6 +47,17 @@ def keeps_static(extents: Sequence[int | None], of: Sequence[int | None]) -> boo
     return all(extent is not None or other is None for extent, other in zip(extents, of, strict=True))
 
 
+def only_forgets(source: Type, target: Type) -> bool:
+    """Whether a cast between the types asserts no rank, size, stride or offset that `source` leaves open."""
+    if not (isinstance(source, ShapedType) and isinstance(target, ShapedType)):
+        return not isinstance(target, ShapedType)
+    if isinstance(source, MemRefType) and isinstance(target, MemRefType) and source.layout is not target.layout:
+        known, stated = source.strided, target.strided
+        if not (known and stated and keeps_static((known.offset, *known.strides), (stated.offset, *stated.strides))):
+            return False
+    return keeps_static(source.shape, target.shape)
+
+
 def merge_shapes(first: Shape, second: Shape) -> Shape:
     """The sizes of `first`, and where these are dynamic those of `second`."""
     return tuple(other if size is None else size for size, other in zip(first, second, strict=True))

@@ -9,7 +9,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, result, variadic_operand
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NeedsAffineScope, NoEffects
 from pyopt.syntax.attributes.constraints import MapKind
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -17,7 +17,13 @@ from pyopt.syntax.reading.reader import Reader
 NO_DIMENSIONS_AS_SYMBOLS = Change("2025-04-01", "affine.apply takes no dimension in the place of a symbol")
 
 
-class MapOp(Op, traits=(Pure,)):
+class MapOp(
+    Op,
+    traits=(
+        NeedsAffineScope,
+        NoEffects,
+    ),
+):
     """Evaluates `map` at `inputs`: its dimensions, then its symbols."""
 
     inputs = variadic_operand(Index)
@@ -42,6 +48,9 @@ class MapOp(Op, traits=(Pure,)):
     def write(self, printer: Printer) -> str:
         operands = spell_operand_lists(printer, self.operands, self.map.dims)
         return f" {self.map.text}{operands}{printer.attributes(self, ['map'])}"
+
+    def is_speculatable(self) -> bool:
+        return self.map.is_always_defined
 
 
 class Apply(MapOp, name="affine.apply"):

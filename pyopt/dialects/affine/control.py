@@ -11,12 +11,22 @@ from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import NO_ATTRIBUTES, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.constraints import Index
 from pyopt.ir.declared_checks import SEGMENT_SIZES, expect_types
+from pyopt.ir.effects import has_no_effects
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value, types_of
+from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.loops import CarryingLoop
 from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
+from pyopt.ir.traits import (
+    AllocationScope,
+    HasParent,
+    ImplicitTerminator,
+    NeedsAffineScope,
+    Pure,
+    RecursiveEffects,
+    Terminator,
+)
 from pyopt.ir.types import Type, i32, index, spell_results
 from pyopt.syntax.attributes.constraints import IntegerKind, MapKind, SetKind
 from pyopt.syntax.printing.printer import Printer
@@ -41,7 +51,19 @@ class Yield(
         expect_types(self, "the yielded values", self.operand_types, self.parent_op.result_types)
 
 
-class For(CarryingLoop, name="affine.for", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
+class AffineHost(InliningHost):
+    """The regions of affine ops take only the inlined code that affine analyses can still follow."""
+
+    def accepts_inlined(self, body: Region) -> bool:
+        return all(not op.regions and (op.has(NeedsAffineScope) or has_no_effects(op)) for op in body.entry)
+
+
+class For(
+    AffineHost,
+    CarryingLoop,
+    name="affine.for",
+    traits=(NeedsAffineScope, RecursiveEffects, AllocationScope, EndsInYield),
+):
     """Counts from the greatest result of one map up to the least of another, and carries values along."""
 
     lower_operands = variadic_operand(Index)
@@ -135,7 +157,7 @@ class For(CarryingLoop, name="affine.for", traits=(RecursiveEffects, AllocationS
         return f"{text} {printer.region(self.body, arguments=False)}{attributes}"
 
     def is_speculatable(self) -> bool:
-        return self.step == 1
+        return self.step == 1 and self.lower_map.is_always_defined and self.upper_map.is_always_defined
 
 
 def _read_bound(reader: Reader, extremum: str) -> BoundMap:
@@ -162,7 +184,7 @@ def _spell_bound(printer: Printer, bound: BoundMap, extremum: str) -> str:
     return prefix + bound.map.text + spell_operand_lists(printer, bound.operands, bound.map.dims)
 
 
-class If(RegionBranch, name="affine.if", traits=(RecursiveEffects, EndsInYield)):
+class If(AffineHost, RegionBranch, name="affine.if", traits=(NeedsAffineScope, RecursiveEffects, EndsInYield)):
     """Runs its first region if its operands lie in an integer set, and otherwise the second, if any."""
 
     inputs = variadic_operand()
@@ -202,3 +224,6 @@ class If(RegionBranch, name="affine.if", traits=(RecursiveEffects, EndsInYield))
         if self.otherwise.blocks:
             text += f" else {printer.region(self.otherwise)}"
         return text + printer.attributes(self, ["condition"])
+
+    def is_speculatable(self) -> bool:
+        return self.condition.as_map.is_always_defined

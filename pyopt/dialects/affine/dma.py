@@ -11,12 +11,13 @@ from pyopt.ir.fields import variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.traits import NeedsAffineScope
 from pyopt.ir.types import index
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Dma(Op):
+class Dma(Op, traits=(NeedsAffineScope,)):
     """Its operands are a memref and its subscripts for each map, and then some counts.
 
     The maps are not declared as fields, because the generic form lists them outside of the properties.

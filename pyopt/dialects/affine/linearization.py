@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.ir.constraints import Index
+from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
@@ -55,7 +56,7 @@ def _basis_fields(bounds: Sequence[Mixed | None]) -> tuple[list[Value], tuple[in
     return split_mixed(bound for bound in bounds if bound is not None)
 
 
-class DelinearizeIndex(BasisOp, name="affine.delinearize_index"):
+class DelinearizeIndex(BasisOp, name="affine.delinearize_index", traits=(NoEffects,)):
     """Splits an index into its digits."""
 
     linear = operand(Index)
@@ -73,6 +74,9 @@ class DelinearizeIndex(BasisOp, name="affine.delinearize_index"):
         super().verify()
         if any(bound is not None and bound <= 0 for bound in self.static_basis):
             raise self.error("no basis element may be statically non-positive")
+
+    def is_speculatable(self) -> bool:
+        return all((integer_of(bound) or 0) > 0 for bound in self.inner_basis)
 
 
 class LinearizeIndex(BasisOp, name="affine.linearize_index"):

@@ -11,7 +11,7 @@ from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.traits import element_of
+from pyopt.ir.traits import NeedsAffineScope, element_of
 from pyopt.ir.types import i32
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import BoolKind, IntegerKind, MapKind
@@ -40,7 +40,7 @@ def check_element(op: Op, memref: MemRefType, subscripts: BoundMap) -> None:
     check_operand_count(op, subscripts.operands, subscripts.map.inputs)
 
 
-class Access(Op):
+class Access(Op, traits=(NeedsAffineScope,)):
     """Names the element of `memref` to which `map` takes `indices`."""
 
     memref: Value[MemRefType]

@@ -5,7 +5,7 @@ from typing import Self
 
 from pyopt.dialects._common.atomic_kinds import AtomicKind, kind_as_meant
 from pyopt.dialects.affine.bound_map import BoundMap, InlineReader, check_operand_count, concatenate
-from pyopt.dialects.affine.control import EndsInYield
+from pyopt.dialects.affine.control import AffineHost, EndsInYield
 from pyopt.dialects.affine.validity import check_operands
 from pyopt.editions import Change, current_edition
 from pyopt.editions.history import ARITH_MAXIMUMF
@@ -16,7 +16,7 @@ from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.traits import AllocationScope, RecursiveEffects
+from pyopt.ir.traits import AllocationScope, NeedsAffineScope, RecursiveEffects
 from pyopt.ir.types import FloatType, IntegerType, Type, i32, i64, index
 from pyopt.syntax.attributes.constraints import InstanceKind, IntegerKind, ListKind, MapKind
 from pyopt.syntax.attributes.enums import read_case
@@ -29,7 +29,12 @@ _OLD_NAMES = {"maximumf": "maxf", "minimumf": "minf"}
 _Groups = InstanceKind(DenseAttr, "i32 elements attribute", lambda dense: dense.type.element is i32)
 
 
-class Parallel(LoopLike, name="affine.parallel", traits=(RecursiveEffects, AllocationScope, EndsInYield)):
+class Parallel(
+    AffineHost,
+    LoopLike,
+    name="affine.parallel",
+    traits=(NeedsAffineScope, RecursiveEffects, AllocationScope, EndsInYield),
+):
     """Runs its body for each point of a grid, in any order, and combines what the trips yield."""
 
     inputs = variadic_operand(Index)

@@ -7,11 +7,11 @@ the induction variables of affine loops.
 from collections.abc import Callable, Sequence
 
 from pyopt.editions import Change, current_edition
-from pyopt.ir.effects import integer_of
+from pyopt.ir.effects import has_no_effects, integer_of
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.traits import AffineScope, ConstantLike, IsolatedFromAbove, Pure
+from pyopt.ir.traits import AffineScope, ConstantLike, Elementwise, IsolatedFromAbove
 from pyopt.ir.types import index
 
 PURE_SYMBOLS = Change("2025-01-18", "any pure op on affine symbols gives a symbol")
@@ -88,7 +88,8 @@ def _symbol_sources(value: Value, scope: Region | None) -> Sequence[Value] | Non
         return None
     if op.name in _DIM_OPS and len(op.operands) == 2:
         return _extent_sources(*op.operands)
-    is_pure = Pure in op.traits and not op.regions and current_edition().has(PURE_SYMBOLS)
+    may_trap = Elementwise in op.traits and not op.is_speculatable()  # MLIR takes all other partial ops for pure
+    is_pure = has_no_effects(op) and not (may_trap or op.regions) and current_edition().has(PURE_SYMBOLS)
     return op.operands if is_pure or ConstantLike in op.traits or op.name == "affine.apply" else None
 
 

@@ -8,6 +8,7 @@ from pyopt.ir.constraints import BoolLike, FloatLike, IntegerLike
 from pyopt.ir.effects import integer_of
 from pyopt.ir.elements import ElementsAttr, splat_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
+from pyopt.ir.interfaces.speculation import is_safe_divisor
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Commutative, ConstantLike, Derived, Elementwise, NoEffects, Pure, SameType, SameTypes
@@ -117,29 +118,50 @@ class ShLI(Wrapping, name="arith.shli"):
 class DivSI(Discarding, name="arith.divsi", traits=(NoEffects,)):
     """Divides signed integers, rounding toward zero."""
 
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=True)
+
 
 class DivUI(Discarding, name="arith.divui", traits=(NoEffects,)):
     """Divides unsigned integers."""
+
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=False)
 
 
 class CeilDivSI(IntegerBinary, name="arith.ceildivsi", traits=(NoEffects,)):
     """Divides signed integers, rounding up."""
 
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=True)
+
 
 class CeilDivUI(IntegerBinary, name="arith.ceildivui", traits=(NoEffects,)):
     """Divides unsigned integers, rounding up."""
+
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=False)
 
 
 class FloorDivSI(IntegerBinary, name="arith.floordivsi", traits=(NoEffects,)):
     """Divides signed integers, rounding down."""
 
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=True)
+
 
 class RemSI(IntegerBinary, name="arith.remsi", traits=(NoEffects,)):
     """The remainder of `divsi`, which has the dividend's sign."""
 
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=True)
+
 
 class RemUI(IntegerBinary, name="arith.remui", traits=(NoEffects,)):
     """The remainder of `divui`."""
+
+    def is_speculatable(self) -> bool:
+        return is_safe_divisor(self.rhs, is_signed=False)
 
 
 class AndI(IntegerBinary, name="arith.andi", traits=(Pure, Commutative)):

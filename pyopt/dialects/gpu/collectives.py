@@ -22,6 +22,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import (
+    Convergent,
     Elementwise,
     ImplicitTerminator,
     IsolatedFromAbove,
@@ -58,7 +59,13 @@ class Yield(Op, name="gpu.yield", traits=(Pure, Terminator)):
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
-class GroupReduce(Op, traits=(SameType,)):
+class GroupReduce(
+    Op,
+    traits=(
+        Convergent,
+        SameType,
+    ),
+):
     """`uniform` promises that all threads of the group get here, or none."""
 
     uniform = optional_attribute(UnitKind, default=False)
@@ -128,7 +135,7 @@ def _check_power_of_two(op: Op, noun: str, number: int) -> None:
         raise op.error(f"{noun} {number} is not a power of two")
 
 
-class Shuffle(Op, name="gpu.shuffle", traits=(Pure, SameTypes("value", "received"))):
+class Shuffle(Op, name="gpu.shuffle", traits=(Convergent, Pure, SameTypes("value", "received"))):
     """The value of another thread among the first `width` of the subgroup, and whether there is such a thread."""
 
     value = operand(_Numbers)
@@ -144,7 +151,7 @@ class Shuffle(Op, name="gpu.shuffle", traits=(Pure, SameTypes("value", "received
         return ["shuffleResult" if current_edition().has(NAMED_RESULTS) else "result", "valid"]
 
 
-class Rotate(Op, name="gpu.rotate", traits=(Pure, SameTypes("value", "received"))):
+class Rotate(Op, name="gpu.rotate", traits=(Convergent, Pure, SameTypes("value", "received"))):
     """The value of the thread `offset` further on in a ring of `width`, and whether this thread is in the ring."""
 
     value = operand(_Numbers)
@@ -164,7 +171,7 @@ class Rotate(Op, name="gpu.rotate", traits=(Pure, SameTypes("value", "received")
 
 
 class SubgroupBroadcast(
-    Op, name="gpu.subgroup_broadcast", traits=(NoEffects, Elementwise, SameTypes("value", "result"))
+    Op, name="gpu.subgroup_broadcast", traits=(Convergent, NoEffects, Elementwise, SameTypes("value", "result"))
 ):
     """Gives all threads of the subgroup the value of one of them."""
 
@@ -180,7 +187,7 @@ class SubgroupBroadcast(
 
 
 class WarpExecuteOnLane0(
-    Op, name="gpu.warp_execute_on_lane_0", traits=(RecursiveEffects, ImplicitTerminator("gpu.yield"))
+    Op, name="gpu.warp_execute_on_lane_0", traits=(Convergent, RecursiveEffects, ImplicitTerminator("gpu.yield"))
 ):
     """Runs its region on the first lane alone. Vectors that enter or leave are spread over all lanes outside."""
 

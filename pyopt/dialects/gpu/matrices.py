@@ -8,7 +8,7 @@ from pyopt.ir.fields import attribute, operand, optional_attribute, result, vari
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.traits import Derived, Pure, SameTypes
+from pyopt.ir.traits import Convergent, Derived, NoEffects, Pure, SameTypes
 from pyopt.ir.types import IntegerType, Type, f16, f32, f64, i8, i32
 from pyopt.syntax.attributes.constraints import IndexKind, UnitKind
 from pyopt.syntax.attributes.dialect_values import DialectType
@@ -70,7 +70,7 @@ def _check_rows_are_contiguous(op: Op, memref: Value[MemRefType], noun: str) -> 
         raise op.error(f"expected {noun} memref most minor dim must have unit stride")
 
 
-class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix"):
+class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix", traits=(Convergent,)):
     """Loads a matrix whose rows, or columns with `transpose`, start `leadDimension` elements apart."""
 
     memref = operand(MatrixMemRef, "read")
@@ -84,7 +84,7 @@ class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix"):
         _check_rows_are_contiguous(self, self.memref, "source")
 
 
-class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix"):
+class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix", traits=(Convergent,)):
     """Stores an accumulator so that its rows, or columns with `transpose`, start `leadDimension` elements apart."""
 
     matrix = operand(MmaMatrix)
@@ -104,7 +104,7 @@ _Factor = MmaMatrix.where("mma_matrix of si8, ui8, f16, f32 or f64", lambda type
 _Accumulator = MmaMatrix.where("mma_matrix of i32, f16, f32 or f64", lambda type: type.element not in (si8, ui8))
 
 
-class SubgroupMmaCompute(Op, name="gpu.subgroup_mma_compute", traits=(Pure, SameTypes("acc", "result"))):
+class SubgroupMmaCompute(Op, name="gpu.subgroup_mma_compute", traits=(Convergent, Pure, SameTypes("acc", "result"))):
     """Multiplies two matrices and adds a third."""
 
     lhs = operand(_Factor)
@@ -150,7 +150,7 @@ class SubgroupMmaElementwise(Op, name="gpu.subgroup_mma_elementwise", traits=(Pu
 
 
 class SubgroupMmaExtractThreadLocal(
-    Op, name="gpu.subgroup_mma_extract_thread_local", traits=(Pure, _element_of("result", "matrix"))
+    Op, name="gpu.subgroup_mma_extract_thread_local", traits=(NoEffects, _element_of("result", "matrix"))
 ):
     """One of the elements that this thread holds."""
 
@@ -161,7 +161,7 @@ class SubgroupMmaExtractThreadLocal(
 
 
 class SubgroupMmaInsertThreadLocal(
-    Op, name="gpu.subgroup_mma_insert_thread_local", traits=(Pure, _element_of("value", "matrix"))
+    Op, name="gpu.subgroup_mma_insert_thread_local", traits=(NoEffects, _element_of("value", "matrix"))
 ):
     """A matrix with one of the elements that this thread holds replaced."""
 

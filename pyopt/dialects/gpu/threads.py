@@ -6,7 +6,7 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import Convergent, Pure
 from pyopt.syntax.attributes.constraints import IndexKind
 from pyopt.syntax.attributes.enums import Enum
 
@@ -92,7 +92,7 @@ class NumSubgroups(SubgroupQuery, name="gpu.num_subgroups"):
     """The number of subgroups in a block."""
 
 
-class Barrier(Op, name="gpu.barrier"):
+class Barrier(Op, name="gpu.barrier", traits=(Convergent,)):
     """Waits until all threads of the block are here, and makes their writes visible to each other."""
 
     syntax = "attr-dict"

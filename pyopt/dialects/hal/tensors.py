@@ -4,7 +4,7 @@ from pyopt.dialects.util.extents import check_extents
 from pyopt.ir.constraints import Index, RankedTensor, instance_of
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects
 from pyopt.syntax.attributes.constraints import SymbolRefKind
 from pyopt.syntax.attributes.dialect_values import DialectType
 
@@ -16,7 +16,7 @@ class BufferViewType(DialectType, name="hal.buffer_view"):
 _TensorOrView = RankedTensor | instance_of(BufferViewType, "buffer view")
 
 
-class TensorCast(Op, name="hal.tensor.cast", traits=(Pure,)):
+class TensorCast(Op, name="hal.tensor.cast", traits=(NoEffects,)):
     """Turns a tensor into a buffer view, or back."""
 
     source = operand(_TensorOrView)

@@ -16,6 +16,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.syntax.attributes.constraints import I64ArrayKind, SizesKind
@@ -81,6 +82,9 @@ class Relayout(ResultShapes, DestinationStyle, traits=(NoEffects, SameTypes("des
     @property
     def destination_positions(self) -> Sequence[int]:
         return (1,)
+
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
 
 
 class Pack(Relayout, name="linalg.pack"):

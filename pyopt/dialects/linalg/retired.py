@@ -13,7 +13,7 @@ from pyopt.ir.graph import Region, Value
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import index
 from pyopt.syntax.attributes.dialect_values import DialectType
 
@@ -38,7 +38,7 @@ class IndexedGeneric(SpelledOut, name="linalg.indexed_generic", until=NO_INDEXED
         super().verify_regions()
 
 
-class Regrouping(Op, traits=(Pure,), until=SPLIT_RESHAPE):
+class Regrouping(Op, traits=(NoEffects,), until=SPLIT_RESHAPE):
     """Each map lists the adjacent dimensions of the higher rank that make one of the lower."""
 
     source: Value[ShapedType]

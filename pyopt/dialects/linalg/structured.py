@@ -21,10 +21,11 @@ from pyopt.ir.fields import attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, UnrankedType
-from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
+from pyopt.ir.traits import DependsOnParent, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import IntegerKind, ListKind, MapKind
@@ -247,6 +248,9 @@ class Structured(Tileable, InliningHost, ResultShapes, traits=(RecursiveEffects,
                     f"expected payload argument #{argument.index} to be '{expected}', not '{argument.type}'"
                 )
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
+
 
 def _structured_parent(op: Op) -> Structured:
     parent = op.parent_op
@@ -283,7 +287,14 @@ class Yield(Op, name="linalg.yield", traits=(Pure, Terminator)):
         return f" {printer.names(self.values)}{printer.attributes(self)} : {printer.types(self.values)}"
 
 
-class Index(Op, name="linalg.index", traits=(Pure,)):
+class Index(
+    Op,
+    name="linalg.index",
+    traits=(
+        DependsOnParent,
+        Pure,
+    ),
+):
     """The index of one of the loops of the enclosing structured op."""
 
     dim = attribute(IntegerKind(i64, least=0))

@@ -10,7 +10,7 @@ from pyopt.ir.constraints import SignlessInteger
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import Pure, StackAllocation
 from pyopt.ir.types import Type
 from pyopt.syntax.attributes.constraints import AnyTypeKind, I32ArrayKind, I64Kind
 from pyopt.syntax.printing.printer import Printer
@@ -20,7 +20,7 @@ from pyopt.syntax.reading.scopes import Use
 _GIVEN_BY_OPERAND = -(1 << 31)  # marks a gap among the static indices
 
 
-class Alloca(LlvmOp, name="llvm.alloca"):
+class Alloca(LlvmOp, name="llvm.alloca", traits=(StackAllocation,)):
     """Reserves room for a number of elements on the stack."""
 
     count = operand(SignlessInteger)

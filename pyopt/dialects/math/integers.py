@@ -4,7 +4,7 @@ from pyopt.dialects.arith import IntegerBinary
 from pyopt.ir.constraints import IntegerLike
 from pyopt.ir.fields import operand, result
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Elementwise, Pure, SameType
+from pyopt.ir.traits import Elementwise, NoEffects, Pure, SameType
 
 
 class IntegerUnary(Op, traits=(Pure, Elementwise, SameType)):
@@ -29,5 +29,5 @@ class CtPop(IntegerUnary, name="math.ctpop"):
     """Counts the set bits."""
 
 
-class IPowI(IntegerBinary, name="math.ipowi", traits=(Pure,)):
+class IPowI(IntegerBinary, name="math.ipowi", traits=(NoEffects,)):
     """Raises a signed integer to the power of another, rounding toward zero."""

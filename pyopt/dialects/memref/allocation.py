@@ -23,7 +23,15 @@ from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.traits import AllocationScope, HasParent, ImplicitTerminator, Pure, RecursiveEffects, Terminator
+from pyopt.ir.traits import (
+    AllocationScope,
+    HasParent,
+    ImplicitTerminator,
+    Pure,
+    RecursiveEffects,
+    StackAllocation,
+    Terminator,
+)
 from pyopt.ir.types import Type, spell_types
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import AlignmentKind
@@ -75,7 +83,7 @@ class Alloc(Allocation, name="memref.alloc"):
     result_names = named("alloc")
 
 
-class Alloca(Allocation, name="memref.alloca"):
+class Alloca(Allocation, name="memref.alloca", traits=(StackAllocation,)):
     """Makes a buffer on the stack, which lasts as long as the enclosing allocation scope."""
 
     result_names = named("alloca")

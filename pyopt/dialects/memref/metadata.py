@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.sizes import known_dim
 from pyopt.dialects.memref.layouts import StridedMemRef
 from pyopt.ir.constraints import AnyMemRef, Index
 from pyopt.ir.fields import operand, result, variadic_result
@@ -25,6 +26,9 @@ class Dim(Op, name="memref.dim", traits=(NoEffects,)):
     result = result(Index)
     syntax = "attr-dict $source `,` $index `:` type($source)"
     result_names = named("dim")
+
+    def is_speculatable(self) -> bool:
+        return known_dim(self.source, self.index) is not None
 
 
 class Rank(Op, name="memref.rank", traits=(Pure,)):

@@ -14,7 +14,7 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects
 from pyopt.ir.types import Type, i32
 from pyopt.syntax.attributes.constraints import IntegerKind
 from pyopt.syntax.reading.reader import Reader
@@ -61,7 +61,7 @@ class AssumeAlignment(ViewLike, ResultShapes, name="memref.assume_alignment"):
             raise self.error("requires the same type for all operands and results")
 
 
-class DistinctObjects(Op, name="memref.distinct_objects", traits=(Pure,)):
+class DistinctObjects(Op, name="memref.distinct_objects", traits=(NoEffects,)):
     """Gives the same buffers, with the promise that none overlaps another."""
 
     inputs = variadic_operand(RankedMemRef)

@@ -20,10 +20,11 @@ from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import Extent, multiply_extents
 from pyopt.ir.shaped import MemRefType, Shape
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects
 
 
 def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:
@@ -64,7 +65,7 @@ def _check_result(op: Reassociating, expected: MemRefType) -> None:
         raise op.error(f"expected the result type to be '{expected}' but found '{found}'")
 
 
-class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", traits=(Pure,)):
+class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", traits=(NoEffects,)):
     """Views each dimension as a group of dimensions."""
 
     source = operand(StridedMemRef)
@@ -79,8 +80,11 @@ class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", tr
         super().verify()
         _check_result(self, expanded_type(self.source.type, self.reassociation, self.result.type.shape))
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
 
-class CollapseShape(Collapse, ViewLike, name="memref.collapse_shape", traits=(Pure,)):
+
+class CollapseShape(Collapse, ViewLike, name="memref.collapse_shape", traits=(NoEffects,)):
     """Views groups of contiguous dimensions as one dimension each."""
 
     source = operand(StridedMemRef)
@@ -98,17 +102,23 @@ class CollapseShape(Collapse, ViewLike, name="memref.collapse_shape", traits=(Pu
             raise self.error("collapses dimensions that are not contiguous")
         _check_result(self, expected)
 
+    def is_speculatable(self) -> bool:
+        """Another layout may turn out not to be contiguous where it is merged."""
+        return self.source.type.layout is None
+
 
 _Contiguous = AnyMemRef.where(
     "memref with identity layout", lambda type: not isinstance(type, MemRefType) or has_identity_layout(type)
 )
 
 
-class Reshape(ViewLike, name="memref.reshape", traits=(Pure,)):
+class Reshape(ViewLike, name="memref.reshape"):
     """Views a contiguous buffer in a shape that another buffer holds."""
 
     source = operand(_Contiguous)
-    shape = operand(RankedMemRef.of(IntegerOrIndex).where("1-D memref of integers", lambda type: type.rank == 1))
+    shape = operand(
+        RankedMemRef.of(IntegerOrIndex).where("1-D memref of integers", lambda type: type.rank == 1), "read"
+    )
     result = result(_Contiguous)
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
     result_names = named("reshape")

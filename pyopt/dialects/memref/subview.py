@@ -11,10 +11,11 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
 from pyopt.ir.shaped import MemRefType, Shape
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects
 
 ZERO_OFFSETS = Change("2023-11-06", "an offset of zero stays zero under a dynamic stride")
 EXACT_SUBVIEW_LAYOUTS = Change("2024-01-31", "a subview's layout is exactly the inferred one")
@@ -34,7 +35,7 @@ def _without(extents: Shape, dropped: Collection[int]) -> Shape:
     return tuple(extent for dim, extent in enumerate(extents) if dim not in dropped)
 
 
-class SubView(SliceOp, ViewLike, name="memref.subview", traits=(Pure,)):
+class SubView(SliceOp, ViewLike, name="memref.subview", traits=(NoEffects,)):
     """Views a slice of a buffer. The result may leave out dimensions of size 1."""
 
     source = operand(StridedMemRef)
@@ -84,3 +85,6 @@ class SubView(SliceOp, ViewLike, name="memref.subview", traits=(Pure,)):
         lenient = not current_edition().has(EXACT_SUBVIEW_LAYOUTS)
         if found is not expected and not (lenient and compatible_layouts(found, expected)):
             raise self.error(f"expected the result to have the layout {expected}, but got '{part}'")
+
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self) and not self.slice.overrun(self.source.type.shape)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.sizes import only_forgets
 from pyopt.dialects._shaped.slice_ops import Slice, SliceOp, static_part
 from pyopt.dialects.memref.layouts import (
     StridedMemRef,
@@ -17,10 +18,11 @@ from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import StridedLayout, spell_extent
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, compatible_shapes
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import i8
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import MapKind
@@ -43,7 +45,7 @@ def can_cast(source: AnyMemRefType, target: AnyMemRefType) -> bool:
     return bool(source.strided and target.strided and compatible_layouts(source.strided, target.strided))
 
 
-class Cast(ViewLike, name="memref.cast", traits=(Pure,)):
+class Cast(ViewLike, name="memref.cast", traits=(NoEffects,)):
     """Forgets or asserts the rank, sizes, strides or offset of a buffer."""
 
     source = operand(AnyMemRef)
@@ -54,6 +56,9 @@ class Cast(ViewLike, name="memref.cast", traits=(Pure,)):
     def verify(self) -> None:
         if not can_cast(self.source.type, self.result.type):
             raise self.error(f"types '{self.source.type}' and '{self.result.type}' are cast incompatible")
+
+    def is_speculatable(self) -> bool:
+        return only_forgets(self.source.type, self.result.type)
 
 
 class MemorySpaceCast(ViewLike, name="memref.memory_space_cast", traits=(Pure,)):
@@ -70,7 +75,7 @@ class MemorySpaceCast(ViewLike, name="memref.memory_space_cast", traits=(Pure,))
             raise self.error(f"types '{source}' and '{result}' are cast incompatible")
 
 
-class ReinterpretCast(SliceOp, ViewLike, name="memref.reinterpret_cast", traits=(Pure,)):
+class ReinterpretCast(SliceOp, ViewLike, name="memref.reinterpret_cast", traits=(NoEffects,)):
     """Views the underlying allocation with a new offset, new sizes and new strides."""
 
     source = operand(AnyMemRef)
@@ -109,6 +114,9 @@ class ReinterpretCast(SliceOp, ViewLike, name="memref.reinterpret_cast", traits=
                 if found is not None and found != expected:
                     raise self.error(f"expected result type with {what} = {spell_extent(expected)} instead of {found}")
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
+
 
 class Transpose(ViewLike, name="memref.transpose", traits=(Pure,)):
     """Views a buffer with its dimensions in another order."""
@@ -141,7 +149,7 @@ _Contiguous = RankedMemRef.where("memref with identity layout", has_identity_lay
 _Bytes = _Contiguous.where("1-D memref of i8 with identity layout", lambda type: type.rank == 1 and type.element is i8)
 
 
-class View(ViewLike, name="memref.view", traits=(Pure,)):
+class View(ViewLike, name="memref.view", traits=(NoEffects,)):
     """Views bytes, from `byte_shift` on, as a contiguous buffer of any type."""
 
     source = operand(_Bytes)

@@ -8,7 +8,7 @@ from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import spell_extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
-from pyopt.ir.traits import Pure, SameTypes
+from pyopt.ir.traits import NoEffects, Pure, SameTypes
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import I64Kind
 from pyopt.syntax.attributes.dialect_values import DialectType
@@ -79,7 +79,7 @@ class RankedDim(Op, name="shapex.ranked_dim", traits=(Pure,)):
             raise self.error(f"asks for dimension {self.index}, which '{self.shape.type}' doesn't have")
 
 
-class TieShape(ViewLike, name="shapex.tie_shape", traits=(Pure, SameTypes("source", "result"))):
+class TieShape(ViewLike, name="shapex.tie_shape", traits=(NoEffects, SameTypes("source", "result"))):
     """Gives a tensor or memref back, and promises that it has the given shape."""
 
     source = operand(RankedTensor | RankedMemRef)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyopt.dialects.spirv.base import Float, Floats, Integer, Integers, SpirvOp, Struct, Vector, or_matrix_of
 from pyopt.dialects.spirv.types import StructType
 from pyopt.ir.fields import operand, result
-from pyopt.ir.traits import Commutative, Pure, SameType, SameTypes, element_of
+from pyopt.ir.traits import Commutative, NoEffects, Pure, SameType, SameTypes, element_of
 from pyopt.ir.types import Type
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -51,23 +51,23 @@ class IMul(_IntegerOrMatrixBinary, name="spirv.IMul", traits=(Commutative,)):
     """Multiplies integers, wrapping around."""
 
 
-class SDiv(_IntegerOrMatrixBinary, name="spirv.SDiv"):
+class SDiv(_IntegerOrMatrixBinary, name="spirv.SDiv", traits=(NoEffects,)):
     """Divides signed integers, rounding toward zero."""
 
 
-class UDiv(_IntegerOrMatrixBinary, name="spirv.UDiv"):
+class UDiv(_IntegerOrMatrixBinary, name="spirv.UDiv", traits=(NoEffects,)):
     """Divides unsigned integers."""
 
 
-class SMod(IntegerBinary, name="spirv.SMod"):
+class SMod(IntegerBinary, name="spirv.SMod", traits=(NoEffects,)):
     """The signed remainder that has the sign of the divisor."""
 
 
-class SRem(IntegerBinary, name="spirv.SRem"):
+class SRem(IntegerBinary, name="spirv.SRem", traits=(NoEffects,)):
     """The signed remainder that has the sign of the dividend."""
 
 
-class UMod(IntegerBinary, name="spirv.UMod"):
+class UMod(IntegerBinary, name="spirv.UMod", traits=(NoEffects,)):
     """The unsigned remainder."""
 
 

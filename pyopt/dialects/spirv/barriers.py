@@ -4,6 +4,7 @@ from pyopt.dialects.spirv.base import SpirvOp
 from pyopt.dialects.spirv.enums import MemorySemantics, Scope
 from pyopt.ir.fields import attribute
 from pyopt.ir.operation import Op
+from pyopt.ir.traits import Convergent
 
 _ORDERINGS = ("Acquire", "Release", "AcquireRelease", "SequentiallyConsistent")
 
@@ -13,7 +14,7 @@ def check_semantics(op: Op, semantics: str) -> None:
         raise op.error(f"expected at most one of these four memory constraints to be set: {', '.join(_ORDERINGS)}")
 
 
-class ControlBarrier(SpirvOp, name="spirv.ControlBarrier"):
+class ControlBarrier(SpirvOp, name="spirv.ControlBarrier", traits=(Convergent,)):
     """Waits for the other invocations of a scope, and orders memory accesses as `MemoryBarrier` does."""
 
     execution_scope = attribute(Scope)

@@ -5,12 +5,12 @@ from pyopt.dialects.spirv.enums import GroupOperation, Scope
 from pyopt.ir.constraints import I1
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_operand, result
-from pyopt.ir.traits import Pure, SameTypes
+from pyopt.ir.traits import Convergent, Pure, SameTypes
 
 _KEEPS_TYPE = SameTypes("value", "result")
 
 
-class _Group(SpirvOp):
+class _Group(SpirvOp, traits=(Convergent,)):
     execution_scope = attribute(Scope)
 
     def verify(self) -> None:

@@ -6,13 +6,13 @@ from pyopt.dialects.spirv.memory import Access
 from pyopt.dialects.spirv.types import CooperativeMatrixType, is_scalar, is_vector
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
-from pyopt.ir.traits import Pure, SameTypes
+from pyopt.ir.traits import Convergent, Pure, SameTypes
 from pyopt.syntax.attributes.constraints import TypeKind
 
 _NEEDS = ("v1.6", "CooperativeMatrixKHR", "SPV_KHR_cooperative_matrix")
 
 
-class _MatrixAccess(Access):
+class _MatrixAccess(Access, traits=(Convergent,)):
     matrix_layout = attribute(MatrixLayout)
     memory_access = optional_attribute(MemoryAccess, "memory_operand")
     needs = _NEEDS
@@ -47,7 +47,7 @@ class CooperativeMatrixStore(_MatrixAccess, name="spirv.KHR.CooperativeMatrixSto
 
 
 class CooperativeMatrixMulAdd(
-    SpirvOp, name="spirv.KHR.CooperativeMatrixMulAdd", traits=(Pure, SameTypes("accumulator", "result"))
+    SpirvOp, name="spirv.KHR.CooperativeMatrixMulAdd", traits=(Convergent, Pure, SameTypes("accumulator", "result"))
 ):
     """Multiplies two matrices and adds a third."""
 

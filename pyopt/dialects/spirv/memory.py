@@ -11,7 +11,7 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import ConstantLike, Pure
+from pyopt.ir.traits import ConstantLike, NoEffects
 from pyopt.ir.types import Type
 from pyopt.syntax.attributes.constraints import I32Kind
 from pyopt.syntax.printing.printer import Printer
@@ -28,7 +28,7 @@ def chained_type(base: PointerType, indices: Sequence[Value]) -> PointerType:
     return PointerType(pointee, base.storage_class)
 
 
-class _Chain(SpirvOp, traits=(Pure,)):
+class _Chain(SpirvOp, traits=(NoEffects,)):
     base: Value[PointerType]
     indices: tuple[Value, ...]
 

@@ -12,9 +12,10 @@ from pyopt.ir.graph import Region, Value
 from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, element_of
+from pyopt.ir.traits import HasParent, NoEffects, Pure, RecursiveEffects, Terminator, element_of
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.index_lists import read_mixed, spell_mixed
@@ -40,8 +41,11 @@ class Sized(ResultShapes):
         if found != expected:
             raise self.error(f"expected {plural(expected, 'dynamic size')} for '{self.result.type}', but got {found}")
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
 
-class Empty(Sized, name="tensor.empty", traits=(Pure,)):
+
+class Empty(Sized, name="tensor.empty", traits=(NoEffects,)):
     """Makes a tensor that has a shape but no defined contents."""
 
     dynamic_sizes = variadic_operand(Index)
@@ -78,7 +82,7 @@ class Empty(Sized, name="tensor.empty", traits=(Pure,)):
         return f" {sizes}{printer.attributes(self)} : {self.result.type.text}"
 
 
-class Splat(Sized, name="tensor.splat", traits=(Pure, element_of("value", "result"))):
+class Splat(Sized, name="tensor.splat", traits=(NoEffects, element_of("value", "result"))):
     """Makes a tensor with one value in every element."""
 
     value = operand()

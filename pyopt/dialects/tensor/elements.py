@@ -7,9 +7,10 @@ from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.speculation import are_in_bounds
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.traits import Pure, SameTypes, element_of
+from pyopt.ir.traits import NoEffects, SameTypes, element_of
 
 
 def _check_indices(op: Op, type: TensorType, indices: Sequence[Value]) -> None:
@@ -17,7 +18,7 @@ def _check_indices(op: Op, type: TensorType, indices: Sequence[Value]) -> None:
         raise op.error(f"incorrect number of indices, expected {type.rank} but got {len(indices)}")
 
 
-class Extract(Op, name="tensor.extract", traits=(Pure, element_of("result", "tensor"))):
+class Extract(Op, name="tensor.extract", traits=(NoEffects, element_of("result", "tensor"))):
     """Gives one element."""
 
     tensor = operand(RankedTensor)
@@ -29,9 +30,14 @@ class Extract(Op, name="tensor.extract", traits=(Pure, element_of("result", "ten
     def verify(self) -> None:
         _check_indices(self, self.tensor.type, self.indices)
 
+    def is_speculatable(self) -> bool:
+        return are_in_bounds(self.indices, self.tensor.type.shape)
+
 
 class Insert(
-    DestinationStyle, name="tensor.insert", traits=(Pure, element_of("scalar", "dest"), SameTypes("dest", "result"))
+    DestinationStyle,
+    name="tensor.insert",
+    traits=(NoEffects, element_of("scalar", "dest"), SameTypes("dest", "result")),
 ):
     """Gives a copy of a tensor with one element replaced."""
 
@@ -48,3 +54,6 @@ class Insert(
     @property
     def destination_positions(self) -> Sequence[int]:
         return (1,)
+
+    def is_speculatable(self) -> bool:
+        return are_in_bounds(self.indices, self.dest.type.shape)

@@ -14,14 +14,15 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.layouts import add_extents
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects
 from pyopt.syntax.attributes.constraints import I64ArrayKind, I64Kind, UnitKind
 
 
-class Concat(ResultShapes, name="tensor.concat", traits=(Pure,)):
+class Concat(ResultShapes, name="tensor.concat", traits=(NoEffects,)):
     """Joins tensors along one dimension."""
 
     dim = attribute(I64Kind)
@@ -65,6 +66,9 @@ class Concat(ResultShapes, name="tensor.concat", traits=(Pure,)):
         if not compatible_shapes(result.shape, joined):
             raise self.error(f"result type '{result}' does not match inferred shape '{result.replace(shape=joined)}'")
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
+
 
 def _check_parts(op: Op, whole: TensorType, indices: TensorType, dims: Sequence[int], parts: TensorType) -> None:
     """Checks that `parts` has a slice of `whole` for each coordinate in `indices`."""
@@ -79,7 +83,7 @@ def _check_parts(op: Op, whole: TensorType, indices: TensorType, dims: Sequence[
         raise op.error(f"expected '{expected[0]}' or its rank-reduced variant '{expected[1]}', but got '{parts}'")
 
 
-class Gather(Op, name="tensor.gather", traits=(Pure,)):
+class Gather(Op, name="tensor.gather", traits=(NoEffects,)):
     """Gives the slices of a tensor at a list of coordinates in some of its dimensions."""
 
     source = operand(RankedTensor)
@@ -95,7 +99,7 @@ class Gather(Op, name="tensor.gather", traits=(Pure,)):
         _check_parts(self, self.source.type, self.indices.type, self.gather_dims, self.result.type)
 
 
-class Scatter(DestinationStyle, name="tensor.scatter", traits=(Pure,)):
+class Scatter(DestinationStyle, name="tensor.scatter", traits=(NoEffects,)):
     """Gives a copy of a tensor with the slices at a list of distinct coordinates replaced."""
 
     source = operand(RankedTensor)

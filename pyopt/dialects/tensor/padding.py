@@ -20,9 +20,10 @@ from pyopt.ir.graph import Region, Value
 from pyopt.ir.indices import Mixed, join_mixed, split_mixed
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.layouts import add_extents
 from pyopt.ir.shaped import Shape, TensorType
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import RecursiveEffects
 from pyopt.ir.types import i32
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
 from pyopt.syntax.reading.reader import Reader
@@ -32,7 +33,7 @@ def padded_shape(shape: Shape, low: Shape, high: Shape) -> Shape:
     return tuple(reduce(add_extents, parts) for parts in zip(shape, low, high, strict=True))
 
 
-class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(Pure,)):
+class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(RecursiveEffects,)):
     """Adds elements, which its body computes, before and after each dimension."""
 
     source = operand(RankedTensor)
@@ -97,3 +98,6 @@ class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(Pure,)):
     def verify_regions(self) -> None:
         """While the op was `linalg.pad_tensor`, its body ended with that dialect's yield."""
         check_element_body(self, self.body, self.result.type, (Yield.name, "linalg.yield"))
+
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self) and all((amount or 0) >= 0 for amount in self.static_low + self.static_high)

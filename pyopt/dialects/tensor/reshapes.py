@@ -12,12 +12,13 @@ from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.traits import Pure
+from pyopt.ir.traits import NoEffects, Pure
 
 
-class ExpandShape(Expand, ResultShapes, name="tensor.expand_shape", traits=(Pure,)):
+class ExpandShape(Expand, ResultShapes, name="tensor.expand_shape", traits=(NoEffects,)):
     """Splits each dimension into a group of dimensions."""
 
     source = operand(RankedTensor)
@@ -27,6 +28,9 @@ class ExpandShape(Expand, ResultShapes, name="tensor.expand_shape", traits=(Pure
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
         return expanded_sizes(builder, self)
+
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self)
 
 
 class CollapseShape(Collapse, ResultShapes, name="tensor.collapse_shape", traits=(Pure,)):
@@ -44,7 +48,7 @@ class CollapseShape(Collapse, ResultShapes, name="tensor.collapse_shape", traits
         return sizes
 
 
-class Reshape(Op, name="tensor.reshape", traits=(Pure,)):
+class Reshape(Op, name="tensor.reshape", traits=(NoEffects,)):
     """Gives the same elements in a shape that another tensor holds."""
 
     source = operand(AnyTensor)

@@ -1,6 +1,7 @@
 """Ops that ask for a tensor's shape, or change what its type says."""
 
 from pyopt.dialects._common.result_names import named
+from pyopt.dialects._shaped.sizes import known_dim, only_forgets
 from pyopt.ir.constraints import AnyFloat, AnyInteger, AnyTensor, Index
 from pyopt.ir.fields import operand, result
 from pyopt.ir.operation import Op
@@ -22,6 +23,9 @@ class Dim(Op, name="tensor.dim", traits=(NoEffects,)):
     syntax = "attr-dict $source `,` $index `:` type($source)"
     result_names = named("dim")
 
+    def is_speculatable(self) -> bool:
+        return known_dim(self.source, self.index) is not None
+
 
 class Rank(Op, name="tensor.rank", traits=(Pure,)):
     """Gives the number of dimensions."""
@@ -36,7 +40,7 @@ def can_cast(source: Type, target: Type) -> bool:
     return source.scalar is target.scalar and same_container(source, target)
 
 
-class Cast(Op, name="tensor.cast", traits=(Pure,)):
+class Cast(Op, name="tensor.cast", traits=(NoEffects,)):
     """Forgets or asserts the rank or sizes of a tensor."""
 
     source = operand(AnyTensor)
@@ -47,6 +51,9 @@ class Cast(Op, name="tensor.cast", traits=(Pure,)):
     def verify(self) -> None:
         if not can_cast(self.source.type, self.result.type):
             raise self.error(f"types '{self.source.type}' and '{self.result.type}' are cast incompatible")
+
+    def is_speculatable(self) -> bool:
+        return only_forgets(self.source.type, self.result.type)
 
 
 class Bitcast(Op, name="tensor.bitcast", traits=(Pure,)):

@@ -14,14 +14,15 @@ from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
+from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.shaped import TensorType, compatible_shapes
-from pyopt.ir.traits import HasParent, Pure, SameTypes
+from pyopt.ir.traits import HasParent, NoEffects, SameTypes
 
 EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
 
 
-class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(Pure,)):
+class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(NoEffects,)):
     """Gives a slice of a tensor. The result may leave out dimensions of size 1."""
 
     source = operand(RankedTensor)
@@ -55,6 +56,9 @@ class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(P
     def verify(self) -> None:
         self.verify_slice_of(self.source.type)
 
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self) and not self.slice.overrun(self.source.type.shape)
+
 
 class SliceInsertion(SliceOp):
     """A base for the ops that put `source` into a slice of `dest`."""
@@ -86,7 +90,7 @@ class SliceInsertion(SliceOp):
 
 
 class InsertSlice(
-    SliceInsertion, Tileable, ResultShapes, name="tensor.insert_slice", traits=(Pure, SameTypes("dest", "result"))
+    SliceInsertion, Tileable, ResultShapes, name="tensor.insert_slice", traits=(NoEffects, SameTypes("dest", "result"))
 ):
     """Gives a copy of a tensor with a slice replaced."""
 
@@ -127,6 +131,9 @@ class InsertSlice(
     @property
     def destination_positions(self) -> Sequence[int]:
         return (1,)
+
+    def is_speculatable(self) -> bool:
+        return has_static_sizes(self) and not self.slice.overrun(self.dest.type.shape)
 
 
 def _shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
