@@ -19,13 +19,13 @@ from pyopt.ir.affine_expr import AffineSymbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import CANONICALIZATIONS, Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 from pyopt.transforms.linalg_loops import lower_to_loops
 
 

@@ -24,6 +24,7 @@ from pyopt.ir.affine_expr import AffineExpr, AffineSymbol, as_expr
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.indices import Mixed
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
@@ -31,7 +32,6 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.mixed import Mixed
 
 _PATTERNS = PatternSet([static_metadata._replace(benefit=2)])
 _pattern = Decorator(_PATTERNS)
