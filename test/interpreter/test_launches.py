@@ -33,6 +33,21 @@ COLLECTIVES = {
     "%r = gpu.subgroup_broadcast %id, specific_lane %one : i32": [1] * 32,
     "%r = spirv.GroupNonUniformIAdd <Subgroup> <InclusiveScan> %id : i32 -> i32": LANES.cumsum(),
     "%r = spirv.GroupNonUniformShuffleXor <Subgroup> %id, %one : i32, i32": LANES ^ 1,
+    "%r = spirv.GroupNonUniformQuadSwap <Subgroup> %id %one : i32, i32": LANES ^ 2,
+    "%r = spirv.GroupNonUniformRotateKHR <Subgroup> %id, %one : i32, i32 -> i32": (LANES + 1) % 32,
+    "%r = spirv.GroupBroadcast <Workgroup> %id, %one : i32, i32": [1] * 32,
+    "%r = spirv.GroupIAdd <Workgroup> <InclusiveScan> %id : i32": LANES.cumsum(),
+    """%equal = spirv.GroupNonUniformAllEqual <Subgroup> %id : i32, i1
+       %r = arith.extui %equal : i1 to i32""": [0] * 32,
+    """%odd = arith.trunci %id : i32 to i1
+       %any = spirv.GroupNonUniformAny <Subgroup> %odd : i1
+       %r = arith.extui %any : i1 to i32""": [1] * 32,
+    """%odd = arith.trunci %id : i32 to i1
+       %bits = spirv.GroupNonUniformBallot <Subgroup> %odd : vector<4xi32>
+       %r = spirv.GroupNonUniformBallotBitCount <Subgroup> <ExclusiveScan> %bits : vector<4xi32> -> i32""": LANES // 2,
+    """%odd = arith.trunci %id : i32 to i1
+       %bits = spirv.KHR.SubgroupBallot %odd : vector<4xi32>
+       %r = spirv.GroupNonUniformBallotFindMSB <Subgroup> %bits : vector<4xi32>, i32""": [31] * 32,
 }
 
 

@@ -100,3 +100,9 @@ class AtomicCompareExchange(
         $memory_scope $equal_semantics $unequal_semantics $pointer `,` $value `,` $comparator attr-dict
         `:` type($pointer)
     """
+
+
+class AtomicCompareExchangeWeak(AtomicCompareExchange, name="spirv.AtomicCompareExchangeWeak"):
+    """The name that `spirv.AtomicCompareExchange` has in older OpenCL kernels."""
+
+    needs = ("Kernel",)

@@ -35,3 +35,22 @@ class MemoryBarrier(SpirvOp, name="spirv.MemoryBarrier"):
 
     def verify(self) -> None:
         check_semantics(self, self.memory_semantics)
+
+
+class _SplitBarrier(SpirvOp, traits=(Convergent,)):
+    execution_scope = attribute(Scope)
+    memory_scope = attribute(Scope)
+    memory_semantics = attribute(MemorySemantics)
+    syntax = "$execution_scope $memory_scope $memory_semantics attr-dict"
+    needs = ("SplitBarrierINTEL", "SPV_INTEL_split_barrier")
+
+    def verify(self) -> None:
+        check_semantics(self, self.memory_semantics)
+
+
+class ControlBarrierArrive(_SplitBarrier, name="spirv.INTEL.ControlBarrierArrive"):
+    """The first half of a barrier: tells the others that this invocation has come, and goes on."""
+
+
+class ControlBarrierWait(_SplitBarrier, name="spirv.INTEL.ControlBarrierWait"):
+    """The second half of a barrier: waits until all invocations of the scope have arrived."""

@@ -39,6 +39,8 @@ def or_matrix_of(scalar: Constraint[Type]) -> Constraint[Type]:
 
 
 Integer = AnyInteger.where("8/16/32/64-bit integer", lambda type: type.width in (8, 16, 32, 64))
+Unsigned = Integer.where("signless or unsigned integer", lambda type: type.signedness != "s")
+Int32 = Unsigned.where("32-bit signless or unsigned integer", lambda type: type.width == 32)
 Float = AnyFloat.where("16/32/64-bit float", lambda type: type in (f16, f32, f64))
 FloatOrBFloat = AnyFloat.where("16/32/64-bit float or bf16", types.is_scalar)
 Scalar: Constraint[Type] = Constraint("SPIR-V scalar", types.is_scalar)

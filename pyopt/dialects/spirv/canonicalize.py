@@ -130,6 +130,14 @@ def idempotent(op: spirv.BitwiseAnd | spirv.BitwiseOr) -> Folded:
 
 
 @folder
+def mask_of_extension(op: spirv.BitwiseAnd) -> Folded:
+    """A mask that keeps all the bits from before the zeros were added."""
+    if not isinstance(extension := op.lhs.owner, spirv.UConvert) or (mask := _uniform(op.rhs)) is None:
+        return None
+    return None if ~mask & (1 << spirv.total_bits(extension.source.type.scalar)) - 1 else op.lhs
+
+
+@folder
 def constant_operands(op: Binary) -> Folded:
     rule, lhs, rhs = _RULES.get(type(op)), _lanes(op.operands[0]), _lanes(op.operands[1])
     if not (rule and lhs and rhs):

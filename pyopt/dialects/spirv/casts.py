@@ -1,9 +1,21 @@
 """Conversions between numbers, and views of the same bits as another type."""
 
-from pyopt.dialects.spirv.base import FloatOrBFloat, Integer, Pointer, Scalar, SpirvOp, Vector, or_matrix_of
+from pyopt.dialects.spirv.base import (
+    FloatOrBFloat,
+    Integer,
+    Pointer,
+    Scalar,
+    SpirvOp,
+    Unsigned,
+    Vector,
+    lanes_of,
+    or_matrix_of,
+)
 from pyopt.dialects.spirv.types import PointerType, total_bits
+from pyopt.ir.constraints import exactly
 from pyopt.ir.fields import operand, result
 from pyopt.ir.traits import Pure
+from pyopt.ir.types import f32
 
 _Integers, _Floats = or_matrix_of(Integer), or_matrix_of(FloatOrBFloat)
 
@@ -89,3 +101,81 @@ class Bitcast(Cast, name="spirv.Bitcast"):
             raise self.error(
                 f"mismatch in result type bitwidth {total_bits(target)} and operand's {total_bits(source)}"
             )
+
+
+class _AddressCast(Cast):
+    needs = ("Addresses|PhysicalStorageBufferAddresses",)
+
+
+class ConvertPtrToU(_AddressCast, name="spirv.ConvertPtrToU"):
+    """The address that a physical pointer holds."""
+
+    source = operand(Pointer)
+    result = result(Unsigned)
+
+
+class ConvertUToPtr(_AddressCast, name="spirv.ConvertUToPtr"):
+    """The physical pointer to an address."""
+
+    source = operand(Unsigned)
+    result = result(Pointer)
+
+
+_Generic = Pointer.where("pointer of the storage class Generic", lambda type: type.storage_class == "Generic")
+_Specific = Pointer.where(
+    "pointer of the storage class Workgroup, CrossWorkgroup or Function",
+    lambda type: type.storage_class in ("Workgroup", "CrossWorkgroup", "Function"),
+)
+
+
+class _StorageClassCast(Cast):
+    source = operand(_Generic)
+    result = result(_Specific)
+    needs = ("Kernel",)
+
+    def verify(self) -> None:
+        if self.source.type.pointee is not self.result.type.pointee:
+            raise self.error("operand and result must point to the same type")
+
+
+class PtrCastToGeneric(_StorageClassCast, name="spirv.PtrCastToGeneric"):
+    """Forgets the storage class of a pointer."""
+
+    source = operand(_Specific)
+    result = result(_Generic)
+
+
+class GenericCastToPtr(_StorageClassCast, name="spirv.GenericCastToPtr"):
+    """States the storage class of a generic pointer."""
+
+
+class GenericCastToPtrExplicit(_StorageClassCast, name="spirv.GenericCastToPtrExplicit"):
+    """Gives a generic pointer its storage class, or gives null if it points into another."""
+
+
+_Singles, _Halfwords = lanes_of(exactly(f32)), lanes_of(Integer.where("16-bit integer", lambda type: type.width == 16))
+_BFLOAT_CONVERSION = ("Bfloat16ConversionINTEL", "SPV_INTEL_bfloat16_conversion")
+
+
+class ConvertFToBF16(_Conversion, name="spirv.INTEL.ConvertFToBF16"):
+    """Rounds an `f32` to `bf16`, and gives the bits of that."""
+
+    source = operand(_Singles)
+    result = result(_Halfwords)
+    needs = _BFLOAT_CONVERSION
+
+
+class ConvertBF16ToF(_Conversion, name="spirv.INTEL.ConvertBF16ToF"):
+    """Takes an integer as the bits of a `bf16`, and extends that."""
+
+    source = operand(_Halfwords)
+    result = result(_Singles)
+    needs = _BFLOAT_CONVERSION
+
+
+class RoundFToTF32(_Conversion, name="spirv.INTEL.RoundFToTF32"):
+    """Rounds an `f32` to the precision of `tf32`."""
+
+    source = operand(_Singles)
+    result = result(_Singles)
+    needs = ("TensorFloat32RoundingINTEL", "SPV_INTEL_tensor_float32_conversion")

@@ -1,8 +1,10 @@
 """The mathematical functions of OpenCL kernels."""
 
 from pyopt.dialects.spirv.arithmetic import FloatBinary, IntegerBinary
+from pyopt.dialects.spirv.base import Integer, Pointer, SpirvValue
 from pyopt.dialects.spirv.bits import IntegerUnary
 from pyopt.dialects.spirv.extended import CLOp, FloatTernary, FloatUnary
+from pyopt.ir.fields import operand, result, variadic_operand
 
 
 class CLSin(CLOp, FloatUnary, name="spirv.CL.sin"):
@@ -135,3 +137,12 @@ class CLUMax(CLOp, IntegerBinary, name="spirv.CL.u_max"):
 
 class CLUMin(CLOp, IntegerBinary, name="spirv.CL.u_min"):
     """The lesser unsigned integer."""
+
+
+class CLPrintf(CLOp, name="spirv.CL.printf"):
+    """Prints values as C's `printf` does, and gives 0 if that worked."""
+
+    format = operand(Pointer)
+    arguments = variadic_operand(SpirvValue)
+    result = result(Integer)
+    syntax = "$format ($arguments^)? attr-dict `:` type($format) (`,` type($arguments)^)? `->` type($result)"

@@ -78,6 +78,14 @@ class Unreachable(SpirvOp, name="spirv.Unreachable", traits=(Terminator, InFunct
             raise self.error("cannot be used in reachable block")
 
 
+class AssumeTrue(SpirvOp, name="spirv.KHR.AssumeTrue"):
+    """States that a condition holds. If it doesn't, the behaviour is undefined."""
+
+    condition = operand(I1)
+    syntax = "$condition attr-dict"
+    needs = ("ExpectAssumeKHR", "SPV_KHR_expect_assume")
+
+
 class Merge(
     SpirvOp, name="spirv.mlir.merge", traits=(Pure, Terminator, HasParent("spirv.mlir.selection", "spirv.mlir.loop"))
 ):

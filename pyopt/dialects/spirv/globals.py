@@ -5,15 +5,18 @@ from typing import Any, Self
 
 from pyopt.dialects.spirv.base import InFunction, InModule, Pointer, SpirvOp, SpirvValue
 from pyopt.dialects.spirv.records import Linkage
-from pyopt.dialects.spirv.types import PointerType, is_scalar, requirements_of
+from pyopt.dialects.spirv.types import PointerType, is_scalar, member_count, member_type, requirements_of
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, quote, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Pure
+from pyopt.ir.types import Type
 from pyopt.syntax.attributes.constraints import (
+    AnyTypeKind,
     FlatRefKind,
     I32Kind,
     InstanceKind,
+    ListKind,
     StringKind,
     SymbolNameKind,
     TypedKind,
@@ -73,7 +76,7 @@ class GlobalVariable(SpirvOp, name="spirv.GlobalVariable", traits=(Symbol, InMod
             raise self.error(f"storage class cannot be '{self.pointer_type.storage_class}'")
 
     def verify_symbol_uses(self, symbols: Symbols) -> None:
-        if self.initializer and not isinstance(symbols.lookup(self, self.initializer), SpecConstant | GlobalVariable):
+        if self.initializer and not isinstance(symbols.lookup(self, self.initializer), Specializable | GlobalVariable):
             raise self.error("initializer must be a spirv.SpecConstant or a spirv.GlobalVariable")
 
     def requirements(self) -> Iterator[str]:
@@ -98,11 +101,24 @@ class AddressOf(SpirvOp, name="spirv.mlir.addressof", traits=(Pure, InFunction))
             raise self.error("result type mismatch with the referenced global variable's type")
 
 
-class SpecConstant(SpirvOp, name="spirv.SpecConstant", traits=(Symbol, InModule)):
-    """A scalar that the host may set, by its `spec_id`, when it builds a pipeline."""
+class Specializable(SpirvOp, traits=(Symbol, InModule)):
+    """A specialization constant, of one scalar or made of others."""
 
     sym_name = attribute(SymbolNameKind)
+
+    @property
+    def value_type(self) -> Type:
+        raise NotImplementedError
+
+
+class SpecConstant(Specializable, name="spirv.SpecConstant"):
+    """A scalar that the host may set, by its `spec_id`, when it builds a pipeline."""
+
     default_value = attribute(TypedKind)
+
+    @property
+    def value_type(self) -> Type:
+        return self.default_value.value_type
 
     @property
     def spec_id(self) -> int | None:
@@ -130,6 +146,36 @@ class SpecConstant(SpirvOp, name="spirv.SpecConstant", traits=(Symbol, InModule)
             raise self.error("default value can only be a bool, integer, or float scalar")
 
 
+class SpecConstantComposite(Specializable, name="spirv.SpecConstantComposite"):
+    """A vector, array or struct of specialization constants."""
+
+    constituents = attribute(ListKind(FlatRefKind))
+    composite_type = attribute(AnyTypeKind, "type")
+    syntax = "$sym_name ` ` `(` custom<constituents>($constituents) `)` `:` $composite_type"
+
+    @staticmethod
+    def read_constituents(reader: Reader) -> Sequence[str]:
+        return reader.read_separated(reader.read_symbol_name)
+
+    def write_constituents(self, printer: Printer) -> str:
+        return ", ".join(map(spell_symbol, self.constituents))
+
+    @property
+    def value_type(self) -> Type:
+        return self.composite_type
+
+    def verify_symbol_uses(self, symbols: Symbols) -> None:
+        type = self.composite_type
+        if (count := member_count(type)) is None:
+            raise self.error(f"expected a vector, array, matrix or struct, but got '{type}'")
+        if count != len(self.constituents):
+            raise self.error(f"has {len(self.constituents)} constituents, but its type has {count} members")
+        for position, name in enumerate(self.constituents):
+            constituent, member = symbols.lookup(self, name), member_type(type, position)
+            if not (isinstance(constituent, Specializable) and constituent.value_type is member):
+                raise self.error(f"expected '{name}' to be a specialization constant of type '{member}'")
+
+
 class ReferenceOf(SpirvOp, name="spirv.mlir.referenceof", traits=(Pure,)):
     """The value of a specialization constant."""
 
@@ -139,7 +185,7 @@ class ReferenceOf(SpirvOp, name="spirv.mlir.referenceof", traits=(Pure,)):
 
     def verify_symbol_uses(self, symbols: Symbols) -> None:
         constant = symbols.lookup(self, self.spec_const)
-        if not isinstance(constant, SpecConstant):
+        if not isinstance(constant, Specializable):
             raise self.error("expected spirv.SpecConstant symbol")
-        if constant.default_value.value_type is not self.result.type:
+        if constant.value_type is not self.result.type:
             raise self.error("result type mismatch with the referenced specialization constant's type")

@@ -1,24 +1,29 @@
 """Ops in which the active invocations of a subgroup or workgroup take part together."""
 
-from pyopt.dialects.spirv.base import Bools, Floats, Integer, Integers, Scalar, SpirvOp, Vector
+from typing import ClassVar
+
+from pyopt.dialects.spirv.base import Bools, Floats, Integer, Integers, Scalar, SpirvOp, Unsigned, Vector
 from pyopt.dialects.spirv.enums import GroupOperation, Scope
 from pyopt.ir.constraints import I1
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_operand, result
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
 from pyopt.ir.traits import Convergent, Pure, SameTypes
 
 _KEEPS_TYPE = SameTypes("value", "result")
 
 
-class _Group(SpirvOp, traits=(Convergent,)):
+class GroupOp(SpirvOp, traits=(Convergent,)):
     execution_scope = attribute(Scope)
+    scopes: ClassVar[tuple[str, ...]] = ("Workgroup", "Subgroup")
 
     def verify(self) -> None:
-        if self.execution_scope not in ("Workgroup", "Subgroup"):
-            raise self.error("execution scope must be 'Workgroup' or 'Subgroup'")
+        if self.execution_scope not in self.scopes:
+            raise self.error(f"execution scope must be {' or '.join(map(repr, self.scopes))}")
 
 
-class GroupNonUniformElect(_Group, name="spirv.GroupNonUniformElect"):
+class GroupNonUniformElect(GroupOp, name="spirv.GroupNonUniformElect"):
     """True in the first active invocation alone."""
 
     result = result(I1)
@@ -26,7 +31,7 @@ class GroupNonUniformElect(_Group, name="spirv.GroupNonUniformElect"):
     needs = ("v1.3", "GroupNonUniform")
 
 
-class GroupExchange(_Group, traits=(Pure, _KEEPS_TYPE)):
+class GroupExchange(GroupOp, traits=(Pure, _KEEPS_TYPE)):
     value = operand(Scalar | Vector)
     selector = operand(Integer)
     result = result()
@@ -63,7 +68,46 @@ class GroupNonUniformShuffleDown(GroupExchange, name="spirv.GroupNonUniformShuff
     needs = ("v1.3", "GroupNonUniformShuffleRelative")
 
 
-class GroupReduction(_Group, traits=(_KEEPS_TYPE,)):
+class GroupNonUniformQuadSwap(GroupOp, name="spirv.GroupNonUniformQuadSwap", traits=(_KEEPS_TYPE,)):
+    """The value of the horizontal (0), vertical (1) or diagonal (2) neighbour among four invocations."""
+
+    value = operand(Scalar | Vector)
+    direction = operand(Unsigned)
+    result = result()
+    syntax = "$execution_scope $value $direction attr-dict `:` type($value) `,` type($direction)"
+    needs = ("v1.3", "GroupNonUniformQuad")
+    scopes = ("Subgroup",)
+
+    def verify_in_context(self) -> None:
+        if integer_of(self.direction) not in (0, 1, 2):
+            raise self.error("direction must be one of the constants 0, 1 and 2")
+
+
+def _check_cluster_size(op: Op, cluster_size: Value) -> None:
+    size = integer_of(cluster_size)
+    if size is None or size < 1 or size.bit_count() != 1:
+        raise op.error("cluster size operand must be a constant power of two")
+
+
+class GroupNonUniformRotate(GroupOp, name="spirv.GroupNonUniformRotateKHR", traits=(_KEEPS_TYPE,)):
+    """The value of the invocation whose id is greater by `delta`, wrapping around in the group or the cluster."""
+
+    value = operand(Scalar | Vector)
+    delta = operand(Unsigned)
+    cluster_size = optional_operand(Unsigned)
+    result = result()
+    syntax = """
+        $execution_scope $value `,` $delta (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict
+        `:` type($value) `,` type($delta) (`,` type($cluster_size)^)? `->` type($result)
+    """
+    needs = ("v1.3", "GroupNonUniformRotateKHR")
+
+    def verify_in_context(self) -> None:
+        if self.cluster_size:
+            _check_cluster_size(self, self.cluster_size)
+
+
+class GroupReduction(GroupOp, traits=(_KEEPS_TYPE,)):
     """Reduces or scans, over the whole group or over each cluster of it."""
 
     group_operation = attribute(GroupOperation)
@@ -78,9 +122,7 @@ class GroupReduction(_Group, traits=(_KEEPS_TYPE,)):
 
     def verify_in_context(self) -> None:
         if self.cluster_size:
-            size = integer_of(self.cluster_size)
-            if size is None or size < 1 or size.bit_count() != 1:
-                raise self.error("cluster size operand must be a constant power of two")
+            _check_cluster_size(self, self.cluster_size)
         elif self.group_operation == "ClusteredReduce":
             raise self.error("cluster size operand must be provided for 'ClusteredReduce' group operation")
 

@@ -106,29 +106,39 @@ class Access(SpirvOp):
     alignment = optional_attribute(I32Kind)
 
     def verify(self) -> None:
-        if ("Aligned" in (self.memory_access or "").split("|")) != (self.alignment is not None):
-            raise self.error("must have an alignment exactly if its memory access is 'Aligned'")
+        _check_alignment(self, self.memory_access, self.alignment)
+
+
+def _check_alignment(op: Op, access: str | None, alignment: int | None) -> None:
+    if ("Aligned" in (access or "").split("|")) != (alignment is not None):
+        raise op.error("must have an alignment exactly if its memory access is 'Aligned'")
+
+
+def _accept_access(reader: Reader, prefix: str = "") -> dict[str, Any]:
+    """The fields that `["Aligned", 4]` gives, if it is there."""
+    if not reader.accept("["):
+        return {}
+    access, alignment = MemoryAccess.read_value(reader), reader.read_integer() if reader.accept(",") else None
+    reader.expect("]")
+    return {f"{prefix}memory_access": access, f"{prefix}alignment": alignment}
+
+
+def _spell_access(access: str | None, alignment: int | None) -> str:
+    return f' ["{access}"{"" if alignment is None else f", {alignment}"}]' if access else ""
 
 
 class _LoadOrStore(Access):
     @classmethod
     def read(cls, reader: Reader) -> Self:
         storage_class, uses = StorageClass.read_value(reader), reader.read_uses()
-        fields: dict[str, Any] = {}
-        if reader.accept("["):
-            fields["memory_access"] = MemoryAccess.read_value(reader)
-            fields["alignment"] = reader.read_integer() if reader.accept(",") else None
-            reader.expect("]")
-        attributes = reader.accept_attributes()
+        fields, attributes = _accept_access(reader), reader.accept_attributes()
         pointer = reader.nested(lambda _: PointerType(reader.read_colon_type(), storage_class))
         operands = reader.resolve_all(uses, [pointer, pointer.pointee][: len(cls.declaration.operands)])
         return cls(*operands, attributes=attributes if attributes.entries else reader.accept_attributes(), **fields)
 
     def _write_head(self, printer: Printer) -> str:
         text = f' "{self.pointer.type.storage_class}" {printer.names(self.operands)}'
-        if self.memory_access:
-            text += f' ["{self.memory_access}"{"" if self.alignment is None else f", {self.alignment}"}]'
-        return text
+        return text + _spell_access(self.memory_access, self.alignment)
 
     def _write_attributes(self, printer: Printer) -> str:
         return printer.attributes(self, ("memory_access", "alignment"))
@@ -150,6 +160,38 @@ class Store(_LoadOrStore, name="spirv.Store", traits=(pointee_of("value", "point
 
     def write(self, printer: Printer) -> str:
         return f"{self._write_head(printer)} : {self.value.type.text}{self._write_attributes(printer)}"
+
+
+class CopyMemory(Access, name="spirv.CopyMemory"):
+    """Copies what `source` points to, to where `pointer` points."""
+
+    source = operand(Pointer)
+    source_memory_access = optional_attribute(MemoryAccess)
+    source_alignment = optional_attribute(I32Kind)
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        target_class, target = StorageClass.read_value(reader), reader.read_use()
+        reader.expect(",")
+        source_class, source, fields = StorageClass.read_value(reader), reader.read_use(), _accept_access(reader)
+        if reader.accept(","):
+            fields |= _accept_access(reader, "source_")
+        pointer = reader.nested(lambda _: PointerType(reader.read_colon_type(), target_class))
+        operands = reader.resolve_all([target, source], [pointer, PointerType(pointer.pointee, source_class)])
+        return cls(*operands, attributes=reader.accept_attributes(), **fields)
+
+    def write(self, printer: Printer) -> str:
+        text = ",".join(f' "{it.type.storage_class}" {printer.name(it)}' for it in (self.pointer, self.source))
+        text += _spell_access(self.memory_access, self.alignment)
+        if self.source_memory_access:
+            text += f",{_spell_access(self.source_memory_access, self.source_alignment)}"
+        return f"{text} : {self.source.type.pointee.text}{printer.attributes(self, self.declaration.attribute_keys)}"
+
+    def verify(self) -> None:
+        super().verify()
+        _check_alignment(self, self.source_memory_access, self.source_alignment)
+        if self.pointer.type.pointee is not self.source.type.pointee:
+            raise self.error("both operands must be pointers to the same type")
 
 
 class Variable(SpirvOp, name="spirv.Variable"):

@@ -3,6 +3,7 @@
 from typing import Self
 
 from pyopt.dialects.spirv.enums import LinkageType, Scope, StorageClass
+from pyopt.dialects.spirv.words import Words
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr
 from pyopt.ir.types import Type, i32
 from pyopt.syntax.attributes.constraints import AnyTypeKind, BoolKind, I32ArrayKind, InstanceKind, StringKind
@@ -95,3 +96,25 @@ class InterfaceVarAbi(DialectAttr, name="spirv.interface_var_abi"):
     def spell_body(self) -> str:
         storage_class = f", {self.storage_class}" if self.storage_class else ""
         return f"<({self.descriptor_set}, {self.binding}){storage_class}>"
+
+
+_LoadCaching = Words("load_cache_control", "Uncached Cached Streaming InvalidateAfterR ConstCached")
+_StoreCaching = Words("store_cache_control", "Uncached WriteThrough WriteBack Streaming")
+
+
+class LoadCacheControl(Record, name="spirv.cache_control_load_intel"):
+    """How loads through a pointer use one level of cache."""
+
+    cache_level: int
+    load_cache_control: str
+
+    kinds = {"load_cache_control": _LoadCaching.bare()}
+
+
+class StoreCacheControl(Record, name="spirv.cache_control_store_intel"):
+    """How stores through a pointer use one level of cache."""
+
+    cache_level: int
+    store_cache_control: str
+
+    kinds = {"store_cache_control": _StoreCaching.bare()}

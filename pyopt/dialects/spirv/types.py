@@ -13,6 +13,7 @@ from pyopt.syntax.reading.parser import Parser
 
 VECTOR_LENGTHS = (2, 3, 4, 8, 16)
 _DIMENSION = re.compile(r"(\d{1,18})\s*x", re.ASCII)
+_STRUCT_REFERENCE = re.compile(r"!(?:spirv|spv)\.struct<\s*([\w$.]+)\s*>", re.ASCII)
 
 
 def is_scalar(type: Type) -> bool:
@@ -83,7 +84,8 @@ class PointerType(SpirvType, name="spirv.ptr"):
     @classmethod
     def read(cls, parser: Parser) -> Self:
         parser.expect("<")
-        pointee = parser.read_type()
+        reference = parser.match(_STRUCT_REFERENCE)
+        pointee = StructReference(reference[1]) if reference else parser.read_type()
         parser.expect(",")
         storage_class = StorageClass.read_value(parser)
         parser.expect(">")
@@ -151,6 +153,20 @@ def _read_decoration(parser: Parser) -> tuple[str, Attribute | None]:
 
 def _spell_decorations(decorations: Decorations) -> list[str]:
     return [f"{word}={value.text.partition(' : ')[0]}" if value else word for word, value in decorations]
+
+
+class StructReference(SpirvType):
+    """`!spirv.struct<name>`, by which a pointer inside a struct refers to that struct."""
+
+    full_name = "spirv.struct"
+
+    identifier: str
+
+    def spell_body(self) -> str:
+        return f"<{self.identifier}>"
+
+    def requirements(self, storage_class: str | None) -> Iterator[str]:
+        yield from ()
 
 
 class StructType(SpirvType, name="spirv.struct"):
@@ -276,6 +292,15 @@ class CooperativeMatrixType(SpirvType, name="spirv.coopmatrix"):
         yield from requirements_of(self.element, storage_class)
 
 
+def member_count(composite: Type) -> int | None:
+    match composite:
+        case StructType(members=members):
+            return len(members)
+        case ArrayType(count=count) | MatrixType(count=count):
+            return count
+    return lane_count(composite) if is_vector(composite) else None
+
+
 def member_type(composite: Type, position: int | None) -> Type:
     """What an index selects. `None` is one known only at run time. Raises `ValueError` if it selects nothing."""
     match composite:
@@ -283,7 +308,7 @@ def member_type(composite: Type, position: int | None) -> Type:
             if position is None:
                 raise ValueError("a member of a struct must be chosen by an integer spirv.Constant")
             _check_bounds(composite, position, len(members))
-            return members[position]
+            return _seen_from_outside(members[position], composite) if composite.identifier else members[position]
         case VectorType() if is_vector(composite):
             _check_bounds(composite, position, composite.element_count)
             return composite.element
@@ -293,6 +318,23 @@ def member_type(composite: Type, position: int | None) -> Type:
         case RuntimeArrayType() | CooperativeMatrixType():
             return composite.element
     raise ValueError(f"cannot extract from non-composite type '{composite}'")
+
+
+def _seen_from_outside(type: Type, struct: StructType, enclosing: tuple[str, ...] = ()) -> Type:
+    """A member of a recursive `struct` as it is spelled on its own, where a name alone can't stand for that struct."""
+    match type:
+        case StructReference(identifier=name) if name == struct.identifier and name not in enclosing:
+            return _seen_from_outside(struct, struct, enclosing)
+        case StructType(identifier=name) if name and name in enclosing:
+            return StructReference(name)
+        case StructType(identifier=name):
+            members = [_seen_from_outside(member, struct, (*enclosing, name)) for member in type.members]
+            return type.replace(members=tuple(members))
+        case PointerType():
+            return type.replace(pointee=_seen_from_outside(type.pointee, struct, enclosing))
+        case ArrayType() | RuntimeArrayType():
+            return type.replace(element=_seen_from_outside(type.element, struct, enclosing))
+    return type
 
 
 def _check_bounds(composite: Type, position: int | None, count: int) -> None:

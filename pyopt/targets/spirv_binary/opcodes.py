@@ -7,8 +7,10 @@ CORE = numbered("""
     TypeVoid=19 TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeArray=28 TypeRuntimeArray TypeStruct
     TypePointer=32 TypeFunction ConstantTrue=41 ConstantFalse Constant ConstantComposite
     SpecConstantTrue=48 SpecConstantFalse SpecConstant Function=54 FunctionParameter FunctionEnd FunctionCall
-    Variable=59 Load=61 Store AccessChain=65 PtrAccessChain=67 InBoundsPtrAccessChain=70 Decorate MemberDecorate
+    Variable=59 Load=61 Store CopyMemory AccessChain=65 PtrAccessChain=67 InBoundsPtrAccessChain=70
+    Decorate MemberDecorate
     VectorExtractDynamic=77 VectorInsertDynamic VectorShuffle CompositeConstruct CompositeExtract CompositeInsert
+    Transpose=84 MatrixTimesScalar=143 VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix
     ConvertFToU=109 ConvertFToS ConvertSToF ConvertUToF UConvert SConvert FConvert Bitcast=124
     SNegate=126 FNegate IAdd FAdd ISub FSub IMul FMul UDiv SDiv FDiv UMod SRem SMod FRem FMod VectorTimesScalar
     Dot=148 IAddCarry ISubBorrow UMulExtended SMulExtended Any=154 All IsNan IsInf IsFinite
@@ -21,16 +23,20 @@ CORE = numbered("""
     AtomicExchange=229 AtomicCompareExchange AtomicIIncrement=232 AtomicIDecrement AtomicIAdd AtomicISub
     AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor
     Phi=245 LoopMerge SelectionMerge Label Branch BranchConditional Return=253 ReturnValue Unreachable
-    GroupNonUniformElect=333 GroupNonUniformBroadcast=337 GroupNonUniformShuffle=345 GroupNonUniformShuffleXor
+    GroupNonUniformElect=333 GroupNonUniformAll GroupNonUniformAny GroupNonUniformAllEqual GroupNonUniformBroadcast
+    GroupNonUniformBallot=339 GroupNonUniformBallotBitCount=342 GroupNonUniformBallotFindLSB
+    GroupNonUniformBallotFindMSB GroupNonUniformShuffle=345 GroupNonUniformShuffleXor
     GroupNonUniformShuffleUp GroupNonUniformShuffleDown GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul
     GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax
     GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr
     GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor
+    GroupNonUniformQuadSwap=366 GroupNonUniformRotateKHR=4431
     SDot=4450 UDot SUDot SDotAccSat UDotAccSat SUDotAccSat EXT.AtomicFAdd=6035
 """)
 
 GLSL = numbered("""
     Round=1 RoundEven FAbs=4 SAbs FSign SSign Floor Ceil Fract Sin=13 Cos Tan Asin Acos Atan Sinh Cosh Tanh
     Asinh Acosh Atanh Pow=26 Exp Log Exp2 Log2 Sqrt InverseSqrt FMin=37 UMin SMin FMax UMax SMax FClamp UClamp SClamp
-    FMix Fma=50 Ldexp=53 Length=66 Distance Cross Normalize Reflect=71 FindILsb=73 FindSMsb FindUMsb
+    FMix Fma=50 FrexpStruct=52 Ldexp PackSnorm4x8 PackHalf2x16=58 UnpackHalf2x16=62 UnpackSnorm4x8
+    Length=66 Distance Cross Normalize Reflect=71 FindILsb=73 FindSMsb FindUMsb
 """)

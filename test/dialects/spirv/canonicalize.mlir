@@ -109,3 +109,19 @@ func.func @chain_of_chain(%p: !rows, %i: i32, %j: i32) -> !spirv.ptr<f32, Functi
   %lane = spirv.AccessChain %row[%j] : !row, i32 -> !spirv.ptr<f32, Function>
   return %lane : !spirv.ptr<f32, Function>
 }
+
+// -----
+
+// Only a mask that has all eight bits changes nothing.
+// CHECK-LABEL: func.func @mask_of_extension
+//       CHECK:   %[[WIDE:.+]] = spirv.UConvert
+//       CHECK:   %[[MASKED:.+]] = spirv.BitwiseAnd %[[WIDE]], %cst127_i32
+//       CHECK:   return %[[WIDE]], %[[MASKED]]
+func.func @mask_of_extension(%byte: i8) -> (i32, i32) {
+  %eight = spirv.Constant 255 : i32
+  %seven = spirv.Constant 127 : i32
+  %wide = spirv.UConvert %byte : i8 to i32
+  %0 = spirv.BitwiseAnd %wide, %eight : i32
+  %1 = spirv.BitwiseAnd %wide, %seven : i32
+  return %0, %1 : i32, i32
+}

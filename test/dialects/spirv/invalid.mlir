@@ -241,3 +241,51 @@ spirv.module @global_of_a_function Logical GLSL450 {
   // expected-error @+1 {{storage class cannot be 'Function'}}
   spirv.GlobalVariable @v : !spirv.ptr<f32, Function>
 }
+
+// -----
+
+spirv.func @sampled_image_is_not_read(%image: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Rgba8>, %at: vector<2xi32>) "None" {
+  // expected-error @+1 {{can't work on an image that is 'NeedSampler'}}
+  %0 = spirv.ImageRead %image, %at : !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Rgba8>, vector<2xi32> -> vector<4xf32>
+  spirv.Return
+}
+
+// -----
+
+spirv.func @image_operand_without_argument(%image: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Rgba8>, %at: vector<2xi32>) "None" {
+  // expected-error @+1 {{has 0 arguments for its image operands, which take 1}}
+  %0 = spirv.ImageFetch %image, %at ["Lod"] : !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Rgba8>, vector<2xi32> -> vector<4xf32>
+  spirv.Return
+}
+
+// -----
+
+spirv.func @matrix_sizes(%m: !spirv.matrix<3 x vector<2xf32>>, %v: vector<2xf32>) "None" {
+  // expected-error @+1 {{don't fit a matrix product}}
+  %0 = spirv.MatrixTimesVector %m, %v : !spirv.matrix<3 x vector<2xf32>>, vector<2xf32> -> vector<2xf32>
+  spirv.Return
+}
+
+// -----
+
+spirv.func @vote_of_a_workgroup(%c: i1) "None" {
+  // expected-error @+1 {{execution scope must be 'Subgroup'}}
+  %0 = spirv.GroupNonUniformAll <Workgroup> %c : i1
+  spirv.Return
+}
+
+// -----
+
+spirv.func @wrapped_op_on_an_argument(%x: i32) "None" {
+  // expected-error @+1 {{must be constants or specialization constants}}
+  %0 = spirv.SpecConstantOperation wraps "spirv.Not"(%x) : (i32) -> i32
+  spirv.Return
+}
+
+// -----
+
+spirv.func @half_dynamic_tensor() "None" {
+  // expected-error @+1 {{must be all positive or all dynamic}}
+  %0 = spirv.Undef : !spirv.arm.tensor<2x?xi8>
+  spirv.Return
+}

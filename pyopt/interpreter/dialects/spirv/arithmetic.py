@@ -118,6 +118,8 @@ declare_for_dialect("spirv", _lane_by_lane)
 
 
 def _function_of(op: Op) -> ScalarFunction:
+    if any(isinstance(type, spirv.ImageType | spirv.SampledImageType | spirv.PointerType) for type in op.operand_types):
+        raise Unsupported(op, "has no meaning yet")
     if type(op) in _COUNTERPARTS:
         return borrow(op, _COUNTERPARTS[type(op)])
     if op.name in _PREDICATES:

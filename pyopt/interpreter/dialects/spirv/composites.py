@@ -30,10 +30,17 @@ def constant(op: spirv.Constant) -> Callable[..., Datum]:
 
 @meaning
 def specialization_constant(op: spirv.ReferenceOf, frame: Frame) -> Datum:
-    """Nobody specializes it, so it has its default."""
-    declared = frame.machine.symbols.lookup(op, op.spec_const)
-    assert isinstance(declared, spirv.SpecConstant)
-    return constant_value(op, declared.default_value)
+    return default_value(frame.machine.symbols.lookup(op, op.spec_const), frame)
+
+
+def default_value(constant: Op | None, frame: Frame) -> Datum:
+    """Nobody specializes a constant here, so it has its default."""
+    if isinstance(constant, spirv.SpecConstant):
+        return constant_value(constant, constant.default_value)
+    assert isinstance(constant, spirv.SpecConstantComposite)
+    members = [default_value(frame.machine.symbols.lookup(constant, name), frame) for name in constant.constituents]
+    type = constant.value_type
+    return aggregates.assembled(constant, type, iter(members)) if isinstance(type, VectorType) else tuple(members)
 
 
 @pure_meaning

@@ -26,8 +26,19 @@ def structured(op: spirv.Selection | spirv.Loop, frame: Frame) -> Running[Sequen
 
 
 @meaning
-def merge(op: spirv.Merge, frame: Frame) -> list[Datum]:
-    return frame.all(op.values)
+def wrapped_op(op: spirv.SpecConstantOperation, frame: Frame) -> Running[Datum]:
+    return (yield from frame.run(op.body))[0]
+
+
+@meaning
+def assume(op: spirv.AssumeTrue, frame: Frame) -> None:
+    if not frame.integer(op.condition):
+        raise Undefined(op, "assumes a condition that doesn't hold")
+
+
+@meaning
+def merge(op: spirv.Merge | spirv.Yield, frame: Frame) -> list[Datum]:
+    return frame.all(op.operands)
 
 
 @meaning

@@ -4,6 +4,7 @@ import numpy as np
 
 from pyopt.dialects import arith, spirv
 from pyopt.interpreter.counterparts import borrow
+from pyopt.interpreter.dialects.spirv.composites import default_value
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Poison, Unsupported
 from pyopt.interpreter.kernels.grid import WARP_SIZE
@@ -12,7 +13,7 @@ from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.aggregates import assembled, lanes, size_of
 from pyopt.interpreter.memory.pointers import Pointer
-from pyopt.interpreter.values import Datum, constant_value, first_poison
+from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 
@@ -49,9 +50,9 @@ def _initial_value(variable: spirv.GlobalVariable, frame: Frame) -> Datum | None
     if not variable.initializer:
         return None
     source = frame.machine.symbols.lookup(variable, variable.initializer)
-    if not isinstance(source, spirv.SpecConstant):
+    if not isinstance(source, spirv.Specializable):
         raise Unsupported(variable, "has no meaning yet with another variable as its initializer")
-    return constant_value(variable, source.default_value)
+    return default_value(source, frame)
 
 
 def _built_in(op: Op, name: str, type: Type, frame: Frame) -> Datum:
@@ -92,6 +93,35 @@ def load(op: spirv.Load, frame: Frame) -> Datum:
 @meaning
 def store(op: spirv.Store, frame: Frame) -> None:
     frame.defined(op.pointer).store(op, frame.stamp, op.value.type, frame[op.value])
+
+
+@meaning
+def copy(op: spirv.CopyMemory, frame: Frame) -> None:
+    type = op.source.type.pointee
+    frame.defined(op.pointer).store(op, frame.stamp, type, frame.defined(op.source).load(op, frame.stamp, type))
+
+
+@meaning
+def change_storage_class(op: spirv.PtrCastToGeneric | spirv.GenericCastToPtr, frame: Frame) -> Datum:
+    return frame[op.source]
+
+
+def _block_places(op: spirv.SubgroupBlockRead | spirv.SubgroupBlockWrite, type: Type, frame: Frame) -> list[Pointer]:
+    start, size = frame.defined(op.pointer), size_of(op, type.scalar)
+    return [start + (lane_of(frame) + row * WARP_SIZE) * size for row in range(spirv.lane_count(type))]
+
+
+@meaning
+def read_block(op: spirv.SubgroupBlockRead, frame: Frame) -> Datum:
+    type = op.result.type
+    return assembled(op, type, (place.load(op, frame.stamp, type.scalar) for place in _block_places(op, type, frame)))
+
+
+@meaning
+def write_block(op: spirv.SubgroupBlockWrite, frame: Frame) -> None:
+    type = op.value.type
+    for place, scalar in zip(_block_places(op, type, frame), lanes(frame[op.value]), strict=True):
+        place.store(op, frame.stamp, type.scalar, scalar)
 
 
 _ATOMIC_UPDATES: dict[type[Op], type[Op]] = {
