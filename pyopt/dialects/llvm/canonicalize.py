@@ -1,13 +1,16 @@
 """Folds of the llvm dialect."""
 
+from collections.abc import Sequence
+from math import prod
+
 from pyopt.dialects import llvm
 from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr
 from pyopt.ir.effects import constant_of
-from pyopt.ir.elements import DenseAttr, number_attr
+from pyopt.ir.elements import DenseAttr, SparseAttr, number_attr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import IntegerType, ScalarType
+from pyopt.ir.types import IntegerType, ScalarType, Type
 from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
 
 
@@ -32,12 +35,29 @@ def extract_of_constant(op: llvm.ExtractValue) -> Attribute | None:
     constant = constant_of(op.container)
     if isinstance(constant, llvm.PlaceholderAttr):
         return constant
-    if isinstance(constant, DenseAttr):
+    if isinstance(constant, DenseAttr | SparseAttr):
         is_scalar = isinstance(op.result.type, ScalarType) and isinstance(constant.type.element, ScalarType)
-        return constant.splat_value if is_scalar else None
+        return _element(constant, op.container.type, op.position) if is_scalar else None
     for step in op.position:
         constant = constant.items[step] if isinstance(constant, ArrayAttr) else None
     return constant
+
+
+def _element(constant: DenseAttr | SparseAttr, array: Type, position: Sequence[int]) -> Attribute | None:
+    """The arrays may be nested otherwise than the constant's dimensions, so the elements are counted in order."""
+    offset = 0
+    for step in position:
+        if not isinstance(array, llvm.ArrayType):
+            return None
+        offset, array = offset * array.size + step, array.element
+    if isinstance(constant, DenseAttr):
+        return constant.at(offset)
+    shape, indices, values = constant.type.static_shape, constant.indices.expanded(), constant.values
+    wanted = tuple(offset // prod(shape[dimension + 1 :]) % size for dimension, size in enumerate(shape))
+    for row in range(values.type.element_count):
+        if tuple(indices[row * len(shape) : (row + 1) * len(shape)]) == wanted:
+            return values.at(row) if isinstance(values, DenseAttr) else None
+    return number_attr(0, constant.type.element)
 
 
 @folder
@@ -52,6 +72,10 @@ def extract_of_insert(op: llvm.ExtractValue) -> Folded:
         shared = min(len(position), len(insert.position))
         if insert.position == position:
             return insert.value
+        if insert.position == position[:shared]:
+            op.set_operand(0, insert.value)
+            op.position = position[shared:]
+            return op
         if insert.position[:shared] == position[:shared]:
             break
         container = insert.container

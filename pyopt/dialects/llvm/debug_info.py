@@ -1,18 +1,17 @@
 """The debug information that compilers attach for line tables: files, functions and scopes."""
 
-import re
-from typing import Self
+from typing import Any, Self, get_args
 
 from pyopt.dialects.llvm.attributes import BitFlags
-from pyopt.dialects.llvm.metadata import Node, NodeKind
-from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, StringAttr, quote, spell_key
+from pyopt.dialects.llvm.metadata import Node, NodeKind, NodesKind
+from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, quote, spell_key
 from pyopt.ir.fields import Kind
 from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, StringKind
 from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.reading.parser import Parser
 
 
-class _DwarfKind(Kind[Attribute]):
+class DwarfKind(Kind[Attribute]):
     """One of DWARF's constants, kept by name."""
 
     def __init__(self, prefix: str) -> None:
@@ -28,7 +27,7 @@ class _DwarfKind(Kind[Attribute]):
         return attribute.value
 
 
-class _QuotedFlags(BitFlags):
+class QuotedFlags(BitFlags):
     """`Definition`, or several as `"Definition|Optimized"`."""
 
     def read(self, parser: Parser) -> Attribute:
@@ -41,23 +40,17 @@ class _QuotedFlags(BitFlags):
         return spell_key(super().spell(attribute))
 
 
-class _NodesKind(Kind[Attribute]):
-    """Nodes with commas between them, up to the next parameter."""
+class DebugNode(Node):
+    """A parameter's annotation says how it is written, unless `kinds` does: a number, a string, a truth or a node."""
 
-    def read(self, parser: Parser) -> Attribute:
-        nodes = [parser.read_attribute()]
-        while parser.match(_COMMA_BEFORE_NODE):
-            nodes.append(parser.read_attribute())
-        return ArrayAttr(tuple(nodes))
-
-    def spell(self, attribute: ArrayAttr) -> str:
-        return ", ".join([node.text for node in attribute.items])
+    @classmethod
+    def kind_of(cls, key: str) -> Kind[Any]:
+        plain: dict[object, Kind[Any]] = {int: I64Kind, str: StringKind, bool: BoolKind}
+        annotation = cls.__annotations__[key]
+        return cls.kinds.get(key) or plain.get((*get_args(annotation), annotation)[0]) or super().kind_of(key)
 
 
-_COMMA_BEFORE_NODE = re.compile(r",(?=\s*#)")
-
-
-class DIFile(Node, name="llvm.di_file"):
+class DIFile(DebugNode, name="llvm.di_file"):
     """A source file."""
 
     name: str
@@ -76,7 +69,7 @@ class DIFile(Node, name="llvm.di_file"):
         return f"<{quote(self.name)} in {quote(self.directory)}>"
 
 
-class DICompileUnit(Node, name="llvm.di_compile_unit"):
+class DICompileUnit(DebugNode, name="llvm.di_compile_unit"):
     """One run of a compiler."""
 
     id: Attribute
@@ -89,17 +82,14 @@ class DICompileUnit(Node, name="llvm.di_compile_unit"):
     splitDebugFilename: str | None = None
 
     kinds = {
-        "sourceLanguage": _DwarfKind("DW_LANG_"),
+        "sourceLanguage": DwarfKind("DW_LANG_"),
         "file": NodeKind(DIFile),
-        "producer": StringKind,
-        "isOptimized": BoolKind,
         "emissionKind": IntegerEnum("None Full LineTablesOnly DebugDirectivesOnly"),
         "nameTableKind": IntegerEnum("Default GNU None Apple"),
-        "splitDebugFilename": StringKind,
     }
 
 
-class DINullType(Node, name="llvm.di_null_type"):
+class DINullType(DebugNode, name="llvm.di_null_type"):
     """The result type of a function without one."""
 
     @classmethod
@@ -110,7 +100,7 @@ class DINullType(Node, name="llvm.di_null_type"):
         return ""
 
 
-class DIBasicType(Node, name="llvm.di_basic_type"):
+class DIBasicType(DebugNode, name="llvm.di_basic_type"):
     """A type without parts."""
 
     tag: Attribute | None = None
@@ -118,28 +108,30 @@ class DIBasicType(Node, name="llvm.di_basic_type"):
     sizeInBits: int = 0
     encoding: Attribute | None = None
 
-    kinds = {"tag": _DwarfKind("DW_TAG_"), "name": StringKind, "sizeInBits": I64Kind, "encoding": _DwarfKind("DW_ATE_")}
+    kinds = {"tag": DwarfKind("DW_TAG_"), "encoding": DwarfKind("DW_ATE_")}
 
 
-class DISubroutineType(Node, name="llvm.di_subroutine_type"):
+class DISubroutineType(DebugNode, name="llvm.di_subroutine_type"):
     """A function's result type, then those of its arguments."""
 
     callingConvention: Attribute | None = None
     types: Attribute | None = None
 
-    kinds = {"callingConvention": _DwarfKind("DW_CC_"), "types": _NodesKind()}
+    kinds = {"callingConvention": DwarfKind("DW_CC_"), "types": NodesKind()}
 
 
-_SubprogramFlags = _QuotedFlags(
+_SubprogramFlags = QuotedFlags(
     {"Virtual": 1, "PureVirtual": 2, "LocalToUnit": 4, "Definition": 8, "Optimized": 16, "Pure": 32}
     | {"Elemental": 64, "Recursive": 128, "MainSubprogram": 256, "Deleted": 512, "ObjCDirect": 2048},
     "|",
 )
 
 
-class DISubprogram(Node, name="llvm.di_subprogram"):
+class DISubprogram(DebugNode, name="llvm.di_subprogram"):
     """A function of the source."""
 
+    recId: Attribute | None = None
+    isRecSelf: bool = False
     id: Attribute | None = None
     compileUnit: Attribute | None = None
     scope: Attribute | None = None
@@ -151,21 +143,19 @@ class DISubprogram(Node, name="llvm.di_subprogram"):
     subprogramFlags: frozenset[str] = frozenset()
     type: Attribute | None = None
     retainedNodes: Attribute | None = None
+    annotations: Attribute | None = None
 
     kinds = {
         "compileUnit": NodeKind(DICompileUnit),
-        "name": StringKind,
-        "linkageName": StringKind,
         "file": NodeKind(DIFile),
-        "line": I64Kind,
-        "scopeLine": I64Kind,
         "subprogramFlags": _SubprogramFlags,
         "type": NodeKind(DISubroutineType),
-        "retainedNodes": _NodesKind(),
+        "retainedNodes": NodesKind(),
+        "annotations": NodesKind(),
     }
 
 
-class DILexicalBlock(Node, name="llvm.di_lexical_block"):
+class DILexicalBlock(DebugNode, name="llvm.di_lexical_block"):
     """A scope within a function."""
 
     scope: Attribute
@@ -173,14 +163,62 @@ class DILexicalBlock(Node, name="llvm.di_lexical_block"):
     line: int = 0
     column: int = 0
 
-    kinds = {"file": NodeKind(DIFile), "line": I64Kind, "column": I64Kind}
+    kinds = {
+        "file": NodeKind(DIFile),
+    }
 
 
-class DILexicalBlockFile(Node, name="llvm.di_lexical_block_file"):
+class DILexicalBlockFile(DebugNode, name="llvm.di_lexical_block_file"):
     """A part of a scope that comes from another file."""
 
     scope: Attribute
     file: Attribute | None = None
     discriminator: int  # type: ignore[misc]
 
-    kinds = {"file": NodeKind(DIFile), "discriminator": I64Kind}
+    kinds = {
+        "file": NodeKind(DIFile),
+    }
+
+
+class DINamespace(DebugNode, name="llvm.di_namespace"):
+    """A named or anonymous scope outside functions."""
+
+    name: str | None = None
+    scope: Attribute | None = None
+    exportSymbols: bool  # type: ignore[misc]
+
+
+class DIModule(DebugNode, name="llvm.di_module"):
+    """A module of the source language."""
+
+    file: Attribute | None = None
+    scope: Attribute | None = None
+    name: str | None = None
+    configMacros: str | None = None
+    includePath: str | None = None
+    apinotes: str | None = None
+    line: int = 0
+    isDecl: bool = False
+
+
+class DIImportedEntity(DebugNode, name="llvm.di_imported_entity"):
+    """Something that a scope takes over from another."""
+
+    tag: Attribute | None = None
+    scope: Attribute  # type: ignore[misc]
+    entity: Attribute  # type: ignore[misc]
+    file: Attribute | None = None
+    line: int = 0
+    name: str | None = None
+    elements: Attribute | None = None
+
+    kinds = {"tag": DwarfKind("DW_TAG_"), "elements": NodesKind()}
+
+
+class DILabel(DebugNode, name="llvm.di_label"):
+    """A label of the source."""
+
+    scope: Attribute
+    name: str | None = None
+    file: Attribute | None = None
+    line: int = 0

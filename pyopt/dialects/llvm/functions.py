@@ -8,16 +8,24 @@ from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
 from pyopt.dialects.llvm.base import LlvmOp
-from pyopt.dialects.llvm.metadata import Aliasing, FramePointer, MemoryEffects, TargetFeatures, UnwindTable
+from pyopt.dialects.llvm.metadata import (
+    Aliasing,
+    FramePointer,
+    MemoryEffects,
+    TargetFeatures,
+    UnwindTable,
+    VectorTypeHint,
+    VscaleRange,
+)
 from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
 from pyopt.editions import Change
-from pyopt.ir.attributes import DictAttr, spell_symbol
+from pyopt.ir.attributes import DictAttr, IntegerAttr, SymbolRef, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
 from pyopt.ir.graph import types_of
 from pyopt.ir.interfaces.calls import CallLike
-from pyopt.ir.symbols import Symbols
-from pyopt.ir.traits import Pure, Terminator
-from pyopt.ir.types import FunctionType, Type
+from pyopt.ir.symbols import Symbol, Symbols
+from pyopt.ir.traits import IsolatedFromAbove, Pure, Terminator
+from pyopt.ir.types import FunctionType, Type, i32
 from pyopt.syntax.attributes.constraints import (
     AnyKind,
     BoolKind,
@@ -29,6 +37,8 @@ from pyopt.syntax.attributes.constraints import (
     InstanceKind,
     ListKind,
     StringKind,
+    SymbolNameKind,
+    SymbolRefKind,
     TypeKind,
     UnitKind,
 )
@@ -43,6 +53,27 @@ _Effects = InstanceKind(MemoryEffects, "#llvm.memory_effects")
 def spell_keywords(*words: str | None) -> str:
     """The words that stand before a symbol's name. Those that say nothing are left out."""
     return "".join([f" {word}" for word in words if word not in (None, "", "default", "none", "ccc")])
+
+
+def accept_comdat(reader: Reader) -> SymbolRef | None:
+    if not reader.accept("comdat"):
+        return None
+    reader.expect("(")
+    selector = reader.read_attribute_of(SymbolRef, "the name of a comdat selector")
+    reader.expect(")")
+    return selector
+
+
+def spell_comdat(selector: SymbolRef | None) -> str:
+    return f" comdat({selector.text})" if selector else ""
+
+
+def _accept_vscale_range(reader: Reader) -> VscaleRange | None:
+    if not reader.accept("vscale_range"):
+        return None
+    if len(bounds := reader.read_list("(", lambda: IntegerAttr(reader.read_integer(), i32))) != 2:
+        raise reader.error("expected the least and the greatest vscale", reader.op_pos)
+    return VscaleRange(*bounds)
 
 
 class Func(FunctionOp, name="llvm.func"):
@@ -80,6 +111,9 @@ class Func(FunctionOp, name="llvm.func"):
     uwtable_kind = optional_attribute(UnwindTable)
     memory_effects = optional_attribute(_Effects)
     target_features = optional_attribute(InstanceKind(TargetFeatures, "#llvm.target_features"))
+    vec_type_hint = optional_attribute(InstanceKind(VectorTypeHint, "#llvm.vec_type_hint"))
+    vscale_range = optional_attribute(InstanceKind(VscaleRange, "#llvm.vscale_range"))
+    comdat = optional_attribute(SymbolRefKind)
     passthrough = optional_attribute(ListKind(AnyKind))
 
     @property
@@ -121,6 +155,8 @@ class Func(FunctionOp, name="llvm.func"):
         return cls(
             sym_name=name,
             function_type=FuncType(results[0] if results else VoidType(), inputs, signature.is_variadic),
+            vscale_range=_accept_vscale_range(reader),
+            comdat=accept_comdat(reader),
             attributes=reader.accept_attributes(keyword=True),
             body=accept_body(reader, signature.arguments),
             **keywords | signature.attribute_fields,
@@ -130,8 +166,25 @@ class Func(FunctionOp, name="llvm.func"):
         linkage = None if self.linkage == "external" else self.linkage
         keywords = spell_keywords(linkage, self.visibility, self.unnamed_addr, self.convention)
         head = f"{keywords} {spell_symbol(self.sym_name)}{self.write_signature(printer, self.llvm_type.is_variadic)}"
-        shown = "sym_name function_type arg_attrs res_attrs linkage CConv visibility_ unnamed_addr"
+        if bounds := self.vscale_range:
+            head += f" vscale_range({bounds.minRange.value}, {bounds.maxRange.value})"
+        head += spell_comdat(self.comdat)
+        shown = "sym_name function_type arg_attrs res_attrs linkage CConv visibility_ unnamed_addr vscale_range comdat"
         return head + printer.attributes(self, shown.split(), keyword=True) + self.write_body(printer)
+
+
+class Indirection(LlvmOp, traits=(Symbol, IsolatedFromAbove)):
+    """A symbol that stands for an address which something else defines."""
+
+    sym_name = attribute(SymbolNameKind)
+    linkage = attribute(Linkage.bare())
+    dso_local = optional_attribute(UnitKind, default=False)
+    visibility = attribute(Visibility, "visibility_", default="default")
+    unnamed_addr = attribute(UnnamedAddress, default="none")
+
+    def verify(self) -> None:
+        if self.linkage in ("appending", "common", "extern_weak"):
+            raise self.error(f"can't have '{self.linkage}' linkage")
 
 
 class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
@@ -176,6 +229,8 @@ class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
         if self.callee is None:
             return
         function = symbols.lookup(self, self.callee)
+        if isinstance(function, Indirection):
+            return
         if not isinstance(function, Func):
             raise self.error(f"'{self.callee}' does not reference a valid LLVM function")
         type = function.llvm_type

@@ -5,7 +5,7 @@ from typing import Any, Self
 from pyopt.dialects.llvm.attributes import Linkage, UnnamedAddress, Visibility
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.constants import string_type
-from pyopt.dialects.llvm.functions import Func, Return, spell_keywords
+from pyopt.dialects.llvm.functions import Func, Indirection, Return, accept_comdat, spell_comdat, spell_keywords
 from pyopt.dialects.llvm.types import LlvmValue, Pointer
 from pyopt.editions import Change
 from pyopt.ir.attributes import IntegerAttr, StringAttr, SymbolRef, spell_symbol
@@ -22,6 +22,7 @@ from pyopt.syntax.attributes.constraints import (
     IntegerKind,
     StringKind,
     SymbolNameKind,
+    SymbolRefKind,
     UnitKind,
 )
 from pyopt.syntax.printing.printer import Printer
@@ -47,6 +48,7 @@ class Global(LlvmOp, name="llvm.mlir.global", traits=(Symbol, IsolatedFromAbove)
     section = optional_attribute(StringKind)
     visibility = attribute(Visibility, "visibility_", default="default")
     unnamed_addr = attribute(UnnamedAddress, default="none")
+    comdat = optional_attribute(SymbolRefKind)
     initializer = region("optional")
 
     def verify(self) -> None:
@@ -77,7 +79,7 @@ class Global(LlvmOp, name="llvm.mlir.global", traits=(Symbol, IsolatedFromAbove)
         reader.expect("(")
         value = None if reader.peek(")") else reader.read_attribute()
         reader.expect(")")
-        attributes = reader.accept_attributes()
+        keywords["comdat"], attributes = accept_comdat(reader), reader.accept_attributes()
         implied = string_type(value.value) if isinstance(value, StringAttr) else None
         type = implied if implied and not reader.peek(":") else reader.read_colon_type()
         initializer = reader.read_region() if reader.peek("{") and not reader.peek("{-#") else Region()
@@ -92,7 +94,8 @@ class Global(LlvmOp, name="llvm.mlir.global", traits=(Symbol, IsolatedFromAbove)
             "constant" * self.is_constant,
         )
         text = f"{keywords} {spell_symbol(self.sym_name)}({self.value.text if self.value else ''})"
-        shown = "sym_name global_type linkage constant thread_local_ value visibility_ unnamed_addr"
+        text += spell_comdat(self.comdat)
+        shown = "sym_name global_type linkage constant thread_local_ value visibility_ unnamed_addr comdat"
         attributes = self.attributes.without(*shown.split())
         if printer.edition.has(SPACE_OF_EVERY_GLOBAL):
             attributes = attributes.set("addr_space", IntegerAttr(self.addr_space, i32))
@@ -115,7 +118,7 @@ class AddressOf(LlvmOp, name="llvm.mlir.addressof", traits=(Pure, ConstantLike))
 
     def verify_symbol_uses(self, symbols: Symbols) -> None:
         target = symbols.lookup(self, self.global_name)
-        if not isinstance(target, Global | Func):
+        if not isinstance(target, Global | Func | Indirection):
             raise self.error("must reference a global defined by 'llvm.mlir.global' or 'llvm.func'")
         if isinstance(target, Global) and target.addr_space != self.result.type.space:
             raise self.error("pointer address space must match address space of the referenced global")

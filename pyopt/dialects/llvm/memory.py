@@ -15,7 +15,7 @@ from pyopt.syntax.reading.reader import Reader
 
 
 class Access(Aliasing):
-    """A load or store. One that is volatile or atomic may have any effect."""
+    """A load or store. One that is volatile or ordered may have any effect."""
 
     alignment = optional_attribute(I64Kind)
     is_volatile = optional_attribute(UnitKind, "volatile_", default=False)
@@ -25,7 +25,7 @@ class Access(Aliasing):
     syncscope = optional_attribute(StringKind)
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:
-        return None if self.is_volatile or self.ordering != "not_atomic" else super().effects()
+        return None if self.is_volatile or self.ordering not in ("not_atomic", "unordered") else super().effects()
 
     def check_access(self, address: Value[PointerType], value: Value, refused: Sequence[str]) -> None:
         if address.type.pointee not in (None, value.type):

@@ -2,13 +2,14 @@
 
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.metadata import Aliasing
-from pyopt.dialects.llvm.types import LlvmVector, Pointer, PointerType
+from pyopt.dialects.llvm.types import LlvmValue, LlvmVector, Pointer, PointerType
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import I1, SignlessInteger, exactly
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result
 from pyopt.ir.graph import Value
 from pyopt.ir.traits import SameType
 from pyopt.ir.types import i8
-from pyopt.syntax.attributes.constraints import BoolKind, I32Kind, I64Kind, UnitKind
+from pyopt.syntax.attributes.constraints import BoolKind, I32Kind, I64Kind, InstanceKind, UnitKind
 
 _Mask, _PointerVector = LlvmVector.of(I1), LlvmVector.of(Pointer)
 
@@ -34,6 +35,27 @@ class Memset(Aliasing, name="llvm.intr.memset"):
     target = operand(Pointer, "write")
     value = operand(exactly(i8))
     length = operand(SignlessInteger)
+    is_volatile = attribute(BoolKind, "isVolatile")
+
+
+_Length = InstanceKind(IntegerAttr, "integer attribute")
+
+
+class MemcpyInline(Aliasing, name="llvm.intr.memcpy.inline"):
+    """Copies a fixed number of bytes, and never by calling a function."""
+
+    target = operand(Pointer, "write")
+    source = operand(Pointer, "read")
+    length = attribute(_Length, "len")
+    is_volatile = attribute(BoolKind, "isVolatile")
+
+
+class MemsetInline(Aliasing, name="llvm.intr.memset.inline"):
+    """Sets a fixed number of bytes, and never by calling a function."""
+
+    target = operand(Pointer, "write")
+    value = operand(exactly(i8))
+    length = attribute(_Length, "len")
     is_volatile = attribute(BoolKind, "isVolatile")
 
 
@@ -175,3 +197,27 @@ class StackSave(LlvmOp, name="llvm.intr.stacksave"):
 
 class StackRestore(_OnPointer, name="llvm.intr.stackrestore"):
     """Frees what was put on the stack since an `llvm.intr.stacksave`."""
+
+
+class VaStart(_OnPointer, name="llvm.intr.vastart"):
+    """Points an argument list at the function's first variadic argument."""
+
+
+class VaEnd(_OnPointer, name="llvm.intr.vaend"):
+    """Ends the use of an argument list."""
+
+
+class VaCopy(LlvmOp, name="llvm.intr.vacopy"):
+    """Points one argument list at the argument that another has come to."""
+
+    target = operand(Pointer)
+    source = operand(Pointer)
+    syntax = "$source `to` $target attr-dict `:` type($target) `,` type($source)"
+
+
+class VaArg(LlvmOp, name="llvm.va_arg"):
+    """Takes the next argument from an argument list."""
+
+    arguments = operand(Pointer)
+    result = result(LlvmValue)
+    syntax = "$arguments attr-dict `:` functional-type(operands, results)"

@@ -1,11 +1,13 @@
 """Attributes that tell LLVM's optimizer about memory and targets."""
 
+import re
 from typing import Any, Self
 
 from pyopt.dialects.llvm.base import LlvmOp
-from pyopt.ir.attributes import Attribute, quote
-from pyopt.ir.fields import Kind, optional_attribute
-from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, InstanceKind, ListKind, StringKind
+from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, quote
+from pyopt.ir.fields import Kind, attribute, optional_attribute
+from pyopt.ir.types import Type
+from pyopt.syntax.attributes.constraints import AnyTypeKind, BoolKind, I64Kind, InstanceKind, ListKind, StringKind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.enums import Enum, IntegerEnum
 from pyopt.syntax.attributes.records import Record
@@ -28,6 +30,20 @@ class NodeKind(InstanceKind[Attribute]):
         return attribute.text
 
 
+class NodesKind(Kind[Attribute]):
+    """Nodes with commas between them, up to the next parameter."""
+
+    def read(self, parser: Parser) -> Attribute:
+        nodes = [parser.read_attribute()]
+        while parser.match(_COMMA_BEFORE_NODE):
+            nodes.append(parser.read_attribute())
+        return ArrayAttr(tuple(nodes))
+
+    def spell(self, attribute: ArrayAttr) -> str:
+        return ", ".join([node.text for node in attribute.items])
+
+
+_COMMA_BEFORE_NODE = re.compile(r",(?=\s*#)")
 _AnyNode = Kind[Attribute]()
 
 
@@ -162,6 +178,69 @@ class TargetFeatures(DialectAttr, name="llvm.target_features"):
 
     def spell_body(self) -> str:
         return f"<[{', '.join(map(quote, self.features))}]>"
+
+
+class RelaxationTag(Node, name="llvm.mmra_tag"):
+    """Accesses whose tags have one prefix and different suffixes needn't be ordered with each other."""
+
+    prefix: str
+    suffix: str
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<")
+        prefix = parser.read_string()
+        parser.expect(":")
+        suffix = parser.read_string()
+        parser.expect(">")
+        return cls(prefix, suffix)
+
+    def spell_body(self) -> str:
+        return f"<{quote(self.prefix)}:{quote(self.suffix)}>"
+
+
+class VectorTypeHint(Record, name="llvm.vec_type_hint"):
+    """The type that an OpenCL kernel mostly computes with."""
+
+    hint: Type
+    is_signed: bool = False
+
+    kinds = {"hint": AnyTypeKind, "is_signed": BoolKind}
+
+
+class VscaleRange(Record, name="llvm.vscale_range"):
+    """The least and the greatest multiple that scalable vectors have."""
+
+    minRange: IntegerAttr
+    maxRange: IntegerAttr
+
+    kinds = dict.fromkeys(("minRange", "maxRange"), InstanceKind(IntegerAttr, "integer attribute"))
+
+
+class WorkgroupAttribution(DialectAttr, name="llvm.mlir.workgroup_attribution"):
+    """Marks a kernel's argument as workgroup memory for so many elements of a type."""
+
+    count: Attribute
+    element: Type
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        parser.expect("<")
+        count = parser.read_attribute_of(IntegerAttr, "an integer")
+        parser.expect(",")
+        element = parser.read_type()
+        parser.expect(">")
+        return cls(count, element)
+
+    def spell_body(self) -> str:
+        return f"<{self.count.text}, {self.element.text}>"
+
+
+class ScopeDeclaration(LlvmOp, name="llvm.intr.experimental.noalias.scope.decl"):
+    """Says where an alias scope starts, so that a copy of this code gets a scope of its own."""
+
+    scope = attribute(NodeKind(AliasScope))
+    syntax = "$scope attr-dict"
 
 
 _Scopes = ListKind(InstanceKind(AliasScope, "#llvm.alias_scope"))

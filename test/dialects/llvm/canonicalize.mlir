@@ -123,3 +123,42 @@ module @ring_of_inserts {
   %member = llvm.extractvalue %a[1] : !llvm.array<2 x i1>
   llvm.intr.assume %member : i1
 }
+
+// -----
+
+// CHECK-LABEL: llvm.func @member_of_an_inserted_struct
+//  CHECK-SAME:     %[[INNER:[a-z0-9]+]]: !llvm.struct<(i8, i32)>
+//       CHECK:   %[[MEMBER:.+]] = llvm.extractvalue %[[INNER]][1]
+//       CHECK:   llvm.return %[[MEMBER]]
+llvm.func @member_of_an_inserted_struct(%inner: !llvm.struct<(i8, i32)>) -> i32 {
+  %0 = llvm.mlir.undef : !llvm.array<2 x struct<(i8, i32)>>
+  %1 = llvm.insertvalue %inner, %0[0] : !llvm.array<2 x struct<(i8, i32)>>
+  %2 = llvm.extractvalue %1[0, 1] : !llvm.array<2 x struct<(i8, i32)>>
+  llvm.return %2 : i32
+}
+
+// -----
+
+// The arrays are nested otherwise than the constant's dimensions.
+// CHECK-LABEL: llvm.func @element_of_a_constant
+//       CHECK:   %[[FOUR:.+]] = llvm.mlir.constant(4 : i32)
+//       CHECK:   llvm.return %[[FOUR]]
+llvm.func @element_of_a_constant() -> i32 {
+  %0 = llvm.mlir.constant(dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>) : !llvm.array<3 x array<2 x i32>>
+  %1 = llvm.extractvalue %0[1, 1] : !llvm.array<3 x array<2 x i32>>
+  llvm.return %1 : i32
+}
+
+// -----
+
+// CHECK-LABEL: llvm.func @elements_of_a_sparse_constant
+//   CHECK-DAG:   %[[LISTED:.+]] = llvm.mlir.constant(7 : i32)
+//   CHECK-DAG:   %[[OTHER:.+]] = llvm.mlir.constant(0 : i32)
+//       CHECK:   llvm.sub %[[LISTED]], %[[OTHER]]
+llvm.func @elements_of_a_sparse_constant() -> i32 {
+  %0 = llvm.mlir.constant(sparse<[[1, 0]], [7]> : tensor<2x2xi32>) : !llvm.array<2 x array<2 x i32>>
+  %1 = llvm.extractvalue %0[1, 0] : !llvm.array<2 x array<2 x i32>>
+  %2 = llvm.extractvalue %0[0, 1] : !llvm.array<2 x array<2 x i32>>
+  %3 = llvm.sub %1, %2 : i32
+  llvm.return %3 : i32
+}
