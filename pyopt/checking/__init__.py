@@ -1,8 +1,9 @@
 """Tests whether two versions of a program compute the same, by running both on seeded inputs."""
 
-from pyopt.checking.agreement import EXACT, REORDERED, Tolerance
+from pyopt.checking.leeway import EXACT, REORDERED, Tolerance
 from pyopt.checking.matching import functions_by_name
-from pyopt.checking.verdicts import QUICK, THOROUGH, Verdict, compare_functions, compare_modules
+from pyopt.checking.search import QUICK, THOROUGH, Verdict
+from pyopt.checking.verdicts import compare_functions, compare_modules
 
 __all__ = [
     "EXACT",

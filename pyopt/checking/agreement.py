@@ -1,48 +1,51 @@
 """Says whether a value may stand for the original one, and shows values briefly."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from pyopt.dialects import gpu
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
-from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, Type
 
-_ROUNDING_EPSILONS = 32
 _SHOWN = 8  # elements
+_MARGIN = 2  # a few runs don't show the greatest deviation
 
 
-class Tolerance(NamedTuple):
-    """How far floats may be apart, as a share of the larger magnitude or of 1, whichever is more."""
+class Mismatch:
+    """The elements in which two values differ. Poison may become anything, and all NaNs are equal."""
 
-    relative: float = 0.0
-    epsilons: int = 0  # of the element's type
-    inexact: Sequence[Type] = ()  # float types in which the change may round differently
+    def __init__(self, old: Datum, new: Datum, relative: float) -> None:
+        self._old, self._new = old, new
+        before, after = np.asarray(old), np.asarray(new)
+        self._has_other_shape = before.shape != after.shape and not isinstance(old, Poison)
+        self._pairs: dict[int, tuple[Datum, Datum]] = {}
+        if self._has_other_shape or (before.dtype == after.dtype != object and before.tobytes() == after.tobytes()):
+            return
+        for position, (was, now) in enumerate(zip(before.ravel().tolist(), after.ravel().tolist(), strict=False)):
+            if not _agrees(was, now, relative):
+                self._pairs[position] = was, now
 
-    def for_type(self, type: Type) -> float:
-        element = type.element if isinstance(type, gpu.MmaMatrixType) else type.scalar.scalar
-        if not isinstance(element, FloatType):
-            return 0
-        epsilons = _ROUNDING_EPSILONS if self.inexact else self.epsilons
-        fraction_bits = min(it.format.fraction_bits for it in (element, *self.inexact) if isinstance(it, FloatType))
-        return self.relative + epsilons / (1 << fraction_bits)
+    def __bool__(self) -> bool:
+        return self._has_other_shape or bool(self._pairs)
+
+    def excuse(self, other: Datum) -> None:
+        """Forgets the elements that moved about as far in `other`, which the original may give just as well."""
+        if np.shape(other) != np.shape(self._old):
+            self._has_other_shape, self._pairs = False, {}
+        others = np.asarray(other).ravel().tolist()
+        self._pairs = {at: pair for at, pair in self._pairs.items() if not _is_within(*pair, others[at])}
+
+    def __str__(self) -> str:
+        shape = np.shape(self._old)
+        if self._has_other_shape:
+            return f"had the shape {list(shape)}, and now has {list(np.shape(self._new))}"
+        position, (was, now) = next(iter(self._pairs.items()))
+        where = f"; at {list(map(int, np.unravel_index(position, shape)))}, {was} became {now}" if shape else ""
+        return f"was {brief(self._old)}, and now is {brief(self._new)}{where}"
 
 
-EXACT, REORDERED = Tolerance(), Tolerance(epsilons=_ROUNDING_EPSILONS)
-
-
-def loosely_rounded(ops: Iterable[Op]) -> list[Type]:
-    """The types that ops compute in under a fast-math flag that allows another result."""
-    flagged = [op for op in ops if set(getattr(op, "fastmath", None) or ()) - {"nnan", "ninf"}]
-    return [type.scalar for op in flagged for type in op.operand_types + op.result_types]
-
-
-def _agrees(old: Datum, new: Datum, slack: float) -> bool:
+def _agrees(old: Datum, new: Datum, relative: float = 0) -> bool:
     if isinstance(old, Poison) or isinstance(new, Poison):
         return isinstance(old, Poison)
     if isinstance(old, Pointer) and isinstance(new, Pointer):
@@ -51,24 +54,19 @@ def _agrees(old: Datum, new: Datum, slack: float) -> bool:
         return bool(old == new)
     if math.isnan(old) or math.isnan(new):
         return math.isnan(old) and math.isnan(new)
-    if slack:
-        return math.isclose(old, new, rel_tol=slack, abs_tol=slack)
+    if relative:
+        return math.isclose(old, new, rel_tol=relative)
     return old == new and math.copysign(1, old) == math.copysign(1, new)
 
 
-def disagreement(old: Datum, new: Datum, slack: float) -> str | None:
-    """What each side has, if they differ. Poison may become anything, and all NaNs are equal."""
-    before, after = np.asarray(old), np.asarray(new)
-    if before.shape != after.shape and not isinstance(old, Poison):
-        return f"had the shape {list(before.shape)}, and now has {list(after.shape)}"
-    if before.dtype == after.dtype != object and before.tobytes() == after.tobytes():
-        return None
-    for position, (was, now) in enumerate(zip(before.ravel().tolist(), after.ravel().tolist(), strict=False)):
-        if not _agrees(was, now, slack):
-            index = [int(at) for at in np.unravel_index(position, before.shape)]
-            where = f"; at {index}, {was} became {now}" if index else ""
-            return f"was {brief(old)}, and now is {brief(new)}{where}"
-    return None
+def _is_within(old: Datum, new: Datum, other: Datum) -> bool:
+    if _agrees(other, new):
+        return True
+    if _agrees(old, other) or isinstance(new, Poison):
+        return False
+    if all(isinstance(it, float) and math.isfinite(it) for it in (old, other)):
+        return bool(abs(new - old) <= _MARGIN * abs(other - old))
+    return True  # it hinges on a rounding
 
 
 def brief(value: Datum) -> str:

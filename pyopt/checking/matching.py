@@ -32,6 +32,31 @@ def dependencies(function: FunctionLike, symbols: Symbols) -> list[Op]:
     return reached
 
 
+class Callers:
+    """Knows which functions of a module refer to which. `update` tells it of one that a pass has changed."""
+
+    def __init__(self, root: Op) -> None:
+        self._symbols = Symbols()
+        self._users: dict[Op, dict[FunctionLike, None]] = {}
+        self.update(root)
+
+    def update(self, root: Op) -> None:
+        for function in root.walk(FunctionLike):
+            for op in function.walk():
+                for symbol in symbols_used_by(op, self._symbols):
+                    self._users.setdefault(symbol, {})[function] = None
+
+    def outside(self, root: Op) -> list[FunctionLike]:
+        """Those that call into `root`, directly or through private functions."""
+        callees: list[Op] = [root, *root.walk(FunctionLike)]
+        found: dict[FunctionLike, None] = {}
+        for callee in callees:
+            callers = [it for it in self._users.get(callee, ()) if it not in found and not root.contains(it)]
+            found.update(dict.fromkeys(callers))
+            callees += [caller for caller in callers if not caller.is_public]
+        return list(found)
+
+
 def launchers_of(module: Op) -> list[FunctionLike]:
     """The functions beside a SPIR-V module that launch its kernels. Only they know what the kernels' buffers hold."""
     if not (isinstance(module, spirv.Module) and module.parent):

@@ -17,7 +17,7 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import FunctionType, Type, none
 from pyopt.syntax.attributes.plugin_values import PluginType
 
-CALLS = "the list of calls to declarations"
+CALLS, NO_CALLS = "the list of calls to declarations", "empty"
 _STEPS_PER_ARGUMENT = 20
 
 
@@ -59,7 +59,7 @@ class Outside:
         name = spell_symbol(symbol_name(callee) or "")
         self._callees.append(name)
         number = len(self._callees)
-        sampler = self._sampler.for_call(number)
+        sampler = self._sampler.apart(f"call {number}")
         arguments = [operand for operand in call.operands if not isinstance(operand.type, FunctionType)]
         for position, argument in enumerate(arguments):
             given = observe(call, argument.type, frame[argument])
@@ -71,4 +71,4 @@ class Outside:
         return [placed(call, result.type, sampler.input(call, result)) for result in call.results]
 
     def trace(self) -> dict[str, Seen]:
-        return {CALLS: Seen(none, " ".join(self._callees) or "empty"), **self._arguments}
+        return {CALLS: Seen(none, " ".join(self._callees) or NO_CALLS), **self._arguments}

@@ -1,10 +1,14 @@
-"""Makes up the inputs of one trial. They depend only on its number and on the original function."""
+"""Makes up the inputs of one trial. They depend only on its plan and on the two functions."""
 
 import math
 import random
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from pyopt.checking.landmarks import Landmarks
+from pyopt.checking.plans import Plan, Style
 from pyopt.dialects import gpu, linalg
 from pyopt.dialects.arith.arithmetic import to_number
 from pyopt.interpreter.faults import TooLarge, Unsupported
@@ -12,7 +16,7 @@ from pyopt.interpreter.kernels.bindings import Binding, byte_offset
 from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.values import Datum, array_of, lanes_of
 from pyopt.ir.affine_expr import AffineDim
-from pyopt.ir.attributes import IntegerAttr, wrap
+from pyopt.ir.attributes import wrap
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -21,12 +25,12 @@ from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
 from pyopt.transforms.sizes import origin
 
-_SIZES = (5, 3, 1, 7, 0, 2, 11, 4, 35)  # few are multiples of a tile
-_STYLES = ("indices", "small", "zeros", "edges", "indices", "any", "small", "edges")
 _LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
 _SPARE = 64  # elements, for computed offsets
-_POOL = 509  # different elements in one array; a prime, so that rows differ
+_POOL = 509  # different elements in one array
+_ROUND = 7  # landmarks that the first scalars of a trial take in turn
+_MIXED: Sequence[Style] = ("edges", "constants", "any", "wide", "small")
 
 
 def cost_of(count: int) -> int:
@@ -38,16 +42,13 @@ class Limits(NamedTuple):
     """Which inputs to leave out, because the change is not meant to hold for them."""
 
     small_indices: bool = False
-    moderate_floats: bool = False  # neither the largest finite ones nor subnormals
 
 
 class Hints:
     """What a function's text says about the inputs on which it is defined, and on which it may branch."""
 
-    def __init__(self, function: FunctionLike) -> None:
-        ops = function.walk()
-        values = [op.attributes.get("value") for op in ops]
-        self.constants = [value.value for value in values if isinstance(value, IntegerAttr)]
+    def __init__(self, function: FunctionLike, landmarks: Landmarks | None = None) -> None:
+        self.landmarks = landmarks or Landmarks([function])
         self._same_as: dict[Hashable, Hashable] = {}
         for op in function.walk(linalg.Structured):
             for operand, map in zip(op.operands, op.indexing_maps, strict=True):
@@ -71,19 +72,16 @@ class Hints:
 
 
 class Sampler:
-    """In even trials all free sizes are equal, which suits most functions. In odd ones they differ."""
+    def __init__(self, hints: Hints, plan: Plan, limits: Limits) -> None:
+        self.hints, self.plan, self.limits = hints, plan, limits
+        self.random = random.Random(plan.seed)
+        self.sizes: dict[Hashable, int] = {}  # those that the function leaves free
+        self._drawn = 0  # landmarks
 
-    def __init__(self, hints: Hints, trial: int, limits: Limits) -> None:
-        self.hints, self.trial, self.limits = hints, trial, limits
-        self.random = random.Random(trial)
-        self.style = _STYLES[(trial + trial // len(_STYLES)) % len(_STYLES)]
-        self.usual_size = _SIZES[trial // 2 % len(_SIZES)]
-        self._sizes: dict[Hashable, int] = {}
-
-    def for_call(self, number: int) -> "Sampler":
-        """One of the same style, whose values don't depend on what this one has made."""
-        sampler = Sampler(self.hints, self.trial, self.limits)
-        sampler.random.seed(f"call {number} of trial {self.trial}")
+    def apart(self, purpose: str) -> "Sampler":
+        """One of the same plan, whose values don't depend on what this one has made."""
+        sampler = Sampler(self.hints, self.plan, self.limits)
+        sampler.random.seed(f"{purpose} of trial {self.plan.seed}")
         return sampler
 
     def input(self, op: Op, value: Value) -> Datum:
@@ -91,7 +89,7 @@ class Sampler:
         group = self.hints.group_of(value)
         if isinstance(value.type, IndexType) and group is not value:
             return self._size(group)
-        shape = getattr(value.type, "shape", ())
+        shape = value.type.shape if isinstance(value.type, ShapedType | gpu.MmaMatrixType) else ()
         groups = [self.hints.group_of(Dimension(value, axis) if it is None else it) for axis, it in enumerate(shape)]
         return self.of_type(op, value.type, list(map(self._size, groups)))
 
@@ -101,7 +99,7 @@ class Sampler:
             return self.input(op, binding.uses[0])
         ends = [
             (byte_offset(use) or 0) // size_of(op, use.type.element)
-            + math.prod(size or self.usual_size for size in use.type.shape)
+            + math.prod(size or self.plan.size for size in use.type.shape)
             for use in binding.uses
             if isinstance(use.type, MemRefType)
         ]
@@ -114,39 +112,70 @@ class Sampler:
         if (count := math.prod(shape)) > _LARGEST_INPUT:
             raise TooLarge(op, f"needs an input of {count} elements, and the limit is {_LARGEST_INPUT}")
         element = type.element.scalar if isinstance(type.element, VectorType) else type.element
-        pool = [self._scalar(op, element) for _ in range(min(count, _POOL))]
-        return array_of((pool * (count // _POOL + 1))[:count], shape, element)
+        size = min(count, _POOL)
+        pool = array_of([self._scalar(op, element) for _ in range(size)], [size], element)
+        if count > size:
+            pool = pool[np.frombuffer(self.random.randbytes(2 * count), "<u2") % size]
+        return pool.reshape(shape)
 
     def _size(self, group: Hashable) -> int:
         if isinstance(group, int):
             return group
-        return self._sizes.setdefault(group, self.random.randint(1, 7) if self.trial % 2 else self.usual_size)
+        if group not in self.sizes:
+            is_usual = not self.plan.sizes_differ and self.plan.only_large in (None, len(self.sizes))
+            self.sizes[group] = self.plan.size if is_usual else self.random.randint(1, 7)
+        return self.sizes[group]
 
     def _scalar(self, op: Op, type: Type) -> Datum:
+        style = self.random.choice(_MIXED) if self.plan.style == "mixed" else self.plan.style
         if isinstance(type, IntegerType | IndexType):
-            is_small = self.limits.small_indices and isinstance(type, IndexType)
-            return wrap(self._integer(_SMALL_INDEX_BITS if is_small else max(type.bit_width, 1)), type)
+            if self.limits.small_indices and isinstance(type, IndexType):
+                return wrap(self._integer(style, type, _SMALL_INDEX_BITS), IntegerType(_SMALL_INDEX_BITS))
+            return wrap(self._integer(style, type, max(type.bit_width, 1)), type)
         if isinstance(type, FloatType) and type.bit_width <= 64:
-            return to_number(type.format.encode(self._float(type)), type)
+            return to_number(type.format.encode(self._float(style, type)), type)
         raise Unsupported(op, f"needs an input of type '{type}', which can't be made up yet")
 
-    def _integer(self, width: int) -> int:
-        choose, limit = self.random.choice, 1 << (width - 1)
-        match self.style:
+    def _integer(self, style: Style, type: Type, width: int) -> int:
+        choose, limit, size = self.random.choice, 1 << (width - 1), self.plan.size
+        match style:
+            case "landmarks":
+                return int(self._next_landmark(type))
+            case "constants" if choose([True, False]):
+                return int(choose(self.hints.landmarks.values_of(type)))
+            case "sizes" if isinstance(type, IndexType):
+                return choose([size, size, 0, self.random.randrange(size)])
             case "zeros":
-                return choose([0, 0, 0, 1]) if self.trial > len(_STYLES) else 0
-            case "indices":
-                return self.random.randrange(max(self.usual_size, 2))
+                return choose([0, 0, 0, 1]) if self.plan.sizes_differ else 0
             case "small":
                 return self.random.randint(-2, 9)
             case "edges":
-                return choose([0, 1, -1, limit - 1, -limit, choose(self.hints.constants or [2]) + choose([-1, 0, 1])])
-        return self.random.randrange(-limit, limit)
+                return choose([0, 1, -1, limit - 1, -limit, int(choose(self.hints.landmarks.values_of(type)))])
+            case "any":
+                return self.random.randrange(-limit, limit)
+            case "wide":
+                return self.random.randrange(-limit, limit) >> self.random.randrange(width)
+        return self.random.randrange(max(size, 2))
 
-    def _float(self, type: FloatType) -> float:
-        if self.style == "edges":
-            format = type.format
-            largest = math.ldexp(2 - 2.0**-format.fraction_bits, format.bias)
-            extremes = [] if self.limits.moderate_floats else [largest, -largest, format.decode(1)]
-            return self.random.choice([0.0, -0.0, 1.0, -1.0, math.nan, math.inf, -math.inf, *extremes])
-        return self.random.uniform(-2, 2) if self.style == "any" else self.random.randint(-16, 16) / 4
+    def _float(self, style: Style, type: FloatType) -> float:
+        choose, format = self.random.choice, type.format
+        match style:
+            case "landmarks":
+                return self._next_landmark(type)
+            case "constants" if choose([True, False]):
+                return choose(self.hints.landmarks.values_of(type))
+            case "edges":
+                largest = math.ldexp(2 - 2.0**-format.fraction_bits, format.bias)
+                finite = [0.0, -0.0, 1.0, -1.0, largest, -largest, format.decode(1)]
+                return choose([*finite, math.nan, math.inf, -math.inf])
+            case "any":
+                return self.random.uniform(-2, 2)
+            case "wide":
+                return choose([1, -1]) * 2 ** self.random.uniform(-12, min(format.bias, 20))
+        return self.random.randint(-16, 16) / 4
+
+    def _next_landmark(self, type: Type) -> float:
+        """In one round of trials each of the first scalars gets the same landmarks, but never along with another."""
+        values, step, drawn = self.hints.landmarks.values_of(type), self.plan.step, self._drawn
+        self._drawn += 1
+        return values[(_ROUND * (step // _ROUND + drawn // _ROUND) + (step + 3 * drawn) % _ROUND) % len(values)]

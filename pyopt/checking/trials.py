@@ -1,19 +1,23 @@
 """Runs one version of a function on one set of inputs, and records all that a caller could see."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 
+from pyopt.checking.agreement import brief
 from pyopt.checking.outside import Outside, Seen, observe
+from pyopt.checking.placing import choose_layout, has_gaps, place
 from pyopt.checking.sampling import Sampler, cost_of
 from pyopt.dialects import memref
 from pyopt.interpreter.calling.calls import call, input_types
 from pyopt.interpreter.kernels.bindings import bindings_of
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory.buffers import View, placed
+from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.values import Datum, constant_value
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.layouts import StridedLayout
+from pyopt.ir.shaped import MemRefType
 
 _GRID_EXTENTS = (2, 3, 1)  # in turn, where a function doesn't record its grid
 
@@ -26,6 +30,23 @@ class Trial:
         values = [sampler.input(original, argument) for argument in arguments]
         values += [sampler.binding(original, binding) for binding in bindings_of(original).values()]
         self.inputs = dict(zip(self.types, values, strict=True))
+        self.extent = _GRID_EXTENTS[sampler.plan.seed % len(_GRID_EXTENTS)]
+        self.layouts: dict[str, StridedLayout] = {}  # of the arguments that don't get the plainest one
+        for name, argument in zip(self.types, arguments, strict=False):
+            if sampler.plan.is_strided and isinstance(type := argument.type, MemRefType):
+                layout = choose_layout(type, self.inputs[name].shape, sampler.random)
+                self.layouts |= {name: layout} if layout and layout is not type.strided else {}
+
+    def __str__(self) -> str:
+        layouts = {name: f" in the layout {layout}" for name, layout in self.layouts.items()}
+        return "; ".join(f"{name} = {brief(it)}{layouts.get(name, '')}" for name, it in self.inputs.items()) or "none"
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two trials with the same inputs."""
+        arrays = map(np.asarray, self.inputs.values())
+        contents = [(it.shape, repr(it.tolist()) if it.dtype == object else hash(it.tobytes())) for it in arrays]
+        return *contents, *self.layouts.items()
 
     @property
     def has_empty_input(self) -> bool:
@@ -33,21 +54,26 @@ class Trial:
 
     def fresh_inputs(self, function: FunctionLike) -> dict[str, Datum]:
         """The inputs, with each memref in a buffer of its own."""
-        return {name: placed(function, type, self.inputs[name]) for name, type in self.types.items()}
+        given = dict(self.inputs)
+        for name, type in self.types.items():
+            if isinstance(type, MemRefType):
+                given[name] = place(function, type, given[name], self.layouts.get(name, type.strided))
+        return given
 
     def run(self, function: FunctionLike, machine: Machine, globals: Mapping[str, memref.Global]) -> dict[str, Seen]:
         """The results, the calls to declarations, and what is left in buffers and in `globals`."""
         given = self.fresh_inputs(function)
         machine.outside = outside = Outside(self.sampler)
         machine.spend(function, sum(cost_of(np.size(value)) for value in self.inputs.values()))
-        extent = _GRID_EXTENTS[self.sampler.trial % len(_GRID_EXTENTS)]
-        results = call(function, given, machine, self.original, extent)
+        results = call(function, given, machine, self.original, self.extent)
         seen = outside.trace()
         for position, (type, result) in enumerate(zip(self.original.signature.results, results, strict=False)):
             seen[f"result {position}"] = observe(function, type, result)
         for name, view in given.items():
             if isinstance(view, View) and not view.buffer.is_freed:
                 seen[name] = observe(function, self.types[name], view)
+                if has_gaps(view):
+                    seen[f"the whole buffer of {name}"] = Seen(self.types[name], view.buffer.data)
         for name, definition in globals.items():
             if definition in machine.globals:
                 seen[f"global @{name}"] = observe(function, definition.type, machine.globals[definition])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.checking import EXACT, QUICK, REORDERED, THOROUGH, Tolerance, Verdict, compare_modules, functions_by_name
-from pyopt.checking.matching import launchers_of
+from pyopt.checking.matching import Callers, launchers_of
 from pyopt.conversions.spirv.abi import LOWERED_PREFIX
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
@@ -23,6 +23,7 @@ class SemanticsChecker(Observer):
     def __init__(self, mode: str) -> None:
         self.mode = mode
         self._twins: dict[Op, Op] = {}
+        self._callers: Callers | None = None  # of the module that `_twins` are of, once a pass has run on a part of it
         self._edition: Edition | None = None  # before the pass, which may switch it
 
     def before_pass(self, definition: Pass, op: Op) -> None:
@@ -30,13 +31,18 @@ class SemanticsChecker(Observer):
         if op not in self._twins:
             root = [op, *op.ancestors()][-1]
             self._twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
+            self._callers = None if op is root else Callers(root)
 
     def after_pass(self, definition: Pass, op: Op) -> None:
         verify(op)
         original = self._twins[op]
-        after: Sequence[Op] = launchers_of(op) or [op]
+        changed: Sequence[Op] = launchers_of(op) or [op]
+        callers = [it for it in self._callers.outside(op) if it not in changed] if self._callers else []
+        for caller in callers:
+            verify(caller)
+        after = [*changed, *callers]
         before = [self._twins[it] for it in after]
-        functions = functions_by_name(*after) | functions_by_name(*before)
+        functions, unchanged = functions_by_name(*after) | functions_by_name(*before), functions_by_name(*callers)
         tolerance, effort = REORDERED if definition.reorders else EXACT, QUICK if self.mode == "quick" else THOROUGH
         for name, verdict in compare_modules(before, after, tolerance, effort, self._edition).items():
             location = functions[name].location
@@ -45,7 +51,7 @@ class SemanticsChecker(Observer):
                 for reason in verdict.reasons:
                     error.note(location, reason)
                 raise error
-            if verdict.outcome == "not checked" and self.mode != "quick":
+            if verdict.outcome == "not checked" and self.mode != "quick" and name not in unchanged:
                 message = f"{name} is not checked after pass '{definition.name}': {verdict.reasons[0]}"
                 if self.mode == "strict":
                     raise CompileError(location, message)
@@ -60,6 +66,8 @@ class SemanticsChecker(Observer):
         copy.move_before(original)
         original.erase()
         self._twins.update(zip(op.walk(), copy.walk(), strict=True))
+        if self._callers:
+            self._callers.update(op)
 
 
 def read_roots(path: str, settings: Settings) -> tuple[Sequence[Op], Edition]:
@@ -81,7 +89,9 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
         raise UsageError("--equivalent-to runs no passes; to check those, use --check-semantics")
     (old_roots, old_edition), (new_roots, new_edition) = read_roots(original, settings), read_roots(changed, settings)
     with using_edition(new_edition):
-        verdicts = compare_modules(old_roots, new_roots, Tolerance(tolerance), edition=old_edition)
+        verdicts = compare_modules(
+            old_roots, new_roots, Tolerance(tolerance, reorders=tolerance > 0), edition=old_edition
+        )
     before, after = functions_by_name(*old_roots), functions_by_name(*new_roots)
     for name, function in after.items():
         is_by_product = function.sym_name.startswith("_mlir_ciface_") or f"@{LOWERED_PREFIX}" in name  # of a lowering
@@ -89,7 +99,7 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
             verdicts[name] = Verdict("not checked", ["the original doesn't define it"])
     if not verdicts:
         raise UsageError("the files have no functions to compare")
-    write_output(output, to_bytes("".join(f"{name}: {verdict.outcome}\n" for name, verdict in verdicts.items())))
+    write_output(output, to_bytes("".join(f"{name}: {verdict}\n" for name, verdict in verdicts.items())))
     for name, verdict in verdicts.items():
         for reason in verdict.reasons:
             say(f"note: {name}: {reason}")

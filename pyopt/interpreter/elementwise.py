@@ -5,7 +5,8 @@ its payload on all of its points at once. The common ops then go through NumPy, 
 by element.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,11 @@ from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.values import Array, Datum, map_scalars, may_be_poison, native_dtype
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoEffects
-from pyopt.ir.types import IndexType, IntegerType, Type, f16, f32, f64
+from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, f16, f32, f64
+
+# While this is set, it stands in for each op that computes a float. It gets the op, its function and its operands.
+Deviation = Callable[[Op, Callable[..., Datum], Sequence[Datum]], Datum]
+deviation: ContextVar[Deviation | None] = ContextVar("deviation", default=None)
 
 _ARRAY_FUNCTIONS: dict[type[Op], Callable[..., Any]] = {
     arith.AddF: np.add,
@@ -34,6 +39,8 @@ _ARRAY_FUNCTIONS: dict[type[Op], Callable[..., Any]] = {
     arith.MinSI: np.minimum,
     arith.MaximumF: lambda lhs, rhs: np.where(lhs == rhs, np.where(np.signbit(lhs), rhs, lhs), np.maximum(lhs, rhs)),
     arith.MinimumF: lambda lhs, rhs: np.where(lhs == rhs, np.where(np.signbit(lhs), lhs, rhs), np.minimum(lhs, rhs)),
+    arith.MaxNumF: lambda lhs, rhs: np.where(np.isnan(lhs) | (lhs < rhs) | ((lhs == rhs) & np.signbit(lhs)), rhs, lhs),
+    arith.MinNumF: lambda lhs, rhs: np.where(np.isnan(lhs) | (lhs > rhs) | ((lhs == rhs) & np.signbit(rhs)), rhs, lhs),
     **dict.fromkeys([arith.ExtF, arith.TruncF, arith.ExtSI, arith.TruncI, arith.IndexCast], np.asarray),
 }
 
@@ -53,7 +60,11 @@ def elementwise(op: Op, function: ScalarFunction | None = None) -> Callable[...,
         results = map_scalars(on_scalars, operands, types)
         return results if len(results) > 1 else results[0]
 
-    return apply
+    def apply_to_floats(*operands: Datum) -> Datum:
+        deviate = deviation.get()
+        return deviate(op, apply, operands) if deviate else apply(*operands)
+
+    return apply_to_floats if len(types) == 1 and isinstance(types[0].scalar, FloatType) else apply
 
 
 def with_poison(op: Op, function: ScalarFunction) -> ScalarFunction:

@@ -77,6 +77,12 @@ class Machine:
             if self.on_progress:
                 self.on_progress(self.steps)
 
+    def again(self, step_limit: int) -> "Machine":
+        """One for another run of the same IR. It keeps nothing but the compiled blocks."""
+        machine = Machine(step_limit)
+        machine._compiled, machine.symbols = self._compiled, self.symbols
+        return machine
+
     def workgroups_to_run(self, launcher: Op, workgroups: Triple, size: Triple) -> Triple:
         """All of them. A machine that only samples a grid gives smaller extents."""
         return workgroups

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.checking.plans import Plan
 from pyopt.checking.sampling import Hints, Limits, Sampler
 from pyopt.checking.trials import Trial
 from pyopt.dialects import gpu
@@ -80,8 +81,7 @@ def _draw(function: FunctionLike) -> Iterator[Picture]:
 
 def _run(function: FunctionLike, machine: Machine, data: dict[str, object]) -> None:
     """Fills `data` with the inputs and then the results, so that a run that stops early still leaves the former."""
-    sampler = Sampler(Hints(function), trial=0, limits=Limits())
-    sampler.usual_size = _DYNAMIC_SIZE
+    sampler = Sampler(Hints(function), Plan(size=_DYNAMIC_SIZE), Limits())
     data.update(Trial(function, sampler).fresh_inputs(function))
     results = call(function, data, machine, extent=_GRID_EXTENT)
     for position, result in enumerate(results):

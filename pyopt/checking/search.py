@@ -1,0 +1,199 @@
+"""Runs trials until there is a difference, or enough evidence that there is none."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pyopt.checking.agreement import Mismatch
+from pyopt.checking.landmarks import Landmarks
+from pyopt.checking.leeway import RUNS, Deviations, Tolerance, has_leeway
+from pyopt.checking.outside import CALLS, NO_CALLS, Seen
+from pyopt.checking.plans import Plan, plans
+from pyopt.checking.sampling import Hints, Limits, Sampler
+from pyopt.checking.trials import Trial
+from pyopt.dialects import memref
+from pyopt.editions import Edition, using_edition
+from pyopt.interpreter.calling import abi
+from pyopt.interpreter.elementwise import deviation
+from pyopt.interpreter.faults import OverLimit, Poison, Undefined
+from pyopt.interpreter.machine import Machine
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
+from pyopt.ir.types import IndexType
+from pyopt.support.diagnostics import plural
+
+_LATER_STEPS = 5_000  # once a trial has passed, a run that is far longer had a huge loop bound
+
+
+class Effort(NamedTuple):
+    """The limits are in steps, not seconds, so that a verdict is the same on every machine."""
+
+    trials: int
+    original_steps: int  # in one run
+    changed_steps: int
+    enough_steps: int  # in all, after which no trial starts if `least_inputs` have passed
+    least_inputs: int
+    always_runs: bool = False  # even if the two functions are equal
+
+
+THOROUGH = Effort(trials=256, original_steps=200_000, changed_steps=3_000_000, enough_steps=200_000, least_inputs=3)
+QUICK = Effort(trials=24, original_steps=20_000, changed_steps=60_000, enough_steps=10_000, least_inputs=1)
+
+
+class Verdict(NamedTuple):
+    outcome: Literal["same", "different", "not checked"]
+    reasons: Sequence[str] = ()
+    trials: int = 0  # the different inputs on which both ran and agreed
+
+    def __str__(self) -> str:
+        if self.outcome != "same":
+            return self.outcome
+        return f"same on {plural(self.trials, 'input')}" if self.trials else "same (unchanged)"
+
+
+class Version:
+    """A function with all that it refers to."""
+
+    def __init__(self, function: FunctionLike, dependencies: Sequence[Op], edition: Edition) -> None:
+        self.function, self.dependencies, self.edition = function, dependencies, edition
+        self.machine = Machine()  # of the last run
+
+    def globals(self, names: Sequence[str]) -> dict[str, memref.Global]:
+        found = {name: self.machine.symbols.lookup(self.function, name) for name in names}
+        return {name: op for name, op in found.items() if isinstance(op, memref.Global)}
+
+
+class _Inconclusive(Exception):
+    """The trial says nothing. The argument is the reason."""
+
+
+class Search:
+    def __init__(self, original: Version, changed: Version, tolerance: Tolerance, effort: Effort) -> None:
+        self.original, self.changed, self.effort = original, changed, effort
+        signature, both = original.function.signature, [*original.dependencies, *changed.dependencies]
+        self.tolerance = tolerance._replace(widened=abi.widened_floats(signature, changed.function))
+        self.has_leeway = has_leeway((op for root in original.dependencies for op in root.walk()), self.tolerance)
+        self.limits = Limits(abi.narrows_index(signature, changed.function))
+        self.hints = Hints(original.function, Landmarks(original.dependencies, changed.dependencies))
+        self.global_names = [op.sym_name for op in both if isinstance(op, memref.Global)]
+        self.passed: set[Hashable] = set()  # the inputs on which the two agreed
+        self.tried: set[Hashable] = set()  # those of them that would only do the same again
+        self.spent = 0  # steps in all
+        self.longest = 0  # the most steps that the original took
+        self.free_sizes = 0
+
+    def verdict(self) -> Verdict:
+        excuse = ""
+        for plan in islice(self._plans(), self.effort.trials):
+            if self._has_spent_enough():
+                break
+            try:
+                trial = self._trial(plan)
+                if (trial.key, trial.extent) not in self.tried and (difference := self._difference(trial)):
+                    return Verdict("different", [f"inputs: {trial}", difference], len(self.passed))
+            except _Inconclusive as reason:
+                excuse = excuse or str(reason)
+        if not self.passed:
+            return Verdict("not checked", [excuse or "it gives no defined element"])
+        return Verdict("same", (), len(self.passed))
+
+    def _plans(self) -> Iterator[Plan]:
+        """The first trial shows how many sizes are free."""
+        yield Plan()
+        has_index = any(isinstance(type, IndexType) for type in self.original.function.signature.inputs)
+        yield from islice(plans(self.hints.landmarks.tiles, self.free_sizes or has_index), 1, None)
+
+    def _has_spent_enough(self) -> bool:
+        if not self.passed:
+            return self.spent > 2 * self.effort.original_steps
+        is_early = len(self.passed) < self.effort.least_inputs
+        return self.spent > (self.effort.changed_steps // 2 if is_early else self.effort.enough_steps)
+
+    def _trial(self, plan: Plan) -> Trial:
+        sampler = Sampler(self.hints, plan, self.limits)
+        try:
+            return Trial(self.original.function, sampler)
+        except OverLimit as fault:
+            raise _Inconclusive(fault.diagnostic.message) from None
+        finally:
+            self.free_sizes = len(sampler.sizes)
+
+    def _difference(self, trial: Trial) -> str | None:
+        """Sizes around a tile may be large, so one such trial gets only a part of all steps."""
+        effort, is_large = self.effort, trial.sampler.plan.style == "sizes"
+        usual_steps = _LATER_STEPS + 8 * self.longest if self.passed else effort.original_steps
+        expected = self._run_original(trial, effort.enough_steps // 4 if is_large else usual_steps)
+        steps = self.original.machine.steps
+        may_be_long = self.passed and (is_large or steps > self.longest)
+        try:
+            found = self._run(self.changed, trial, effort.enough_steps // 4 if is_large else effort.changed_steps)
+        except OverLimit as fault:
+            if may_be_long or is_large:
+                raise _Inconclusive(fault.diagnostic.message) from None
+            raise
+        except Undefined as fault:
+            return f"the original is defined, but now {fault.diagnostic.message}"
+        if difference := self._compare(trial, expected, found, steps):
+            return difference
+        self.longest = self.longest if is_large else max(self.longest, steps)
+        makes_calls = expected[CALLS].value != NO_CALLS
+        if not makes_calls:
+            self.tried.add((trial.key, trial.extent))
+        if not (trial.has_empty_input or _is_all_poison(expected)):
+            self.passed.add((trial.key, makes_calls and trial.sampler.plan.seed))
+        return None
+
+    def _compare(self, trial: Trial, expected: Mapping[str, Seen], found: Mapping[str, Seen], steps: int) -> str | None:
+        mismatches = {
+            name: mismatch
+            for name, (_, value) in expected.items()
+            if name in found and (mismatch := Mismatch(value, found[name].value, self.tolerance.relative))
+        }
+        for run in range(RUNS if self.has_leeway else 0):
+            if not any(mismatches.values()):
+                break
+            for name, (_, value) in self._run_deviating(trial, run, expected, steps).items():
+                if name in mismatches:
+                    mismatches[name].excuse(value)
+        for name in expected:
+            if name not in found and not name.startswith("global"):
+                return f"{name} is gone"
+            if mismatches.get(name):
+                return f"{name} {mismatches[name]}"
+        return None
+
+    def _run_deviating(self, trial: Trial, run: int, expected: Mapping[str, Seen], steps: int) -> dict[str, Seen]:
+        """What else the original may give."""
+        token = deviation.set(Deviations(self.tolerance, run))
+        try:
+            other = self._run(self.original, trial, _LATER_STEPS + 8 * steps)
+        except (Undefined, OverLimit):
+            other = None
+        finally:
+            deviation.reset(token)
+        if not other or other[CALLS] != expected[CALLS]:
+            raise _Inconclusive("what it does hinges on how floats are rounded")
+        return other
+
+    def _run_original(self, trial: Trial, step_limit: int) -> dict[str, Seen]:
+        try:
+            return self._run(self.original, trial, step_limit)
+        except Undefined as fault:
+            raise _Inconclusive(f"the original is undefined on every input tried: {fault.diagnostic.message}") from None
+        except OverLimit as fault:
+            raise _Inconclusive(fault.diagnostic.message) from None
+
+    def _run(self, version: Version, trial: Trial, step_limit: int) -> dict[str, Seen]:
+        version.machine = version.machine.again(step_limit)
+        try:
+            with using_edition(version.edition):
+                return trial.run(version.function, version.machine, version.globals(self.global_names))
+        finally:
+            self.spent += version.machine.steps
+
+
+def _is_all_poison(seen: dict[str, Seen]) -> bool:
+    values = [it.value for name, it in seen.items() if name != CALLS and np.size(it.value)]
+    return bool(values) and all(isinstance(item, Poison) for value in values for item in np.asarray(value).flat)

@@ -1,0 +1,88 @@
+"""Faults that show only on rare inputs. Each case is a function, and an edit that breaks it."""
+
+import pytest
+from support.reading import read
+
+from pyopt.checking import compare_modules
+
+
+def verdict_on(text, right, wrong):
+    assert right in text
+    return compare_modules(read(text), read(text.replace(right, wrong)))["@f"]
+
+
+def threshold(type, bound, distractions=0):
+    """Compares with one constant among many."""
+    compare = "cmpf olt" if type.startswith("f") else "cmpi slt"
+    others = "".join(f"%other{n} = arith.constant {1000 + 77 * n} : i32\n" for n in range(distractions))
+    return f"""func.func @f(%y: {type}, %x: {type}) -> {type} {{
+      {others}
+      %bound = arith.constant {bound} : {type}
+      %below = arith.{compare}, %x, %bound : {type}
+      %r = arith.select %below, %x, %y : {type}
+      return %r : {type}
+    }}"""
+
+
+def unary(body, result="f32"):
+    return f"func.func @f(%x: f32) -> {result} {{ {body} return %r : {result} }}"
+
+
+NEGATE = """func.func @f(%a: memref<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  %end = affine.apply affine_map<()[n] -> (n)>()[%n]
+  scf.for %i = %c0 to %end step %c1 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    %y = arith.negf %x : f32
+    memref.store %y, %a[%i] : memref<?xf32>
+  }
+  return
+}"""
+COPY = """func.func @f(%a: memref<4xf32, strided<[?], offset: ?>>) -> f32 {
+  %c1 = arith.constant 1 : index
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %a
+    : memref<4xf32, strided<[?], offset: ?>> -> memref<f32>, index, index, index
+  %c0 = arith.constant 0 : index
+  %b = memref.reinterpret_cast %base to offset: [%offset], sizes: [4], strides: [%stride]
+    : memref<f32> to memref<4xf32, strided<[?], offset: ?>>
+  %r = memref.load %b[%c1] : memref<4xf32, strided<[?], offset: ?>>
+  return %r : f32
+}"""
+LARGE = """func.func @f(%a: tensor<1024x1024xf32>, %b: tensor<1024x1024xf32>) -> tensor<1024x1024xf32> {
+  %r = arith.minimumf %a, %b : tensor<1024x1024xf32>
+  return %r : tensor<1024x1024xf32>
+}"""
+HALF = """func.func @f(%a: tensor<2036xi32>) -> tensor<509xi32> {
+  %r = tensor.extract_slice %a[0] [509] [1] : tensor<2036xi32> to tensor<509xi32>
+  return %r : tensor<509xi32>
+}"""
+FAULTS = {
+    "an integer at its bound": (threshold("i32", 54321, distractions=40), "slt", "sle"),
+    "a float at its bound": (threshold("f32", 0.1), "olt", "ole"),
+    "a bound that moved": (threshold("i64", 1 << 40), str(1 << 40), str((1 << 40) + 1)),
+    "a float that only fits unsigned": (unary("%r = arith.fptoui %x : f32 to i16", "i16"), "fptoui", "fptosi"),
+    "a float whose exponential overflows": (
+        unary("%e = math.exp %x : f32 %l = math.log %e : f32 %r = arith.minimumf %l, %l : f32"),
+        "%l, %l",
+        "%l, %x",
+    ),
+    "a lost remainder": (NEGATE, "-> (n)", "-> (n - (n floordiv 200) * (n mod 200))"),
+    "a lost second tile": (NEGATE, "apply affine_map<()[n] -> (n)", "min affine_map<()[n] -> (n, 96)"),
+    "an ignored offset": (COPY, "[%offset]", "[%c0]"),
+    "an ignored stride": (COPY, "[%stride]", "[%c1]"),
+    "NaN in a large shape": (LARGE, "minimumf", "minnumf"),
+    "a far slice": (HALF, "%a[0]", "%a[1018]"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_found(fault):
+    assert verdict_on(*FAULTS[fault]).outcome == "different"
+
+
+def test_a_verdict_counts_only_different_inputs():
+    text = "func.func @f(%x: i1) -> i1 { %r = arith.andi %x, %x : i1 return %r : i1 }"
+    assert str(verdict_on(text, "andi", "ori")) == "same on 2 inputs"
+    assert str(verdict_on(text, "andi", "andi")) == "same (unchanged)"
