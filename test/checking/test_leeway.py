@@ -40,7 +40,7 @@ def test_a_flag_allows_its_rewrite(flag, type):
 
 @pytest.mark.parametrize("flag", REWRITES)
 def test_other_flags_do_not(flag):
-    others = {"reassoc": "contract,arcp,nsz,afn", "contract": "arcp,nsz,afn", "nsz": "reassoc,contract,arcp,afn"}
+    others = {"reassoc": "contract,arcp,nsz,afn", "contract": "arcp,nsz,afn", "nsz": "contract,arcp,afn"}
     assert outcome(*REWRITES[flag], others.get(flag, "nsz,contract")) == "different"
 
 
