@@ -1,5 +1,6 @@
 """Finds the functions to compare, and those that need no run."""
 
+from pyopt.analysis.symbol_uses import symbols_used_by
 from pyopt.conversions.spirv.abi import lowered_kernel
 from pyopt.dialects import gpu, spirv
 from pyopt.ir.attributes import spell_symbol
@@ -7,7 +8,6 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 from pyopt.transforms.launch import entry_point_of
-from pyopt.transforms.symbol_uses import symbols_used_by
 
 
 def functions_by_name(*roots: Op) -> dict[str, FunctionLike]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.checking.landmarks import Landmarks
 from pyopt.checking.plans import Plan, Style
 from pyopt.dialects import gpu, linalg
@@ -23,7 +24,6 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
-from pyopt.transforms.sizes import origin
 
 _LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
@@ -54,10 +54,10 @@ class Hints:
             for operand, map in zip(op.operands, op.indexing_maps, strict=True):
                 for axis, subscript in enumerate(map.results):
                     if isinstance(subscript, AffineDim):
-                        self._join(origin(Dimension(operand, axis)), (op, subscript))
+                        self._join(Bounds().origin(Dimension(operand, axis)), (op, subscript))
             for result, output in zip(op.results, op.outputs, strict=False):
                 for axis in range(result.type.rank if isinstance(result.type, ShapedType) else 0):
-                    self._join(origin(Dimension(result, axis)), origin(Dimension(output, axis)))
+                    self._join(Bounds().origin(Dimension(result, axis)), Bounds().origin(Dimension(output, axis)))
 
     def group_of(self, size: Hashable) -> Hashable:
         """One key for all sizes that must agree. It is their number, if that is fixed."""

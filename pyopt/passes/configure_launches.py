@@ -11,6 +11,7 @@ becomes
         attributes {known_block_size = array<i32: 8, 8, 1>, known_grid_size = array<i32: 4, 2, 1>, ...} {
 
 It takes the kernels that record a constant count and a size. Their ops must be mapped to invocations already.
+The buffers that such a kernel writes get `llvm.noalias`, since it demands that they overlap no other.
 
 Vulkan promises only 65,535 workgroups along an axis, so a count is cut to that. The kernel must then loop over
 what is left, as those that `--tile-to-workgroups` distributes do. One that has no such loop keeps its count.
@@ -54,6 +55,7 @@ def _configure(kernel: gpu.Func) -> bool:
         raise kernel.error(f"can't be launched with {list(grid)} workgroups")
     kernel.known_grid_size, kernel.known_block_size = grid, size
     kernel.set_attribute(launch.WORKGROUP_COUNT, None)
+    launch.state_distinct_buffers(kernel)
     if not kernel.private_attributions and not kernel.workgroup_attrib_attrs:
         _declare_workgroup_memory(kernel)
     return True

@@ -29,6 +29,7 @@ names. A launch inside a launch is an error.
 from collections import Counter
 from collections.abc import Sequence
 
+from pyopt.analysis.symbol_uses import references_in
 from pyopt.dialects import builtin, gpu
 from pyopt.ir.attributes import UNIT, SymbolRef
 from pyopt.ir.builder import Builder
@@ -38,7 +39,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 from pyopt.ir.types import FunctionType
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.symbol_uses import references_in
 
 # The ops that give the arguments of a launch's region, in the order of those.
 _QUERIES = (gpu.BlockId, gpu.ThreadId, gpu.GridDim, gpu.BlockDim, gpu.ClusterId, gpu.ClusterDimBlocks)

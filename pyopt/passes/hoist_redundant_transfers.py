@@ -17,22 +17,21 @@ becomes
 
 It does the same for a `memref.load` and a `memref.store`. The place must be computed outside the loop, so run
 `--loop-invariant-code-motion` first. The loop must be known to run, and nothing else in it may touch those
-elements. Different arguments are taken not to overlap.
+elements. Two arguments may overlap, unless `llvm.noalias`, a mapping to a grid or all callers rule that out.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.views import Window, has_distinct_elements, window_of
 from pyopt.dialects import memref, scf, vector
-from pyopt.dialects._shaped.slice_ops import with_constants
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value, types_of
-from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, Pure
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
-from pyopt.transforms.buffers import may_overlap
-from pyopt.transforms.ranges import range_of
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.transfers import is_plain
 
 
@@ -40,43 +39,39 @@ class _Place(NamedTuple):
     """A box of elements. `order` says how the lanes lie in it."""
 
     buffer: Value
-    indices: tuple[Value | int, ...]
-    sizes: tuple[int, ...]
+    box: Window
     order: object
 
-    def is_apart_from(self, other: "_Place") -> bool:
-        if self.buffer is not other.buffer:
-            return not may_overlap(self.buffer, other.buffer)
-        return self._ends_before(other) or other._ends_before(self)
+    def may_touch(self, other: "_Place", aliasing: Aliasing) -> bool:
+        return aliasing.may_share_buffer(self.buffer, other.buffer) and not self.box.avoids(other.box)
 
-    def _ends_before(self, other: "_Place") -> bool:
-        """Whether it is known to, in some dimension."""
-        return any(
-            isinstance(mine, int) and isinstance(theirs, int) and mine + size <= theirs
-            for mine, size, theirs in zip(self.indices, self.sizes, other.indices, strict=True)
-        )
+    def is_same(self, other: "_Place") -> bool:
+        return (self.buffer, self.box.spans, self.order) == (other.buffer, other.box.spans, other.order)
+
+    @property
+    def keeps_lanes_apart(self) -> bool:
+        """If two lanes are one element, what is read back isn't what was written."""
+        moving = [span for span in self.box.spans if span.size.number != 1]
+        has_steps = all(span.stride.range.least > 0 for span in moving)
+        return not moving or has_distinct_elements(self.buffer) or (has_steps and has_distinct_elements(self.box.base))
 
 
-@define_pass("HoistRedundantTransfersPass", on=FUNCTIONS)
-def run(function: FunctionLike) -> bool:
-    changed = False
-    for loop in reversed(function.walk(scf.For)):
-        if _surely_runs(loop) and (pairs := _redundant_pairs(loop)):
+@define_pass("HoistRedundantTransfersPass")
+def run(root: Op) -> bool:
+    aliasing, bounds, changed = Aliasing.of(root), Bounds.of(root), False
+    for loop in reversed(root.walk(scf.For)):
+        surely_runs = not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper])
+        if surely_runs and (pairs := _redundant_pairs(loop, aliasing, bounds)):
             _hoist(loop, pairs)
             changed = True
     return changed
 
 
-def _surely_runs(loop: scf.For) -> bool:
-    lower, upper = range_of(loop.lower), range_of(loop.upper)
-    return lower is not None and upper is not None and lower.most < upper.least and not loop.unsigned
-
-
-def _redundant_pairs(loop: scf.For) -> list[tuple[Op, Op]]:
+def _redundant_pairs(loop: scf.For, aliasing: Aliasing, bounds: Bounds) -> list[tuple[Op, Op]]:
     places: dict[Op, _Place] = {}
     others: list[Value] = []
     for op in loop.body.walk():
-        if place := _place_of(op):
+        if place := _place_of(op, bounds):
             places[op] = place
             continue
         effects = op.effects()
@@ -85,27 +80,26 @@ def _redundant_pairs(loop: scf.For) -> list[tuple[Op, Op]]:
         others += [value for _, value in effects if value]
     pairs: list[tuple[Op, Op]] = []
     for write, place in places.items():
-        if not isinstance(write, vector.TransferWrite | memref.Store):
+        if not (isinstance(write, vector.TransferWrite | memref.Store) and place.keeps_lanes_apart):
             continue
-        touching = [op for op, theirs in places.items() if not place.is_apart_from(theirs)]
-        read = touching[0]
-        is_pair = touching == [read, write] and bool(read.results) and places[read] == place
-        if is_pair and not any(may_overlap(place.buffer, other) for other in others) and _can_move(loop, read, write):
-            pairs.append((read, write))
+        match [op for op, theirs in places.items() if op is write or place.may_touch(theirs, aliasing)]:
+            case [read, last] if last is write and read.results and places[read].is_same(place):
+                is_alone = not any(aliasing.may_share_buffer(place.buffer, other) for other in others)
+                pairs += [(read, write)] if is_alone and _can_move(loop, read, write) else []
     return pairs
 
 
-def _place_of(op: Op) -> _Place | None:
+def _place_of(op: Op, bounds: Bounds) -> _Place | None:
     if not isinstance(op, memref.Load | memref.Store | vector.Transfer):
         return None
-    indices = tuple(with_constants(op.indices))
+    indices = [bounds[index] for index in op.indices]
     if not isinstance(op, vector.Transfer):
-        return _Place(op.memref, indices, (1,) * len(indices), None)
+        return _Place(op.memref, window_of(op.memref, bounds).part(indices, [1] * len(indices)), None)
     if not is_plain(op):
         return None
     lanes = dict(zip(op.axes, op.vector_type.shape, strict=True))
-    sizes = tuple(lanes.get(axis, 1) for axis in range(len(indices)))
-    return _Place(op.base, indices, sizes, (op.permutation_map, op.vector_type, op.in_bounds))
+    box = window_of(op.base, bounds).part(indices, [lanes.get(axis, 1) for axis in range(len(indices))])
+    return _Place(op.base, box, (op.permutation_map, op.vector_type, op.in_bounds))
 
 
 def _can_move(loop: scf.For, read: Op, write: Op) -> bool:
@@ -130,16 +124,18 @@ def _lanes_only_reach(write: Op, value: Value) -> bool:
 
 
 def _hoist(loop: scf.For, pairs: Sequence[tuple[Op, Op]]) -> None:
+    rewriter = Rewriter(loop)
     for read, _ in pairs:
-        read.result.replace_uses(loop.body.entry.add_argument(read.result.type, read.location))
-        read.move_before(loop)
+        rewriter.replace_uses(read.result, loop.body.entry.add_argument(read.result.type, read.location))
+        rewriter.move(read)
     loop.terminator.set_operands([*loop.terminator.operands, *[write.operands[0] for _, write in pairs]])
+    rewriter.changed(loop.terminator)
     inits = [*loop.inits, *[read.result for read, _ in pairs]]
-    bounds = loop.lower, loop.upper, loop.step
-    longer = scf.For(*bounds, inits, outputs=types_of(inits), body=loop.body.take(), attributes=loop.attributes)
-    Builder.before(loop).add(longer)
+    limits = loop.lower, loop.upper, loop.step
+    longer = scf.For(*limits, inits, outputs=types_of(inits), body=loop.body.take(), attributes=loop.attributes)
+    rewriter.add(longer)
     kept = len(loop.results)
     for (_, write), last in zip(pairs, longer.results[kept:], strict=True):
-        write.move_before(loop)
         write.set_operand(0, last)
-    loop.replace_with(longer.results[:kept])
+        rewriter.move(write)
+    rewriter.replace(loop, longer.results[:kept])

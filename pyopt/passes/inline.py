@@ -27,6 +27,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
+from pyopt.analysis.symbol_uses import is_discardable, symbols_used_by
 from pyopt.dialects import func
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
@@ -38,7 +39,6 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms.inlining import inline_call, is_straight
-from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
 # Each level of calls can double the size. Where the functions would grow past the first number, they get only a
 # small allowance, which is enough if simplifying takes the growth back and is used up quickly if not.

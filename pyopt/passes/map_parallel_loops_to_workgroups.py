@@ -26,7 +26,7 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 from pyopt.transforms import distribution, launch
-from pyopt.transforms.sizes import in_parameters
+from pyopt.transforms.parameters import in_parameters
 
 
 @define_pass("MapParallelLoopsToWorkgroups")

@@ -17,32 +17,33 @@ That is what a cyclic distribution comes to when there are enough processors. Id
 can have only one value become constants. Loops that carry values stay as they are.
 """
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, gpu, scf
-from pyopt.ir.builder import Builder
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.ranges import range_of
 
 
 @define_pass("RemoveSingleIterationLoopsPass", on=FUNCTIONS)
 def run(function: FunctionLike) -> None:
+    bounds = Bounds.of(function)
     for query in function.walk(gpu.GridQuery):
-        if (known := range_of(query.result)) and known.least == known.most:
-            query.replace_with([Builder.before(query).constant(known.least)])
+        if (number := bounds[query.result].number) is not None:
+            rewriter = Rewriter(query)
+            rewriter.replace(query, rewriter.constant(number))
     # Inner loops go first, while the loops around them still bound their induction variables.
     for loop in reversed(function.walk(scf.For)):
-        _remove_if_single(loop)
+        _remove_if_single(loop, bounds)
 
 
-def _remove_if_single(loop: scf.For) -> None:
-    lower, upper, step = range_of(loop.lower), range_of(loop.upper), range_of(loop.step)
-    if loop.results or loop.unsigned or not (lower and upper and step) or lower.least + step.least < upper.most:
+def _remove_if_single(loop: scf.For, bounds: Bounds) -> None:
+    lower, upper, step = bounds[loop.lower], bounds[loop.upper], bounds[loop.step]
+    if loop.results or loop.unsigned or not upper.is_at_most(lower + step):
         return
     rewriter = Rewriter(loop)
-    if lower.most >= upper.least:
+    if not (lower + 1).is_at_most(upper):
         runs = rewriter.value(arith.CmpI(loop.lower, loop.upper, predicate="slt"))
         then = rewriter.add(scf.If.build(runs)).then.entry
         rewriter.move_to(then, then.terminator)
     rewriter.inline_body(loop.body.entry, [loop.lower])
-    loop.erase()
+    rewriter.erase(loop)

@@ -13,11 +13,11 @@ Public symbols stay. Dead ones go even if they refer to each other. Only attribu
 not text inside an attribute of an unknown dialect.
 """
 
+from pyopt.analysis.symbol_uses import is_discardable, symbols_used_by
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import SymbolTable
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.symbol_uses import is_discardable, symbols_used_by
 
 
 @define_pass("SymbolDCE")

@@ -15,6 +15,7 @@ to x, the others to y and z. The workgroup may have any size along these axes, a
 A tile that `--vectorize-tiles` would not take becomes loops. A barrier follows an op on workgroup memory.
 """
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import gpu, linalg
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.builder import Builder
@@ -27,7 +28,6 @@ from pyopt.rewrite.passes import FUNCTIONS, define_pass
 from pyopt.transforms.distribution import local_invocations
 from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
-from pyopt.transforms.ranges import known_divisor
 from pyopt.transforms.tiling import Distribution, tile
 from pyopt.transforms.vectorization import vector_loops
 from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
@@ -58,7 +58,7 @@ def _distribute(op: Tileable, sizes: tuple[int, ...], loops: tuple[int, ...]) ->
         raise op.error(f"must work on memrefs, with up to three tiled parallel loops in order in '{INVOCATION_LOOPS}'")
     if any(map(is_workgroup_memory, op.operands)):
         Builder.after(op).add(barrier())
-    divisors = [known_divisor(loop.upper) for loop in op.loop_ranges(Builder.before(op))]
+    divisors = [Bounds()[loop.upper].divisor for loop in op.loop_ranges(Builder.before(op))]
     nest = tile(op, sizes, Distribution(local_invocations, loops))
     for extent, size, divisor in zip(nest.tile.sizes, sizes, divisors, strict=False):
         if size and divisor % size == 0 and isinstance(extent, Value):  # even a partial tile splits into whole ones

@@ -20,7 +20,7 @@ from pyopt.dialects.scf.trips import constant_bound, trips_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.iterations import LAVAPIPE_BUDGET, IterationCounter
+from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 _LARGEST_BODY = 2048  # ops; a driver's compile time grows faster than the body
 

@@ -10,6 +10,7 @@ from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.verifier import verify
+from pyopt.rewrite.analyses import invalidate_analyses, keeping_analyses
 from pyopt.rewrite.passes import Option, Pass
 from pyopt.support.diagnostics import CompileError, Error
 
@@ -82,10 +83,14 @@ class PassManager:
         self.observers, self.verify_each = observers, verify_each
 
     def run(self, items: Sequence[Step | Nest], op: Op) -> None:
+        with keeping_analyses():
+            self._run(items, op)
+
+    def _run(self, items: Sequence[Step | Nest], op: Op) -> None:
         for item in items:
             if isinstance(item, Nest):
                 for child in filter(item.takes, _children(op)):
-                    self.run(item.items, child)
+                    self._run(item.items, child)
             else:
                 for target in _anchors_in(op, item.definition.anchors):
                     self._run_step(item, target)
@@ -110,7 +115,10 @@ class PassManager:
     def _apply(self, step: Step, op: Op) -> None:
         try:
             changed = step.definition.function(op, **step.arguments)
-            if self.verify_each and changed is not False:
+            if changed is False:
+                return
+            invalidate_analyses(op)
+            if self.verify_each:
                 _verify_after(step.definition, op)
         except Error:
             raise

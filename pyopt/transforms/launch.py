@@ -2,18 +2,20 @@
 
 The size is in the attribute that SPIR-V lowering reads. Inside a `hal.executable`, the number is the
 region of the function's entry point. Anywhere else it is the attribute `pyopt.workgroup_count`: an
-array, or an affine map whose symbols are the function's `sizes.parameters`.
+array, or an affine map whose symbols are the function's `parameters`.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
+from pyopt.analysis.aliasing import NO_ALIAS, Aliasing
+from pyopt.analysis.aliasing import WORKGROUP_COUNT as WORKGROUP_COUNT
 from pyopt.dialects import gpu, hal, spirv
 from pyopt.editions import current_edition
 from pyopt.editions.history import DENSE_ARRAYS, SPIRV_PREFIX
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, IntegerAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Block, Value
@@ -23,10 +25,10 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import i32, index
 from pyopt.rewrite.passes import FUNCTIONS
-from pyopt.transforms.sizes import parameters
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.parameters import parameters
 
 DIMENSIONS = 3
-WORKGROUP_COUNT = "pyopt.workgroup_count"
 _ABI, _OLD_ABI = "spirv.entry_point_abi", "spv.entry_point_abi"
 
 _DEFAULT_SIZE = (32, 4, 1)  # along dimensions whose extent has no known bound
@@ -150,3 +152,19 @@ def define_count_region(function: FunctionLike, count: Callable[[Builder, Sequen
 def uses_workgroup_ids(function: FunctionLike) -> bool:
     """Whether workgroups can tell each other apart."""
     return any(isinstance(op, gpu.BlockId | gpu.GlobalId | hal.InterfaceWorkgroupId) for op in function.walk())
+
+
+def demand_distinct(function: FunctionLike, arguments: Collection[Value]) -> None:
+    """Gives these arguments `llvm.noalias`, so that a launch checks that they overlap no other."""
+    if arguments:
+        stated = function.arg_attrs or [NO_ATTRIBUTES] * len(function.signature.inputs)
+        pairs = zip(stated, function.body.arguments, strict=False)
+        function.arg_attrs = tuple(own.set(NO_ALIAS, UNIT) if it in arguments else own for own, it in pairs)
+        Rewriter().changed(function)
+
+
+def state_distinct_buffers(function: FunctionLike) -> None:
+    """Says on the arguments what a mapped function demands, for when it records no workgroup count."""
+    aliasing = Aliasing(function, as_mapped=True)
+    if aliasing.distinct_arguments(function):
+        demand_distinct(function, aliasing.written_arguments(function))

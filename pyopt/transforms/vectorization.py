@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, scf, vector
 from pyopt.dialects.affine.index_math import apply_each
 from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
@@ -21,7 +22,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import ConstantLike, Elementwise, Pure
 from pyopt.ir.types import FloatType, IntegerType, Type
-from pyopt.transforms.sizes import origin, upper_bound
 
 MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers
 
@@ -37,8 +37,8 @@ def vector_loops(op: linalg.Structured) -> dict[int, Lanes]:
     """By loop, the dimensions of the vectors that the op can work on. There are none if it can't."""
     found = {}
     for loop, (shaped, axis) in sorted(op.loop_dimensions().items()):
-        if op.is_independent(loop) and (extent := origin(Dimension(shaped, axis))) != 1:
-            found[loop] = Lanes(upper_bound(extent) or 0, isinstance(extent, int))
+        if op.is_independent(loop) and (extent := Bounds().origin(Dimension(shaped, axis))) != 1:
+            found[loop] = Lanes(Bounds().upper_bound(extent) or 0, isinstance(extent, int))
     lanes = math.prod(max(it.width, 0) for it in found.values())
     return found if 1 < lanes <= MOST_LANES and can_vectorize(op, list(found)) else {}
 

@@ -7,7 +7,7 @@ import pytest
 
 from pyopt.dialects import affine
 from pyopt.dialects.affine.bound_map import BoundMap
-from pyopt.dialects.affine.ranges import drop_dominated, simplify_divisions
+from pyopt.dialects.affine.canonicalize.loop_ranges import drop_dominated, simplify_divisions
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, combine
 from pyopt.ir.affine_map import AffineMap, affine_dims, affine_symbols
 from pyopt.ir.affine_simplify import simplify

@@ -8,7 +8,7 @@ from support.transforming import after
 
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
 from pyopt.targets.host import run_host
-from pyopt.transforms.iterations import LAVAPIPE_BUDGET
+from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET
 
 SHARED = "memref<1000000xf32, #gpu.address_space<workgroup>>"
 # The sum is one of floats, so that the driver can't work it out without the loop.

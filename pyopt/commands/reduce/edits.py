@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from pyopt.analysis.symbol_uses import symbols_used_by
 from pyopt.commands.reduce import stand_ins
 from pyopt.commands.reduce.stand_ins import Supplier, drop, has_plain_signature, replace_uses
 from pyopt.dialects import cf, func
@@ -17,7 +18,6 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Terminator
 from pyopt.ir.types import FunctionType
-from pyopt.transforms.symbol_uses import symbols_used_by
 
 T = TypeVar("T")
 Edit = Callable[[], object]

@@ -12,7 +12,7 @@ from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.speculation import has_static_sizes
-from pyopt.ir.interfaces.views import ViewLike
+from pyopt.ir.interfaces.views import ViewedAxis, ViewLike
 from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import NoEffects
@@ -45,6 +45,11 @@ class SubView(SliceOp, ViewLike, name="memref.subview", traits=(NoEffects,)):
     result: Value[MemRefType] = result(StridedMemRef)
     syntax = f"$source `` {SLICE_SYNTAX} attr-dict `:` type($source) `to` type($result)"
     result_names = named("subview")
+
+    def viewed_axes(self) -> list[ViewedAxis]:
+        kept = [dim for dim in range(len(self.static_sizes)) if dim not in self.dropped_dims]
+        steps = enumerate(zip(self.mixed_offsets, self.mixed_strides, strict=True))
+        return [ViewedAxis(offset, stride, kept.index(dim) if dim in kept else None) for dim, (offset, stride) in steps]
 
     @classmethod
     def build(

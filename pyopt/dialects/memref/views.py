@@ -19,7 +19,7 @@ from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed
 from pyopt.ir.interfaces.speculation import has_static_sizes
-from pyopt.ir.interfaces.views import ViewLike
+from pyopt.ir.interfaces.views import ViewedAxis, ViewLike
 from pyopt.ir.layouts import StridedLayout, spell_extent
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, compatible_shapes
 from pyopt.ir.traits import NoEffects, Pure
@@ -59,6 +59,12 @@ class Cast(ViewLike, name="memref.cast", traits=(NoEffects,)):
 
     def is_speculatable(self) -> bool:
         return only_forgets(self.source.type, self.result.type)
+
+    def viewed_axes(self) -> list[ViewedAxis] | None:
+        source, result = self.source.type, self.result.type
+        if not (isinstance(source, MemRefType) and isinstance(result, MemRefType)):
+            return None
+        return [ViewedAxis(0, 1, axis) for axis in range(source.rank)]
 
 
 class MemorySpaceCast(ViewLike, name="memref.memory_space_cast", traits=(Pure,)):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import gpu, hal, linalg, spirv
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.kernels.grid import WARP_SIZE, Launch
@@ -15,8 +16,9 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.symbols import Symbols
-from pyopt.transforms import launch, sizes
+from pyopt.transforms import launch
 from pyopt.transforms.markers import marker_of
+from pyopt.transforms.parameters import parameters
 
 ONE_WARP = (WARP_SIZE, 1, 1)
 _ONE = Launch().size
@@ -32,7 +34,7 @@ def launch_of(function: FunctionLike, arguments: Sequence[Datum]) -> Launch:
         return Launch(_known_grid(function) or _ONE, size)
     known = [
         arguments[it.index] if isinstance(it, Value) else arguments[it.shaped.index].shape[it.axis]
-        for it in sizes.parameters(function)
+        for it in parameters(function)
     ]
     numbers = [result.constant for result in count.substitute(known)]
     if None in numbers:
@@ -111,7 +113,7 @@ def _covering(function: FunctionLike, shapes: Sequence[tuple[int, ...]]) -> Trip
         kinds = op.iterator_types
         outer = [it for loop, it in sorted(op.loop_dimensions().items()) if set(kinds[: loop + 1]) == {"parallel"}]
         for axis, dimension in enumerate(reversed(outer[: launch.DIMENSIONS])):
-            size[axis] = max(size[axis], min(sizes.upper_bound(Dimension(*dimension)) or longest, longest))
+            size[axis] = max(size[axis], min(Bounds().upper_bound(Dimension(*dimension)) or longest, longest))
     return tuple(size)
 
 

@@ -1,9 +1,18 @@
 """The interfaces of ops that give a buffer without allocating it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+
+
+class ViewedAxis(NamedTuple):
+    """Along one axis of its source, a view reaches `offset + i * stride`, where `i` is its own index along `axis`."""
+
+    offset: Value | int
+    stride: Value | int
+    axis: int | None  # `None` if the view leaves it out, and reaches only the offset
 
 
 class ViewLike(Op):
@@ -13,6 +22,10 @@ class ViewLike(Op):
     def view_source(self) -> Value:
         """Unless overridden, the first operand."""
         return self.operands[0]
+
+    def viewed_axes(self) -> Sequence[ViewedAxis] | None:
+        """One for each axis of the source, if the view is a box in it. Aliasing can then tell two boxes apart."""
+        return None
 
 
 class NamedBuffer(Op):

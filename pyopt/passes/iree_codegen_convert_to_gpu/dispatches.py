@@ -13,7 +13,7 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops
-from pyopt.transforms.sizes import in_parameters
+from pyopt.transforms.parameters import in_parameters
 
 _INVOCATIONS = 32  # in a workgroup
 

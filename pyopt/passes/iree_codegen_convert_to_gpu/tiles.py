@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, scf
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -11,7 +12,6 @@ from pyopt.passes.iree_codegen_convert_to_gpu.barriers import insert_barriers
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops, outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
-from pyopt.transforms.sizes import upper_bound
 from pyopt.transforms.workgroup_memory import distribute_copy
 
 
@@ -22,7 +22,7 @@ class _Tile(NamedTuple):
     @property
     def bounds(self) -> list[int | None]:
         """The most iterations along x, y and z, as far as the loop reaches."""
-        return [upper_bound(upper) for upper in reversed(self.loop.upper[: launch.DIMENSIONS])]
+        return [Bounds().upper_bound(upper) for upper in reversed(self.loop.upper[: launch.DIMENSIONS])]
 
 
 def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyclic: bool, any_size: bool) -> None:

@@ -15,7 +15,7 @@ from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
 from pyopt.targets.vulkan.library import Handle
 from pyopt.targets.vulkan.pipelines import Pipeline
-from pyopt.transforms.iterations import LAVAPIPE_BUDGET, IterationCounter
+from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 _RESETTABLE = 0x2
 _COMPUTE_STAGE, _HOST_STAGE = 0x800, 0x4000

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, gpu
 from pyopt.ir.affine_expr import AffineConstant, AffineExpr
 from pyopt.ir.builder import Builder
@@ -13,7 +14,7 @@ from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import WORKGROUP, set_marker
-from pyopt.transforms.sizes import in_parameters, upper_bound
+from pyopt.transforms.parameters import in_parameters
 from pyopt.transforms.tiling.nests import Distribution, Nest, checked_cuts, tile
 from pyopt.transforms.tiling.sharing import Share, check_sharing
 
@@ -39,7 +40,7 @@ def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequenc
             op, sizes[op], Distribution(distribution.workgroups, [loop for loop, _ in reversed(axes)])
         )
         set_marker(nest.op, WORKGROUP)
-        extents.append([upper_bound(nest.tile.sizes[loop]) for loop in reversed(shared_by_invocations)])
+        extents.append([Bounds().upper_bound(nest.tile.sizes[loop]) for loop in reversed(shared_by_invocations)])
     if not launch.workgroup_size(function):
         launch.set_workgroup_size(function, launch.covering_size(extents))
     _record_count(function, [_enough_for(along) for along in zip(*trips, strict=True)])

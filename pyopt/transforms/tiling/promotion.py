@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, memref, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
@@ -10,7 +11,6 @@ from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
-from pyopt.transforms.sizes import origin, upper_bound
 from pyopt.transforms.workgroup_memory import workgroup_space
 
 
@@ -42,7 +42,7 @@ def _emit_local_view(op: Tileable, position: int) -> Value:
     assert isinstance(operand.type, MemRefType)
     capacity = []
     for axis in range(operand.type.rank):
-        if (bound := upper_bound(Dimension(operand, axis))) is None:
+        if (bound := Bounds().upper_bound(Dimension(operand, axis))) is None:
             raise op.error(
                 f"can't promote operand #{position}: workgroup memory needs a static size, "
                 f"and dimension #{axis} has no known bound; tile the loops over it"
@@ -55,7 +55,7 @@ def _emit_local_view(op: Tileable, position: int) -> Value:
     builder = Builder.before(op)
     sizes = []
     for axis, static in enumerate(operand.type.shape):
-        size = origin(Dimension(operand, axis))
+        size = Bounds().origin(Dimension(operand, axis))
         known = size.emit_size(builder) if isinstance(size, Dimension) else size
         sizes.append(builder.index(known) if static is None else static)  # the view keeps the operand's shape
     return Tile([0] * len(sizes), sizes).take(builder, buffer)

@@ -3,8 +3,8 @@
 from pyopt.dialects import ub
 from pyopt.dialects.affine.arithmetic import Apply, Max, Min, can_apply
 from pyopt.dialects.affine.bound_map import BoundMap, concatenate
+from pyopt.dialects.affine.canonicalize.loop_ranges import simplify_divisions
 from pyopt.dialects.affine.composition import compose, tidy
-from pyopt.dialects.affine.ranges import simplify_divisions
 from pyopt.dialects.affine.validity import is_only_dimension
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineSymbol, AffineVariable, as_expr

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from pyopt.dialects.affine.arithmetic import Apply
 from pyopt.dialects.affine.bound_map import BoundMap
+from pyopt.dialects.affine.canonicalize.loop_ranges import drop_dominated
 from pyopt.dialects.affine.composition import compose, tidy
 from pyopt.dialects.affine.control import For, If
 from pyopt.dialects.affine.parallel import Parallel
-from pyopt.dialects.affine.ranges import drop_dominated
 from pyopt.ir.affine_map import IntegerSet
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value

@@ -1,44 +1,28 @@
 """Simplifies maps with what the bounds and steps of affine loops say about their induction variables."""
 
 import math
-from typing import NamedTuple
 
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.formulas import Range
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.control import For
 from pyopt.editions import Change, current_edition
-from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, combine, compute
-from pyopt.ir.affine_simplify import coefficients
+from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, combine
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
 from pyopt.support.memo import memoized
 
 LOOP_RANGES = Change("2022-10-04", "affine maps are simplified with the ranges of induction variables")
 
 
-class Range(NamedTuple):
-    """Both ends are included. An end that isn't known is infinite."""
-
-    low: float = -math.inf
-    high: float = math.inf
-
-    def times(self, factor: int) -> "Range":
-        return Range(*sorted((self.low * factor, self.high * factor))) if factor else Range(0, 0)
-
-
 def range_of(expr: AffineExpr, bound: BoundMap) -> Range:
     """The values that `expr`, over the operands of `bound`, can take."""
-    match expr:
-        case AffineBinary("floordiv" | "ceildiv" as operator, left, AffineConstant(divisor)) if divisor > 0:
-            ends = range_of(left, bound)
-            return Range(*[end if math.isinf(end) else compute(operator, int(end), divisor) or 0 for end in ends])
-        case AffineBinary("mod", left, AffineConstant(modulus)) if modulus > 0:
-            low, high = range_of(left, bound)
-            wraps = math.isinf(high - low) or low // modulus != high // modulus
-            return Range(0, modulus - 1) if wraps else Range(low % modulus, high % modulus)
-    if not (factors := coefficients(expr, bound.map.variables)):
-        return Range()
-    *factors, constant = factors
-    parts = [_value_range(value).times(factor) for value, factor in zip(bound.operands, factors, strict=True)]
-    return Range(constant + sum(part.low for part in parts), constant + sum(part.high for part in parts))
+    return Bounds(follows=_may_run).results(bound.map.replace(results=(expr,)), bound.operands)[0].range
+
+
+def _may_run(op: Op) -> bool:
+    """Only affine loops count here, so that maps come out as they do in mlir-opt."""
+    return isinstance(op, For) and op.trip_count != 0
 
 
 def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
@@ -58,7 +42,7 @@ def _carry_out(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
         case AffineBinary("floordiv" | "ceildiv", left, AffineConstant(divisor)) if divisor > 0:
             low, high = range_of(expr, bound)
             if low == high:
-                return AffineConstant(int(low))
+                return AffineConstant(low)
             if expr.operator == "floordiv" and (split := _split_off_remainder(left, bound)):
                 multiple, _ = split
                 if divisor % _divisor(multiple, bound) == 0:
@@ -78,32 +62,22 @@ def drop_dominated(bound: BoundMap, is_max: bool) -> BoundMap:
     if not (bound.operands and current_edition().has(LOOP_RANGES)):
         return bound
     ranges = [range_of(result, bound) for result in bound.map.results]
-    scores = ranges if is_max else [span.times(-1) for span in ranges]
+    scores = ranges if is_max else [Range(-most, -least) for least, most in ranges]
 
     def beats(other: int, own: int) -> bool:
         """Of two equal constants, the first one wins."""
-        return scores[other].low >= scores[own].high and (other < own or scores[other] != scores[own])
+        return scores[other].least >= scores[own].most and (other < own or scores[other] != scores[own])
 
     kept = []
     for own, (result, (low, high)) in enumerate(zip(bound.map.results, ranges, strict=True)):
         if not any(beats(other, own) for other in range(len(scores))):
-            kept.append(AffineConstant(int(low)) if low == high else result)
+            kept.append(AffineConstant(low) if low == high else result)
     return bound.with_results(kept)
 
 
 def _loop_of(value: Value) -> For | None:
     loop = value.owner.parent_op if isinstance(value.owner, Block) else None
     return loop if isinstance(loop, For) and value.index == 0 else None
-
-
-def _value_range(value: Value) -> Range:
-    loop = _loop_of(value)
-    if not loop or loop.trip_count == 0:
-        return Range()
-    lower, upper = loop.lower.constant, loop.upper.constant
-    if lower is not None and loop.trip_count:
-        return Range(lower, lower + (loop.trip_count - 1) * loop.step)
-    return Range(-math.inf if lower is None else lower, math.inf if upper is None else upper - 1)
 
 
 def _divisor(expr: AffineExpr, bound: BoundMap) -> int:
