@@ -101,22 +101,22 @@ class Bounds(Analysis):
         most = self[size].range.most
         return most if isinstance(size, int) or most < 2**31 - 1 else None
 
-    def results(self, map: AffineMap, operands: Sequence[Size]) -> list[Formula]:
-        """What an affine map gives for these operands. Each step of it wraps around, as an `index` does."""
+    def results(self, map: AffineMap, operands: Sequence[Size], wraps: bool = True) -> list[Formula]:
+        """What an affine map gives for these operands. It wraps around as an `index` does, or else is exact."""
         known = {variable: self[operand] for variable, operand in zip(map.variables, operands, strict=True)}
 
         def exact(expr: AffineExpr) -> Formula:
             if expr not in known and isinstance(expr, AffineBinary):
                 left, right = exact(expr.left), exact(expr.right)
-                if expr.operator not in ("+", "*"):  # a sum or a product comes out the same if it wraps only once
+                if wraps and expr.operator not in ("+", "*"):  # sums and products may as well wrap at the end
                     left, right = left.wrapped(INDEX_WIDTH), right.wrapped(INDEX_WIDTH)
                 known[expr] = _OPERATORS[expr.operator](left, right)
             return known[expr] if expr.constant is None else Formula(expr.constant)
 
-        return [exact(result).wrapped(INDEX_WIDTH) for result in map.results]
+        return [exact(result).wrapped(INDEX_WIDTH) if wraps else exact(result) for result in map.results]
 
     def _find(self, size: Value | Dimension) -> Formula:
-        answer = _stated(size)
+        answer: Formula | Size | None = _stated(size)
         if answer is None:
             answer = self._ask_owner(size)
         if answer is None:

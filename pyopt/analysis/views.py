@@ -45,7 +45,7 @@ def identity_of(value: Value) -> Hashable:
     if not isinstance(op, Op) or not (is_named or (view_source_of(value) and op.effects() == ())):
         return value
     operands = [operand if (number := integer_of(operand)) is None else number for operand in op.operands]
-    return type(op), op.attributes, tuple(operands), value.type
+    return op.name, op.attributes, tuple(operands), value.type
 
 
 class Span(NamedTuple):

@@ -52,10 +52,11 @@ def size_of_carried_value(op: tensor.Dim | memref.Dim, rewriter: Rewriter) -> bo
 
 @pattern
 def decided_extreme(op: affine.Min | affine.Max) -> Outcome:
+    """Like all that simplifies an affine map, it takes the map's own arithmetic not to overflow."""
     if not any(map(_counts_trips, op.operands)):
         return None
     sign = 1 if isinstance(op, affine.Min) else -1
-    scores = [result * sign for result in Bounds().results(op.map, op.operands)]
+    scores = [result * sign for result in Bounds().results(op.map, op.operands, wraps=False)]
     for winner, score in zip(op.map.results, scores, strict=True):
         if all(map(score.is_at_most, scores)):
             return _as_apply(op.bound_map.with_results([winner]))

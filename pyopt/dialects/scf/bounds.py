@@ -20,7 +20,8 @@ def induction_variable(op: scf.For, value: Value, bounds: Bounds) -> Formula | N
 def parallel_variable(op: scf.Parallel | scf.Forall, value: Value, bounds: Bounds) -> Formula | None:
     if value not in op.induction_variables:
         return None
-    return counter(*[bounds[limits[value.index]] for limits in (op.lower, op.upper, op.step)], key=value)
+    axis = value.index
+    return counter(bounds[op.lower[axis]], bounds[op.upper[axis]], bounds[op.step[axis]], key=value)
 
 
 @value_bounds
