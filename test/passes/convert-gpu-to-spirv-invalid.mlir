@@ -64,9 +64,10 @@ gpu.module @m attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, 
 
 gpu.module @m {
   gpu.func @k(%a: f64) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @below {{failed to legalize operation 'math.exp'}}
-    // expected-note @below {{but not for f64}}
-    %0 = math.exp %a : f64
+    // expected-error @below {{failed to legalize operation 'math.sin'}}
+    // expected-note @below {{it is no function of GLSL with the flags afn, nnan and ninf}}
+    // expected-note @below {{its formula is for scalars and vectors of f16, bf16, f32}}
+    %0 = math.sin %a : f64
     gpu.return
   }
 }

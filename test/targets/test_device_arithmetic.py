@@ -62,8 +62,8 @@ def compare_on(run, code, types, result, tolerance=0.0, rows=None):
     defined = [(row, actual, expected) for row, actual, expected in outcomes if expected is not None]
     assert defined
     for row, actual, expected in defined:
-        if tolerance:
-            assert actual == pytest.approx(expected, rel=tolerance, abs=tolerance / 100, nan_ok=True), row
+        if tolerance and math.isfinite(expected) and expected:
+            assert actual == pytest.approx(expected, rel=tolerance, abs=0), row
         else:
             assert repr(actual) == repr(expected), row
 
@@ -125,23 +125,54 @@ def test_classes_of_floats(compare, op):
     compare(f"%r = math.{op} %a : f32", ["f32"], "i1")
 
 
-@each("op", "arith.divf arith.remf arith.maxnumf arith.minnumf math.powf math.atan2")
+@each("op", "arith.divf math.powf math.atan2")
 def test_functions_of_two_floats(compare, op):
-    compare(f"%r = {op} %a, %b : f32", ["f32"] * 2, "f32", tolerance=1e-4)
+    rows = [row for row in itertools.product(FLOATS, FLOATS) if row != (2.5, -100.0)]  # whose power is subnormal
+    compare(f"%r = {op} %a, %b : f32", ["f32"] * 2, "f32", tolerance=2e-5, rows=rows)
 
 
-@pytest.mark.parametrize(("type", "tolerance"), [("f16", 2e-3), ("f32", 3e-4)])
+@each("op", "maxnumf minnumf")
+def test_extremes_that_skip_nan(compare, op):
+    rows = [row for row in itertools.product(FLOATS, FLOATS) if any(row)]  # of two zeros, either may win
+    compare(f"%r = arith.{op} %a, %b : f32", ["f32"] * 2, "f32", rows=rows)
+
+
+@each("type", "f16 f32 f64")
+def test_a_remainder_is_exact(compare, type):
+    limits = np.finfo(f"float{type[1:]}")
+    extremes = [limits.max, limits.max / 3, limits.tiny * 1.7, limits.smallest_subnormal * 5, 1.1, 0.1, 7, 2049]
+    values = [*FLOATS, *np.array(extremes, limits.dtype).tolist()]
+    compare(f"%r = arith.remf %a, %b : {type}", [type] * 2, type, rows=list(itertools.product(values, values)))
+
+
+@pytest.mark.parametrize(("type", "tolerance"), [("f16", 1e-3), ("f32", 1e-6)])
 @each(
     "op",
     "exp exp2 expm1 log log2 log10 log1p sqrt rsqrt cbrt erf sin cos tan asin acos atan sinh cosh tanh asinh "
     "acosh atanh",
 )
 def test_functions_of_one_float(compare, op, type, tolerance):
-    compare(f"%r = math.{op} %a : {type}", [type], type, tolerance)
+    sizes = [1e-30, 1e-7, 1e-3, 0.3, 0.99999994, 1.0000001, math.pi, 20.5, 80.3, 200, 1e5, 1e19, 3e38]
+    limits = np.finfo(f"float{type[1:]}")
+    sizes = np.minimum(sizes, limits.max).astype(limits.dtype)
+    values = [*FLOATS, *sizes.tolist(), *np.negative(sizes).tolist()]
+    rows = [(value,) for value in values if value != -100]  # whose exponential is subnormal
+    compare(f"%r = math.{op} %a : {type}", [type], type, tolerance, rows)
+
+
+@each("op", "exp expm1 log log1p cbrt erf atan sinh tanh asinh atanh")
+def test_functions_of_a_double(compare, op):
+    rows = [(value,) for value in [*FLOATS, 1e-200, 1e-9, 0.3, 1 - 1e-15, 710.2, 1e300]]
+    compare(f"%r = math.{op} %a : f64", ["f64"], "f64", 2e-15, rows)
+
+
+def test_a_double_is_rounded_to_a_half_once(compare):
+    near_ties = [65519.999, 65520.0, 2049.00001, 2049.0, -2050.99999, 2.0**-25 * (1 + 1e-12), 2.0**-25, 1e-300, 1e300]
+    compare("%r = arith.truncf %a : f64 to f16", ["f64"], "f16", rows=[(value,) for value in FLOATS + near_ties])
 
 
 def test_an_integer_power(compare):
-    compare("%r = math.fpowi %a, %b : f32, i32", ["f32", "i32"], "f32", tolerance=1e-4)
+    compare("%r = math.fpowi %a, %b : f32, i32", ["f32", "i32"], "f32", tolerance=2e-5)
 
 
 def test_a_product_is_not_fused_with_a_sum(compare):

@@ -1,12 +1,13 @@
 """Arithmetic on floats, with NaN and the sign of zero as the arith dialect defines them."""
 
-from pyopt.conversions.spirv.kernels.terms import Term, terms_of
+from pyopt.conversions.spirv.kernels.terms import terms_of
 from pyopt.conversions.spirv.types import SpirvRewriter
-from pyopt.dialects import arith, math, spirv
+from pyopt.dialects import arith, spirv
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
+from pyopt.transforms.expansions.floats import remainder
 
-PATTERNS: list[Pattern] = []
+PATTERNS: list[Pattern] = [remainder]  # drivers compute `FRem` from a rounded quotient
 lowering = Decorator(PATTERNS)
 
 _OPERATORS: dict[type[Op], type[Op]] = {
@@ -46,13 +47,6 @@ def negation(op: arith.NegF, rewriter: SpirvRewriter) -> Outcome:
 
 
 @lowering
-def remainder(op: arith.RemF, rewriter: SpirvRewriter) -> Outcome:
-    """Drivers compute `lhs - rhs * trunc(lhs / rhs)`, which loses the sign of a zero and fails for infinity."""
-    lhs, rhs = terms_of(op, rewriter)
-    return (abs(lhs) < abs(rhs)).select(lhs, with_sign_of(lhs, lhs.apply(spirv.FRem, rhs))).value
-
-
-@lowering
 def float_comparison(op: arith.CmpF, rewriter: SpirvRewriter) -> Outcome:
     lhs, rhs = terms_of(op, rewriter)
     if op.predicate in _COMPARISONS:
@@ -85,14 +79,3 @@ def extreme(op: arith.MaximumF | arith.MinimumF, rewriter: SpirvRewriter) -> Out
     if "nnan" not in op.fastmath:
         outcome = lhs.apply(spirv.IsNan).select(lhs, rhs.apply(spirv.IsNan).select(rhs, outcome))
     return outcome.value
-
-
-@lowering
-def clamp(op: math.ClampF, rewriter: SpirvRewriter) -> Outcome:
-    capped = rewriter.value(arith.MinimumF(op.source, op.upper, fastmath=op.fastmath))
-    return arith.MaximumF(capped, op.lower, fastmath=op.fastmath)
-
-
-def with_sign_of(sign: Term, magnitude: Term) -> Term:
-    sign_bit = -(1 << sign.width - 1)
-    return (magnitude.bits() & ~sign_bit | sign.bits() & sign_bit).cast(spirv.Bitcast, sign.type.scalar)

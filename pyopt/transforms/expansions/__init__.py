@@ -1,0 +1,1 @@
+"""Rewrites of ops into simpler ones of arith and math, which several conversions share."""
