@@ -3,7 +3,7 @@
 from math import inf, nan
 
 from pyopt.dialects import arith, math
-from pyopt.ir.types import f32, f64
+from pyopt.ir.types import f64
 from pyopt.transforms.expansions.formulas import Term, formula
 
 
@@ -52,9 +52,8 @@ def _packed(model: Term, significand: Term, exponent: Term) -> Term:
     return model.from_bits(bits.unless(significand.equals(0), 0))
 
 
-def rounded_to_odd(wide: Term) -> Term:
-    """An f64 as an f32 whose last bit is set if it is inexact. Rounding that again meets no false tie."""
-    near = wide.cast(arith.TruncF, f32)
+def rounded_to_odd(wide: Term, near: Term) -> Term:
+    """Mends `near`, the f32 of an f64, so that it is odd if it is inexact. Rounding it again meets no false tie."""
     size, near_size = wide.apply(math.AbsF), abs(near).cast(arith.ExtF, f64)
     toward_zero = near_size.apply(arith.CmpF, size, predicate="ogt").select(near.bits - 1, near.bits)
     return near.from_bits(near_size.apply(arith.CmpF, size, predicate="one").select(toward_zero | 1, near.bits))

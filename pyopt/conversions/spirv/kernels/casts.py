@@ -6,7 +6,7 @@ from pyopt.dialects import arith, spirv
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseAttr, raw_value, scalar_attr
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.types import Type, f16, f64, i1, i32
+from pyopt.ir.types import Type, f16, f32, f64, i1, i32
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.expansions import formulas
 from pyopt.transforms.expansions.floats import rounded_to_odd
@@ -75,13 +75,18 @@ def to_integer(op: arith.FPToSI | arith.FPToUI, rewriter: SpirvRewriter) -> Outc
 
 
 @lowering
-def float_cast(op: arith.ExtF | arith.TruncF, rewriter: SpirvRewriter) -> Outcome:
-    if isinstance(op, arith.TruncF) and op.rounding not in (None, "to_nearest_even"):
+def float_extension(op: arith.ExtF, rewriter: SpirvRewriter) -> Outcome:
+    return spirv.FConvert(rewriter.converted(op.source), result=rewriter.types.convert(op.result.type))
+
+
+@lowering
+def float_truncation(op: arith.TruncF, rewriter: SpirvRewriter) -> Outcome:
+    if op.rounding not in (None, "to_nearest_even"):
         return Refusal("only the rounding mode to_nearest_even is supported")
-    source = rewriter.converted(op.source)
+    source = formulas.Term(rewriter, rewriter.converted(op.source))
     if source.type.scalar is f64 and op.result.type.scalar is f16:  # drivers go by way of f32, and would round twice
-        source = rounded_to_odd(formulas.Term(rewriter, source)).value
-    return spirv.FConvert(source, result=rewriter.types.convert(op.result.type))
+        source = rounded_to_odd(source, source.cast(spirv.FConvert, f32))
+    return source.cast(spirv.FConvert, op.result.type.scalar).value
 
 
 @lowering
