@@ -62,6 +62,15 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 @click.option(
     "--mlir-elide-elementsattrs-if-larger", type=click.IntRange(0), metavar="N", help="Leave out larger constants."
 )
+@click.option(
+    "--mlir-print-elementsattrs-with-hex-if-larger",
+    type=click.IntRange(-1),
+    metavar="N",
+    help="Print larger constants in hexadecimal, or none with -1.",
+)
+@switch("--mlir-print-skip-regions", "Print {...} in place of each region.")
+@switch("--mlir-print-unique-ssa-ids", "Give no number to two values.")
+@switch("--mlir-use-nameloc-as-prefix", 'Call a value %x if it has the location loc("x").')
 @switch("--mlir-print-op-on-diagnostic", "Don't show the op that an error is about.", default=True)
 @click.option("--mlir-print-ir-before", metavar="PASS", multiple=True, help="Dump the IR before this pass.")
 @click.option("--mlir-print-ir-after", metavar="PASS", multiple=True, help="Dump the IR after this pass.")

@@ -98,7 +98,8 @@ class Session:
 
     def _process_in_shards(self, source: Source) -> list[str] | None:
         settings = self.settings
-        needs_whole_module = settings.verify_roundtrip or settings.mlir_print_op_generic or settings.no_implicit_module
+        prints_as_one = settings.printing.generic or settings.printing.unique_names or settings.printing.skip_regions
+        needs_whole_module = settings.verify_roundtrip or prints_as_one or settings.no_implicit_module
         if needs_whole_module or settings.verify_diagnostics or not self.pipeline.is_local():
             return None
         from pyopt.driver.parallel.shards import process_in_shards

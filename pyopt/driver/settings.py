@@ -44,6 +44,10 @@ class Settings(NamedTuple):
     mlir_print_debuginfo: bool = False
     mlir_print_local_scope: bool = False
     mlir_elide_elementsattrs_if_larger: int | None = None
+    mlir_print_elementsattrs_with_hex_if_larger: int | None = None
+    mlir_print_skip_regions: bool = False
+    mlir_print_unique_ssa_ids: bool = False
+    mlir_use_nameloc_as_prefix: bool = False
     mlir_print_op_on_diagnostic: bool = True
     mlir_print_ir_before: Sequence[str] = ()
     mlir_print_ir_after: Sequence[str] = ()
@@ -69,4 +73,8 @@ class Settings(NamedTuple):
             self.mlir_print_debuginfo,
             self.mlir_print_local_scope,
             self.mlir_elide_elementsattrs_if_larger,
+            self.mlir_print_elementsattrs_with_hex_if_larger,
+            self.mlir_print_skip_regions,
+            self.mlir_print_unique_ssa_ids,
+            self.mlir_use_nameloc_as_prefix,
         )

@@ -38,6 +38,9 @@ class ElementsAttr(TypedAttr):
     def spell_in(self, style: Style) -> str:
         if style.elide_above is not None and self.type.element_count > style.elide_above:
             return OpaqueElementsAttr(self.type, "_", "0xDEADBEEF").spell_in(style)
+        return self.spell_whole(style)
+
+    def spell_whole(self, style: Style) -> str:
         return self.spell()
 
 
@@ -88,13 +91,17 @@ class DenseAttr(ElementsAttr):
     def depends_on_style(self) -> bool:
         return not self.is_splat
 
-    def spell(self) -> str:
-        return f"dense<{self.spell_elements()}> : {self.type.text}"
+    def spell_whole(self, style: Style) -> str:
+        return self.spell() if style.hex_above is None else self.spell(style.hex_above)
 
-    def spell_elements(self, allow_hex: bool = True) -> str:
+    def spell(self, hex_above: int = HEX_ABOVE) -> str:
+        return f"dense<{self.spell_elements(hex_above)}> : {self.type.text}"
+
+    def spell_elements(self, hex_above: int = HEX_ABOVE) -> str:
+        """A negative `hex_above` keeps any number of elements decimal."""
         part = number_type(self.type.element)
         assert part
-        if allow_hex and len(self.raw) > HEX_ABOVE * self._step:
+        if not self.is_splat and 0 <= hex_above * self._step < len(self.raw):
             return f'"0x{pack(self.raw, part).hex().upper()}"'
         items = list(map(cache(lambda raw: spell_number(raw, part)), self.raw))
         if self._step == 2:
@@ -127,7 +134,7 @@ class SparseAttr(ElementsAttr):
         return True
 
     def spell(self) -> str:
-        body = f"{self.indices.spell_elements(allow_hex=False)}, {self.values.spell_elements()}"
+        body = f"{self.indices.spell_elements(hex_above=-1)}, {self.values.spell_elements()}"
         return f"sparse<{body if self.indices.raw else ''}> : {self.type.text}"
 
 

@@ -62,6 +62,7 @@ class Style(NamedTuple):
 
     edition: Edition = LATEST
     elide_above: int | None = None
+    hex_above: int | None = None
 
 
 # Aliases and styles are known only once a whole module is printed. So the cached text of a value that

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # Other names that upstream's tests use for a pass.
 ALIASES: dict[str, str] = {
+    "resolve-ranked-shaped-type-result-dims": "resolve-shaped-type-result-dims",
     "test-vector-reduction-to-spirv-dot-prod": "convert-vector-reduction-to-spirv-dot-prod",
 }
 

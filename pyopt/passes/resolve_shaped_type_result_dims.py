@@ -9,7 +9,10 @@ becomes
     %size = affine.apply affine_map<()[s0, s1] -> (s0 + s1 + 1)>()[%dim, %n]
 
 The dimension must be a constant. An op takes part through the interface `ResultShapes`.
+`--resolve-ranked-shaped-type-result-dims` is another name for this pass.
 """
+
+from typing import Annotated
 
 from pyopt.dialects import memref, scf, tensor
 from pyopt.dialects._shaped.sizes import known_dim
@@ -23,8 +26,11 @@ from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass("ResolveShapedTypeResultDimsPass", local=True)
-def run(op: Op) -> None:
-    apply_greedily(op, [dim_of_result, dim_of_shared_tensor])
+def run(
+    op: Op, *, error_on_pattern_iteration_limit: Annotated[bool, "Fail if the rewriting doesn't come to rest."] = True
+) -> None:
+    if not apply_greedily(op, [dim_of_result, dim_of_shared_tensor]).converged and error_on_pattern_iteration_limit:
+        raise op.error("still had dims to resolve in the last sweep")
 
 
 @pattern

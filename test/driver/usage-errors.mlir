@@ -41,3 +41,11 @@
 // FOLDER: error: cannot write '{{.*}}out.mlir': No such file or directory
 
 func.func private @f()
+
+// A pass of mlir-opt that is missing here is no misspelling.
+// RUN: not pyopt %s --sparsifier 2>&1 | FileCheck %s --check-prefix=LACKING
+// RUN: not pyopt %s --pass-pipeline='builtin.module(sparsifier)' 2>&1 | FileCheck %s --check-prefix=LACKING
+// LACKING: error: 'sparsifier' is a pass of mlir-opt that pyopt doesn't have
+
+// RUN: not pyopt %s --std-bufferize 2>&1 | FileCheck %s --check-prefix=RETIRED
+// RETIRED: error: 'std-bufferize' is a pass of earlier releases of mlir-opt

@@ -1,6 +1,6 @@
 """What the branch that closes a loop tells LLVM's loop optimizations. A `followup` is for a loop that one makes."""
 
-from pyopt.dialects.llvm.metadata import Node, NodesKind
+from pyopt.dialects.llvm.metadata import Node, NodeKind, NodesKind
 from pyopt.ir.attributes import Attribute
 
 
@@ -101,4 +101,15 @@ class LoopAnnotation(Node, name="llvm.loop_annotation"):
     endLoc: Attribute | None = None
     parallelAccesses: Attribute | None = None
 
-    kinds = {"parallelAccesses": NodesKind()}
+    kinds = {
+        "vectorize": NodeKind(LoopVectorize),
+        "interleave": NodeKind(LoopInterleave),
+        "unroll": NodeKind(LoopUnroll),
+        "unrollAndJam": NodeKind(LoopUnrollAndJam),
+        "licm": NodeKind(LoopLicm),
+        "distribute": NodeKind(LoopDistribute),
+        "pipeline": NodeKind(LoopPipeline),
+        "peeled": NodeKind(LoopPeeled),
+        "unswitch": NodeKind(LoopUnswitch),
+        "parallelAccesses": NodesKind(),
+    }

@@ -18,13 +18,10 @@ UnwindTable = Enum("llvm.uwtableKind", "none sync async")
 
 
 class NodeKind(InstanceKind[Attribute]):
-    """Another node, which is always written with its name."""
+    """Another node, which is printed with its name and may be read without."""
 
     def __init__(self, only: type[DialectAttr]) -> None:
         super().__init__(only, f"#{only.full_name}")
-
-    def read(self, parser: Parser) -> Attribute:
-        return parser.read_attribute()
 
     def spell(self, attribute: Attribute) -> str:
         return attribute.text

@@ -56,7 +56,9 @@ class Global(Op, name="memref.global", traits=(Symbol,)):
             return self.type.text
         if not isinstance(self.initial_value, ElementsAttr):
             return f"{self.type.text} = uninitialized"
-        contents = self.initial_value.spell_in(Style(printer.edition, printer.options.elide_above))
+        contents = self.initial_value.spell_in(
+            Style(printer.edition, printer.options.elide_above, printer.options.hex_above)
+        )
         return f"{self.type.text} = {contents.removesuffix(f' : {self.initial_value.type.text}')}"
 
     def verify(self) -> None:

@@ -37,7 +37,8 @@ class Rank(Op, name="tensor.rank", traits=(Pure,)):
 
 
 def can_cast(source: Type, target: Type) -> bool:
-    return source.scalar is target.scalar and same_container(source, target)
+    are_tensors = AnyTensor.accepts(source) and AnyTensor.accepts(target)
+    return are_tensors and source.scalar is target.scalar and same_container(source, target)
 
 
 class Cast(Op, name="tensor.cast", traits=(NoEffects,)):

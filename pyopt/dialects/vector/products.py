@@ -94,7 +94,7 @@ def _shown_kind(kind: str, printer: Printer) -> dict[str, Attribute]:
 
 
 class Contract(Op, name="vector.contract", traits=(Pure, SameElements("lhs", "rhs"), SameTypes("acc", "result"))):
-    """Multiplies two vectors over a space of loops, and combines the products along the reduction loops."""
+    """Multiplies two vectors over a space of loops, and combines the products along those that `acc` lacks."""
 
     lhs = operand(ProperVector)
     rhs = operand(ProperVector)
@@ -110,7 +110,7 @@ class Contract(Op, name="vector.contract", traits=(Pure, SameElements("lhs", "rh
         uses = reader.read_uses()
         written |= reader.read_dictionary() if reader.peek("{") else {}
         reader.expect(":")
-        types = reader.read_types()
+        types = reader.read_types()[:2]  # some text states the accumulator's type too
         reader.expect("into")
         types.append(reader.read_type())
         # The custom form has strings in every edition, so they say nothing about the date.
@@ -147,19 +147,17 @@ class Contract(Op, name="vector.contract", traits=(Pure, SameElements("lhs", "rh
             raise self.error("only supports signless integer types")
         self._verify_maps()
         lhs, rhs, acc = self.loops
-        for loop, iterator in enumerate(self.iterator_types):
-            if loop not in lhs and loop not in rhs:
-                raise self.error("expected all dimensions to be either a LHS or a RHS dimension")
-            is_contracted = iterator == "reduction" and loop in lhs and loop in rhs
-            if is_contracted == (loop in acc):
-                raise self.error(f"invalid accumulator/result vector shape: its map is wrong about loop {loop}")
-        if not any(loop in lhs and loop not in acc for loop in rhs):
+        if len({*lhs, *rhs}) < len(self.iterator_types):
+            raise self.error("expected all dimensions to be either a LHS or a RHS dimension")
+        contracted = [loop for loop in lhs if loop in rhs and self.iterator_types[loop] == "reduction"]
+        if not contracted:
             raise self.error("expected at least one contracting dimension pair")
         extents = self.loop_dims
         if self.rhs.type.shape != tuple(extents[loop].size for loop in rhs):
             raise self.error("the operands differ in the size of a dimension that they share")
         expected = tuple(extents[loop] for loop in acc)
-        if dims_of(self.acc.type) != expected or (isinstance(self.acc.type, VectorType) and not expected):
+        is_scalar = len(contracted) == len(extents)
+        if dims_of(self.acc.type) != expected or isinstance(self.acc.type, VectorType) == is_scalar:
             raise self.error("invalid accumulator/result vector shape")
         verify_kind(self, self.kind, lane_type(self.acc.type))
 

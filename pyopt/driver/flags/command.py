@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.settings import Request
 from pyopt.driver.terminal.failures import exit_status
 from pyopt.ir.plugins import load_file
@@ -86,6 +87,8 @@ class LlvmCommand(click.Command):
 def _check_pass_names(flags: Mapping[str, str], options: Collection[str]) -> None:
     for argument, name in flags.items():
         if not find_pass(name):
+            if message := explain_missing(name):
+                raise UsageError(message)
             hint = did_you_mean(name, [*options, *pass_names()], "--") or "; see --help"
             raise UsageError(f"unknown option or pass '{argument}'{hint}")
     for name, definition in plugin_passes.items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.output import warn
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import current_edition
@@ -89,6 +90,8 @@ def _read_options(text: str) -> dict[str, str]:
 def require_pass(name: str) -> Pass:
     if definition := find_pass(name):
         return definition
+    if message := explain_missing(name):
+        raise UsageError(message)
     raise UsageError(f"there is no pass '{name}'{did_you_mean(name, pass_names()) or '; --list-passes shows them all'}")
 
 

@@ -20,7 +20,7 @@ from pyopt.syntax.older_forms import as_written
 from pyopt.syntax.op_names import custom_name
 from pyopt.syntax.printing import aliases
 from pyopt.syntax.printing.generic_printer import spell_dictionary, write_generic
-from pyopt.syntax.printing.value_names import ValueNames
+from pyopt.syntax.printing.value_names import LocatedNames, ValueNames
 from pyopt.syntax.shortcuts.line_writers import (
     MOST_VALUES,
     LineWriter,
@@ -45,6 +45,10 @@ class PrintOptions(NamedTuple):
     debug_info: bool = False
     local_scope: bool = False
     elide_above: int | None = None
+    hex_above: int | None = None
+    skip_regions: bool = False
+    unique_names: bool = False
+    names_from_locations: bool = False
     external_resources: str = ""  # the entries of other tools, as the file had them
 
 
@@ -57,7 +61,7 @@ def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = 
 
 def finish_text(text: str, options: PrintOptions) -> str:
     """Turns what a `Printer` gave into plain text, with the aliases around it."""
-    style = Style(current_edition(), options.elide_above)
+    style = Style(current_edition(), options.elide_above, options.hex_above)
     return aliases.finish(text, style, not options.local_scope, options.external_resources)
 
 
@@ -71,7 +75,8 @@ class Printer:
     def __init__(self, scope: Op, options: PrintOptions) -> None:
         self.options = options
         self.edition = current_edition()
-        self._naming = ValueNames(scope, options.generic)
+        naming = LocatedNames if options.names_from_locations else ValueNames
+        self._naming = naming(scope, options.generic, options.unique_names)
         self._names = self._naming.values
         self._indent = ""
         self._default_dialect = "builtin"
@@ -162,6 +167,8 @@ class Printer:
 
     def blocks(self, region: Region, header: bool, hide_terminator: bool = False) -> str:
         """The region in braces. `header` says whether its first block has a label."""
+        if self.options.skip_regions:
+            return "{...}"
         outer = self._indent, self._default_dialect
         self._indent += "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""

@@ -1,11 +1,14 @@
 """Gives values and blocks the names that mlir-opt gives them."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import zip_longest
 
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.locations import NameLocation
 from pyopt.ir.operation import Op
-from pyopt.support.source import to_bytes
+from pyopt.support.source import Location, to_bytes
 
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
 
@@ -22,14 +25,14 @@ _name_of_number = cache("%{}".format)
 class ValueNames:
     """A region's values are named before those of the regions in it. Sibling regions reuse names.
 
-    The generic form takes no hints, and reuses nothing.
+    The generic form takes no hints. Neither it nor `unique` reuses a number.
     """
 
-    def __init__(self, root: Op, generic: bool) -> None:
+    def __init__(self, root: Op, generic: bool, unique: bool = False) -> None:
         self.values: dict[Value, str] = {}
         self.groups: dict[Op, str] = {}  # what stands before the `=` of an op with several results
         self.blocks: dict[Block, int] = {}
-        self._generic = generic
+        self._generic, self._reuses_numbers = generic, not (generic or unique)
         self._taken: dict[str, None] = {}
         self._number = self._argument = self._conflict = 0
         if root.results:
@@ -40,7 +43,7 @@ class ValueNames:
     def _name_region(self, owner: Op, region: Region) -> None:
         saved, taken = (self._number, self._argument, self._conflict), len(self._taken)
         nested: list[Op] = []
-        if not self._generic and region.blocks and (hints := owner.argument_names(region)):
+        if region.blocks and (hints := self._argument_hints(owner, region)):
             for argument, hint in zip(region.arguments, hints, strict=False):
                 if hint:
                     self.values[argument] = self._unique(hint)
@@ -53,7 +56,7 @@ class ValueNames:
         for op in reversed(nested):
             for inner in reversed(op.regions):
                 self._name_region(op, inner)
-        if not self._generic:
+        if self._reuses_numbers:
             self._number, self._argument, self._conflict = saved
         for _ in range(len(self._taken) - taken):
             self._taken.popitem()
@@ -80,7 +83,7 @@ class ValueNames:
         self._number = number
 
     def _name_results(self, op: Op) -> None:
-        hints = list(() if self._generic else op.result_names())[: len(op.results)]
+        hints = list(self._result_hints(op))[: len(op.results)]
         if len(op.results) == 1:
             self.values[op.results[0]] = self._unique(hints[0]) if hints and hints[0] else self._numbered()
             return
@@ -95,6 +98,12 @@ class ValueNames:
             for number, result in enumerate(op.results[start:end]):
                 self.values[result] = name if end - start == 1 else f"{name}#{number}"
         self.groups[op] = ", ".join(heads)
+
+    def _argument_hints(self, owner: Op, region: Region) -> Sequence[str | None]:
+        return () if self._generic else owner.argument_names(region)
+
+    def _result_hints(self, op: Op) -> Sequence[str | None]:
+        return () if self._generic else op.result_names()
 
     def _numbered(self) -> str:
         self._number += 1
@@ -111,3 +120,27 @@ class ValueNames:
             self._conflict += 1
         self._taken[name] = None
         return name
+
+
+class LocatedNames(ValueNames):
+    """A result or an entry block's argument with a location such as `loc("x")` is called `%x`."""
+
+    def _name_ops(self, op: Op | None, nested: list[Op]) -> None:
+        while op:
+            if op.results:
+                self._name_results(op)
+            if op.regions:
+                nested.append(op)
+            op = op.next
+
+    def _argument_hints(self, owner: Op, region: Region) -> Sequence[str | None]:
+        pairs = zip_longest(region.arguments, super()._argument_hints(owner, region)[: len(region.arguments)])
+        return [_name_in(argument.location) or hint for argument, hint in pairs]
+
+    def _result_hints(self, op: Op) -> Sequence[str | None]:
+        name = _name_in(op.location)
+        return [name] if name else super()._result_hints(op)
+
+
+def _name_in(location: Location) -> str | None:
+    return location.name if isinstance(location, NameLocation) else None

@@ -11,7 +11,7 @@ from pyopt.support.source import Location, Source, from_bytes, to_bytes
 T = TypeVar("T")
 C = TypeVar("C")
 
-SPACE = r"[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
+SPACE = r"[ \t\n\0]*+(?://[^\n]*+[ \t\n\0]*+)*+"
 SUFFIX_NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"  # what follows %, ^, # or !
 DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)  # the name of a new value
 KEYWORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)

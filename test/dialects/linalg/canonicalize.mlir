@@ -310,3 +310,31 @@ func.func @cast_hides_a_contradiction(%init: tensor<3xi32>, %tiles: tensor<2x4xi
   %0 = linalg.unpack %cast inner_dims_pos = [0] inner_tiles = [%n] into %init : tensor<2x?xi32> -> tensor<3xi32>
   return %0 : tensor<3xi32>
 }
+
+// -----
+
+// The payload yields a scalar, which no cast makes a tensor of.
+// CHECK-LABEL: func.func @scalar_is_no_copy
+//       CHECK:   linalg.generic
+func.func @scalar_is_no_copy(%x: i8, %out: tensor<i8>) -> tensor<i8> {
+  %0 = linalg.generic {indexing_maps = [affine_map<() -> ()>, affine_map<() -> ()>], iterator_types = []}
+      ins(%x : i8) outs(%out : tensor<i8>) {
+  ^bb0(%in: i8, %old: i8):
+    linalg.yield %in : i8
+  } -> tensor<i8>
+  return %0 : tensor<i8>
+}
+
+// -----
+
+// Five elements still need both tiles, but four don't.
+// CHECK-LABEL: func.func @slices_of_unpacked
+//       CHECK:   linalg.unpack {{.*}} -> tensor<5xi8>
+//       CHECK:   linalg.unpack {{.*}} -> tensor<7xi8>
+func.func @slices_of_unpacked(%tiles: tensor<2x4xi8>, %out: tensor<7xi8>) -> (tensor<5xi8>, tensor<4xi8>) {
+  %0 = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [4] into %out : tensor<2x4xi8> -> tensor<7xi8>
+  %1 = tensor.extract_slice %0[0] [5] [1] : tensor<7xi8> to tensor<5xi8>
+  %2 = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [4] into %out : tensor<2x4xi8> -> tensor<7xi8>
+  %3 = tensor.extract_slice %2[0] [4] [1] : tensor<7xi8> to tensor<4xi8>
+  return %1, %3 : tensor<5xi8>, tensor<4xi8>
+}

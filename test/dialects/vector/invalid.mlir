@@ -407,7 +407,7 @@ func.func @contract_map_outputs(%v: vector<4xf32>) {
 #k = affine_map<(k) -> (k)>
 #none = affine_map<(k) -> ()>
 func.func @contract_parallel_loop(%v: vector<4xf32>, %x: f32) {
-  // expected-error @below {{invalid accumulator/result vector shape: its map is wrong about loop 0}}
+  // expected-error @below {{expected at least one contracting dimension pair}}
   %0 = vector.contract {indexing_maps = [#k, #k, #none], iterator_types = ["parallel"]} %v, %v, %x : vector<4xf32>, vector<4xf32> into f32
   return
 }

@@ -1,7 +1,8 @@
 """Simplifies `linalg.pack` and `linalg.unpack`."""
 
-from pyopt.dialects import linalg
+from pyopt.dialects import linalg, tensor
 from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects._shaped.slice_ops import all_equal
 from pyopt.dialects.linalg.canonicalize.casts import before_tensor_cast, destination_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, integer_of
@@ -116,3 +117,20 @@ def _sizes_agree(op: linalg.Relayout, source: Value, dest: Value) -> bool:
     finally:
         trial.erase()
     return True
+
+
+@canonicalization
+def unpack_into_slice(op: tensor.ExtractSlice, rewriter: Rewriter) -> Outcome:
+    """A slice that cuts off only part of the last tiles is what unpacking into a smaller tensor gives."""
+    unpack = op.source.owner
+    if not (isinstance(unpack, linalg.Unpack) and op.source.sole_user and op.result.type.rank == op.source.type.rank):
+        return None
+    if not (all_equal(op.mixed_offsets, 0) and all_equal(op.mixed_strides, 1)):
+        return None
+    tiles = dict(zip(unpack.inner_dims_pos, unpack.static_inner_tiles, strict=True))
+    for axis, (whole, part) in enumerate(zip(op.source.type.shape, op.result.type.shape, strict=True)):
+        tile = tiles.get(axis, 1)
+        if whole is None or part is None or not tile or -(-whole // tile) != -(-part // tile):
+            return None
+    dest = rewriter.value(op.clone({op.source: unpack.dest}))
+    return _between(unpack, unpack.source, dest)
