@@ -1,9 +1,9 @@
-"""Lowers arithmetic on scalars and 1-D vectors. Most ops have an LLVM op of the same meaning."""
+"""Lowers arithmetic on scalars and vectors. Most ops have an LLVM op of the same meaning."""
 
 from collections.abc import Sequence
 
-from pyopt.conversions.llvm.building import bitcast, constant, resize
-from pyopt.conversions.llvm.elementwise import one_to_one
+from pyopt.conversions.llvm.building import bitcast, constant, members_of, resize
+from pyopt.conversions.llvm.elementwise import check_floats, one_to_one, unroll, unroll_results
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import arith, llvm
 from pyopt.ir.graph import Value
@@ -12,9 +12,7 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import MAX_INTEGER_WIDTH, IntegerType
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
-
-PATTERNS: list[Pattern] = []
-lowering = Decorator(PATTERNS)
+from pyopt.transforms.expansions.arith import ROUNDING_DIVISIONS, directed_truncation
 
 _COUNTERPARTS: dict[type[Op], type[Op]] = {
     arith.AddI: llvm.Add,
@@ -38,11 +36,13 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     arith.SubF: llvm.FSub,
     arith.MulF: llvm.FMul,
     arith.DivF: llvm.FDiv,
+    arith.RemF: llvm.FRem,
     arith.NegF: llvm.FNeg,
     arith.MaximumF: llvm.Maximum,
     arith.MinimumF: llvm.Minimum,
+    arith.MaxNumF: llvm.MaxNum,
+    arith.MinNumF: llvm.MinNum,
     arith.CmpI: llvm.ICmp,
-    arith.Select: llvm.Select,
     arith.ExtSI: llvm.SExt,
     arith.ExtUI: llvm.ZExt,
     arith.TruncI: llvm.Trunc,
@@ -53,8 +53,8 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     arith.FPToUI: llvm.FPToUI,
 }
 
-
-PATTERNS.append(one_to_one(_COUNTERPARTS))
+PATTERNS: list[Pattern] = [one_to_one(_COUNTERPARTS), *ROUNDING_DIVISIONS, directed_truncation]
+lowering = Decorator(PATTERNS)
 
 
 @lowering
@@ -65,57 +65,67 @@ def constant_(op: arith.Constant, rewriter: LlvmRewriter) -> Op:
 
 
 @lowering
-def compare_floats(op: arith.CmpF, rewriter: LlvmRewriter) -> Op:
+def select(op: arith.Select, rewriter: LlvmRewriter) -> Value:
+    return unroll(op, rewriter, lambda _, *rows: llvm.Select(*rows))
+
+
+@lowering
+def compare_floats(op: arith.CmpF, rewriter: LlvmRewriter) -> Value:
+    check_floats(op)
     predicate = f"_{op.predicate}" if op.predicate in ("false", "true") else op.predicate
-    return llvm.FCmp(*rewriter.converted_all(op.operands), predicate=predicate, fastmath=op.fastmath)
+    return unroll(op, rewriter, lambda _, *rows: llvm.FCmp(*rows, predicate=predicate, fastmath=op.fastmath))
 
 
 @lowering
-def truncate_float(op: arith.TruncF, rewriter: LlvmRewriter) -> Op:
+def truncate_float(op: arith.TruncF, rewriter: LlvmRewriter) -> Value:
+    """LLVM's constrained truncation only assumes a rounding mode, and doesn't set it. So the others are expanded."""
+    check_floats(op)
     if op.rounding not in (None, "to_nearest_even"):
-        raise Refused("only the rounding mode to_nearest_even is supported")
-    return llvm.FPTrunc(rewriter.converted(op.source), result=rewriter.types.convert(op.result.type))
+        raise Refused("LLVM rounds only to the nearest")
+    return unroll(op, rewriter, lambda type, row: llvm.FPTrunc(row, result=type))
 
 
 @lowering
-def reinterpret(op: arith.IndexCast | arith.IndexCastUI | arith.Bitcast, rewriter: LlvmRewriter) -> Value:
+def cast_index(op: arith.IndexCast | arith.IndexCastUI, rewriter: LlvmRewriter) -> Value:
+    source, type = op.source.type, op.result.type
+    if rewriter.types.convert(source.scalar) is rewriter.types.convert(type.scalar):
+        return _same_value(op, rewriter)
+    if isinstance(type, MemRefType):
+        raise Refused("it casts a memref whose elements would change their size")
+    return unroll(op, rewriter, lambda type, row: resize(rewriter, row, type, signed=isinstance(op, arith.IndexCast)))
+
+
+@lowering
+def cast_bits(op: arith.Bitcast, rewriter: LlvmRewriter) -> Value:
     if isinstance(op.result.type, MemRefType):
-        raise Refused("it casts a memref, and only scalars and vectors are supported")
-    source, type = rewriter.converted(op.source), rewriter.types.convert(op.result.type)
-    if isinstance(op, arith.Bitcast):
-        return bitcast(rewriter, source, type)
-    return resize(rewriter, source, type, signed=isinstance(op, arith.IndexCast))
+        return _same_value(op, rewriter)
+    return unroll(op, rewriter, lambda type, row: bitcast(rewriter, row, type))
 
 
-@lowering
-def rounding_division(op: arith.CeilDivSI | arith.FloorDivSI | arith.CeilDivUI, rewriter: LlvmRewriter) -> Op:
-    """LLVM rounds toward zero. Where that was the wrong way, the quotient is one off."""
-    lhs, rhs = rewriter.converted_all(op.operands)
-    is_signed, rounds_up = not isinstance(op, arith.CeilDivUI), not isinstance(op, arith.FloorDivSI)
-    quotient = rewriter.value((llvm.SDiv if is_signed else llvm.UDiv)(lhs, rhs))
-    is_off = rewriter.value(llvm.ICmp(rewriter.value(llvm.Mul(quotient, rhs)), lhs, predicate="ne"))
-    if is_signed:
-        sign, zero = rewriter.value(llvm.XOr(lhs, rhs)), constant(rewriter, 0, lhs.type)
-        went_wrong_way = rewriter.value(llvm.ICmp(sign, zero, predicate="sge" if rounds_up else "slt"))
-        is_off = rewriter.value(llvm.And(is_off, went_wrong_way))
-    return (llvm.Add if rounds_up else llvm.Sub)(quotient, resize(rewriter, is_off, lhs.type, signed=False))
+def _same_value(op: arith.Cast, rewriter: LlvmRewriter) -> Value:
+    source = rewriter.converted(op.source)
+    if source.type is not rewriter.types.convert(op.result.type):
+        raise Refused("the two memrefs have different types of pointer")
+    return source
 
 
 @lowering
 def add_with_carry(op: arith.AddUIExtended, rewriter: LlvmRewriter) -> Sequence[Value]:
-    lhs, rhs = rewriter.converted_all(op.operands)
-    total = rewriter.value(llvm.Add(lhs, rhs))
-    return total, rewriter.value(llvm.ICmp(total, lhs, predicate="ult"))
+    kind = llvm.intrinsic("uadd.with.overflow")
+    return unroll_results(op, rewriter, lambda lhs, rhs: members_of(rewriter, rewriter.value(kind(lhs, rhs))))
 
 
 @lowering
 def wide_product(op: arith.MulSIExtended | arith.MulUIExtended, rewriter: LlvmRewriter) -> Sequence[Value]:
-    narrow = rewriter.types.convert(op.lhs.type)
-    width = arith.element_width(narrow)
+    width = arith.element_width(rewriter.types.convert(op.lhs.type.scalar))
     if 2 * width > MAX_INTEGER_WIDTH:
         raise Refused(f"the whole product has {2 * width} bits, which no integer type holds")
-    wide, is_signed = narrow.with_element(IntegerType(2 * width)), isinstance(op, arith.MulSIExtended)
-    factors = [resize(rewriter, factor, wide, is_signed) for factor in rewriter.converted_all(op.operands)]
-    product = rewriter.value(llvm.Mul(*factors))
-    high = rewriter.value(llvm.LShr(product, constant(rewriter, width, wide)))
-    return resize(rewriter, product, narrow), resize(rewriter, high, narrow)
+
+    def halves(*factors: Value) -> tuple[Value, Value]:
+        narrow, is_signed = factors[0].type, isinstance(op, arith.MulSIExtended)
+        wide = narrow.with_element(IntegerType(2 * width))
+        product = rewriter.value(llvm.Mul(*[resize(rewriter, factor, wide, is_signed) for factor in factors]))
+        low = resize(rewriter, product, narrow)
+        return low, resize(rewriter, rewriter.value(llvm.LShr(product, constant(rewriter, width, wide))), narrow)
+
+    return unroll_results(op, rewriter, halves)

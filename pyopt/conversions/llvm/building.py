@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 from pyopt.dialects import llvm
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.elements import number_attr
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import IntegerType, Type, i32, index
+from pyopt.ir.types import IntegerType, Type, i32, i64, index
+from pyopt.rewrite.conversion import Refused
 
 if TYPE_CHECKING:
     from pyopt.conversions.llvm.types import LlvmRewriter
 
 Quantity = Value | int  # a size, stride or offset
+Flags = frozenset[str]
 
 
 def constant(rewriter: LlvmRewriter, number: float, type: Type) -> Value:
@@ -27,6 +30,8 @@ def index_value(rewriter: LlvmRewriter, quantity: Quantity, type: Type | None = 
     """A value itself, or a constant for an `int`, in `type` or else in the type that `index` becomes."""
     if isinstance(quantity, Value):
         return quantity
+    if not -(1 << 63) <= quantity < 1 << 63:
+        raise Refused(f"it needs the size, stride or offset {quantity}, which no index holds")
     return rewriter.value(llvm.Constant(value=IntegerAttr(quantity, index), result=type or rewriter.types.index))
 
 
@@ -34,22 +39,22 @@ def converted_quantities(rewriter: LlvmRewriter, quantities: Sequence[Quantity])
     return [quantity if isinstance(quantity, int) else rewriter.converted(quantity) for quantity in quantities]
 
 
-def multiply(rewriter: LlvmRewriter, first: Quantity, second: Quantity) -> Quantity:
+def multiply(rewriter: LlvmRewriter, first: Quantity, second: Quantity, overflow: Flags = llvm.NO_FLAGS) -> Quantity:
     if isinstance(first, int) and isinstance(second, int):
         return first * second
     if 0 in (first, second):
         return 0
     if 1 in (first, second):
         return second if first == 1 else first
-    return rewriter.value(llvm.Mul(index_value(rewriter, first), index_value(rewriter, second)))
+    return rewriter.value(llvm.Mul(index_value(rewriter, first), index_value(rewriter, second), overflow=overflow))
 
 
-def add(rewriter: LlvmRewriter, first: Quantity, second: Quantity) -> Quantity:
+def add(rewriter: LlvmRewriter, first: Quantity, second: Quantity, overflow: Flags = llvm.NO_FLAGS) -> Quantity:
     if isinstance(first, int) and isinstance(second, int):
         return first + second
     if 0 in (first, second):
         return second if first == 0 else first
-    return rewriter.value(llvm.Add(index_value(rewriter, first), index_value(rewriter, second)))
+    return rewriter.value(llvm.Add(index_value(rewriter, first), index_value(rewriter, second), overflow=overflow))
 
 
 def resize(rewriter: LlvmRewriter, value: Value, type: Type, signed: bool = True) -> Value:
@@ -82,6 +87,11 @@ def struct_of(rewriter: LlvmRewriter, type: Type, members: Sequence[Value]) -> V
     return struct
 
 
+def members_of(rewriter: LlvmRewriter, struct: Value) -> list[Value]:
+    assert isinstance(struct.type, llvm.StructType) and struct.type.members
+    return [rewriter.value(llvm.ExtractValue(struct, position=(at,))) for at in range(len(struct.type.members))]
+
+
 def lane_of(rewriter: LlvmRewriter, vector: Value, lane: int) -> Value:
     return rewriter.value(llvm.ExtractElement(vector, constant(rewriter, lane, i32)))
 
@@ -94,7 +104,37 @@ def vector_of(rewriter: LlvmRewriter, type: VectorType, make_lane: Callable[[int
 
 
 def stack_slot(rewriter: LlvmRewriter, type: Type) -> Value:
-    return rewriter.value(llvm.Alloca.of(index_value(rewriter, 1), type, rewriter.types.pointer(type)))
+    one = index_value(rewriter, 1, None if rewriter.types.is_2021 else i64)
+    return rewriter.value(llvm.Alloca.of(one, type, rewriter.types.pointer(type)))
+
+
+def spill(rewriter: LlvmRewriter, value: Value) -> Value:
+    """A pointer to a copy of `value` on the stack."""
+    slot = stack_slot(rewriter, value.type)
+    rewriter.add(llvm.Store(value, slot))
+    return slot
+
+
+def size_in_bytes(rewriter: LlvmRewriter, element: Type, count: Quantity = 1) -> Value:
+    """Only the target knows sizes. So this is the address of the element `count` in an array at address 0."""
+    types = rewriter.types
+    null = rewriter.value((llvm.Null if types.is_2021 else llvm.Zero)(result=types.pointer(element)))
+    end = llvm.GetElementPtr.of(null, element, [index_value(rewriter, count) if types.is_2021 else count])
+    return rewriter.value(llvm.PtrToInt(rewriter.value(end), result=types.index))
+
+
+def split_at(rewriter: LlvmRewriter, op: Op) -> Block:
+    """Moves `op` and what follows to a new block, which it gives. New ops then go to the end of the old block."""
+    head, parent = op.block, op.parent_op
+    if not parent or any(field.blocks != "many" for field in parent.declaration.regions):
+        raise Refused("it needs branches, and stands in a region of one block; run --convert-scf-to-cf first")
+    rest = rewriter.split_before(op)
+    rewriter.move_to(head)
+    return rest
+
+
+def new_block(rewriter: LlvmRewriter, after: Block, *types: Type) -> Block:
+    return rewriter.move_block(Block(types, rewriter.location), after.region, after)
 
 
 def first_element(rewriter: LlvmRewriter, name: str, array: Type, space: int) -> Value:

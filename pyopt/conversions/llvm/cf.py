@@ -1,5 +1,7 @@
-"""Lowers branches."""
+"""Lowers branches and assertions."""
 
+from pyopt.conversions.llvm.building import new_block, split_at
+from pyopt.conversions.llvm.symbols import call_runtime, string_pointer
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import cf, llvm
 from pyopt.ir.operation import Op
@@ -32,6 +34,20 @@ def switch(op: cf.Switch, rewriter: LlvmRewriter) -> Op:
 
 
 def _convert_targets(op: Op, rewriter: LlvmRewriter) -> None:
-    """A function converts its own blocks, but the branch may be in the region of an op that stays."""
+    """A function converts only its entry block, since the branches to the others may be yet to be lowered."""
     for target in op.successors:
         rewriter.convert_signature(target)
+
+
+@lowering
+def assertion(op: cf.Assert, rewriter: LlvmRewriter) -> bool:
+    """A failure prints the message and aborts."""
+    condition, rest = rewriter.converted(op.condition), split_at(rewriter, op)
+    failure = new_block(rewriter, rest.region.blocks[-1])
+    rewriter.add(llvm.CondBr(condition, true_target=rest, false_target=failure))
+    rewriter.move_to(failure)
+    call_runtime(rewriter, op, "puts", string_pointer(rewriter, op, "assert_msg", op.msg))
+    call_runtime(rewriter, op, "abort")
+    rewriter.add(llvm.Unreachable())
+    rewriter.erase(op)
+    return True

@@ -1,7 +1,7 @@
 """Runs a conversion to the llvm dialect. Each `--convert-*-to-llvm` pass is one call of `convert_to_llvm`."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pyopt.conversions.llvm.types import LlvmTypes
@@ -21,12 +21,19 @@ def convert_to_llvm(
     *,
     legal: Iterable[type[Op] | str] = (),
     illegal: Iterable[type[Op] | str] = (),
+    helpers: Sequence[Pattern] = (),
 ) -> None:
     """Lowers the ops that `patterns` take. Any other op stays, behind casts, unless it is `illegal`.
 
-    A pattern may make ops of the llvm dialect, `legal` ones, and those that other patterns take.
+    A pattern may make ops of the llvm dialect, `legal` ones, and those that other patterns take. `helpers` are
+    patterns for just such new ops: they leave alone what was there before.
     """
-    apply_partial_conversion(root, ConversionTarget().legal("llvm", *legal).illegal(*illegal), patterns, types)
+    target, patterns = ConversionTarget().legal("llvm", *legal).illegal(*illegal), list(patterns)
+    if kinds := {kind for it in helpers for kind in it.kinds} - {kind for it in patterns for kind in it.kinds}:
+        old = set(root.walk())
+        for kind in kinds:
+            target.legal_if(kind, lambda op: op in old or None)
+    apply_partial_conversion(root, target, [*patterns, *[it for it in helpers if it not in patterns]], types)
 
 
 def convertible_dialects() -> list[str]:

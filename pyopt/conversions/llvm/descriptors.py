@@ -8,10 +8,10 @@ rank 0 has no arrays. An unranked memref is `(rank, pointer to such a struct)`.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pyopt.conversions.llvm.building import Quantity, add, blank, index_value, multiply
+from pyopt.conversions.llvm.building import Flags, Quantity, add, blank, index_value, multiply
 from pyopt.dialects import llvm
 from pyopt.ir.graph import Value
 from pyopt.ir.layouts import StridedLayout, multiply_extents
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 RANK, RANKED = range(2)
+
+Member = tuple[tuple[int, ...], Quantity]  # a position in a descriptor, and what lies there
 
 
 def descriptor_type(pointer: llvm.PointerType, index: Type, rank: int) -> llvm.StructType:
@@ -49,11 +51,9 @@ def to_arguments(rewriter: LlvmRewriter, descriptor: Value) -> list[Value]:
 
 
 def from_arguments(rewriter: LlvmRewriter, memref: Type, arguments: Sequence[Value]) -> Value:
-    """Packs the arguments again. As in mlir-opt, each size is followed by its stride."""
+    """Packs the arguments again."""
     type = rewriter.types.convert(memref)
-    members = dict(zip(_positions(type), arguments, strict=True))
-    by_dimension = sorted(members, key=lambda position: position[1:])
-    return _pack(rewriter, type, [(position, members[position]) for position in by_dimension])
+    return pack(rewriter, memref, _by_dimension(zip(_positions(type), arguments, strict=True)))
 
 
 def build_descriptor(
@@ -63,22 +63,33 @@ def build_descriptor(
     offset: Quantity,
     sizes: Sequence[Quantity],
     strides: Sequence[Quantity],
+    interleave: bool = False,
 ) -> Value:
-    """`pointers` are the allocated and the aligned one."""
-    type = rewriter.types.convert(memref)
-    members: list[Quantity] = [*pointers, offset, *sizes, *strides]
-    return _pack(rewriter, type, list(zip(_positions(type), members, strict=True)))
+    """`pointers` are the allocated and the aligned one. With `interleave`, each size is followed by its stride."""
+    quantities: list[Quantity] = [*pointers, offset, *sizes, *strides]
+    members = zip(_positions(rewriter.types.convert(memref)), quantities, strict=True)
+    return pack(rewriter, memref, _by_dimension(members) if interleave else members)
 
 
 def static_descriptor(rewriter: LlvmRewriter, memref: MemRefType, pointer: Value) -> Value:
     """The descriptor of a memref whose type says everything but where it lies."""
     layout = layout_of(memref)
     strides = [stride or 0 for stride in layout.strides]  # only a memref without elements has unknown ones
-    return build_descriptor(rewriter, memref, (pointer, pointer), layout.offset or 0, memref.static_shape, strides)
+    return build_descriptor(
+        rewriter, memref, (pointer, pointer), layout.offset or 0, memref.static_shape, strides, interleave=True
+    )
 
 
-def _pack(rewriter: LlvmRewriter, type: Type, members: Sequence[tuple[tuple[int, ...], Quantity]]) -> Value:
-    descriptor = blank(rewriter, type)
+def _by_dimension(members: Iterable[Member]) -> list[Member]:
+    return sorted(members, key=lambda member: member[0][1:])
+
+
+def pack(rewriter: LlvmRewriter, memref: Type, members: Iterable[Member]) -> Value:
+    """Fills a descriptor in the given order, which each lowering takes from mlir-opt so that CHECK lines hold.
+
+    If `members` is a generator, the ops that it makes come just before their use.
+    """
+    descriptor = blank(rewriter, rewriter.types.convert(memref))
     for position, member in members:
         descriptor = rewriter.value(llvm.InsertValue(descriptor, index_value(rewriter, member), position=position))
     return descriptor
@@ -107,7 +118,7 @@ class Descriptor:
 
     def __init__(self, rewriter: LlvmRewriter, memref: Value) -> None:
         self.rewriter, self.struct = rewriter, rewriter.converted(memref)
-        assert isinstance(memref.type, MemRefType), "the type converter refuses unranked memrefs"
+        assert isinstance(memref.type, MemRefType), "an unranked memref has a descriptor of another kind"
         self.type, self.layout = memref.type, layout_of(memref.type)
         self.element = rewriter.types.convert(memref.type.element)
 
@@ -134,26 +145,31 @@ class Descriptor:
     def strides(self) -> list[Quantity]:
         return [self.stride(dim) for dim in range(self.type.rank)]
 
-    def distance(self, indices: Sequence[Quantity]) -> Quantity:
+    def distance(self, indices: Sequence[Quantity], overflow: Flags = llvm.NO_FLAGS) -> Quantity:
         """How many elements the one at `indices` lies past the first."""
         total: Quantity = 0
         for dim, index in enumerate(indices):
-            total = add(self.rewriter, total, multiply(self.rewriter, index, self.stride(dim)))
+            total = add(self.rewriter, total, multiply(self.rewriter, index, self.stride(dim), overflow), overflow)
         return total
+
+    def start(self) -> Value:
+        """A pointer to the first element."""
+        return self.step(self.member(ALIGNED), self.offset())
 
     def address(self, indices: Sequence[Value], in_bounds: bool = False) -> Value:
         """A pointer to the element at source `indices`. `in_bounds` promises LLVM that there is such an element."""
-        start = self.step(self.member(ALIGNED), self.offset())
-        return self.step(start, self.distance(self.rewriter.converted_all(indices)), in_bounds)
+        start, overflow = self.start(), self._promises("nsw", in_bounds)
+        return self.step(start, self.distance(self.rewriter.converted_all(indices), overflow), in_bounds)
 
     def step(self, pointer: Value, elements: Quantity, in_bounds: bool = False) -> Value:
         if elements == 0:
             return pointer
-        flags = self._flags_in_bounds() if in_bounds and not self.rewriter.types.is_2021 else llvm.NO_FLAGS
-        index = index_value(self.rewriter, elements)
+        index, flags = index_value(self.rewriter, elements), self._promises("inbounds", in_bounds)
         return self.rewriter.value(llvm.GetElementPtr.of(pointer, self.element, [index], flags))
 
-    def _flags_in_bounds(self) -> frozenset[str]:
+    def _promises(self, signed: str, in_bounds: bool) -> Flags:
         """A step backward wraps when it is seen as unsigned, and a dynamic stride of a view may be negative."""
+        if not in_bounds or self.rewriter.types.is_2021:
+            return llvm.NO_FLAGS
         goes_forward = not self.type.layout or all(stride is not None and stride >= 0 for stride in self.layout.strides)
-        return frozenset(["inbounds", "nuw"] if goes_forward else ["inbounds"])
+        return frozenset([signed, "nuw"] if goes_forward else [signed])

@@ -6,6 +6,7 @@ an op on it is unrolled into one for each row, which is an innermost vector.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import product
 
 from pyopt.conversions.llvm.building import blank
@@ -61,6 +62,19 @@ def unroll(op: Op, rewriter: LlvmRewriter, compute: Callable[..., Op | Value]) -
         return row if isinstance(row, Value) else rewriter.value(row)
 
     return from_rows(rewriter, op.result.type, make_row)
+
+
+def unroll_results(op: Op, rewriter: LlvmRewriter, compute: Callable[..., Sequence[Value]]) -> list[Value]:
+    """Like `unroll`, for an op with several results. `compute` gets only the operands."""
+
+    @cache
+    def rows_at(position: tuple[int, ...]) -> Sequence[Value]:
+        return compute(*[row_of(rewriter, operand, position) for operand in rewriter.converted_all(op.operands)])
+
+    def gather(result: Value) -> Value:
+        return from_rows(rewriter, result.type, lambda position: rows_at(position)[result.index])
+
+    return list(map(gather, op.results))
 
 
 def check_floats(op: Op) -> None:

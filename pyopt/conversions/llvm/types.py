@@ -1,13 +1,14 @@
 """What types become in LLVM. A target with types or memory spaces of its own subclasses the converter."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Self
 
 from pyopt.conversions.llvm.descriptors import descriptor_type, from_arguments, member_types, static_descriptor
 from pyopt.dialects import llvm
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, IntegerAttr, quote
 from pyopt.ir.builder import Builder
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, VectorType
 from pyopt.ir.types import MAX_INTEGER_WIDTH, ComplexType, FloatType, FunctionType, IndexType, IntegerType, Type
@@ -25,18 +26,22 @@ class LlvmTypes(TypeConverter):
     """
 
     spaces = "a number"  # what a memory space may be, for messages
+    root: Op | None = None  # the op that is being converted
 
     def __init__(self, index_width: int = 64, bare_pointers: bool = False, is_2021: bool = False) -> None:
         super().__init__()
         self.index = IntegerType(index_width)
         self.bare_pointers, self.is_2021 = bare_pointers, is_2021
+        self.bare_functions: dict[Block, set[str | None]] = {}  # in each module, those that ask for bare pointers
 
     @classmethod
     def at(cls, op: Op, index_bitwidth: int = 0, bare_pointers: bool = False) -> Self:
         """The converter for a pass that runs on `op` with these options."""
         if not 0 <= index_bitwidth <= MAX_INTEGER_WIDTH:
             raise UsageError(f"index-bitwidth must be from 0 to {MAX_INTEGER_WIDTH}, but is {index_bitwidth}")
-        return cls(index_bitwidth or 64, bare_pointers)
+        converter = cls(index_bitwidth or 64, bare_pointers)
+        converter.root = op
+        return converter
 
     def lower(self, type: Type) -> Type:
         match type:
@@ -63,11 +68,21 @@ class LlvmTypes(TypeConverter):
                 return type
             case llvm.ArrayType():
                 return llvm.ArrayType(type.size, self.convert(type.element))
-            case llvm.StructType(members=tuple(members), identifier=name):
-                return llvm.StructType(tuple(map(self.convert, members)), type.packed, name and f"_Converted.{name}")
+            case llvm.StructType():
+                return self._lower_struct(type)
             case llvm.FuncType():
                 return type.replace(result=self.convert(type.result), inputs=tuple(map(self.convert, type.inputs)))
         raise Refused(f"'{type}' has no counterpart in LLVM")
+
+    def _lower_struct(self, type: llvm.StructType) -> Type:
+        """A name stands for one body. So a struct with new members gets a new name, which must be free."""
+        name = type.identifier and f"_Converted.{type.identifier}"
+        lowered = llvm.StructType(tuple(map(self.convert, type.members or ())), type.packed, name)
+        for op in self.root.walk() if name and self.root else ():
+            written = " ".join(it.text for it in (op.attributes, *op.operand_types, *op.result_types))
+            if f"struct<{quote(name or '')}," in written.replace(lowered.text.removeprefix("!llvm."), ""):
+                raise Refused(f"'{type}' would become '{lowered}', but another struct has that name")
+        return lowered
 
     def _lower_vector(self, type: VectorType) -> Type:
         if True in type.scalable[:-1]:
@@ -76,6 +91,12 @@ class LlvmTypes(TypeConverter):
         for size in reversed(type.shape[:-1]):
             lowered = llvm.ArrayType(size, lowered)
         return lowered
+
+    def with_bare_pointers(self) -> Self:
+        """The same converter, for one function that asks for the other calling convention."""
+        converter = copy(self)
+        converter.bare_pointers = True
+        return converter
 
     def expand(self, type: Type) -> Sequence[Type]:
         converted = self.convert(type)
@@ -87,6 +108,10 @@ class LlvmTypes(TypeConverter):
         if not layout or None in (*layout.strides, layout.offset):
             raise Refused(f"a bare pointer can't stand for '{type}': its sizes, strides and offset must be static")
         return (self.pointer_into(type),)
+
+    def spread(self, attributes: DictAttr, count: int) -> list[DictAttr]:
+        """The attributes of the arguments that `expand` made of one. What is said of a memref fits no part of it."""
+        return [attributes] if count == 1 else [NO_ATTRIBUTES] * count
 
     def pack(self, builder: Builder, parts: Sequence[Value], type: Type) -> Value:
         if not isinstance(type, AnyMemRef):

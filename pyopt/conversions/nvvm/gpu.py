@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from pyopt.conversions.llvm.building import constant, first_element, move_to_space
+from pyopt.conversions.llvm.c_interface import C_INTERFACE
 from pyopt.conversions.llvm.descriptors import static_descriptor
-from pyopt.conversions.llvm.func import signature_fields
+from pyopt.conversions.llvm.func import lower_function, lower_return, signature_fields
 from pyopt.conversions.llvm.symbols import add_symbol, fresh_name
 from pyopt.conversions.llvm.types import LlvmRewriter
-from pyopt.dialects import gpu, llvm, nvvm
+from pyopt.dialects import func, gpu, llvm, nvvm
 from pyopt.ir.attributes import UNIT, DictAttr, IntegerAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -43,6 +44,19 @@ def function(op: gpu.Func, rewriter: LlvmRewriter) -> Op:
     for block in lowered.body.blocks[1:]:
         rewriter.convert_signature(block)
     return lowered
+
+
+@lowering
+def return_(op: gpu.Return, rewriter: LlvmRewriter) -> Op:
+    return lower_return(op, rewriter, rewriter.types)
+
+
+@lowering
+def plain_function(op: func.Func, rewriter: LlvmRewriter) -> Op:
+    """As in mlir-opt, each gets a wrapper for C, unless it takes bare pointers."""
+    is_marked = not (rewriter.types.bare_pointers or rewriter.types.is_2021)
+    attributes = op.extra_attributes.set(C_INTERFACE, UNIT) if is_marked else op.extra_attributes
+    return lower_function(op, rewriter, attributes, has_wrapper=True)
 
 
 def _function_attributes(op: gpu.Func) -> DictAttr:

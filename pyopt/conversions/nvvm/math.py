@@ -17,8 +17,9 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, Type, bf16, f16, f32, f64, i32
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
+from pyopt.transforms.expansions.math import clamp
 
-PATTERNS: list[Pattern] = []
+PATTERNS: list[Pattern] = [clamp]
 lowering = Decorator(PATTERNS)
 
 # A function has the name of its op, apart from these.
@@ -78,12 +79,6 @@ def _call(op: Op, rewriter: LlvmRewriter, name: str, scalars: Sequence[Value]) -
         return call_external(rewriter, op, name, scalars, type).result
     widened = [rewriter.value(llvm.FPExt(it, result=f32)) if it.type is type else it for it in scalars]
     return rewriter.value(llvm.FPTrunc(call_external(rewriter, op, name, widened, f32).result, result=type))
-
-
-@lowering
-def clamp(op: math.ClampF, rewriter: LlvmRewriter) -> Op:
-    source, lower, upper = rewriter.converted_all(op.operands)
-    return llvm.Maximum(rewriter.value(llvm.Minimum(source, upper, fastmath=op.fastmath)), lower, fastmath=op.fastmath)
 
 
 @lowering

@@ -1,8 +1,10 @@
 """The types and memory spaces that an NVIDIA GPU adds to LLVM's."""
 
+from pyopt.conversions.llvm.descriptors import ALIGNED
 from pyopt.conversions.llvm.types import AnyMemRef, LlvmTypes
 from pyopt.conversions.nvvm.fragments import Fragment
 from pyopt.dialects import gpu, nvvm
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
 from pyopt.ir.shaped import UnrankedMemRefType, VectorType
 from pyopt.ir.types import Type
 from pyopt.rewrite.conversion import Refused
@@ -26,6 +28,10 @@ class NvvmTypes(LlvmTypes):
             case UnrankedMemRefType():
                 raise Refused(f"'{type}' is not supported: a kernel's memrefs must have a rank")
         return super().lower(type)
+
+    def spread(self, attributes: DictAttr, count: int) -> list[DictAttr]:
+        """What is said of a memref, such as `llvm.noalias`, holds for the one pointer through which it is accessed."""
+        return [attributes if count == 1 or at == ALIGNED else NO_ATTRIBUTES for at in range(count)]
 
     def address_space(self, memref: AnyMemRef) -> int:
         match memref.space:

@@ -1,4 +1,7 @@
-"""The intrinsics for mathematical functions, bits, reductions and hints, which no lowering here makes."""
+"""The intrinsics for mathematical functions, bits, reductions and hints."""
+
+from itertools import islice
+from typing import Self
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.base import LlvmOp, declare_family
@@ -8,14 +11,25 @@ from pyopt.dialects.llvm.intrinsics import (
     IntegerBinaryIntrinsic,
     IntegerUnaryIntrinsic,
 )
-from pyopt.dialects.llvm.types import Floats, Integers, LlvmVector, StructType
+from pyopt.dialects.llvm.types import Floats, Integers, LlvmValue, LlvmVector, StructType
+from pyopt.ir import registry
+from pyopt.ir.attributes import quote
 from pyopt.ir.constraints import I1, AnyFloat, SignlessInteger
-from pyopt.ir.fields import attribute, operand, result
+from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
+from pyopt.ir.graph import Value
+from pyopt.ir.operation import Op
 from pyopt.ir.traits import Derived, Pure, SameType, SameTypes, element_of
-from pyopt.ir.types import i1
-from pyopt.syntax.attributes.constraints import I32ArrayKind, I32Kind
+from pyopt.ir.types import Type, i1
+from pyopt.syntax.attributes.constraints import I32ArrayKind, I32Kind, ListKind, StringKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
 
 _AS_CALL = "attr-dict `:` functional-type(operands, results)"
+
+
+def intrinsic(name: str) -> type[Op]:
+    """The class of `llvm.intr.NAME`. Those that are declared as a family have no other name."""
+    return registry.op_class(f"llvm.intr.{name}")
 
 
 class _BitPermutation(IntegerUnaryIntrinsic):
@@ -138,6 +152,21 @@ class PowI(FastMathOp, name="llvm.intr.powi", traits=(Pure,)):
     syntax = f"`(` $base `,` $exponent `)` {_AS_CALL}"
 
 
+_Pair = Derived("result", "source", lambda type: StructType((type, type)), "the result is a pair like the operand")
+
+
+class SinCos(FastMathOp, name="llvm.intr.sincos", traits=(Pure, _Pair)):
+    """The sine and the cosine."""
+
+    source = operand(Floats)
+    result = result()
+    syntax = f"`(` $source `)` {_AS_CALL}"
+
+
+# The bits of `IsFPClass`'s mask. Each class has two: signaling and quiet, or negative and positive.
+FLOAT_CLASSES = {"nan": 0x3, "infinite": 0x204, "normal": 0x108, "subnormal": 0x90, "zero": 0x60}
+
+
 class IsFPClass(LlvmOp, name="llvm.intr.is.fpclass", traits=(Pure,)):
     """Whether a float is in one of the classes, such as NaN or subnormal, that a mask names."""
 
@@ -159,8 +188,53 @@ class Assume(LlvmOp, name="llvm.intr.assume"):
     """Promises that a condition holds."""
 
     condition = operand(I1)
+    bundle_operands = variadic_operand(LlvmValue)
     op_bundle_sizes = attribute(I32ArrayKind, default=())
-    syntax = "$condition `:` type($condition) attr-dict"
+    op_bundle_tags = optional_attribute(ListKind(StringKind))
+
+    @classmethod
+    def of(cls, condition: Value, tag: str, *operands: Value) -> Self:
+        """Also promises what the tag, such as "align", says of the operands."""
+        return cls(condition, operands, op_bundle_sizes=(len(operands),), op_bundle_tags=(tag,))
+
+    @property
+    def bundles(self) -> list[tuple[str, list[Value]]]:
+        operands = iter(self.bundle_operands)
+        pairs = zip(self.op_bundle_tags or (), self.op_bundle_sizes, strict=True)
+        return [(tag, list(islice(operands, size))) for tag, size in pairs]
+
+    def verify(self) -> None:
+        sizes = self.op_bundle_sizes
+        if min(sizes, default=0) < 0 or sum(sizes) != len(self.bundle_operands):
+            raise self.error("needs sizes of bundles that add up to the number of their operands")
+        if len(sizes) != len(self.op_bundle_tags or ()):
+            raise self.error("needs one tag for each operand bundle")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        def read_bundle() -> tuple[str, list[Value]]:
+            tag = reader.read_string()
+            reader.expect("(")
+            uses, types = [] if reader.peek(")") else reader.read_separated(reader.read_use), list[Type]()
+            if uses:
+                reader.expect(":")
+                types = reader.read_separated(reader.read_type)
+            reader.expect(")")
+            return tag, list(reader.resolve_all(uses, types))
+
+        use, bundles = reader.read_use(), reader.read_list("[", read_bundle) if reader.peek("[") else []
+        return cls(
+            reader.resolve(use, reader.read_colon_type()),
+            [operand for _, operands in bundles for operand in operands],
+            op_bundle_sizes=tuple(len(operands) for _, operands in bundles),
+            op_bundle_tags=tuple(tag for tag, _ in bundles) or None,
+            attributes=reader.accept_attributes(),
+        )
+
+    def write(self, printer: Printer) -> str:
+        bundles = [f"{quote(tag)}({printer.typed(operands) if operands else ''})" for tag, operands in self.bundles]
+        head = f" {printer.name(self.condition)}" + f" [{', '.join(bundles)}]" * bool(bundles)
+        return f"{head} : {self.condition.type.text}{printer.attributes(self, ['op_bundle_sizes', 'op_bundle_tags'])}"
 
 
 class Trap(LlvmOp, name="llvm.intr.trap"):

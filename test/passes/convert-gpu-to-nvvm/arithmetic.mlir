@@ -47,12 +47,10 @@ gpu.module @m {
 // CHECK-LABEL: llvm.func @floor_division
 //       CHECK:   %[[QUOTIENT:.+]] = llvm.sdiv %arg0, %arg1
 //       CHECK:   %[[PRODUCT:.+]] = llvm.mul %[[QUOTIENT]], %arg1
-//       CHECK:   %[[INEXACT:.+]] = llvm.icmp "ne" %[[PRODUCT]], %arg0
-//       CHECK:   %[[SIGN:.+]] = llvm.xor %arg0, %arg1
-//       CHECK:   %[[NEGATIVE:.+]] = llvm.icmp "slt" %[[SIGN]]
-//       CHECK:   %[[OFF:.+]] = llvm.and %[[INEXACT]], %[[NEGATIVE]]
-//       CHECK:   %[[ONE:.+]] = llvm.zext %[[OFF]] : i1 to i32
-//       CHECK:   llvm.sub %[[QUOTIENT]], %[[ONE]]
+//       CHECK:   %[[INEXACT:.+]] = llvm.icmp "ne" %arg0, %[[PRODUCT]]
+//       CHECK:   %[[OFF:.+]] = llvm.and %[[INEXACT]]
+//       CHECK:   %[[LESS:.+]] = llvm.add %[[QUOTIENT]]
+//       CHECK:   llvm.select %[[OFF]], %[[LESS]], %[[QUOTIENT]]
 gpu.module @m {
   gpu.func @floor_division(%a: i32, %b: i32) -> i32 {
     %quotient = arith.floordivsi %a, %b : i32
@@ -63,8 +61,7 @@ gpu.module @m {
 // -----
 
 // CHECK-LABEL: llvm.func @extended
-//       CHECK:   %[[SUM:.+]] = llvm.add %arg0, %arg1
-//       CHECK:   llvm.icmp "ult" %[[SUM]], %arg0
+//       CHECK:   "llvm.intr.uadd.with.overflow"(%arg0, %arg1)
 // CHECK-COUNT-2: llvm.sext {{.*}} : i32 to i64
 //       CHECK:   %[[PRODUCT:.+]] = llvm.mul
 //       CHECK:   %[[HIGH:.+]] = llvm.lshr %[[PRODUCT]]

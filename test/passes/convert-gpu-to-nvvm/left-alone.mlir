@@ -5,30 +5,28 @@
 
 gpu.module @m {
   // CHECK-LABEL: llvm.func @floats
-  //       CHECK:   arith.truncf %arg0 upward
+  //       CHECK:   arith.truncf %arg0 : f32 to f8E5M2
   //       CHECK:   math.fpowi
   //       CHECK:   math.exp %arg2 : f80
-  // WHY: only the rounding mode to_nearest_even is supported
+  // WHY: LLVM can't compute with 'f8E5M2'
   // WHY: libdevice takes only exponents of type i32
   // WHY: libdevice has no functions on 'f80', but on f16, bf16, f32 and f64
-  gpu.func @floats(%x: f32, %n: i64, %long: f80) -> (f16, f32, f80) {
-    %0 = arith.truncf %x upward : f32 to f16
+  gpu.func @floats(%x: f32, %n: i64, %long: f80) -> (f8E5M2, f32, f80) {
+    %0 = arith.truncf %x : f32 to f8E5M2
     %1 = math.fpowi %x, %n : f32, i64
     %2 = math.exp %long : f80
-    gpu.return %0, %1, %2 : f16, f32, f80
+    gpu.return %0, %1, %2 : f8E5M2, f32, f80
   }
 
   // CHECK-LABEL: llvm.func @memrefs
   //       CHECK:   builtin.unrealized_conversion_cast {{.*}} to memref<?xi1>
   //       CHECK:   vector.load
   // WHY: a vector packs others, but a memref pads them
-  // WHY: LLVM has no atomic 'mulf', but has assign, addi
   // WHY: the result's sizes and strides must be static
   // WHY: 'memref<4xf32, strided<[2]>>' must have the default layout
-  gpu.func @memrefs(%bits: memref<?xi1>, %m: memref<?x4xf32>, %i: index, %x: f32)
+  gpu.func @memrefs(%bits: memref<?xi1>, %m: memref<?x4xf32>, %i: index)
       -> (vector<8xi1>, memref<?xf32>, memref<4xf32, strided<[2]>>) {
     %0 = vector.load %bits[%i] : memref<?xi1>, vector<8xi1>
-    %old = memref.atomic_rmw mulf %x, %m[%i, %i] : (f32, memref<?x4xf32>) -> f32
     %1 = memref.collapse_shape %m [[0, 1]] : memref<?x4xf32> into memref<?xf32>
     %2 = memref.alloca() : memref<4xf32, strided<[2]>>
     gpu.return %0, %1, %2 : vector<8xi1>, memref<?xf32>, memref<4xf32, strided<[2]>>

@@ -20,7 +20,7 @@ gpu.module @m {
 // A step backward would wrap as an unsigned number, so it is not marked `nuw`.
 // CHECK-LABEL: llvm.func @negative_stride
 //       CHECK:   %[[STRIDE:.+]] = llvm.mlir.constant(-1 : index)
-//       CHECK:   %[[DISTANCE:.+]] = llvm.mul %arg5, %[[STRIDE]] : i64
+//       CHECK:   %[[DISTANCE:.+]] = llvm.mul %arg5, %[[STRIDE]] overflow<nsw> : i64
 //       CHECK:   llvm.getelementptr inbounds %{{.+}}[%[[DISTANCE]]]
 gpu.module @m {
   gpu.func @negative_stride(%m: memref<4xf32, strided<[-1], offset: 3>>, %i: index) -> f32 {
@@ -104,10 +104,9 @@ gpu.module @m {
 // -----
 
 // CHECK-LABEL: llvm.func @dimension_chosen_at_run_time
-//       CHECK:   %[[ROWS:.+]] = llvm.extractvalue %{{.+}}[3, 0]
-//       CHECK:   %[[IS_SECOND:.+]] = llvm.icmp "eq" %arg7
-//       CHECK:   %[[COLUMNS:.+]] = llvm.mlir.constant(4 : index)
-//       CHECK:   llvm.select %[[IS_SECOND]], %[[COLUMNS]], %[[ROWS]]
+//       CHECK:   %[[SLOT:.+]] = llvm.alloca {{.*}} x !llvm.array<2 x i64>
+//       CHECK:   %[[PLACE:.+]] = llvm.getelementptr %[[SLOT]][0, %arg7]
+//       CHECK:   llvm.load %[[PLACE]]
 gpu.module @m {
   gpu.func @dimension_chosen_at_run_time(%m: memref<?x4xf32>, %dim: index) -> index {
     %size = memref.dim %m, %dim : memref<?x4xf32>

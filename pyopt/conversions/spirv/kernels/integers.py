@@ -9,8 +9,9 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import i1, i32
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
+from pyopt.transforms.expansions.arith import ROUNDING_DIVISIONS, add_with_carry
 
-PATTERNS: list[Pattern] = []
+PATTERNS: list[Pattern] = [*ROUNDING_DIVISIONS, add_with_carry]
 lowering = Decorator(PATTERNS)
 
 # What each op becomes on numbers, and on booleans. As a signed number, true is -1.
@@ -71,26 +72,6 @@ def signed_remainder(op: arith.RemSI, rewriter: SpirvRewriter) -> Outcome:
     """Vulkan leaves `SRem` and `SMod` undefined for negative operands."""
     lhs, rhs = terms_of(op, rewriter)
     return (lhs - lhs / rhs * rhs).value
-
-
-@lowering
-def rounding_division(op: arith.CeilDivSI | arith.FloorDivSI | arith.CeilDivUI, rewriter: SpirvRewriter) -> Outcome:
-    """SPIR-V rounds toward zero. Where that was the wrong way, the quotient is one off."""
-    lhs, rhs = terms_of(op, rewriter)
-    quotient = lhs.apply(spirv.UDiv if isinstance(op, arith.CeilDivUI) else spirv.SDiv, rhs)
-    is_off = (quotient * rhs).apply(spirv.INotEqual, lhs)
-    if isinstance(op, arith.FloorDivSI):
-        return (is_off & ((lhs ^ rhs) < 0)).select(quotient - 1, quotient).value
-    if isinstance(op, arith.CeilDivSI):
-        is_off &= (lhs ^ rhs) > -1
-    return is_off.select(quotient + 1, quotient).value
-
-
-@lowering
-def add_with_carry(op: arith.AddUIExtended, rewriter: SpirvRewriter) -> Outcome:
-    lhs, rhs = terms_of(op, rewriter)
-    total = lhs + rhs
-    return total.value, total.apply(spirv.ULessThan, lhs).value
 
 
 @lowering

@@ -1,0 +1,18 @@
+"""Asks for a wrapper for C around each function, which `--convert-func-to-llvm` then makes.
+
+    func.func @f(%m: memref<?xf32>)
+
+becomes
+
+    func.func @f(%m: memref<?xf32>) attributes {llvm.emit_c_interface}
+"""
+
+from pyopt.conversions.llvm.c_interface import C_INTERFACE
+from pyopt.ir.attributes import UNIT
+from pyopt.ir.operation import Op
+from pyopt.rewrite.passes import define_pass
+
+
+@define_pass("LLVMRequestCWrappersPass", on=("func.func",))
+def run(function: Op) -> None:
+    function.set_attribute(C_INTERFACE, UNIT)
