@@ -50,6 +50,7 @@ Terminator = Trait("ends a block")
 SymbolTable = Trait("the symbols directly inside it have unique names")
 AffineScope = Trait("values defined directly inside it are affine symbols")
 AllocationScope = Trait("stack allocations inside it end with it")
+HeapAllocation = Trait("its result is a new buffer, which `memref.dealloc` frees")
 SegmentedOperands = Trait("an attribute holds the number of operands in each field")
 
 

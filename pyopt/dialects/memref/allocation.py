@@ -26,6 +26,7 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import (
     AllocationScope,
     HasParent,
+    HeapAllocation,
     ImplicitTerminator,
     Pure,
     RecursiveEffects,
@@ -77,7 +78,7 @@ class Allocation(ResultShapes):
                 raise self.error(f"expected {plural(expected, what)} for '{type}', but got {found}")
 
 
-class Alloc(Allocation, name="memref.alloc"):
+class Alloc(Allocation, name="memref.alloc", traits=(HeapAllocation,)):
     """Makes a buffer on the heap."""
 
     result_names = named("alloc")

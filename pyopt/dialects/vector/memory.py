@@ -1,10 +1,13 @@
 """Loads and stores of whole vectors, of masked lanes, and of scattered lanes."""
 
+from collections.abc import Sequence
+
 from pyopt.dialects.vector.shapes import MaskVector, ProperVector
 from pyopt.editions import Change
 from pyopt.ir.constraints import AnyInteger, AnyVector, Index, RankedMemRef, RankedTensor
 from pyopt.ir.fields import operand, optional_attribute, optional_result, result, variadic_operand
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.syntax.attributes.constraints import AlignmentKind, BoolKind
@@ -157,7 +160,7 @@ class Gather(MaskedAccess, name="vector.gather"):
             raise self.error("expected the offsets to have the vector's shape")
 
 
-class Scatter(MaskedAccess, name="vector.scatter"):
+class Scatter(MaskedAccess, DestinationStyle, name="vector.scatter"):
     """Writes each lane whose mask is set at its own offset from a starting element."""
 
     base = operand(RankedMemRef | RankedTensor, "write")
@@ -170,6 +173,10 @@ class Scatter(MaskedAccess, name="vector.scatter"):
         "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict `:`"
         " type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($updated)^)?"
     )
+
+    @property
+    def destination_positions(self) -> Sequence[int]:
+        return (0,)
 
     def verify(self) -> None:
         self.verify_masked(self.value.type)

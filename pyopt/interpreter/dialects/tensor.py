@@ -33,7 +33,11 @@ def _new_shape(op: Op, sizes: Sequence[int]) -> Sequence[int]:
 
 @meaning
 def empty(op: tensor.Empty, frame: Frame) -> Array:
-    shape, element = _new_shape(op, frame.integers(op.mixed_sizes)), op.result.type.element
+    return without_contents(op, frame.integers(op.mixed_sizes))
+
+
+def without_contents(op: Op, sizes: Sequence[int]) -> Array:
+    shape, element = _new_shape(op, sizes), op.result.type.scalar
     return filled([*shape, *lanes_of(element)], Poison(op, "an element is read before it is written"), element)
 
 

@@ -1,0 +1,13 @@
+"""Turns tensors into buffers, and frees those again.
+
+| module | its job |
+| --- | --- |
+| `one_shot` | runs the steps below on each function, callees first |
+| `timeline` | numbers the ops, and tells whether a write can run between a definition and a read |
+| `flow` | gathers what the ops say of their operands: which tensors are read, and where their contents come from |
+| `alias_sets` | the tensors that may be in one buffer, with its reads and writes indexed by time |
+| `in_place` | decides for each operand whether the op may work on its buffer |
+| `buffer_types` | finds the memref type of each tensor |
+| `ownership`, `origins`, `simplification`, `lowering` | insert, simplify and lower `bufferization.dealloc` |
+| `placement` | follows a new buffer, to tell where it could be allocated instead |
+"""
