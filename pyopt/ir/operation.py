@@ -197,11 +197,17 @@ class Op:
         field = self.declaration.forwarding_field(successor)
         return None if field is None else getattr(self, field, ())
 
+    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
+        """Changes what `forwarded` gives."""
+        field = self.declaration.forwarding_field(successor)
+        assert field, f"{self.name} can pass nothing to successor {successor}"
+        setattr(self, field, values)
+
     def drop_forwarded(self, dead: Container[Value]) -> None:
         """Stops passing values to the `dead` ones among the arguments of its successors."""
         for position, target in enumerate(self.successors):
-            if (field := self.declaration.forwarding_field(position)) and (passed := self.forwarded(position)):
-                setattr(self, field, [passed[argument.index] for argument in target.arguments if argument not in dead])
+            if passed := self.forwarded(position):
+                self.set_forwarded(position, [passed[it.index] for it in target.arguments if it not in dead])
 
     # Looking around.
 

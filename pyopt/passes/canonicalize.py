@@ -10,12 +10,14 @@ becomes
 """
 
 import sys
+from functools import partial
 from typing import Annotated, Literal
 
 from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import CANONICALIZATIONS
+from pyopt.transforms.block_merging import merge_blocks
 
 
 @define_pass("Canonicalizer", local=True)
@@ -25,19 +27,27 @@ def run(
     max_iterations: Annotated[int, "Most sweeps over the IR, or -1 for no limit."] = 10,
     max_num_rewrites: Annotated[int, "Most rewrites in one sweep, or -1 for no limit."] = -1,
     region_simplify: Annotated[
-        Literal["disabled", "normal"], "Whether to drop unreachable blocks and unused block arguments."
+        Literal["disabled", "normal", "aggressive"],
+        "Whether to drop unreachable blocks and unused block arguments, and then to merge equal blocks too.",
     ] = "normal",
     test_convergence: Annotated[bool, "Fail if the last sweep still changed something."] = False,
     top_down: Annotated[bool, "Visit ops in the order of the text, not in reverse."] = True,
 ) -> bool:
-    outcome = apply_greedily(
+    sweeps = sys.maxsize if max_iterations < 0 else max_iterations
+    simplify = partial(
+        apply_greedily,
         op,
         CANONICALIZATIONS,
         top_down=top_down,
-        max_iterations=sys.maxsize if max_iterations < 0 else max_iterations,
+        max_iterations=sweeps,
         max_rewrites=None if max_num_rewrites < 0 else max_num_rewrites,
         simplify_regions=region_simplify != "disabled",
     )
-    if test_convergence and not outcome.converged:
+    changed, converged = simplify()
+    for _ in range(sweeps if region_simplify == "aggressive" else 0):
+        if not merge_blocks(op):
+            break
+        changed, converged = True, simplify().converged
+    if test_convergence and not converged:
         raise op.error(f"still changed in the last of {max_iterations} sweeps")
-    return outcome.changed
+    return changed

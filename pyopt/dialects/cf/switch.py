@@ -69,12 +69,15 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
         start = sum(self.case_sizes[: successor - 1])
         return self.case_arguments[start : start + self.case_sizes[successor - 1]]
 
+    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
+        self._pass([values if at == successor else self.forwarded(at) for at in range(len(self.successors))])
+
     def drop_forwarded(self, dead: Container[Value]) -> None:
         edges = [self.default, *[edge for _, edge in self.cases]]
-        default, *cases = [
-            [edge.arguments[argument.index] for argument in edge.target.arguments if argument not in dead]
-            for edge in edges
-        ]
+        self._pass([[edge.arguments[it.index] for it in edge.target.arguments if it not in dead] for edge in edges])
+
+    def _pass(self, arguments: Sequence[Sequence[Value]]) -> None:
+        default, *cases = arguments
         self.default_arguments = tuple(default)
         self.case_arguments, self.case_sizes = tuple(chain(*cases)), tuple(map(len, cases))
 

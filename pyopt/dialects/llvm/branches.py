@@ -1,6 +1,6 @@
 """The ops that end a block without leaving the function."""
 
-from collections.abc import Container
+from collections.abc import Sequence
 from itertools import chain
 from typing import Self
 
@@ -84,12 +84,9 @@ class IndirectBr(LlvmOp, name="llvm.indirectbr", traits=(Pure, Terminator)):
     def forwarded(self, successor: int) -> tuple[Value, ...]:
         return self.arguments[sum(self.sizes[:successor]) :][: self.sizes[successor]]
 
-    def drop_forwarded(self, dead: Container[Value]) -> None:
-        kept = [
-            [self.forwarded(position)[argument.index] for argument in target.arguments if argument not in dead]
-            for position, target in enumerate(self.targets)
-        ]
-        self.arguments, self.sizes = tuple(chain(*kept)), tuple(map(len, kept))
+    def set_forwarded(self, successor: int, values: Sequence[Value]) -> None:
+        passed = [values if at == successor else self.forwarded(at) for at in range(len(self.targets))]
+        self.arguments, self.sizes = tuple(chain(*passed)), tuple(map(len, passed))
 
     def verify_in_context(self) -> None:
         sizes = self.sizes

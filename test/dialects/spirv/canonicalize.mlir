@@ -125,3 +125,74 @@ func.func @mask_of_extension(%byte: i8) -> (i32, i32) {
   %1 = spirv.BitwiseAnd %wide, %seven : i32
   return %0, %1 : i32, i32
 }
+
+// -----
+
+// 4 divides 32, but 5 doesn't.
+// CHECK-LABEL: func.func @remainder_of_remainder
+//  CHECK-SAME:     %[[X:[a-z0-9]+]]
+//       CHECK:   %[[INNER:.+]] = spirv.UMod %[[X]], %cst32_i32
+//       CHECK:   spirv.UMod %[[X]], %cst4_i32
+//       CHECK:   spirv.UMod %[[INNER]], %cst5_i32
+func.func @remainder_of_remainder(%x: i32) -> (i32, i32) {
+  %c32 = spirv.Constant 32 : i32
+  %c4 = spirv.Constant 4 : i32
+  %c5 = spirv.Constant 5 : i32
+  %0 = spirv.UMod %x, %c32 : i32
+  %1 = spirv.UMod %0, %c4 : i32
+  %2 = spirv.UMod %0, %c5 : i32
+  return %1, %2 : i32, i32
+}
+
+// -----
+
+// CHECK-LABEL: func.func @high_halves
+//       CHECK:   return %cst-1_i8, %cst2_i8, %cst1_i8, %cst0_i8
+func.func @high_halves(%x: i8) -> (i8, i8, i8, i8) {
+  %minus = spirv.Constant -2 : i8
+  %three = spirv.Constant 3 : i8
+  %zero = spirv.Constant 0 : i8
+  %0 = spirv.SMulExtended %minus, %three : !spirv.struct<(i8, i8)>
+  %1 = spirv.UMulExtended %minus, %three : !spirv.struct<(i8, i8)>
+  %2 = spirv.IAddCarry %minus, %three : !spirv.struct<(i8, i8)>
+  %3 = spirv.IAddCarry %x, %zero : !spirv.struct<(i8, i8)>
+  %4 = spirv.CompositeExtract %0[1 : i32] : !spirv.struct<(i8, i8)>
+  %5 = spirv.CompositeExtract %1[1 : i32] : !spirv.struct<(i8, i8)>
+  %6 = spirv.CompositeExtract %2[1 : i32] : !spirv.struct<(i8, i8)>
+  %7 = spirv.CompositeExtract %3[1 : i32] : !spirv.struct<(i8, i8)>
+  return %4, %5, %6, %7 : i8, i8, i8, i8
+}
+
+// -----
+
+// CHECK-LABEL: func.func @lane_of_a_member
+//       CHECK:   return %cst6_i32
+func.func @lane_of_a_member() -> i32 {
+  %0 = spirv.Constant [dense<[3, 4]> : vector<2xi32>, dense<[5, 6]> : vector<2xi32>] : !spirv.array<2 x vector<2xi32>>
+  %1 = spirv.CompositeExtract %0[1 : i32, 1 : i32] : !spirv.array<2 x vector<2xi32>>
+  return %1 : i32
+}
+
+// -----
+
+// The blocks stand in the other order than the branch names them.
+// CHECK-LABEL: func.func @selection_of_stores
+//  CHECK-SAME:     (%[[C:.+]]: i1, %[[X:.+]]: i32, %[[Y:.+]]: i32)
+//       CHECK:   %[[CHOSEN:.+]] = spirv.Select %[[C]], %[[X]], %[[Y]]
+//  CHECK-NEXT:   spirv.Store "Function" %{{.+}}, %[[CHOSEN]]
+func.func @selection_of_stores(%c: i1, %x: i32, %y: i32) -> i32 {
+  %place = spirv.Variable : !spirv.ptr<i32, Function>
+  spirv.mlir.selection {
+    spirv.BranchConditional %c, ^then, ^else
+  ^else:
+    spirv.Store "Function" %place, %y : i32
+    spirv.Branch ^merge
+  ^then:
+    spirv.Store "Function" %place, %x : i32
+    spirv.Branch ^merge
+  ^merge:
+    spirv.mlir.merge
+  }
+  %0 = spirv.Load "Function" %place : i32
+  return %0 : i32
+}

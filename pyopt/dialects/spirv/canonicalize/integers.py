@@ -1,17 +1,19 @@
-"""Folds of the SPIR-V dialect."""
+"""Simplifies the ops on integers and booleans."""
 
 import operator
 from collections.abc import Callable
 
-from pyopt.dialects import spirv
-from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr
+from pyopt.dialects import spirv, ub
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr, number_attr, splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
+from pyopt.ir.types import Type
+from pyopt.rewrite.folding import Folded, folder
 from pyopt.rewrite.patterns import canonicalization
+from pyopt.rewrite.rewriter import Rewriter
 
 # What an op gives for two integers, or `None` where that is undefined.
 Rule = Callable[[IntegerAttr, IntegerAttr], int | None]
@@ -98,8 +100,7 @@ def _lanes(value: Value) -> list[IntegerAttr] | None:
     return [constant] if isinstance(constant, IntegerAttr) else None
 
 
-def _constant(op: Op, lanes: list[int]) -> Attribute:
-    type = op.result.type
+def _constant(type: Type, lanes: list[int]) -> Attribute:
     return DenseAttr(type, tuple(map(int, lanes))) if isinstance(type, VectorType) else number_attr(lanes[0], type)
 
 
@@ -143,7 +144,48 @@ def constant_operands(op: Binary) -> Folded:
     if not (rule and lhs and rhs):
         return None
     lanes = list(map(rule, lhs, rhs))
-    return None if None in lanes else _constant(op, [lane or 0 for lane in lanes])
+    return None if None in lanes else _constant(op.result.type, [lane or 0 for lane in lanes])
+
+
+@folder
+def poison_operand(op: spirv.IAdd | spirv.ISub | spirv.IMul) -> Folded:
+    poisoned = [operand for operand in op.operands if isinstance(operand.owner, ub.Poison)]
+    return next((operand for operand in poisoned if operand.type is op.result.type), None)
+
+
+@canonicalization
+def remainder_of_remainder(op: spirv.UMod) -> Op | None:
+    """Taking off multiples of 32 first changes nothing about the remainder by 4."""
+    if not isinstance(inner := op.lhs.owner, spirv.UMod) or inner.lhs.type is not op.lhs.type:
+        return None
+    coarse, fine = _lanes(inner.rhs), _lanes(op.rhs)
+    if not (coarse and fine) or not all(it.value for it in coarse + fine):
+        return None
+    divides = all(first.unsigned % second.unsigned == 0 for first, second in zip(coarse, fine, strict=True))
+    return spirv.UMod(inner.lhs, op.rhs) if divides else None
+
+
+@canonicalization
+def known_halves(op: spirv.IAddCarry | spirv.SMulExtended | spirv.UMulExtended, rewriter: Rewriter) -> Op | None:
+    """The low half, and the high half or the carry."""
+    type, is_sum = op.lhs.type, isinstance(op, spirv.IAddCarry)
+
+    def constant(lanes: list[int]) -> Value:
+        return rewriter.value(spirv.Constant(value=_constant(type, lanes), result=type))
+
+    if not is_sum and _uniform(op.rhs) == 0:
+        return spirv.CompositeConstruct([op.rhs, op.rhs], result=op.result.type)
+    if _uniform(op.rhs) == int(not is_sum) and not isinstance(op, spirv.SMulExtended):
+        zero = constant([0] * spirv.lane_count(type))
+        return spirv.CompositeConstruct([op.lhs, zero], result=op.result.type)
+    if not ((lhs := _lanes(op.lhs)) and (rhs := _lanes(op.rhs))):
+        return None
+    combine = operator.add if is_sum else operator.mul
+    rule = (_signed if isinstance(op, spirv.SMulExtended) else _unsigned)(combine)
+    wholes = [whole or 0 for whole in map(rule, lhs, rhs)]
+    low, high = constant(wholes), constant([whole >> lhs[0].type.bit_width for whole in wholes])
+    blank = rewriter.value(spirv.Undef(result=op.result.type))
+    return spirv.CompositeInsert(high, rewriter.value(spirv.CompositeInsert(low, blank, indices=(0,))), indices=(1,))
 
 
 @folder
@@ -155,7 +197,7 @@ def negation(op: spirv.SNegate | spirv.Not | spirv.LogicalNot) -> Folded:
     lanes = _lanes(op.source)
     if not lanes:
         return None
-    return _constant(op, [-lane.value if isinstance(op, spirv.SNegate) else ~lane.value for lane in lanes])
+    return _constant(op.result.type, [-lane.value if isinstance(op, spirv.SNegate) else ~lane.value for lane in lanes])
 
 
 @folder
@@ -166,44 +208,6 @@ def decided_select(op: spirv.Select) -> Folded:
     if condition is None:
         return None
     return op.true_value if condition else op.false_value
-
-
-@folder
-def bitcast_of_bitcast(op: spirv.Bitcast) -> Folded:
-    if not isinstance(inner := op.source.owner, spirv.Bitcast):
-        return None
-    return skip_inner_cast(op, inner)
-
-
-@folder
-def known_member(op: spirv.CompositeExtract) -> Folded:
-    """What was inserted there, or what the composite was built from."""
-    composite, indices = op.composite, op.indices
-    seen = set()  # ops in a graph region may form a ring
-    while isinstance(insert := composite.owner, spirv.CompositeInsert) and insert not in seen:
-        seen.add(insert)
-        if insert.indices == indices:
-            return insert.value
-        if all(map(operator.eq, insert.indices, indices)):  # one of the two members lies within the other
-            return None
-        composite = insert.composite
-    if isinstance(built := composite.owner, spirv.CompositeConstruct) and len(indices) == 1:
-        is_by_member = all(value.type is op.result.type for value in built.constituents)
-        is_matrix = isinstance(composite.type, spirv.CooperativeMatrixType)
-        return built.constituents[indices[0]] if is_by_member and not is_matrix else None
-    match constant_of(composite), indices:
-        case DenseAttr() as lanes, [position] if isinstance(composite.type, VectorType):
-            return lanes.at(position)
-        case ArrayAttr(items=members), [position]:
-            return members[position]
-    return None
-
-
-@canonicalization
-def chain_of_chain(op: spirv.AccessChain) -> Op | None:
-    if not isinstance(inner := op.base.owner, spirv.AccessChain):
-        return None
-    return spirv.AccessChain(inner.base, inner.indices + op.indices, result=op.result.type)
 
 
 _OPPOSITES: dict[type[Op], type[Op]] = {
