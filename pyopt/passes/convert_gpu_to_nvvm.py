@@ -12,8 +12,8 @@ becomes
     %a = nvvm.wmma.load %address, %stride {eltype = #nvvm.mma_type<f16>, frag = #nvvm.mma_frag<a>, ...}
         : (!llvm.ptr<3>) -> !llvm.struct<(vector<2xf16>, ...)>
 
-The pass also lowers the rest of a kernel: functions, ids, barriers, cf, arith, math, memref and 1-D vectors. Run
---lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
+The pass also lowers the rest of a kernel: functions, ids, barriers, shuffles, cf, arith, math, memref and 1-D vectors.
+Run --lower-affine and --convert-scf-to-cf first. A gpu op, function or branch that can't be lowered is an error.
 Unless `complete` is set, any other op stays, behind casts, and --explain says why.
 
 With `exact=false`, `maxf` and `minf` on matrices become the comparisons that mlir-opt emits. These don't tell -0 from
@@ -28,6 +28,7 @@ from typing import Annotated
 from pyopt.conversions.nvvm.kernels import KERNEL_PATTERNS
 from pyopt.conversions.nvvm.types import NvvmTypes
 from pyopt.conversions.nvvm.wmma import matrix_patterns
+from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
 from pyopt.dialects import builtin, cf, func, nvvm
 from pyopt.editions import current_edition
 from pyopt.ir.operation import Op
@@ -57,6 +58,7 @@ def run(
     _lower_matrix_ops(module, matrix_patterns(exact), types)
     _lower_the_rest(module, types, complete)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
+    align_for_matrices(module)
 
 
 def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: NvvmTypes) -> None:

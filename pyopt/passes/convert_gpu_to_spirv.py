@@ -15,8 +15,9 @@ gains a neighbour, and stays for the sake of the launches that name it:
         ...
 
 It takes func, arith, math, `scf.for`, `scf.while`, `scf.if`, loads, stores and static allocations, vectors of up
-to 4 lanes, ids and barriers. Any other op is an error. Run `--lower-affine` before it, and `--spirv-lower-abi-attrs`
-and `--spirv-update-vce` after it.
+to 4 lanes, ids, shuffles and barriers. Any other op is an error. Run `--lower-affine` before it, and
+`--spirv-lower-abi-attrs` and `--spirv-update-vce` after it. Buffers that may overlap are marked to become `Aliased`,
+and those whose writes a barrier orders to become `Coherent`.
 
 The environment is the nearest `spirv.target_env`; with none, it is Vulkan 1.1 with numbers of all widths.
 Unlike mlir-opt's pass, this one never widens a type that the target lacks, casts no pointers, keeps NaN in minima
@@ -30,6 +31,7 @@ from typing import Annotated
 
 from pyopt.conversions.spirv.abi import lowered_name
 from pyopt.conversions.spirv.kernels import lower_gpu_module
+from pyopt.conversions.spirv.kernels.sharing import buffer_decorations, decorate_buffers
 from pyopt.dialects import gpu
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
@@ -38,8 +40,8 @@ from pyopt.rewrite.passes import define_pass
 
 @define_pass("ConvertGPUToSPIRV", on=("builtin.module",))
 def run(module: Op, *, use_64bit_index: Annotated[bool, "Give every index 64 bits."] = False) -> None:
-    symbols = Symbols()
+    symbols, decorations = Symbols(), buffer_decorations(module)
     for kernels in module.walk(gpu.Module):
         if symbols.lookup(kernels, lowered_name(kernels)):
             raise kernels.error(f"can't be converted, since the name @{lowered_name(kernels)} is taken")
-        lower_gpu_module(kernels, use_64bit_index)
+        decorate_buffers(kernels, lower_gpu_module(kernels, use_64bit_index), decorations)

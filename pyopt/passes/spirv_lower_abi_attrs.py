@@ -18,8 +18,15 @@ gets a buffer of its own. Only shaders are supported, and no OpenCL kernels.
 
 from collections.abc import Sequence
 
-from pyopt.conversions.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, variables_of, workgroup_size_of
+from pyopt.conversions.spirv.abi import (
+    ARGUMENT_ABI,
+    BUFFER_DECORATIONS,
+    ENTRY_POINT_ABI,
+    variables_of,
+    workgroup_size_of,
+)
 from pyopt.dialects import spirv
+from pyopt.ir.attributes import UNIT
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.symbols import FreshNames, Symbols
@@ -43,18 +50,22 @@ def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols
     entry, pushed = function.body.entry, []
     prologue = Builder(entry, entry.first, function.location)
 
-    def declare(suffix: str, type: Type, abi: spirv.InterfaceVarAbi | None = None) -> Value:
+    def declare(
+        suffix: str, type: Type, abi: spirv.InterfaceVarAbi | None = None, decorations: Sequence[str] = ()
+    ) -> Value:
         name = names.like(f"{function.sym_name}_{suffix}")
         variable = Builder.before(function).add(spirv.GlobalVariable(sym_name=name, pointer_type=type))
         symbols.table(module)[name] = variable
         if abi:
             variable.descriptor_set, variable.binding = abi.descriptor_set, abi.binding
+        for decoration in decorations:
+            variable.set_attribute(decoration, UNIT)
         return prologue.value(spirv.AddressOf(variable=name, result=type))
 
     for argument in entry.arguments:
         suffix, abi = f"arg_{argument.index}", _abi_of(function, argument)
         if isinstance(argument.type, spirv.PointerType):
-            argument.replace_uses(declare(suffix, argument.type, abi))
+            argument.replace_uses(declare(suffix, argument.type, abi, _decorations_of(function, argument)))
         elif abi.storage_class == "PushConstant":
             pushed.append(argument)
         else:
@@ -74,6 +85,11 @@ def _abi_of(function: spirv.Func, argument: Value) -> spirv.InterfaceVarAbi:
     if not (is_number or isinstance(argument.type, spirv.PointerType)):
         raise function.error(f"can't take '{argument.type}' from the host")
     return abi
+
+
+def _decorations_of(function: spirv.Func, argument: Value) -> list[str]:
+    stated = (function.arg_attrs or ())[argument.index]
+    return [decoration for decoration, key in BUFFER_DECORATIONS.items() if key in stated]
 
 
 def _block_of(scalars: Sequence[Value], storage_class: str) -> spirv.PointerType:

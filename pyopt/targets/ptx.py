@@ -14,6 +14,7 @@ from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
 from pyopt.support.source import to_bytes
 from pyopt.targets import libdevice, llvm_ir
 from pyopt.targets.llvm_ir.nvvm_calls import wmma_variant
+from pyopt.targets.ptx_memory import shared_memory_of_kernels
 
 DEFAULT_ARCHITECTURE = "sm_80"
 
@@ -26,6 +27,16 @@ ARCHITECTURES = {
 }
 _WMMA_SINCE = {"f16": 70, "s8": 72, "u8": 72, "tf32": 80, "f64": 80}  # by the type of the factors
 _CLUSTERS_SINCE = 90
+
+# The bytes of static shared memory that a kernel may have. More is there only as dynamic shared memory.
+_SHARED_LIMIT, _LARGER_SHARED_LIMITS = 48 * 1024, {"sm_90a": 227 * 1024}
+
+# Words that ptxas keeps for itself, and the names that LLVM gives to parameters and stacks, which would hide a symbol.
+_RESERVED = re.compile(
+    r"|_|WARP_SZ|function_name|inlined_at|A7|temp_param_reg"
+    r"|(\w*_param_|param|func_retval|retval|prototype_|__local_depot)\d+",
+    re.ASCII,
+)
 
 
 def compile_to_ptx(modules: Sequence[Op], architecture: str = DEFAULT_ARCHITECTURE) -> str:
@@ -41,7 +52,9 @@ def compile_to_ptx(modules: Sequence[Op], architecture: str = DEFAULT_ARCHITECTU
     calls = [op for op in ops if isinstance(op, llvm.Call) and op.callee in imported and not imported[op.callee]]
     intrinsics = {name: intrinsic for name, intrinsic in imported.items() if intrinsic}
     text = llvm_ir.translate(modules, lambda name: intrinsics.get(name) or ptx_name(name))
-    return _run_llvm(modules[0], text, [architecture, str(ARCHITECTURES[architecture]), *_libraries(calls)])
+    ptx = _run_llvm(modules[0], text, [architecture, str(ARCHITECTURES[architecture]), *_libraries(calls)])
+    _check_shared_memory([op for op in ops if isinstance(op, llvm.Func)], ptx, architecture)
+    return ptx
 
 
 def capability(architecture: str) -> int:
@@ -56,7 +69,7 @@ def best_architecture(of_device: int) -> str | None:
 
 def ptx_name(name: str) -> str:
     """PTX can't quote a name. So each character that it doesn't allow becomes `$` and two digits for each byte."""
-    if name in ("", "_", "WARP_SZ"):
+    if _RESERVED.fullmatch(name):
         return f"$_{name}"
     return re.sub(r"^\d|\W", lambda found: f"${to_bytes(found[0]).hex('$')}", name, flags=re.ASCII)
 
@@ -66,6 +79,16 @@ def _oldest_capability(op: Op) -> int:
         return _WMMA_SINCE[variant.factor]
     asks_about_clusters = isinstance(op, nvvm.ReadRegister) and "cluster" in op.name
     return _CLUSTERS_SINCE if asks_about_clusters or "nvvm.cluster_dim" in op.attributes else 0
+
+
+def _check_shared_memory(functions: Sequence[llvm.Func], ptx: str, architecture: str) -> None:
+    """The sizes are read from the PTX, since LLVM drops the buffers that no kernel reads."""
+    limit, needs = _LARGER_SHARED_LIMITS.get(architecture, _SHARED_LIMIT), shared_memory_of_kernels(ptx)
+    for function in functions:
+        if (needed := needs.get(ptx_name(function.sym_name), 0)) > limit:
+            roomier = [name for name, larger in _LARGER_SHARED_LIMITS.items() if needed <= larger]
+            advice = "".join(["; use smaller tiles", *(f", or compile for {name}" for name in roomier)])
+            raise function.error(f"needs {needed} bytes of shared memory, but {architecture} allows {limit}{advice}")
 
 
 def _is_from_libdevice(op: Op) -> TypeGuard[llvm.Func]:

@@ -35,6 +35,44 @@ def test_a_name_stays_a_name(tmp_path):
     assert "'$31$20$22$28$29$7b$7d$0a$c3$a9'" in cuda.assemble(cuda.ptx_of(module), tmp_path)
 
 
+def test_reserved_names_are_escaped(tmp_path):
+    names = ["function_name", "inlined_at", "A7", "WARP_SZ", "A7_param_0", "A8"]
+    kernels = "".join(f"gpu.func @{name}(%x: f32) kernel {{ gpu.return }}" for name in names)
+    report = cuda.assemble(cuda.ptx_of(after(f"gpu.module @m {{ {kernels} }}", *cuda.LOWERING)), tmp_path)
+    assert all(f"'$_{name}'" in report for name in names[:-1])
+    assert "'A8'" in report
+
+
+def sharing(size):
+    """Two kernels that each have 40,000 bytes of their own. The second calls a function that has `size` more."""
+    own, more = "memref<10000xf32, 3>", f"memref<{size}xi8, 3>"
+    swap = "%i = gpu.thread_id x memref.store %x, %s[%i] : {0} gpu.barrier %y = memref.load %s[%j] : {0}"
+    kernels = [
+        f"""gpu.func @{name}(%x: f32, %j: index, %out: memref<f32>, %byte: memref<i8>) workgroup(%s: {own}) kernel {{
+          {swap.format(own)} memref.store %y, %out[] : memref<f32> {rest} gpu.return
+        }}"""
+        for name, rest in [("small", ""), ("large", "func.call @more(%j, %byte) : (index, memref<i8>) -> ()")]
+    ]
+    text = f"""gpu.module @m {{
+      memref.global "private" @g : {more} = uninitialized
+      func.func private @more(%j: index, %byte: memref<i8>) {{
+        %s = memref.get_global @g : {more}
+        %x = memref.load %byte[] : memref<i8>
+        {swap.format(more)} memref.store %y, %byte[] : memref<i8>
+        return
+      }}
+      {" ".join(kernels)}
+    }}"""
+    return after(text, *cuda.LOWERING)
+
+
+def test_shared_memory_must_fit_the_architecture(tmp_path):
+    assert "49152 bytes smem" in cuda.assemble(cuda.ptx_of(sharing(9152)), tmp_path)
+    with pytest.raises(CompileError, match=r"needs 4915[36] bytes of shared memory, but sm_80 allows 49152.*sm_90a"):
+        cuda.ptx_of(sharing(9153))
+    cuda.assemble(cuda.ptx_of(sharing(9153), "sm_90a"), tmp_path, "sm_90a")
+
+
 @pytest.mark.parametrize("architecture", ["sm_75", "sm_90a", "sm_120"])
 def test_the_example_assembles(architecture, tmp_path):
     text = cuda.ptx_of(after(EXAMPLE, *cuda.LOWERING), architecture)

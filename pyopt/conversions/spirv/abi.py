@@ -11,6 +11,8 @@ from pyopt.ir.symbols import Symbols, symbol_name
 
 ENTRY_POINT_ABI = "spirv.entry_point_abi"
 ARGUMENT_ABI = "spirv.interface_var_abi"
+# The attributes that decorate a global variable, and those by which a kernel's argument asks for them.
+BUFFER_DECORATIONS = {"aliased": "pyopt.aliased", "coherent": "pyopt.coherent"}
 LOWERED_PREFIX = "__spv__"
 
 

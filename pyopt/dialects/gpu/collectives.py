@@ -136,7 +136,10 @@ def _check_power_of_two(op: Op, noun: str, number: int) -> None:
 
 
 class Shuffle(Op, name="gpu.shuffle", traits=(Convergent, Pure, SameTypes("value", "received"))):
-    """The value of another thread among the first `width` of the subgroup, and whether there is such a thread."""
+    """The value of another thread among the first `width` of the subgroup, and whether there is such a thread.
+
+    There is none for a thread beyond the width, or for an offset that is negative or not below the width.
+    """
 
     value = operand(_Numbers)
     offset = operand(I32)

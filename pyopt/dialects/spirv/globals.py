@@ -80,7 +80,9 @@ class GlobalVariable(SpirvOp, name="spirv.GlobalVariable", traits=(Symbol, InMod
             raise self.error("initializer must be a spirv.SpecConstant or a spirv.GlobalVariable")
 
     def requirements(self) -> Iterator[str]:
-        return requirements_of(self.pointer_type)
+        yield from requirements_of(self.pointer_type)
+        if self.built_in in ("SubgroupLocalInvocationId", "SubgroupId", "SubgroupSize", "NumSubgroups"):
+            yield "GroupNonUniform|Kernel"
 
 
 class AddressOf(SpirvOp, name="spirv.mlir.addressof", traits=(Pure, InFunction)):

@@ -1,10 +1,10 @@
-"""Special registers, the barrier, and WMMA on fragments."""
+"""Special registers, the barrier, shuffles, and WMMA on fragments."""
 
 from collections.abc import Sequence
 
 from pyopt.conversions.nvvm.fragments import Fragment
 from pyopt.dialects import nvvm
-from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.kernels.grid import WARP_SIZE
 from pyopt.interpreter.kernels.warps import (
     Place,
@@ -18,6 +18,7 @@ from pyopt.interpreter.kernels.warps import (
 )
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.aggregates import assembled
 from pyopt.interpreter.values import Array, Datum
 
 
@@ -50,6 +51,25 @@ def _register(op: nvvm.ReadRegister, frame: Frame) -> int:
 @meaning
 def barrier(op: nvvm.Barrier0, frame: Frame) -> Running[None]:
     yield Meeting(op)
+
+
+@meaning
+def shuffle(op: nvvm.ShflSync, frame: Frame) -> Running[Datum]:
+    """The low bits of `clamp` are the farthest lane to read, and its second byte masks the bits that name a segment."""
+    lane, lane_bits = lane_of(frame), WARP_SIZE - 1
+    members, offset, clamp = frame.integer(op.mask), frame.integer(op.offset) & lane_bits, frame.integer(op.clamp)
+    if not members >> lane & 1:
+        raise Undefined(op, f"is run by lane {lane}, which its mask leaves out")
+    segment = clamp >> 8 & lane_bits
+    first, farthest = lane & segment, lane & segment | clamp & lane_bits & ~segment
+    sources = {"bfly": lane ^ offset, "up": lane - offset, "down": lane + offset, "idx": first | offset & ~segment}
+    source = sources[op.kind]
+    is_valid = source >= farthest if op.kind == "up" else source <= farthest
+    source = source if is_valid else lane
+    values = yield Meeting(op, "warp", frame[op.value])
+    takes_part = source < len(values) and members >> source & 1
+    received = values[source] if takes_part else Poison(op, "it reads a lane that takes no part")
+    return assembled(op, op.result.type, iter([received, int(is_valid)])) if op.with_flag else received
 
 
 @meaning

@@ -1,8 +1,8 @@
 """The first GPU that the driver lists. CUDA_VISIBLE_DEVICES chooses among several."""
 
 import ctypes
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from ctypes import c_float, c_int, c_size_t, c_uint64, c_void_p
 
 from pyopt.dialects import llvm
@@ -19,7 +19,7 @@ _LONGEST_TEXT = 4096
 
 
 class CudaDevice:
-    """A `host.Device`, whose buffers are addresses."""
+    """A `host.Device`, whose buffers are addresses. Any thread may use it. Close it when done."""
 
     def __init__(self) -> None:
         driver = self.driver = Driver()
@@ -28,8 +28,9 @@ class CudaDevice:
         driver.call("cuDeviceGetName", name, len(name), self._handle)
         self.name = name.value.decode(errors="replace")
         self.architecture = self._architecture()
-        driver.call("cuCtxSetCurrent", driver.get(c_void_p, "cuDevicePrimaryCtxRetain", self._handle))
-        self._start, self._end = (driver.get(c_void_p, "cuEventCreate", 0) for _ in range(2))
+        driver.context = driver.get(c_void_p, "cuDevicePrimaryCtxRetain", self._handle)
+        self._cleanup = ExitStack()
+        self._cleanup.callback(driver.release, "cuDevicePrimaryCtxRelease_v2", self._handle)
         self._modules: dict[Op, c_void_p] = {}
 
     def _architecture(self) -> str:
@@ -43,7 +44,9 @@ class CudaDevice:
         return architecture
 
     def close(self) -> None:
-        self.driver.call("cuDevicePrimaryCtxRelease_v2", self._handle)
+        """The context may outlive this, as other libraries share it. So the modules are unloaded one by one."""
+        self._modules.clear()
+        self._cleanup.close()
 
     # Buffers.
 
@@ -52,9 +55,7 @@ class CudaDevice:
         return address
 
     def free(self, buffer: c_uint64) -> None:
-        """After a kernel's fault every call fails, and that fault is the one to report."""
-        with suppress(DriverError):
-            self.driver.call("cuMemFree_v2", buffer)
+        self.driver.release("cuMemFree_v2", buffer)
 
     def upload(self, buffer: c_uint64, data: bytes) -> None:
         self.driver.call("cuMemcpyHtoD_v2", buffer, data, c_size_t(len(data)))
@@ -75,11 +76,20 @@ class CudaDevice:
 
     def time(self, enqueue: Callable[[], object]) -> float:
         """Waits for the work that `enqueue` gives the GPU, and gives the seconds that it took by the GPU's clock."""
-        self.driver.call("cuEventRecord", self._start, None)
-        enqueue()
-        self.driver.call("cuEventRecord", self._end, None)
-        self.driver.call("cuEventSynchronize", self._end)
-        return float(self.driver.get(c_float, "cuEventElapsedTime", self._start, self._end).value) / 1000
+        with self._event() as start, self._event() as end:
+            self.driver.call("cuEventRecord", start, None)
+            enqueue()
+            self.driver.call("cuEventRecord", end, None)
+            self.driver.call("cuEventSynchronize", end)
+            return float(self.driver.get(c_float, "cuEventElapsedTime", start, end).value) / 1000
+
+    @contextmanager
+    def _event(self) -> Iterator[c_void_p]:
+        event = self.driver.get(c_void_p, "cuEventCreate", 0)
+        try:
+            yield event
+        finally:
+            self.driver.release("cuEventDestroy_v2", event)
 
     def prepare(self, launch: Launch) -> Callable[[], None]:
         """Loads the kernel, and gives a function that starts it without waiting."""
@@ -105,8 +115,10 @@ class CudaDevice:
             text, log = ptx.compile_to_ptx([module], self.architecture), ctypes.create_string_buffer(_LONGEST_TEXT)
             options = (c_int * 2)(_ERROR_LOG, _ERROR_LOG_SIZE), (c_void_p * 2)(ctypes.addressof(log), len(log))
             try:
-                self._modules[module] = self.driver.get(c_void_p, "cuModuleLoadDataEx", text.encode(), 2, *options)
+                loaded = self.driver.get(c_void_p, "cuModuleLoadDataEx", text.encode(), 2, *options)
             except DriverError as error:
                 reason = log.value.decode(errors="replace").strip() or error
                 raise module.error(f"can't be loaded on the {self.name}: {reason}") from None
+            self._cleanup.callback(self.driver.release, "cuModuleUnload", loaded)
+            self._modules[module] = loaded
         return self._modules[module]

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from contextlib import suppress
 from typing import Any
 
 from pyopt.support.diagnostics import UsageError
@@ -14,7 +15,10 @@ class DriverError(UsageError):
 
 
 class Driver:
+    """Once `context` is set, every call is made in it."""
+
     def __init__(self) -> None:
+        self.context: ctypes.c_void_p | None = None
         try:
             self._library = ctypes.CDLL(_LIBRARY)
         except OSError:
@@ -26,6 +30,16 @@ class Driver:
 
     def call(self, function: str, *arguments: object) -> None:
         """A Python `int` is passed as a C `int`. Anything wider must have a type of ctypes."""
+        if self.context:  # each thread has a current context of its own, and other libraries may change it
+            self._check("cuCtxSetCurrent", self.context)
+        self._check(function, *arguments)
+
+    def release(self, function: str, handle: object) -> None:
+        """Frees something. After a kernel's fault every call fails, and that fault is the one to report."""
+        with suppress(DriverError):
+            self.call(function, handle)
+
+    def _check(self, function: str, *arguments: object) -> None:
         if status := getattr(self._library, function)(*arguments):
             reason = ctypes.c_char_p()
             self._library.cuGetErrorString(status, ctypes.byref(reason))

@@ -13,6 +13,9 @@ def nvvm_call(op: Op, writer: Writer) -> str:
             return _read_register(op, writer)
         case nvvm.Barrier0():
             return f"call {writer.intrinsic('llvm.nvvm.barrier0', 'void', [])}"
+        case nvvm.ShflSync():
+            name = f"llvm.nvvm.shfl.sync.{op.kind}.{op.value.type.text}{'p' * op.with_flag}"
+            return f"call {writer.intrinsic(name, spell_type(op.result.type), op.operands)}"
     name = _wmma_intrinsic(op)
     type = op.result.type if op.results else llvm.VoidType()
     match type:

@@ -16,6 +16,14 @@ from pyopt.targets.spirv_binary.functions import FunctionWriter
 
 _MAGIC = 0x07230203
 _UNREGISTERED_GENERATOR = 0
+_DECORATING_ATTRIBUTES = {
+    "aliased": "Aliased",
+    "coherent": "Coherent",
+    "non_readable": "NonReadable",
+    "non_writable": "NonWritable",
+    "restrict": "Restrict",
+    "volatile": "Volatile",
+}
 
 
 def serialize(module: spirv.Module) -> bytes:
@@ -77,6 +85,9 @@ class _ModuleWriter:
         for decoration, number in decorations.items():
             if number is not None:
                 self.declarations.decorate(id, decoration, number)
+        for key, decoration in _DECORATING_ATTRIBUTES.items():
+            if key in op.attributes:
+                self.declarations.decorate(id, decoration)
 
     def _write_specialization_constant(self, op: spirv.SpecConstant) -> None:
         id, value = self.symbols[op.sym_name], op.default_value

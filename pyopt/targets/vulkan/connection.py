@@ -2,6 +2,7 @@
 
 import ctypes
 from contextlib import ExitStack
+from itertools import compress
 from typing import Any
 
 from pyopt.targets.vulkan import structures as vk
@@ -14,7 +15,17 @@ _OPTIONAL_FEATURES = {
     vk.Storage16BitFeatures: None,
     vk.Storage8BitFeatures: b"VK_KHR_8bit_storage",
     vk.Float16Int8Features: b"VK_KHR_shader_float16_int8",
+    vk.SubgroupTypesFeatures: b"VK_KHR_shader_subgroup_extended_types",
 }
+_FLOAT_CONTROLS = b"VK_KHR_shader_float_controls"
+
+# The loader hides a driver that has only part of Vulkan, such as MoltenVK on macOS, unless the instance asks for it.
+# Its device must then be opened with the extension that admits to the gaps.
+_PORTABILITY_ENUMERATION, _ENUMERATE_PORTABILITY = b"VK_KHR_portability_enumeration", 0x1
+_PORTABILITY_SUBSET = b"VK_KHR_portability_subset"
+
+_COMPUTE_STAGE = 0x20
+_SUBGROUP_OPERATIONS = ("", "Vote", "Arithmetic", "Ballot", "Shuffle", "ShuffleRelative", "Clustered", "Quad")  # by bit
 
 
 class Connection:
@@ -27,6 +38,8 @@ class Connection:
         families = self.library.list("GetPhysicalDeviceQueueFamilyProperties", vk.QueueFamilyProperties, self.physical)
         self.family = next((at for at, family in enumerate(families) if family.flags & _COMPUTE_QUEUE), 0)
         self.capabilities = ["Shader", "Matrix"]
+        self.extensions = self._list_extensions("Device", self.physical)
+        self.subgroup_size, self.float_controls = self._query_subgroups(), self._query_float_controls()
         self.device = self._open_device()
         self.queue = self.library.query("GetDeviceQueue", Handle(), self.device, self.family, 0)
 
@@ -36,8 +49,19 @@ class Connection:
         (cleanup or self.cleanup).callback(self.library.call, f"Destroy{kind}", self.device, handle, None)
         return handle
 
+    def _list_extensions(self, level: str, *owner: Handle) -> list[bytes]:
+        listed = self.library.list(f"Enumerate{level}ExtensionProperties", vk.ExtensionProperties, *owner, None)
+        return [extension.name for extension in listed]
+
     def _pick_device(self) -> tuple[Handle, Any]:
-        library, info = self.library, vk.InstanceCreateInfo(application=vk.ApplicationInfo(api_version=_VULKAN_1_1))
+        library, is_portable = self.library, _PORTABILITY_ENUMERATION in self._list_extensions("Instance")
+        names = vk.array_of(ctypes.c_char_p, [_PORTABILITY_ENUMERATION] if is_portable else [])
+        info = vk.InstanceCreateInfo(
+            flags=_ENUMERATE_PORTABILITY if is_portable else 0,
+            application=vk.ApplicationInfo(api_version=_VULKAN_1_1),
+            extension_count=len(names),
+            extensions=names,
+        )
         missing = f"found no driver for Vulkan 1.1: install your GPU's; {INSTALL_HINT}"
         try:
             instance = library.make("CreateInstance", info, None)
@@ -53,8 +77,32 @@ class Connection:
             raise VulkanError(missing)
         return min(usable, key=lambda device: _PREFERENCE.get(device[1].kind, len(_PREFERENCE)))
 
+    def _query_properties(self, kind: type[vk.Structure]) -> vk.Structure:
+        self.library.call("GetPhysicalDeviceProperties2", self.physical, vk.Properties(next=(properties := kind())))
+        return properties
+
+    def _query_subgroups(self) -> int:
+        """Records the capabilities for subgroups, and gives their size."""
+        subgroups = self._query_properties(vk.SubgroupProperties)
+        for bit, operation in enumerate(_SUBGROUP_OPERATIONS):
+            if subgroups.stages & _COMPUTE_STAGE and subgroups.operations >> bit & 1:
+                self.capabilities.append(f"GroupNonUniform{operation}")
+        return int(subgroups.size)
+
+    def _query_float_controls(self) -> list[tuple[str, int]]:
+        """The execution modes that keep to IEEE 754, each with a width for which the device has it."""
+        if _FLOAT_CONTROLS not in self.extensions:
+            return []
+        controls = self._query_properties(vk.FloatControlsProperties)
+        modes = {
+            "SignedZeroInfNanPreserve": controls.SignedZeroInfNanPreserve,
+            "RoundingModeRTE": controls.RoundingModeRTE,
+        }
+        return [(mode, width) for mode in modes for width in compress((16, 32, 64), modes[mode])]
+
     def _open_device(self) -> Handle:
         features, extensions = self._query_features()
+        extensions += [name for name in (_FLOAT_CONTROLS, _PORTABILITY_SUBSET) if name in self.extensions]
         queue = vk.DeviceQueueCreateInfo(family=self.family, count=1, priorities=ctypes.c_float(1))
         names = vk.array_of(ctypes.c_char_p, extensions)
         info = vk.DeviceCreateInfo(
@@ -66,8 +114,7 @@ class Connection:
 
     def _query_features(self) -> tuple[vk.Structure, list[bytes]]:
         """A chain of structures that asks for the features, and the extensions that they belong to."""
-        listed = self.library.list("EnumerateDeviceExtensionProperties", vk.ExtensionProperties, self.physical, None)
-        available = [None, *[extension.name for extension in listed]]
+        available = [None, *self.extensions]
         kinds = [*[kind for kind, extension in _OPTIONAL_FEATURES.items() if extension in available], vk.Features]
         offered, wanted = _chain(kinds), _chain(kinds)
         self.library.call("GetPhysicalDeviceFeatures2", self.physical, offered[-1])

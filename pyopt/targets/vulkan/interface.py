@@ -5,10 +5,12 @@ from math import prod
 
 import numpy as np
 
+from pyopt.analysis.call_graph import CallGraph
 from pyopt.conversions.spirv.abi import lowered_kernel, variables_of, workgroup_size_of
-from pyopt.dialects import spirv
+from pyopt.dialects import gpu, spirv
+from pyopt.ir.effects import integer_of
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import Type, i1
+from pyopt.ir.types import Type, f32, f64, i1, i32
 from pyopt.targets.host import Launch, dtype_of
 from pyopt.targets.vulkan.connection import Connection
 
@@ -49,12 +51,17 @@ class Interface:
             raise launch.op.error(f"has workgroups of the size {launch.block}, but the kernel was compiled for {size}")
         if min(launch.grid) < 0:
             raise launch.op.error(f"has a negative number of workgroups: {launch.grid}")
-        for capability in self.module.vce_triple.capabilities if self.module.vce_triple else ():
+        for capability in self._capabilities():
             if capability not in connection.capabilities:
                 raise launch.op.error(f"needs the capability {capability}, which is missing on {connection.name}")
         for noun, needed, most in self._demands(launch, connection):
             if needed > most:
                 raise launch.op.error(f"needs {needed} {noun}, but {connection.name} allows {most}")
+
+    def _capabilities(self) -> Iterator[str]:
+        yield from self.module.vce_triple.capabilities if self.module.vce_triple else ()
+        if any(op.value.type.scalar not in (i1, i32, f32, f64) for op in self.module.walk(spirv.GroupExchange)):
+            yield "SubgroupExtendedTypes"
 
     def _demands(self, launch: Launch, connection: Connection) -> Iterator[tuple[str, int, int]]:
         limits = connection.limits
@@ -65,6 +72,17 @@ class Interface:
         yield "bytes of workgroup memory", self.shared_size, limits.shared_memory_size
         yield "bytes of push constants", self.pushed_size, limits.push_constants_size
         yield "buffers", len(self.bindings), limits.storage_buffers
+        for width in _shuffle_widths(launch):
+            yield "invocations in a subgroup, for a shuffle", width, connection.subgroup_size
+
+
+def _shuffle_widths(launch: Launch) -> Iterator[int]:
+    """Those that are constants or arguments of the launch."""
+    passed = dict(zip(launch.kernel.regions[0].arguments, launch.arguments, strict=False))
+    calls = CallGraph(launch.kernel.parent_op or launch.kernel)
+    for function in (launch.kernel, *calls.reached_from(launch.kernel)):
+        for shuffle in function.walk(gpu.Shuffle):
+            yield int(passed.get(shuffle.width, integer_of(shuffle.width) or 0))
 
 
 def _held_in(storage_class: str, variables: Iterable[spirv.GlobalVariable]) -> list[Type]:

@@ -7,6 +7,7 @@ from pyopt.targets.spirv_binary import serialize
 from pyopt.targets.vulkan import structures as vk
 from pyopt.targets.vulkan.buffers import Buffer
 from pyopt.targets.vulkan.connection import Connection
+from pyopt.targets.vulkan.float_controls import with_float_controls
 from pyopt.targets.vulkan.interface import Interface
 from pyopt.targets.vulkan.library import Handle
 
@@ -55,7 +56,8 @@ class Pipeline:
         return connection.library.make("AllocateDescriptorSets", connection.device, info)
 
     def _compile(self) -> Handle:
-        connection, binary = self.connection, serialize(self.interface.module)
+        connection = self.connection
+        binary = serialize(with_float_controls(self.interface.module, connection.float_controls))
         code = (ctypes.c_uint32 * (len(binary) // 4)).from_buffer_copy(binary)
         shader = connection.create("ShaderModule", vk.ShaderModuleCreateInfo(size=len(binary), code=code))
         stage = vk.ShaderStageCreateInfo(stage=_COMPUTE_STAGE, module=shader, name=vk.text(self.interface.name))

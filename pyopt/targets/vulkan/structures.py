@@ -45,7 +45,7 @@ def text(string: str) -> Any:
 
 # Instances and devices.
 ApplicationInfo = _structure(0, "_:ptr _ _:ptr _ api_version")
-InstanceCreateInfo = _structure(1, "_ application:ptr _ _:ptr _ _:ptr")
+InstanceCreateInfo = _structure(1, "flags application:ptr _ _:ptr extension_count extensions:ptr")
 Limits = _structure(
     None,
     """
@@ -54,16 +54,20 @@ Limits = _structure(
     """,
 )
 PhysicalDeviceProperties = _structure(None, "api_version _*3 kind name:char*256 _*4 limits:Limits", Limits=Limits)
+Properties = _structure(1000059001, "_:u64*103")
+SubgroupProperties = _structure(1000094000, "size stages operations _")
+FloatControlsProperties = _structure(1000197000, "_*2 SignedZeroInfNanPreserve*3 _*6 RoundingModeRTE*3 _*3")
 QueueFamilyProperties = _structure(None, "flags _*5")
 ExtensionProperties = _structure(None, "name:char*256 _")
 DeviceQueueCreateInfo = _structure(2, "_ family count priorities:ptr")
 DeviceCreateInfo = _structure(3, "_ queue_count queues:ptr _ _:ptr extension_count extensions:ptr _:ptr")
 
-# Features. Each field has the name of the SPIR-V capability that it allows.
+# Features. Each field has the name of the SPIR-V capability that it allows, or one like it if there is none.
 Features = _structure(1000059000, "_*39 Float64 Int64 Int16 _*13")
 Float16Int8Features = _structure(1000082000, "Float16 Int8")
 Storage16BitFeatures = _structure(1000083000, "StorageBuffer16BitAccess _ StoragePushConstant16 _")
 Storage8BitFeatures = _structure(1000177000, "StorageBuffer8BitAccess _ StoragePushConstant8")
+SubgroupTypesFeatures = _structure(1000175000, "SubgroupExtendedTypes")
 
 # Memory.
 MemoryType = _structure(None, "flags heap")

@@ -43,12 +43,12 @@ def elementwise(op: gpu.SubgroupMmaElementwise, rewriter: LlvmRewriter) -> Value
 
 
 @pattern(benefit=2)
-def exact_extremum(op: gpu.SubgroupMmaElementwise, rewriter: LlvmRewriter) -> Value | Refusal:
-    """Unlike `_extremum`, this orders -0 below +0, and gives nothing that mlir-translate rejects."""
+def inexact_extremum(op: gpu.SubgroupMmaElementwise, rewriter: LlvmRewriter) -> Value | Refusal:
+    """It doesn't order -0 below +0, and for f16 it gives a constant that mlir-translate rejects."""
     if op.operation not in ("maxf", "minf"):
         return Refusal("it is neither maxf nor minf")
-    kind = llvm.Maximum if op.operation == "maxf" else llvm.Minimum
-    return _map_registers(op, rewriter, lambda operands: rewriter.value(kind(*operands)))
+    predicate = "ogt" if op.operation == "maxf" else "olt"
+    return _map_registers(op, rewriter, lambda operands: _extremum(rewriter, predicate, *operands))
 
 
 def _map_registers(
@@ -82,7 +82,7 @@ def _combine(rewriter: LlvmRewriter, operation: str, operands: Sequence[Value]) 
         case "negates":
             return rewriter.value(llvm.Sub(constant(rewriter, 0, operands[0].type), *operands))
         case "maxf" | "minf":
-            return _extremum(rewriter, "ogt" if operation == "maxf" else "olt", *operands)
+            return rewriter.value((llvm.Maximum if operation == "maxf" else llvm.Minimum)(*operands))
     return rewriter.value((_BINARY_ON_FLOATS | _BINARY_ON_INTEGERS)[operation](*operands))
 
 

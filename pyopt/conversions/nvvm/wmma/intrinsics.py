@@ -9,12 +9,14 @@ from pyopt.dialects import gpu, nvvm
 from pyopt.dialects.nvvm import WMMA_ATTRIBUTES
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.types import i32
+from pyopt.ir.types import ScalarType, i32
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
+
+_ROW_ALIGNMENT = 16  # bytes
 
 Transfer = gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix
 
@@ -76,5 +78,12 @@ def check_transfer(op: Transfer, rewriter: LlvmRewriter) -> None:
         raise Refused(f"it needs one index for each dimension of '{memref}', but has {len(op.indices)}")
     if not 0 <= op.lead_dimension < 1 << 31:
         raise Refused(f"leadDimension must lie between 0 and {(1 << 31) - 1}")
+    element = (op.result.type if isinstance(op, gpu.SubgroupMmaLoadMatrix) else op.matrix.type).element
+    assert isinstance(element, ScalarType)
+    if op.lead_dimension % (multiple := _ROW_ALIGNMENT * 8 // element.bit_width):
+        raise op.error(
+            f"has the leadDimension {op.lead_dimension}, but tensor cores fault unless rows lie a multiple of "
+            f"{_ROW_ALIGNMENT} bytes apart; pad them to a multiple of {multiple} elements"
+        )
     if rewriter.types.address_space(memref) not in (nvvm.GENERIC_SPACE, nvvm.GLOBAL_SPACE, nvvm.SHARED_SPACE):
         raise Refused(f"'{memref}' must be in generic (0), global (1) or workgroup (3) memory")

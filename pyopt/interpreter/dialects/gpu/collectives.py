@@ -47,7 +47,8 @@ def shuffle(op: gpu.Shuffle, frame: Frame) -> Running[list[Datum]]:
     lane, offset, width = lane_of(frame), frame.integer(op.offset), frame.integer(op.width)
     source = {"xor": lane ^ offset, "up": lane - offset, "down": lane + offset, "idx": offset}[op.mode]
     values = yield Meeting(op, "warp", frame[op.value])
-    return [from_lane(op, values[:width], source), int(0 <= source < width)]
+    is_valid = all(0 <= number < width for number in (lane, offset, source))
+    return [from_lane(op, values, source if is_valid else -1), int(is_valid)]
 
 
 @meaning
