@@ -11,8 +11,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, Type, i32
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Pattern
+from pyopt.rewrite.patterns import Decorator, Pattern, Refusal
 from pyopt.transforms.expansions.math import clamp
+from pyopt.transforms.expansions.powers import expm1, log1p
 
 _SAME_NAME = """
     acos asin atan atan2 ceil copysign cos cosh ctpop exp exp2 floor fma log log10 log2 round roundeven sin sinh sqrt
@@ -27,7 +28,7 @@ _CLASSES: dict[type[Op], tuple[str, ...]] = {
     math.IsFinite: ("normal", "subnormal", "zero"),
 }
 
-PATTERNS: list[Pattern] = [one_to_one(_COUNTERPARTS), clamp]
+PATTERNS: list[Pattern] = [one_to_one(_COUNTERPARTS), clamp, expm1, log1p]
 lowering = Decorator(PATTERNS)
 
 
@@ -76,29 +77,18 @@ def reciprocal_root(op: math.Rsqrt, rewriter: LlvmRewriter) -> Value:
     return unroll(op, rewriter, compute)
 
 
-@lowering
-def near_one(op: math.Log1p | math.ExpM1, rewriter: LlvmRewriter) -> Value:
-    """Both go through a `u` near 1, which is `1 + x` or `exp(x)`, and whose rounding loses a small `x`.
+@lowering(benefit=2)
+def rough_near_one(op: math.Log1p | math.ExpM1, rewriter: LlvmRewriter) -> Value | Refusal:
+    """Both go through a number near 1, whose rounding loses a small operand."""
+    if "afn" not in op.fastmath:
+        return Refusal("it lacks the flag afn")
+    log, exp, flags = llvm.intrinsic("log"), llvm.intrinsic("exp"), op.fastmath
 
-    That error is the same in `log(u)` and in `u - 1`. So one of them, times `x` over the other, is accurate.
-    Only the flag `afn` leaves out this correction.
-    """
-    is_logarithm, is_rough = isinstance(op, math.Log1p), "afn" in op.fastmath
-    flags = op.fastmath if is_rough else llvm.NO_FLAGS
-    log, exp = llvm.intrinsic("log"), llvm.intrinsic("exp")
-
-    def compute(type: Type, x: Value) -> Op | Value:
+    def compute(type: Type, x: Value) -> Op:
         one = constant(rewriter, 1, type)
-        u = rewriter.value(llvm.FAdd(one, x, fastmath=flags) if is_logarithm else exp(x, fastmath=flags))
-        estimate = rewriter.value(log(u, fastmath=flags) if is_logarithm else llvm.FSub(u, one, fastmath=flags))
-        if is_rough:
-            return estimate
-        other = rewriter.value(llvm.FSub(u, one) if is_logarithm else log(u))
-        corrected = rewriter.value(llvm.FMul(estimate, rewriter.value(llvm.FDiv(x, other))))
-        distance = rewriter.value(llvm.FAbs(x))  # from 1 on the estimate is good, and the quotient may be NaN
-        is_near = rewriter.value(llvm.FCmp(distance, one, predicate="olt"))
-        result = rewriter.value(llvm.Select(is_near, corrected, estimate))
-        return llvm.Select(rewriter.value(llvm.FCmp(u, one, predicate="oeq")), x, result)
+        if isinstance(op, math.Log1p):
+            return log(rewriter.value(llvm.FAdd(one, x, fastmath=flags)), fastmath=flags)
+        return llvm.FSub(rewriter.value(exp(x, fastmath=flags)), one, fastmath=flags)
 
     check_floats(op)
     return unroll(op, rewriter, compute)
