@@ -36,6 +36,7 @@ class Tolerance(NamedTuple):
     relative: float = 0.0  # how far apart results may be, as a share of the larger magnitude
     reorders: bool = False  # sums and products may be regrouped and fused
     widened: Sequence[Type] = ()  # are computed in a wider type
+    is_lowered: bool = False  # functions such as `exp` have become a target's, which have other last digits
 
 
 EXACT, REORDERED = Tolerance(), Tolerance(reorders=True)
@@ -50,15 +51,17 @@ class _Freedom(NamedTuple):
 
 
 def has_leeway(ops: Iterable[Op], tolerance: Tolerance) -> bool:
-    return tolerance.reorders or bool(tolerance.widened) or any(_flags(op) - {"nnan", "ninf"} for op in ops)
+    return tolerance.reorders or bool(tolerance.widened) or any(_flags(op, tolerance) - {"nnan", "ninf"} for op in ops)
 
 
-def _flags(op: Op) -> set[str]:
+def _flags(op: Op, tolerance: Tolerance = EXACT) -> set[str]:
+    if tolerance.is_lowered and isinstance(op, math_ops.LibraryFunction):
+        return {*op.fastmath, "afn"}
     return set(getattr(op, "fastmath", None) or ())
 
 
 def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
-    flags = _flags(op)
+    flags = _flags(op, tolerance)
     if tolerance.reorders and isinstance(op, _SUMS + _PRODUCTS):
         flags |= {"reassoc", "nsz"}
     freedom = _Freedom(zero_sign="nsz" in flags)

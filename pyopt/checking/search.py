@@ -73,7 +73,9 @@ class Search:
     def __init__(self, original: Version, changed: Version, tolerance: Tolerance, effort: Effort) -> None:
         self.original, self.changed, self.effort = original, changed, effort
         signature, both = original.function.signature, [*original.dependencies, *changed.dependencies]
-        self.tolerance = tolerance._replace(widened=abi.widened_floats(signature, changed.function))
+        is_lowered = any(op.dialect in ("llvm", "spirv") for root in changed.dependencies for op in root.walk())
+        widened = abi.widened_floats(signature, changed.function)
+        self.tolerance = tolerance._replace(widened=widened, is_lowered=is_lowered)
         self.has_leeway = has_leeway((op for root in original.dependencies for op in root.walk()), self.tolerance)
         self.limits = Limits(abi.narrows_index(signature, changed.function))
         self.hints = Hints(original.function, Landmarks(original.dependencies, changed.dependencies))

@@ -14,6 +14,10 @@ class FloatFunction(Op, traits=(Pure, Elementwise)):
     fastmath = attribute(FastMath, default=NO_FLAGS, since=FAST_MATH_FLAGS)
 
 
+class LibraryFunction(FloatFunction):
+    """One whose last digits differ from target to target, as no library rounds it correctly."""
+
+
 class Unary(FloatFunction, traits=(SameType,)):
     source = operand(FloatLike)
     result = result(FloatLike)
@@ -42,31 +46,31 @@ class AbsF(Unary, name="math.absf"):
     """Clears a float's sign."""
 
 
-class Acos(Unary, name="math.acos"):
+class Acos(Unary, LibraryFunction, name="math.acos"):
     """The inverse cosine."""
 
 
-class Acosh(Unary, name="math.acosh"):
+class Acosh(Unary, LibraryFunction, name="math.acosh"):
     """The inverse hyperbolic cosine."""
 
 
-class Asin(Unary, name="math.asin"):
+class Asin(Unary, LibraryFunction, name="math.asin"):
     """The inverse sine."""
 
 
-class Asinh(Unary, name="math.asinh"):
+class Asinh(Unary, LibraryFunction, name="math.asinh"):
     """The inverse hyperbolic sine."""
 
 
-class Atan(Unary, name="math.atan"):
+class Atan(Unary, LibraryFunction, name="math.atan"):
     """The inverse tangent."""
 
 
-class Atanh(Unary, name="math.atanh"):
+class Atanh(Unary, LibraryFunction, name="math.atanh"):
     """The inverse hyperbolic tangent."""
 
 
-class Cbrt(Unary, name="math.cbrt"):
+class Cbrt(Unary, LibraryFunction, name="math.cbrt"):
     """The cube root."""
 
 
@@ -74,31 +78,31 @@ class Ceil(Unary, name="math.ceil"):
     """Rounds up to a whole number."""
 
 
-class Cos(Unary, name="math.cos"):
+class Cos(Unary, LibraryFunction, name="math.cos"):
     """The cosine of an angle in radians."""
 
 
-class Cosh(Unary, name="math.cosh"):
+class Cosh(Unary, LibraryFunction, name="math.cosh"):
     """The hyperbolic cosine."""
 
 
-class Erf(Unary, name="math.erf"):
+class Erf(Unary, LibraryFunction, name="math.erf"):
     """The error function."""
 
 
-class Erfc(Unary, name="math.erfc"):
+class Erfc(Unary, LibraryFunction, name="math.erfc"):
     """One minus the error function."""
 
 
-class Exp(Unary, name="math.exp"):
+class Exp(Unary, LibraryFunction, name="math.exp"):
     """Raises e to a power."""
 
 
-class Exp2(Unary, name="math.exp2"):
+class Exp2(Unary, LibraryFunction, name="math.exp2"):
     """Raises 2 to a power."""
 
 
-class ExpM1(Unary, name="math.expm1"):
+class ExpM1(Unary, LibraryFunction, name="math.expm1"):
     """Raises e to a power and subtracts 1, precisely even near zero."""
 
 
@@ -106,19 +110,19 @@ class Floor(Unary, name="math.floor"):
     """Rounds down to a whole number."""
 
 
-class Log(Unary, name="math.log"):
+class Log(Unary, LibraryFunction, name="math.log"):
     """The natural logarithm."""
 
 
-class Log10(Unary, name="math.log10"):
+class Log10(Unary, LibraryFunction, name="math.log10"):
     """The logarithm to base 10."""
 
 
-class Log1p(Unary, name="math.log1p"):
+class Log1p(Unary, LibraryFunction, name="math.log1p"):
     """The natural logarithm of 1 plus a number, precisely even near zero."""
 
 
-class Log2(Unary, name="math.log2"):
+class Log2(Unary, LibraryFunction, name="math.log2"):
     """The logarithm to base 2."""
 
 
@@ -134,11 +138,11 @@ class Rsqrt(Unary, name="math.rsqrt"):
     """One over the square root."""
 
 
-class Sin(Unary, name="math.sin"):
+class Sin(Unary, LibraryFunction, name="math.sin"):
     """The sine of an angle in radians."""
 
 
-class Sinh(Unary, name="math.sinh"):
+class Sinh(Unary, LibraryFunction, name="math.sinh"):
     """The hyperbolic sine."""
 
 
@@ -146,11 +150,11 @@ class Sqrt(Unary, name="math.sqrt"):
     """The square root."""
 
 
-class Tan(Unary, name="math.tan"):
+class Tan(Unary, LibraryFunction, name="math.tan"):
     """The tangent of an angle in radians."""
 
 
-class Tanh(Unary, name="math.tanh"):
+class Tanh(Unary, LibraryFunction, name="math.tanh"):
     """The hyperbolic tangent."""
 
 
@@ -158,7 +162,7 @@ class Trunc(Unary, name="math.trunc"):
     """Rounds toward zero to a whole number."""
 
 
-class Atan2(Binary, name="math.atan2"):
+class Atan2(Binary, LibraryFunction, name="math.atan2"):
     """The angle of the point whose y is `lhs` and whose x is `rhs`."""
 
 
@@ -166,7 +170,7 @@ class CopySign(Binary, name="math.copysign"):
     """The magnitude of `lhs` with the sign of `rhs`."""
 
 
-class PowF(Binary, name="math.powf"):
+class PowF(Binary, LibraryFunction, name="math.powf"):
     """Raises a float to the power of a float."""
 
 
@@ -206,7 +210,7 @@ class ClampF(FloatFunction, name="math.clampf", traits=(SameType,)):
     syntax = "$source `to` ` ` `[` $lower `,` $upper `]` (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
 
 
-class SinCos(FloatFunction, name="math.sincos", traits=(SameType,)):
+class SinCos(LibraryFunction, name="math.sincos", traits=(SameType,)):
     """Both the sine and the cosine."""
 
     source = operand(FloatLike)
@@ -218,7 +222,7 @@ class SinCos(FloatFunction, name="math.sincos", traits=(SameType,)):
         return ["sin", "cos"]
 
 
-class FPowI(FloatFunction, name="math.fpowi", traits=(SameTypes("lhs", "result"),)):
+class FPowI(LibraryFunction, name="math.fpowi", traits=(SameTypes("lhs", "result"),)):
     """Raises a float to the power of a signed integer."""
 
     lhs = operand(FloatLike)
