@@ -93,12 +93,12 @@ MATMUL = """
 !B = !gpu.mma_matrix<{k}x{n}x{factor}, "BOp">
 !C = !gpu.mma_matrix<{m}x{n}x{sum}, "COp">
 gpu.module @m {{
-  func.func @f(%a: memref<40x40x{stored}>, %c: !C, %d: memref<40x40x{sum}>, %i: index) -> (!C, !A) {{
-    %lhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 40 : index}} : memref<40x40x{stored}> -> !A
-    %rhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 40 : index, transpose}}
-        : memref<40x40x{stored}> -> !B
+  func.func @f(%a: memref<48x48x{stored}>, %c: !C, %d: memref<48x48x{sum}>, %i: index) -> (!C, !A) {{
+    %lhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 48 : index}} : memref<48x48x{stored}> -> !A
+    %rhs = gpu.subgroup_mma_load_matrix %a[%i, %i] {{leadDimension = 48 : index, transpose}}
+        : memref<48x48x{stored}> -> !B
     %r = gpu.subgroup_mma_compute %lhs, %rhs, %c {{b_transpose}} : !A, !B -> !C
-    gpu.subgroup_mma_store_matrix %r, %d[%i, %i] {{leadDimension = 40 : index}} : !C, memref<40x40x{sum}>
+    gpu.subgroup_mma_store_matrix %r, %d[%i, %i] {{leadDimension = 48 : index}} : !C, memref<48x48x{sum}>
     return %r, %lhs : !C, !A
   }}
 }}
@@ -115,8 +115,8 @@ def test_fragments_hold_what_matrices_do(variant, options):
     m, n, k, factor, total = variant.split()
     stored = factor.lstrip("su")
     text = MATMUL.format(m=m, n=n, k=k, factor=factor, sum=total, stored=stored)
-    data, acc = whole_numbers((40, 40), DTYPES[stored]), whole_numbers((int(m), int(n)), DTYPES[total], seed=1)
-    before, lowered = both(text, [data, acc, np.zeros((40, 40), DTYPES[total]), 8], f"convert-gpu-to-nvvm {options}")
+    data, acc = whole_numbers((48, 48), DTYPES[stored]), whole_numbers((int(m), int(n)), DTYPES[total], seed=1)
+    before, lowered = both(text, [data, acc, np.zeros((48, 48), DTYPES[total]), 8], f"convert-gpu-to-nvvm {options}")
 
     factors = (data % 256 if factor == "ui8" else data).astype(DTYPES[total])[8:, 8 : 8 + int(k)]
     assert before[:1] == spelled([factors[: int(m)] @ factors[: int(n)].T + acc])
