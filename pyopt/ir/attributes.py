@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import count
 from typing import ClassVar
 
 from pyopt.ir.interned import Spelled
@@ -132,11 +133,18 @@ class TypeAttr(Attribute):
         return self.value.text
 
 
+_UNREADABLE_NUMBERS = count(1 << 64)  # no text has a distinct attribute with such a number
+
+
 class DistinctAttr(Attribute):
     """`distinct[0]<value>`, which differs from any with another number. The printer numbers them anew."""
 
     number: int
     value: Attribute
+
+    @staticmethod
+    def fresh() -> "DistinctAttr":
+        return DistinctAttr(next(_UNREADABLE_NUMBERS), UNIT)
 
     def depends_on_style(self) -> bool:
         return True

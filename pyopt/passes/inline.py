@@ -20,6 +20,8 @@ A private function goes once it has no uses. A call stays if it or its function 
 function is recursive or holds ops of unknown dialects, or if the body doesn't fit where the call is: in
 a `gpu` op, several blocks where only one may be, or affine ops whose operands would become invalid.
 A callee's stack buffers move out of the loops around the call, and the call stays if they can't.
+It takes the calls of `func`, `llvm` and `spirv`. An LLVM function's `byval` arguments become copies, its `noalias`
+arguments become alias scopes, and one that the linker may replace stays a call.
 It is an error if calls multiply so that the result would have over 5,000,000 ops, and simplifying doesn't help.
 """
 
@@ -28,7 +30,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from pyopt.analysis.symbol_uses import is_discardable, symbols_used_by
-from pyopt.dialects import func
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
@@ -115,12 +117,12 @@ class _Inliner:
 
     def _inline_calls_in(self, caller: Op) -> bool:
         inlined, caller_size = [], len(caller.walk()) - 1
-        for call in reversed(caller.walk(func.Call)):  # so that splitting a block moves each op just once
-            callee = self.symbols.lookup(call, call.callee)
-            if not isinstance(callee, func.Func) or callee not in self.uses or callee in self.recursive:
+        for call in reversed(caller.walk(CallLike)):  # so that splitting a block moves each op just once
+            callee = self.symbols.lookup(call, call.called) if call.called else None
+            if not isinstance(callee, FunctionLike) or callee not in self.uses or callee in self.recursive:
                 continue
             size = len(callee.body.walk())
-            if self._is_small_enough(size, caller_size) and inline_call(call, callee):
+            if self._is_small_enough(size, caller_size) and inline_call(call, callee, self.symbols):
                 inlined.append(callee)
                 caller_size += size - (2 if is_straight(callee.body) else 1)  # the call is gone, and a lone return
                 self.copied_ops += size

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from pyopt.dialects import cf
 from pyopt.dialects._common.functions import FunctionOp
 from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.constraints import AnyFunction
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
-from pyopt.ir.interfaces.calls import CallLike, InliningHost
+from pyopt.ir.graph import Block
+from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
@@ -30,7 +32,7 @@ class Func(FunctionOp, InliningHost, name="func.func"):
             raise self.error("symbol declaration cannot have public visibility")
 
 
-class Return(Op, name="func.return", traits=(Pure, Terminator, HasParent("func.func"))):
+class Return(ReturnLike, name="func.return", traits=(Pure, Terminator, HasParent("func.func"))):
     """Leaves a function with its results."""
 
     values = variadic_operand()
@@ -40,6 +42,9 @@ class Return(Op, name="func.return", traits=(Pure, Terminator, HasParent("func.f
         function = self.parent_op
         assert isinstance(function, Func)
         check_returned(self, function)
+
+    def as_branch(self, target: Block) -> Op:
+        return cf.Br(self.values, target=target)
 
 
 def check_returned(op: Op, function: FunctionLike) -> None:
@@ -85,6 +90,9 @@ class Call(CallLike, name="func.call"):
 
     def verify_symbol_uses(self, symbols: Symbols) -> None:
         _check_call(self, self.operand_types, _function_named(self, self.callee, symbols).function_type)
+
+    def may_inline(self, callee: FunctionLike) -> bool:
+        return isinstance(callee, Func) and not (self.no_inline or callee.no_inline)
 
     @property
     def called(self) -> str:

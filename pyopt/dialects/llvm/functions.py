@@ -8,6 +8,7 @@ from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
 from pyopt.dialects.llvm.base import LlvmOp
+from pyopt.dialects.llvm.branches import Br
 from pyopt.dialects.llvm.metadata import (
     Aliasing,
     FramePointer,
@@ -19,10 +20,12 @@ from pyopt.dialects.llvm.metadata import (
 )
 from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
 from pyopt.editions import Change
-from pyopt.ir.attributes import DictAttr, IntegerAttr, SymbolRef, spell_symbol
+from pyopt.ir.attributes import DictAttr, IntegerAttr, StringAttr, SymbolRef, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
-from pyopt.ir.graph import types_of
-from pyopt.ir.interfaces.calls import CallLike
+from pyopt.ir.graph import Block, types_of
+from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import IsolatedFromAbove, Pure, Terminator
 from pyopt.ir.types import FunctionType, Type, i32
@@ -47,6 +50,7 @@ from pyopt.syntax.reading.reader import Reader
 
 FUNCTION_LINKAGE = Change("2019-12-03", "linkage on LLVM functions")
 
+_NOT_INLINED = {"noinline", "noduplicate", "presplitcoroutine", "returns_twice", "strictfp", "naked"}
 _Effects = InstanceKind(MemoryEffects, "#llvm.memory_effects")
 
 
@@ -76,7 +80,7 @@ def _accept_vscale_range(reader: Reader) -> VscaleRange | None:
     return VscaleRange(*bounds)
 
 
-class Func(FunctionOp, name="llvm.func"):
+class Func(FunctionOp, InliningHost, name="llvm.func"):
     """Defines a function or, without a body, declares one."""
 
     function_type = attribute(TypeKind(FuncType, "LLVM function type"), was=(FUNCTION_TYPE_KEY, "type"))  # type: ignore[assignment]
@@ -125,6 +129,14 @@ class Func(FunctionOp, name="llvm.func"):
     @property
     def signature(self) -> FunctionType:
         return FunctionType(self.llvm_type.inputs, self.llvm_type.results)
+
+    @property
+    def needs_own_frame(self) -> bool:
+        """Whether its body only works, or must only run, as a function of its own."""
+        passed = {item.value for item in self.passthrough or () if isinstance(item, StringAttr)}
+        takes_callers_stack = any("llvm.inalloca" in attributes for attributes in self.arg_attrs or ())
+        is_special = bool(self.personality or passed & _NOT_INLINED or "garbageCollector" in self.attributes)
+        return is_special or takes_callers_stack or self.llvm_type.is_variadic
 
     def verify(self) -> None:
         super().verify()
@@ -187,7 +199,7 @@ class Indirection(LlvmOp, traits=(Symbol, IsolatedFromAbove)):
             raise self.error(f"can't have '{self.linkage}' linkage")
 
 
-class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
+class Return(LlvmOp, ReturnLike, name="llvm.return", traits=(Pure, Terminator)):
     """Leaves a function, or gives a global its first value."""
 
     value = optional_operand(LlvmValue)
@@ -196,6 +208,9 @@ class Return(LlvmOp, name="llvm.return", traits=(Pure, Terminator)):
     def verify_in_context(self) -> None:
         if function := self.enclosing(Func):
             check_returned(self, function)
+
+    def as_branch(self, target: Block) -> Op:
+        return Br(self.operands, target=target)
 
 
 class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
@@ -284,6 +299,16 @@ class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
         is_bare = self.output and not self.res_attrs
         results = self.result.type.text if is_bare else _spell_attributed(self.result_types, self.res_attrs)
         return f"{text}{printer.attributes(self, shown)} : {pointer_type}{inputs} -> {results}"
+
+    def may_inline(self, callee: FunctionLike) -> bool:
+        """The linker may replace a weak function by one that does something else."""
+        if not isinstance(callee, Func) or callee.needs_own_frame or callee.linkage in ("weak", "linkonce"):
+            return False
+        caller = self.enclosing(FunctionLike)
+        for key in ("target_cpu", "target_features"):
+            if key in callee.attributes and not (caller and caller.attributes.get(key) is callee.attributes.get(key)):
+                return False
+        return not (self.no_inline or callee.no_inline or callee.optimize_none)
 
     @property
     def called(self) -> str | None:

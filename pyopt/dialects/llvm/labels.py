@@ -7,7 +7,7 @@ from pyopt.dialects.llvm.functions import Func, Indirection
 from pyopt.dialects.llvm.types import Pointer
 from pyopt.ir.fields import attribute, result
 from pyopt.ir.symbols import Symbols
-from pyopt.ir.traits import ConstantLike, Pure
+from pyopt.ir.traits import ConstantLike, Pure, TiedToFunction
 from pyopt.syntax.attributes.constraints import FlatRefKind, InstanceKind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.records import Record
@@ -31,7 +31,7 @@ class BlockAddressAttr(Record, name="llvm.blockaddress"):
     kinds = {"function": FlatRefKind, "tag": _TagKind}
 
 
-class BlockTag(LlvmOp, name="llvm.blocktag"):
+class BlockTag(LlvmOp, name="llvm.blocktag", traits=(TiedToFunction,)):
     """Names the block that it stands in, so that its address can be taken."""
 
     tag = attribute(_TagKind)

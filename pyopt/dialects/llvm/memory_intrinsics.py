@@ -7,7 +7,7 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import I1, SignlessInteger, exactly
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result
 from pyopt.ir.graph import Value
-from pyopt.ir.traits import SameType
+from pyopt.ir.traits import SameType, TiedToFunction
 from pyopt.ir.types import i8
 from pyopt.syntax.attributes.constraints import BoolKind, I32Kind, I64Kind, InstanceKind, UnitKind
 
@@ -199,7 +199,7 @@ class StackRestore(_OnPointer, name="llvm.intr.stackrestore"):
     """Frees what was put on the stack since an `llvm.intr.stacksave`."""
 
 
-class VaStart(_OnPointer, name="llvm.intr.vastart"):
+class VaStart(_OnPointer, name="llvm.intr.vastart", traits=(TiedToFunction,)):
     """Points an argument list at the function's first variadic argument."""
 
 

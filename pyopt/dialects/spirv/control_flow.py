@@ -6,7 +6,9 @@ from pyopt.dialects.spirv.base import I32ListKind, InFunction, SpirvOp, SpirvVal
 from pyopt.dialects.spirv.enums import LoopControl, SelectionControl
 from pyopt.ir.constraints import I1
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, successor, variadic_operand, variadic_result
-from pyopt.ir.graph import Block
+from pyopt.ir.graph import Block, Region
+from pyopt.ir.interfaces.calls import InliningHost, ReturnLike
+from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure, Terminator
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -47,7 +49,10 @@ class BranchConditional(SpirvOp, name="spirv.BranchConditional", traits=(Pure, T
             raise self.error("must have exactly two branch weights, not both zero")
 
 
-class _Leave(SpirvOp, traits=(Pure, Terminator, InFunction)):
+class _Leave(SpirvOp, ReturnLike, traits=(Pure, Terminator, InFunction)):
+    def as_branch(self, target: Block) -> Op:
+        return Branch(self.operands, target=target)
+
     def verify_in_context(self) -> None:
         function = enclosing_function(self)
         if function and self.operand_types != (expected := function.signature.results):
@@ -95,9 +100,13 @@ class Merge(
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
-class _Structured(SpirvOp, traits=(InFunction,)):
+class _Structured(SpirvOp, InliningHost, traits=(InFunction,)):
     outputs = variadic_result()
     body = region()
+
+    def accepts_inlined(self, body: Region) -> bool:
+        """More blocks would upset the roles that the blocks have by their order."""
+        return len(body.blocks) == 1 and isinstance(body.entry.last, ReturnLike)
 
     def verify_regions(self) -> None:
         if not self.body.blocks:

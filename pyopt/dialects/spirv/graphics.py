@@ -2,10 +2,10 @@
 
 from pyopt.dialects.spirv.base import Int32, Pointer, SpirvOp
 from pyopt.ir.fields import operand, optional_operand
-from pyopt.ir.traits import Terminator
+from pyopt.ir.traits import Terminator, TiedToFunction
 
 
-class Kill(SpirvOp, name="spirv.Kill", traits=(Terminator,)):
+class Kill(SpirvOp, name="spirv.Kill", traits=(Terminator, TiedToFunction)):
     """Discards the fragment, and ends its invocation."""
 
     syntax = "attr-dict"
@@ -30,7 +30,7 @@ class _MeshOp(SpirvOp):
     needs = ("v1.4", "MeshShadingEXT", "SPV_EXT_mesh_shader")
 
 
-class EmitMeshTasks(_MeshOp, name="spirv.EXT.EmitMeshTasks", traits=(Terminator,)):
+class EmitMeshTasks(_MeshOp, name="spirv.EXT.EmitMeshTasks", traits=(Terminator, TiedToFunction)):
     """Ends a task shader, and launches a grid of mesh workgroups."""
 
     x = operand(Int32)

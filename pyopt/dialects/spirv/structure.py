@@ -12,7 +12,8 @@ from pyopt.dialects.spirv.target_env import Vce
 from pyopt.dialects.spirv.types import requirements_of
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, region, variadic_operand
-from pyopt.ir.interfaces.calls import CallLike
+from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
@@ -22,7 +23,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Func(FunctionOp, SpirvOp, name="spirv.func", traits=(InModule,)):
+class Func(FunctionOp, InliningHost, SpirvOp, name="spirv.func", traits=(InModule,)):
     """A function with at most one result."""
 
     function_control = attribute(FunctionControl, default="None")
@@ -73,6 +74,12 @@ class FunctionCall(SpirvOp, CallLike, name="spirv.FunctionCall", traits=(InFunct
             raise self.error(f"callee function '{self.callee}' not found in nearest symbol table")
         if (called := FunctionType(self.operand_types, self.result_types)) is not function.function_type:
             raise self.error(f"calls a function of type '{function.function_type}' as '{called}'")
+
+    def may_inline(self, callee: FunctionLike) -> bool:
+        """A body that never returns may be invalid in the first block of its caller."""
+        if not isinstance(callee, Func) or "DontInline" in callee.function_control.split("|"):
+            return False
+        return bool(callee.walk(ReturnLike))
 
     @property
     def called(self) -> str:

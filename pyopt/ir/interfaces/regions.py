@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interfaces.calls import InliningHost
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 
 
@@ -77,3 +78,11 @@ def _passed_by_branches(block: Block, position: int) -> list[Value] | None:
                     return None
                 found.append(passed[position])
     return found
+
+
+def shares_stack_with_function(op: Op) -> bool:
+    """Whether one buffer at the top of the function can serve each run of `op`. Not if runs may overlap in time."""
+    for outer in op.ancestors():
+        if not isinstance(outer, RegionBranch):
+            return isinstance(outer, FunctionLike)
+    return False
