@@ -149,6 +149,11 @@ class Aliasing(Analysis):
         return CallGraph(self.root)
 
 
+def overlap_message(function: FunctionLike, first: int, second: int) -> str:
+    """For the code that launches a function, if a pair of its `distinct_arguments` overlaps."""
+    return f"has buffers that overlap as arguments {first} and {second} of @{function.sym_name}, which must be distinct"
+
+
 def has_no_alias(value: Value) -> bool:
     """Whether the value is an argument with the attribute `llvm.noalias`."""
     function = _function_of(value)

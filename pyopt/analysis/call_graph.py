@@ -17,7 +17,7 @@ class CallGraph(Analysis):
         super().__init__(root)
         self._callees: dict[Op, FunctionLike] = {}
         self._calls: dict[Op, list[CallLike]] = defaultdict(list)
-        self._mentioned: set[Op] = set()  # by something else than the name in a call
+        self._mentions: dict[Op, list[Op]] = defaultdict(list)  # other than by the name in a call
         symbols = Symbols()
         for op in root.walk():
             if not (isinstance(op, CallLike) or references_in(op.attributes)):
@@ -27,7 +27,8 @@ class CallGraph(Analysis):
             if isinstance(op, CallLike) and isinstance(callee, FunctionLike):
                 self._callees[op] = callee
                 self._calls[callee].append(op)
-            self._mentioned.update(symbol for symbol in used if symbol is not callee)
+            for symbol in used:
+                self._mentions[symbol] += [op] if symbol is not callee else []
 
     def callee(self, call: Op) -> FunctionLike | None:
         """`None` if the op is no call, or picks its function at run time."""
@@ -36,10 +37,14 @@ class CallGraph(Analysis):
     def calls_to(self, function: FunctionLike) -> list[CallLike]:
         return self._calls[function]
 
+    def users_of(self, function: FunctionLike) -> list[Op]:
+        """Its calls, and then the other ops that name it: they take its address, say, or launch it."""
+        return [*self._calls[function], *self._mentions[function]]
+
     def knows_all_calls_to(self, function: FunctionLike) -> bool:
         """Not if code outside the root can name the function, or if its address is taken."""
         is_inside = function is not self.root and self.root.contains(function)
-        return is_inside and is_discardable(function, self.root) and function not in self._mentioned
+        return is_inside and is_discardable(function, self.root) and not self._mentions[function]
 
     def reached_from(self, op: Op) -> list[FunctionLike]:
         """The functions that `op` and the ops inside it call, directly or through others, each once."""

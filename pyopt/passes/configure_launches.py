@@ -23,6 +23,7 @@ from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
@@ -54,7 +55,7 @@ def _configure(kernel: gpu.Func) -> bool:
     if min(grid) < 1 or max(grid) >= 2**31:
         raise kernel.error(f"can't be launched with {list(grid)} workgroups")
     kernel.known_grid_size, kernel.known_block_size = grid, size
-    kernel.set_attribute(launch.WORKGROUP_COUNT, None)
+    Rewriter().set_attribute(kernel, launch.WORKGROUP_COUNT, None)
     launch.state_distinct_buffers(kernel)
     if not kernel.private_attributions and not kernel.workgroup_attrib_attrs:
         _declare_workgroup_memory(kernel)
@@ -71,8 +72,10 @@ def _declare_workgroup_memory(kernel: gpu.Func) -> None:
     entry = kernel.body.entry
     for op in entry:
         if _is_workgroup_buffer(op):
-            op.replace_with([entry.add_argument(op.result.type, op.location)])
+            rewriter = Rewriter(op)
+            rewriter.replace(op, entry.add_argument(op.result.type, op.location))
             kernel.workgroup_count = (kernel.workgroup_count or 0) + 1
+            rewriter.changed(kernel)
 
 
 def _is_workgroup_buffer(op: Op) -> bool:

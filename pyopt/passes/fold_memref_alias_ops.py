@@ -50,6 +50,7 @@ def scalar_access(op: memref.Load | memref.Store, rewriter: Rewriter) -> bool:
     if not isinstance(view, View):
         return False
     op.memref, op.indices = view.source, source_indices(rewriter, view, op.indices, in_bounds=True)
+    rewriter.changed(op)
     return True
 
 
@@ -63,6 +64,7 @@ def affine_access(op: affine.Load | affine.Store, rewriter: Rewriter) -> bool:
     subscripts = index_math.apply_each(rewriter, op.map, op.indices)
     op.memref, op.indices = view.source, source_indices(rewriter, view, subscripts, as_affine=True)
     op.map = AffineMap.identity(view.source.type.rank)
+    rewriter.changed(op)
     return True
 
 
@@ -74,6 +76,7 @@ def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.Ma
     if not (isinstance(view, View) and keeps_innermost(view, rank)):
         return False
     op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    rewriter.changed(op)
     return True
 
 
@@ -84,6 +87,7 @@ def matrix_access(op: gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix, re
     if not (isinstance(view, View) and keeps_innermost(view, 1)):
         return False
     op.memref, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    rewriter.changed(op)
     return True
 
 
@@ -100,6 +104,7 @@ def transfer(op: vector.TransferRead | vector.TransferWrite, rewriter: Rewriter)
     if mask := op.enclosing(vector.Mask):  # it holds one op, so the indices are computed in front of it
         rewriter.start_at(mask)
     op.base, op.indices = view.source, source_indices(rewriter, view, op.indices)
+    rewriter.changed(op)
     return True
 
 

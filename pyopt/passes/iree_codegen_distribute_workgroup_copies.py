@@ -27,6 +27,7 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
 from pyopt.transforms.workgroup_memory import barrier, distribute_copy, is_workgroup_memory
@@ -43,7 +44,7 @@ def run(function: FunctionLike) -> None:
         if not all(isinstance(type, MemRefType) and type.strided for type in copy.operand_types):
             raise copy.error("can be cut into pieces only if both operands are strided memrefs")
         if any(map(is_workgroup_memory, operands)):
-            Builder.after(copy).add(barrier())
+            Rewriter.after(copy).add(barrier())
         set_marker(copy, VECTORIZE)
         loop = _tile(copy) if copy.iterator_types else distribution.wrap_in_one_iteration(copy)
         distribute_copy(loop, operands, launch.workgroup_size(function))
@@ -51,18 +52,19 @@ def run(function: FunctionLike) -> None:
 
 def _tile(copy: linalg.Copy) -> scf.Parallel:
     """Puts the copy in a loop over its pieces."""
-    builder = Builder.before(copy)
+    builder = Rewriter(copy)
     extents = [builder.index(extent) for extent in copy.emit_loop_bounds(builder)]
     steps = [1] * (len(extents) - 1) + [_elements_per_access(copy.operands[0].type.scalar)]
     loop = scf.Parallel.build([builder.constant(0)] * len(extents), extents, [builder.constant(step) for step in steps])
     builder.add(loop)
-    copy.move_before(loop.terminator)
-    builder, offsets = Builder.before(copy), loop.induction_variables
+    Rewriter(loop.terminator).move(copy)
+    builder, offsets = Rewriter(copy), loop.induction_variables
     sizes = [*steps[:-1], _piece_length(builder, offsets[-1], extents[-1], steps[-1])]
     for position, map in enumerate(copy.indexing_maps):
         order = map.positions or ()
         slice = [offsets[at] for at in order], [sizes[at] for at in order], [1] * len(order)
         copy.set_operand(position, builder.value(memref.SubView.build(copy.operands[position], *slice)))
+    builder.changed(copy)
     return loop
 
 

@@ -26,6 +26,7 @@ from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.transfers import is_plain, reshaped
 from pyopt.transforms.view_indices import View, keeps_innermost
 
@@ -36,11 +37,12 @@ _LONGEST_ROW = 64
 def run(function: FunctionLike) -> bool:
     ops = [op for op in function.walk(vector.Transfer) if is_plain(op) and _is_one_row(op.vector_type)]
     for op in ops:
+        rewriter = Rewriter(op)
         if isinstance(op, vector.TransferRead):
-            op.replace_with([_lower_read(Builder.before(op), op)])
+            rewriter.replace(op, _lower_read(rewriter, op))
         elif isinstance(op, vector.TransferWrite):
-            _lower_write(Builder.before(op), op)
-            op.erase()
+            _lower_write(rewriter, op)
+            rewriter.erase(op)
     return bool(ops)
 
 
@@ -114,7 +116,7 @@ def _store_if_inside(builder: Builder, op: vector.Transfer, indices: Sequence[Va
     inside = _emit_bounds_test(builder, op, indices)
     builder.add(store)
     if inside:
-        store.move_before(builder.add(scf.If.build(inside)).then.entry.terminator)
+        Rewriter(builder.add(scf.If.build(inside)).then.entry.terminator).move(store)
 
 
 def _emit_bounds_test(builder: Builder, op: vector.Transfer, indices: Sequence[Value]) -> Value | None:

@@ -14,8 +14,8 @@ The first three dimensions are mapped, the innermost of them to x, and further o
 If the function already records another count, or the bounds don't follow from its arguments, the loop
 is distributed cyclically, which is right for any count. Inside a `hal.executable` nothing is recorded:
 without `cyclic`, the host must launch one workgroup for each iteration. Workgroups can't wait for each
-other, so the loop must be the only one at its level, outside other loops, and without reductions.
-The design is IREE's.
+other, so the loop must be the only one at its level, outside other loops, and without reductions. Ops
+beside it may write only their own allocations, and may not read what it writes. The design is IREE's.
 """
 
 from typing import Annotated
@@ -26,6 +26,8 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 from pyopt.transforms import distribution, launch
+from pyopt.transforms.accesses import Share, loops_around
+from pyopt.transforms.legality import check_grid
 from pyopt.transforms.parameters import in_parameters
 
 
@@ -37,6 +39,7 @@ def run(
         loops = [loop for loop in function.walk(scf.Parallel) if not loop.enclosing(scf.Parallel)]
         if loops:
             _check_mappable(loops)
+            check_grid(function, [Share(loops[0])])
             loop = distribution.fit_to_grid(loops[0], _spanned_dimensions(function))
             exact = launch.in_executable(function) or _record_count(function, loop)
             processors = distribution.processors_for(loop, distribution.workgroups)
@@ -44,6 +47,10 @@ def run(
                 distribution.distribute_one_each(loop, processors, guard=False)
             else:
                 distribution.distribute_cyclically(loop, processors)
+            launch.state_distinct_buffers(function)
+
+
+run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _check_mappable(loops: list[scf.Parallel]) -> None:
@@ -53,7 +60,7 @@ def _check_mappable(loops: list[scf.Parallel]) -> None:
         raise error.note(loop.location, "give this loop a function of its own")
     if loop.results:
         raise loop.error("has reductions, which can't be mapped to workgroups")
-    if any(isinstance(op, scf.For | scf.While) for op in loop.ancestors()):
+    if loops_around(loop):
         raise loop.error("is inside a sequential loop, between whose trips workgroups can't wait for each other")
 
 

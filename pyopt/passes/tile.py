@@ -21,7 +21,8 @@ It takes structured linalg ops, `linalg_ext` ops and `tensor.insert_slice`. The 
 loops, outermost first. A missing size or 0 leaves a loop whole, and the last tile may be smaller.
 
 A tiled linalg reduction is a sequential loop. Each element accumulates in its old order if no reduction
-loop but the outermost is tiled. Otherwise the order changes, and floats may round differently.
+loop but the outermost is tiled. Otherwise the order changes: floats may round differently, and an op
+that isn't a plain sum, product, minimum or the like is refused.
 
 `distribute` takes public functions on memrefs. An op's last three tiled loops with independent trips go to
 z, y and x. Ops that aren't tiled run in the first workgroup, and ops that share a written buffer must tile
@@ -48,7 +49,7 @@ from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands
 
 
-@define_pass("TilePass", local=True)
+@define_pass("TilePass")
 def run(
     root: Op,
     *,
@@ -72,6 +73,9 @@ def run(
             if isinstance(tiled, Tileable):
                 promote_operands(tiled, _memrefs_among(tiled, promote))
         apply_greedily(function)
+
+
+run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _kinds_named(name: str) -> tuple[type[Op], ...]:

@@ -19,7 +19,9 @@ from pyopt.dialects import arith, gpu, scf
 from pyopt.dialects.scf.trips import constant_bound, trips_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 _LARGEST_BODY = 2048  # ops; a driver's compile time grows faster than the body
@@ -40,7 +42,7 @@ def run(
 
 def _can_halve(loop: scf.For) -> bool:
     ops = loop.body.walk()
-    is_innermost = not any(isinstance(op, scf.For | scf.While) for op in ops)
+    is_innermost = not any(isinstance(op, LoopLike) for op in ops)
     is_constant = None not in map(constant_bound, (loop.lower, loop.upper, loop.step))
     return is_innermost and is_constant and 2 * len(ops) <= _LARGEST_BODY
 
@@ -48,21 +50,21 @@ def _can_halve(loop: scf.For) -> bool:
 def _halve(loop: scf.For) -> None:
     """Pairs of trips stay in a loop, if there are several. The trips that are left follow it."""
     first, step = (constant_bound(bound, loop.unsigned) or 0 for bound in (loop.lower, loop.step))
-    trips, builder, type = trips_of(loop) or 0, Builder.before(loop), loop.lower.type
+    trips, builder, type = trips_of(loop) or 0, Rewriter(loop), loop.lower.type
     paired = trips - trips % 2 if trips >= 4 else 0
     carried = list(loop.inits)
     if paired:
         upper = loop.upper if paired == trips else builder.constant(first + paired * step, type)
         halved = builder.add(scf.For.build(loop.lower, upper, builder.constant(2 * step, type), loop.inits))
         halved.unsigned = loop.unsigned
-        inside = Builder.before(halved.terminator)
+        inside = Rewriter(halved.terminator)
         between = _copy_trip(inside, loop, halved.induction_variable, halved.carried)
         second = inside.value(arith.AddI(halved.induction_variable, loop.step))
-        halved.terminator.set_operands(_copy_trip(inside, loop, second, between))
+        inside.set_operands(halved.terminator, _copy_trip(inside, loop, second, between))
         carried = list(halved.results)
     for trip in range(paired, trips):
         carried = _copy_trip(builder, loop, builder.constant(first + trip * step, type), carried)
-    loop.replace_with(carried)
+    builder.replace(loop, carried)
 
 
 def _copy_trip(builder: Builder, loop: scf.For, counter: Value, carried: Sequence[Value]) -> list[Value]:

@@ -30,6 +30,7 @@ from pyopt.ir.traits import Elementwise
 from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms.transfers import is_plain, reshaped
 
@@ -52,7 +53,7 @@ def run(function: FunctionLike, *, lanes: Annotated[int, "The most lanes in a pi
     for op, type in ops:
         unroller.unroll(op, type)
     for op, _ in reversed(ops):
-        op.replace_with([unroller.assemble(op, result) if result.users else result for result in op.results])
+        Rewriter(op).replace(op, [unroller.assemble(op, result) if result.users else result for result in op.results])
     return bool(ops)
 
 
@@ -84,7 +85,7 @@ class _Unroller:
             yield _Piece(offsets, min(self.lanes, length - offsets[-1]))
 
     def unroll(self, op: Op, type: VectorType) -> None:
-        builder = Builder.before(op)
+        builder = Rewriter(op)
         made = {piece: self._emit_piece(builder, op, piece) for piece in self.pieces(type)}
         for result in op.results:
             self.rows[result] = {piece: rows[result.index] for piece, rows in made.items()}
@@ -122,7 +123,7 @@ class _Unroller:
         return builder.value(vector.ExtractStridedSlice(row, offsets=(start,), sizes=(piece.width,), strides=(1,)))
 
     def assemble(self, op: Op, result: Value) -> Value:
-        builder = Builder.before(op)
+        builder = Rewriter(op)
         whole = builder.constant(0, result.type)
         for piece, row in self.rows[result].items():
             whole = builder.value(vector.InsertStridedSlice(row, whole, offsets=piece.offsets, strides=(1,)))

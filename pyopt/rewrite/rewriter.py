@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Value, redirect_uses
 from pyopt.ir.operation import Op
@@ -20,6 +21,14 @@ class Rewriter(Builder):
         if op:
             self.start_at(op)
 
+    @staticmethod
+    def before(op: Op) -> "Rewriter":
+        return Rewriter(op)
+
+    @staticmethod
+    def after(op: Op) -> "Rewriter":
+        return Rewriter(op).move_to(op.block, op.next)
+
     def start_at(self, op: Op) -> None:
         self.block, self.anchor, self.location = op.block, op, op.location
 
@@ -30,6 +39,14 @@ class Rewriter(Builder):
 
     def changed(self, op: Op) -> None:
         """Says that `op` was changed in place."""
+        self.on_change(op)
+
+    def set_operands(self, op: Op, operands: Iterable[Value]) -> None:
+        op.set_operands(operands)
+        self.on_change(op)
+
+    def set_attribute(self, op: Op, name: str, value: Attribute | None) -> None:
+        op.set_attribute(name, value)
         self.on_change(op)
 
     def move(self, op: Op) -> None:

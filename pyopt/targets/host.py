@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from pyopt.analysis.aliasing import Aliasing, overlap_message
 from pyopt.dialects import arith, func, gpu, memref
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.graph import Value
@@ -92,6 +93,13 @@ def _size_of(user: Op, type: MemRefType) -> int:
     return prod(shape) * dtype.itemsize
 
 
+def _check_distinct(op: gpu.LaunchFunc, kernel: Op, arguments: Sequence[Any]) -> None:
+    if isinstance(kernel, FunctionLike) and len(set(map(id, arguments))) < len(arguments):
+        for first, second in Aliasing(kernel).distinct_arguments(kernel):
+            if arguments[first] is arguments[second]:
+                raise op.error(overlap_message(kernel, first, second))
+
+
 class _Host:
     def __init__(self, device: Device) -> None:
         self.device, self.symbols, self.seconds = device, Symbols(), 0.0
@@ -141,6 +149,7 @@ class _Host:
             case func.Call() if isinstance(callee := self.symbols.lookup(op, op.callee), FunctionLike):
                 return self.call(callee, [values[operand] for operand in op.operands])
             case gpu.LaunchFunc() if not op.results and (kernel := self.symbols.lookup(op, op.kernel)):
+                _check_distinct(op, kernel, [values[it] for it in op.arguments])
                 grid, block = (tuple(int(values[size]) for size in sizes) for sizes in (op.grid_size, op.block_size))
                 self.seconds += self.device.launch(Launch(op, kernel, grid, block, [values[it] for it in op.arguments]))
                 return []

@@ -53,7 +53,7 @@ def global_invocations(builder: Builder, axis: int) -> Processor:
 
 def processors_for(loop: scf.Parallel, grid: Grid) -> list[Processor]:
     """One for each dimension of the loop. The innermost gets x."""
-    builder = Builder.before(loop)
+    builder = Rewriter(loop)
     return [grid(builder, axis) for axis in range(len(loop.step))][::-1]
 
 
@@ -68,9 +68,10 @@ def whole_workgroup(builder: Builder) -> Processor:
 
 
 def distribute_cyclically(loop: scf.Parallel, processors: Sequence[Processor]) -> None:
-    builder = Builder.before(loop)
+    builder = Rewriter(loop)
     loop.lower = tuple(_first_iterations(builder, loop, processors))
     loop.step = tuple(_multiply(builder, step, it.total) for step, it in zip(loop.step, processors, strict=True))
+    builder.changed(loop)
     serialize(loop)
 
 
@@ -83,7 +84,7 @@ def distribute_one_each(loop: scf.Parallel, processors: Sequence[Processor], gua
         then = emit_guard(rewriter, map(rewriter.value, tests))
         rewriter.move_to(then, then.terminator)
     rewriter.inline_body(loop.body.entry, indices)
-    loop.erase()
+    rewriter.erase(loop)
 
 
 def emit_guard(builder: Builder, tests: Iterable[Value]) -> Block:
@@ -108,11 +109,11 @@ def serialize(loop: scf.Parallel) -> None:
     rewriter.inline(loop.body.entry, [level.induction_variable for level in nest])
     steps = zip(reduction.regions, nest[-1].carried, reduction.operands, strict=True)
     yielded: Sequence[Value] = [rewriter.inline_body(region.entry, [total, value])[0] for region, total, value in steps]
-    reduction.erase()
+    rewriter.erase(reduction)
     for level in reversed(nest):
-        level.terminator.set_operands(yielded)
+        rewriter.set_operands(level.terminator, yielded)
         yielded = level.results
-    loop.replace_with(yielded)
+    rewriter.replace(loop, yielded)
 
 
 def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:
@@ -120,7 +121,7 @@ def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:
     missing = max(least - len(loop.step), 0)
     if not missing and len(loop.step) <= DIMENSIONS:
         return loop
-    builder = Builder.before(loop)
+    builder = Rewriter(loop)
     bounds = [loop.lower, loop.upper, loop.step]
     mapped = [list(own[:DIMENSIONS]) for own in bounds]
     if missing:
@@ -133,7 +134,7 @@ def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:
         inner, inside = _open(inside, *[own[DIMENSIONS:] for own in bounds])
         indices += inner.induction_variables
     inside.inline_body(loop.body.entry, indices)
-    loop.erase()
+    builder.erase(loop)
     if inner:
         serialize(inner)
     return outer
@@ -143,7 +144,7 @@ def collapse(loop: scf.Parallel) -> scf.Parallel:
     """Gives a loop of one dimension, from 0 by 1, over the same points in row-major order."""
     if len(loop.step) == 1:
         return loop
-    builder = Builder.before(loop)
+    builder = Rewriter(loop)
     strides = [builder.constant(1)]
     for lower, upper, step in reversed(list(zip(loop.lower, loop.upper, loop.step, strict=True))):
         strides.insert(0, _multiply(builder, strides[0], _trip_count(builder, lower, upper, step)))
@@ -155,7 +156,7 @@ def collapse(loop: scf.Parallel) -> scf.Parallel:
     points = zip(loop.lower, [*trips, rest], loop.step, strict=True)
     indices = [_add(inside, lower, _multiply(inside, trip, step)) for lower, trip, step in points]
     inside.inline_body(loop.body.entry, indices)
-    loop.erase()
+    builder.erase(loop)
     return flat
 
 
@@ -170,10 +171,10 @@ def _trip_count(builder: Builder, lower: Value, upper: Value, step: Value) -> Va
 
 def wrap_in_one_iteration(op: Op) -> scf.Parallel:
     """Puts `op` in a loop that runs once, so that distributing the loop picks one processor for it."""
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     zero, one = builder.constant(0), builder.constant(1)
-    loop, _ = _open(builder, [zero] * DIMENSIONS, [one] * DIMENSIONS, [one] * DIMENSIONS)
-    op.move_before(loop.terminator)
+    loop, inside = _open(builder, [zero] * DIMENSIONS, [one] * DIMENSIONS, [one] * DIMENSIONS)
+    inside.move(op)
     return loop
 
 

@@ -89,12 +89,13 @@ def spanned_axes(sizes: Sequence[int | None]) -> int:
 
 
 def set_workgroup_size(function: FunctionLike, size: Sequence[int]) -> None:
+    rewriter = Rewriter()
     if current_edition().has(SPIRV_PREFIX):
-        function.set_attribute(_OLD_ABI, None)
-        function.set_attribute(_ABI, spirv.EntryPointAbi(workgroup_size=tuple(size)))
+        rewriter.set_attribute(function, _OLD_ABI, None)
+        rewriter.set_attribute(function, _ABI, spirv.EntryPointAbi(workgroup_size=tuple(size)))
     else:
         local_size = DenseAttr(VectorType((DIMENSIONS,), i32), tuple(size))
-        function.set_attribute(_OLD_ABI, DictAttr.of({"local_size": local_size}))
+        rewriter.set_attribute(function, _OLD_ABI, DictAttr.of({"local_size": local_size}))
 
 
 def workgroup_count(function: FunctionLike) -> AffineMap | None:
@@ -112,19 +113,19 @@ def set_workgroup_count(function: FunctionLike, count: Sequence[AffineExpr | int
     """Records the count on the function. Missing dimensions are 1."""
     map = AffineMap.of(0, len(parameters(function)), [*count, *[1] * (DIMENSIONS - len(count))])
     numbers = tuple(result.constant for result in map.results if result.constant is not None)
-    if len(numbers) < DIMENSIONS:
-        function.set_attribute(WORKGROUP_COUNT, map)
-    elif current_edition().has(DENSE_ARRAYS):
-        function.set_attribute(WORKGROUP_COUNT, DenseArrayAttr(numbers))
-    else:
-        function.set_attribute(WORKGROUP_COUNT, ArrayAttr(tuple(IntegerAttr(number) for number in numbers)))
+    stated: Attribute = map
+    if len(numbers) == DIMENSIONS:
+        is_dense = current_edition().has(DENSE_ARRAYS)
+        stated = DenseArrayAttr(numbers) if is_dense else ArrayAttr(tuple(IntegerAttr(number) for number in numbers))
+    Rewriter().set_attribute(function, WORKGROUP_COUNT, stated)
 
 
 def use_known_sizes(op: gpu.LaunchFunc, kernel: gpu.Func) -> None:
     """Gives a launch the grid and the workgroup size that its kernel states."""
-    builder, sizes = Builder.before(op), [*(kernel.known_grid_size or ()), *(kernel.known_block_size or ())]
+    builder, sizes = Rewriter(op), [*(kernel.known_grid_size or ()), *(kernel.known_block_size or ())]
     values = [builder.constant(size, op.grid_x.type) for size in sizes]
     op.grid_x, op.grid_y, op.grid_z, op.block_x, op.block_y, op.block_z = values
+    builder.changed(op)
 
 
 def in_executable(function: FunctionLike) -> bool:
@@ -145,8 +146,9 @@ def define_count_region(function: FunctionLike, count: Callable[[Builder, Sequen
     if entry_point.workgroup_count.blocks:
         raise entry_point.error("already has a workgroup count, which mapping its function would replace")
     block = entry_point.workgroup_count.insert(Block([index] * DIMENSIONS, function.location))
-    builder = Builder(block, location=function.location)
+    builder = Rewriter(function).move_to(block)
     builder.add(hal.Return(count(builder, block.arguments)))
+    builder.changed(entry_point)
 
 
 def uses_workgroup_ids(function: FunctionLike) -> bool:
@@ -164,7 +166,7 @@ def demand_distinct(function: FunctionLike, arguments: Collection[Value]) -> Non
 
 
 def state_distinct_buffers(function: FunctionLike) -> None:
-    """Says on the arguments what a mapped function demands, for when it records no workgroup count."""
+    """Says on the arguments what a mapped function demands, unless its workgroup count says that."""
     aliasing = Aliasing(function, as_mapped=True)
-    if aliasing.distinct_arguments(function):
+    if WORKGROUP_COUNT not in function.attributes and aliasing.distinct_arguments(function):
         demand_distinct(function, aliasing.written_arguments(function))

@@ -2,6 +2,7 @@
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.operation import Op
+from pyopt.rewrite.rewriter import Rewriter
 
 MARKER = "__internal_linalg_transform__"
 
@@ -20,4 +21,4 @@ def marker_of(op: Op) -> str | None:
 
 
 def set_marker(op: Op, marker: str | None) -> None:
-    op.set_attribute(MARKER, None if marker is None else StringAttr(marker))
+    Rewriter().set_attribute(op, MARKER, None if marker is None else StringAttr(marker))

@@ -22,6 +22,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.traits import ConstantLike, Elementwise, Pure
 from pyopt.ir.types import FloatType, IntegerType, Type
+from pyopt.rewrite.rewriter import Rewriter
 
 MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers
 
@@ -86,7 +87,7 @@ def _walked_axes(map: AffineMap, loops: Sequence[int]) -> dict[int, int] | None:
 
 def vectorize(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
     """Replaces the op, given its `vector_loops`."""
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     indices: list[Mixed] = [0] * op.loop_count
     for loop, bound in enumerate(op.emit_loop_bounds(builder)):
         if not op.is_independent(loop):
@@ -119,7 +120,7 @@ def vectorize(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
     outputs = zip(payload.terminator.operands, op.outputs, op.indexing_maps[len(op.inputs) :], strict=True)
     for scalar, output, indexing in outputs:
         builder.add(vector.TransferWrite(widened(scalar), output, **_place(builder, indexing, indices, lanes)))
-    op.erase()
+    builder.erase(op)
 
 
 def _place(builder: Builder, map: AffineMap, indices: Sequence[Mixed], lanes: Mapping[int, Lanes]) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from pyopt.dialects import gpu, memref, scf, spirv
 from pyopt.editions import Change, current_edition
 from pyopt.editions.history import FUNC_DIALECT
 from pyopt.ir.attributes import Attribute, IntegerAttr
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution
 
 NAMED_ADDRESS_SPACES = Change("2023-01-13", "#gpu.address_space in place of numbered memory spaces")
@@ -42,7 +42,7 @@ def barrier() -> Op:
 def distribute_copy(loop: scf.Parallel, operands: Sequence[Value], workgroup_size: Sequence[int] | None) -> None:
     """Shares the loops of a copy out among all invocations, whatever the workgroup's shape."""
     flat = distribution.collapse(loop)
-    everyone = [distribution.whole_workgroup(Builder.before(flat))]
+    everyone = [distribution.whole_workgroup(Rewriter(flat))]
     length = _allocated_elements(operands)
     if workgroup_size and length is not None and length <= math.prod(workgroup_size):
         distribution.distribute_one_each(flat, everyone)

@@ -8,6 +8,7 @@ follow from the operands' shapes.
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from pyopt.dialects.linalg.accumulation import depends_on_order
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -171,6 +172,9 @@ class Structured(Tileable, InliningHost, ResultShapes, traits=(RecursiveEffects,
         from pyopt.dialects.linalg import tiles
 
         tiles.check_loop(self, loop)
+
+    def depends_on_order(self) -> bool:
+        return depends_on_order(self.payload().entry, len(self.outputs))
 
     def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
         from pyopt.dialects.linalg import tiles

@@ -6,6 +6,7 @@ import numpy as np
 
 from pyopt.interpreter.kernels.grid import Kernel, Launch, run_grid
 from pyopt.interpreter.kernels.launches import launch_of
+from pyopt.interpreter.kernels.overlap import check_distinct_buffers
 from pyopt.interpreter.machine import Frame, Invocation, Machine, Running
 from pyopt.interpreter.memory.allocation import allocate
 from pyopt.interpreter.values import Datum
@@ -23,6 +24,7 @@ def run_function(
         buffers = [allocate(function, argument, (), invocation) for argument in declared]
         return Frame(invocation).call(function, function.body, [*arguments, *buffers])
 
+    check_distinct_buffers(function, function, arguments)
     return run_kernel(function, kernel, machine, grid or launch_of(function, arguments))
 
 

@@ -88,6 +88,10 @@ class Tileable(DestinationStyle):
         if self.iterator_types[loop] != "parallel":
             raise self.error(f"can't be tiled along loop #{loop}, which is a reduction; give it the size 0")
 
+    def depends_on_order(self) -> bool:
+        """Whether taking the trips of its reduction loops in another order changes more than rounding."""
+        return False
+
     def is_independent(self, loop: int) -> bool:
         """Whether the trips of a loop may run at the same time."""
         return self.iterator_types[loop] == "parallel"

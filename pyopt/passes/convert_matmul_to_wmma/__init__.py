@@ -27,12 +27,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from pyopt.dialects import builtin, gpu
-from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.symbols import Symbols
 from pyopt.passes.convert_matmul_to_wmma.kernel import emit_kernel
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan, Product, Tiling
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
 
 Tile = Annotated[tuple[int, ...], "The m, n and k of the tile that a workgroup multiplies in one step."]
@@ -66,9 +66,12 @@ def _convert(kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc], tiling: Tilin
     is_serial = all(integer_of(size) == 1 for op in launches for size in (*op.grid_size, *op.block_size))
     if not (product and is_serial and (plan := Plan(product, tiling)).fits_grid):
         return False
-    emit_kernel(Builder.before(product.op), kernel, plan)
-    product.op.erase()
+    rewriter = Rewriter(product.op)
+    emit_kernel(rewriter, kernel, plan)
+    rewriter.erase(product.op)
     kernel.known_grid_size, kernel.known_block_size = plan.grid, (plan.threads, 1, 1)
+    rewriter.changed(kernel)
+    launch.state_distinct_buffers(kernel)
     for op in launches:
         launch.use_known_sizes(op, kernel)
     return True

@@ -52,8 +52,8 @@ class Factor:
             return builder.value(load)
         zeros, guard = builder.constant(0, type), builder.add(scf.If.build(is_inside, [type]))
         with builder.at(guard.then.entry, guard.then.entry.terminator):
-            guard.then.entry.terminator.set_operands([builder.value(load)])
-        guard.otherwise.entry.terminator.set_operands([zeros])
+            builder.set_operands(guard.then.entry.terminator, [builder.value(load)])
+        builder.set_operands(guard.otherwise.entry.terminator, [zeros])
         return guard.result
 
     def stage(self, fetched: Sequence[Value], step: Mixed) -> None:

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pyopt.dialects import gpu, scf
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.passes.convert_matmul_to_wmma.factors import Factor
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT, Plan
 from pyopt.passes.convert_matmul_to_wmma.sums import RaggedSums, Sums
 from pyopt.passes.convert_matmul_to_wmma.workgroup import STEP, Workgroup
+from pyopt.rewrite.rewriter import Rewriter
 
 Values = Sequence[Value]
 
@@ -37,7 +37,7 @@ class _Carried(NamedTuple):
         return _Carried(*[list(itertools.islice(rest, len(old))) for old in self])
 
 
-def emit_kernel(builder: Builder, kernel: gpu.Func, plan: Plan) -> None:
+def emit_kernel(builder: Rewriter, kernel: gpu.Func, plan: Plan) -> None:
     group = Workgroup(builder, kernel, plan)
     factors = _Factors(group)
     sums = RaggedSums(group) if plan.is_ragged("m") or plan.is_ragged("n") else Sums(group)
@@ -48,7 +48,7 @@ def emit_kernel(builder: Builder, kernel: gpu.Func, plan: Plan) -> None:
     loop = builder.add(scf.For.build(lower, upper, step, first.flattened()))
     with builder.at(loop.body.entry, loop.terminator):
         following = _emit_step(factors, first.refilled(loop.carried), loop.induction_variable)
-    loop.terminator.set_operands(following.flattened())
+    builder.set_operands(loop.terminator, following.flattened())
     sums.finish(first.refilled(loop.results).sums)
 
 

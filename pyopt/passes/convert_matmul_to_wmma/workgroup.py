@@ -8,12 +8,12 @@ from pyopt.dialects.nvvm import WARP_SIZE
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import DictAttr, IntegerAttr
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.workgroup_memory import workgroup_space
 
 # Each index in the kernel is a formula in these.
@@ -28,7 +28,7 @@ _WMMA_ALIGNMENT = 32  # bytes
 class Workgroup:
     """Emits what the parts of the kernel share: indices from formulas, bounds checks, buffers and barriers."""
 
-    def __init__(self, builder: Builder, kernel: gpu.Func, plan: Plan) -> None:
+    def __init__(self, builder: Rewriter, kernel: gpu.Func, plan: Plan) -> None:
         self.builder, self.kernel, self.plan = builder, kernel, plan
         blocks = [builder.value(gpu.BlockId(dimension=axis)) for axis in "xy"]
         self._ids = [builder.value(gpu.ThreadId(dimension="x")), *blocks]

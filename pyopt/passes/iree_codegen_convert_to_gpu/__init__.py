@@ -24,28 +24,30 @@ What happens to an op depends on its attribute `__internal_linalg_transform__`, 
 
 A barrier follows each op that touches workgroup memory, and separates tiles that pass data between
 invocations. Any `scf.parallel` that is left becomes a nest of `scf.for`. Every other op runs in every
-invocation. The design is that of IREE's pass of the same name.
+invocation, so it is an error if one writes shared memory, or reads what other workgroups write. So is a call
+to a mapped function. The design is that of IREE's pass of the same name.
 """
 
 from typing import Annotated
 
 from pyopt.dialects import linalg, scf, tensor
-from pyopt.ir.effects import all_effects
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import RecursiveEffects
 from pyopt.passes.iree_codegen_convert_to_gpu.dispatches import map_to_grid
 from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
 from pyopt.rewrite.passes import define_pass
-from pyopt.support.diagnostics import CompileError, Diagnostic, report
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.diagnostics import CompileError
 from pyopt.transforms import launch
-from pyopt.transforms.buffers import fetches_by_name
+from pyopt.transforms.accesses import Share
 from pyopt.transforms.distribution import serialize
+from pyopt.transforms.legality import check_grid
+from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
 
-@define_pass("ConvertToGPUPass", local=True)
+@define_pass("ConvertToGPUPass")
 def run(
     root: Op,
     *,
@@ -61,13 +63,19 @@ def run(
         tiles = [op for op in ops if marker_of(op) is not None]
         dispatches = [op for op in ops if marker_of(op) is None and isinstance(op, linalg.Structured)]
         _check_one_dispatch(function, dispatches, tiles)
-        _warn_of_other_writes(function, ops)
+        if dispatches:
+            check_grid(function, list(map(_share, ops)))
         for op in dispatches:
             map_to_grid(function, op, from_workload=linalg_on_tensors)
         if tiles:
             map_to_workgroup(function, tiles, always_cyclic=linalg_on_tensors, any_size=any_size)
         for loop in function.walk(scf.Parallel):
             serialize(loop)
+        if ops:
+            launch.state_distinct_buffers(function)
+
+
+run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _ops_to_map(function: FunctionLike) -> list[Tileable]:
@@ -75,7 +83,7 @@ def _ops_to_map(function: FunctionLike) -> list[Tileable]:
     ops: list[Tileable] = []
     for op in function.walk():
         if isinstance(op, linalg.Range) and not op.is_used:
-            op.erase()
+            Rewriter(op).erase(op)
         elif isinstance(op, Tileable) and not isinstance(op, tensor.InsertSlice):
             if obstacle := _obstacle(op):
                 raise _illegal(op, obstacle)
@@ -104,20 +112,18 @@ def _illegal(op: Op, reason: str) -> CompileError:
 
 def _check_one_dispatch(function: FunctionLike, dispatches: list[linalg.Structured], tiles: list[Tileable]) -> None:
     """Workgroups can't wait for each other, so an op that takes the whole grid must be alone."""
-    is_distributed = launch.in_executable(function) or launch.uses_workgroup_ids(function)
-    others = [*dispatches[1:], *([] if is_distributed else tiles)]
+    in_executable = launch.in_executable(function)
+    if dispatches and not in_executable and launch.uses_workgroup_ids(function):
+        raise dispatches[0].error(
+            "would take the whole grid, in a function that is distributed among workgroups already; "
+            f'if it is one workgroup\'s tile, mark it {{{MARKER} = "{WORKGROUP}"}}'
+        )
+    others = [*dispatches[1:], *([] if in_executable else tiles)]
     if dispatches and others:
         error = others[0].error("can't share a function with an unmarked op, which sets the workgroup count")
         raise error.note(dispatches[0].location, "give this op a function of its own")
 
 
-def _warn_of_other_writes(function: FunctionLike, ops: list[Tileable]) -> None:
-    """A function that ran once is about to run in many invocations."""
-    if not ops or launch.in_executable(function) or launch.workgroup_size(function):
-        return
-    for op in function.body.walk():
-        if RecursiveEffects in op.traits or isinstance(op, Tileable) or op.enclosing(Tileable):
-            continue
-        effects = () if fetches_by_name(op) else all_effects(op)
-        if effects is None or any(effect == "write" for effect, _ in effects):
-            report(Diagnostic("warning", op.location, f"every invocation will repeat this '{op.written_name}'"))
+def _share(op: Tileable) -> Share:
+    """A dispatch is flattened, so its points line up with no other op's: each of its axes gets a size of its own."""
+    return Share(op, [(loop, -1) for loop in outer_parallel_loops(op)] if marker_of(op) is None else None)

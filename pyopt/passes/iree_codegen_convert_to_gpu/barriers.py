@@ -1,38 +1,40 @@
-"""Decides where the invocations of a workgroup must wait for each other between tiles."""
+"""Decides where the invocations of a workgroup must wait for each other around tiles."""
 
-from collections.abc import Hashable, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from itertools import product
 
-from pyopt.dialects import scf
-from pyopt.ir.builder import Builder
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
-from pyopt.transforms.buffers import Access, accesses_of, view_key
+from pyopt.ir.operation import Op
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.accesses import Share, loops_around
 from pyopt.transforms.launch import DIMENSIONS
+from pyopt.transforms.legality import check_workgroup
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
 from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
 
 
-def insert_barriers(ops: Sequence[Tileable]) -> None:
-    """Puts one after each op on workgroup memory, and after each whose data another invocation needs next."""
-    accesses = {op: _accesses(op) for op in ops}
-    for position, op in enumerate(ops):
-        loops = [loop for loop in op.ancestors() if isinstance(loop, scf.For | scf.Parallel | scf.While)]
-        in_next_trip = [earlier for earlier in ops[:position] if loops and loops[-1].contains(earlier)]
-        following = [access for other in [*in_next_trip, *ops[position + 1 :]] for access in accesses[other]]
-        hands_over = any(mine.conflicts_with(theirs) for mine, theirs in product(accesses[op], following))
-        feeds_itself = loops and any(one.conflicts_with(other) for one, other in combinations(accesses[op], 2))
-        if hands_over or feeds_itself or any(map(is_workgroup_memory, op.operands)):
-            Builder.after(op).add(barrier())
+def insert_barriers(function: FunctionLike, tiles: Sequence[Tileable]) -> None:
+    """Puts one after each tile on workgroup memory, and between accesses that pass data among invocations."""
+    accesses = check_workgroup(function, [_share(op) for op in tiles])
+    order = {op: position for position, op in enumerate(function.walk())}
+    shared = [access for listed in accesses.shared.values() for access in listed]
+    beside = [access for access in accesses.beside if access.effect == "read"]
+
+    def may_follow(later: Op, earlier: Op) -> bool:
+        return order[earlier] < order[later] or any(loop.contains(later) for loop in loops_around(earlier)[-1:])
+
+    for op, own in accesses.shared.items():
+        before = [other for other in beside if may_follow(op, other.op)]
+        after = [other for other in [*shared, *beside] if may_follow(other.op, op)]
+        if any(accesses.conflict(*pair) for pair in product(own, before)):
+            Rewriter(op).add(barrier())
+        if any(map(is_workgroup_memory, op.operands)) or any(accesses.conflict(*it) for it in product(own, after)):
+            Rewriter.after(op).add(barrier())
 
 
-def _accesses(op: Tileable) -> list[Access]:
-    distributed = outer_parallel_loops(op)[:DIMENSIONS]
-
-    def owners_at(position: int) -> Hashable | None:
-        axes = [op.walked_axis(position, loop) for loop in distributed]
-        if None in axes or marker_of(op) == COPY_TO_WORKGROUP_MEMORY:
-            return None
-        return view_key(op.operands[position]), *axes
-
-    return accesses_of(op, owners_at)
+def _share(op: Tileable) -> Share:
+    if marker_of(op) == COPY_TO_WORKGROUP_MEMORY:
+        return Share(op)
+    return Share(op, [(loop, 1) for loop in reversed(outer_parallel_loops(op)[:DIMENSIONS])])

@@ -26,7 +26,7 @@ class _Tile(NamedTuple):
 
 
 def map_to_workgroup(function: FunctionLike, ops: Sequence[Tileable], always_cyclic: bool, any_size: bool) -> None:
-    insert_barriers(ops)
+    insert_barriers(function, ops)
     tiles = [_lower(op) for op in ops]
     size = launch.workgroup_size(function)
     if not launch.in_executable(function):

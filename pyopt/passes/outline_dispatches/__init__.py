@@ -18,13 +18,16 @@ It takes structured ops, `linalg_ext.reverse` and `memref.copy`. Constants, scal
 reshapes are copied into the kernels that use them, so a kernel's arguments are whole buffers and scalars.
 
 Buffers must be arguments or allocations, with static shapes and no layout or memory space.
-Different arguments are taken not to overlap. An op may read what it writes only element by element. Tensors,
-control flow and other ops with effects are errors.
+An argument that a kernel writes while it uses another gets `llvm.noalias`. An op may read what it writes only
+element by element. Tensors, control flow and other ops with effects are errors.
 """
 
+from collections.abc import Sequence
+
+from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.views import is_buffer
 from pyopt.dialects import builtin, func, gpu, linalg, memref
 from pyopt.ir.attributes import UNIT, SymbolRef
-from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
@@ -32,6 +35,7 @@ from pyopt.ir.symbols import FreshNames
 from pyopt.ir.types import FunctionType
 from pyopt.passes.outline_dispatches.checks import Dispatch, check_host, check_operands
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
 from pyopt.transforms.markers import set_marker
 
@@ -48,17 +52,29 @@ def run(module: builtin.Module) -> None:
 def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> None:
     for copy in host.walk(memref.Copy):
         check_operands(copy)
-        Builder.before(copy).add(linalg.Copy.build([copy.source], [copy.target]))
-        copy.erase()
+        Rewriter(copy).replace(copy, linalg.Copy.build([copy.source], [copy.target]))
     check_host(host)
+    dispatches = [op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]
+    _demand_distinct_arguments(host, dispatches)
     last: Op = host
-    for number, op in enumerate([op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]):
+    for number, op in enumerate(dispatches):
         name = names.like(f"{host.sym_name}_{number}")
-        last = Builder.after(last).add(_outline(op, name))
-        container.set_attribute(gpu.CONTAINER_MODULE, UNIT)
+        last = Rewriter.after(last).add(_outline(op, name))
+        Rewriter().set_attribute(container, gpu.CONTAINER_MODULE, UNIT)
     for unused in reversed(host.body.entry.ops):
         if isinstance(unused, Dispatch) or is_dead(unused):
-            unused.erase()
+            Rewriter(unused).erase(unused)
+
+
+def _demand_distinct_arguments(host: func.Func, dispatches: Sequence[Dispatch]) -> None:
+    """A kernel's output may overlap none of its other buffers, and so the caller must see to that."""
+    aliasing, written = Aliasing(host), set()
+    for op in dispatches:
+        buffers = {it for value in filter(is_buffer, _dependencies(op)[1]) for it in aliasing.buffers(value)}
+        for output in (it for value in op.outputs for it in aliasing.buffers(value)):
+            if any(other is not output and aliasing.may_share_buffer(output, other) for other in buffers):
+                written.add(output)
+    launch.demand_distinct(host, written)
 
 
 def _has_work(op: Dispatch) -> bool:
@@ -70,14 +86,14 @@ def _outline(op: Dispatch, name: str) -> gpu.Module:
     copied, arguments = _dependencies(op)
     body = Block([argument.type for argument in arguments], op.location)
     mapping = dict(zip(arguments, body.arguments, strict=True))
-    inside = Builder(body, location=op.location)
+    inside = Rewriter(op).move_to(body)
     for original in copied:
         set_marker(inside.add(original.clone(mapping)), None)
     inside.add(gpu.Return())
     signature = FunctionType(body.argument_types, ())
     contents = Block()
     contents.insert(gpu.Func(sym_name=name, function_type=signature, is_kernel=True, body=Region(body)))
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     ones = [builder.constant(1)] * launch.DIMENSIONS
     builder.add(gpu.LaunchFunc.build(SymbolRef(name, (name,)), ones, ones, arguments))
     return gpu.Module(sym_name=name, body=Region(contents))

@@ -31,6 +31,7 @@ from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.passes.tile_to_workgroups.plans import Plan, plan_promotion, plan_tiles
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms import launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
@@ -66,8 +67,8 @@ def run(
     plan = plan_tiles(op, workgroup_tile, invocation_tile, tall_tiles)
     promoted = plan_promotion(op, plan, reduction_tile) if promote and isinstance(op, linalg.Structured) else []
     if plan.loops and not _is_mapped_point_by_point(op, plan):
-        op.set_attribute(INVOCATION_TILE, DenseArrayAttr(tuple(plan.invocation_tile)))
-        op.set_attribute(INVOCATION_LOOPS, DenseArrayAttr(tuple(plan.loops)))
+        Rewriter().set_attribute(op, INVOCATION_TILE, DenseArrayAttr(tuple(plan.invocation_tile)))
+        Rewriter().set_attribute(op, INVOCATION_LOOPS, DenseArrayAttr(tuple(plan.loops)))
     launch.set_workgroup_size(kernel, plan.workgroup_size)
     tiled = tile_for_workgroups(kernel, {op: plan.workgroup_tile})[op].op
     assert isinstance(tiled, Tileable)

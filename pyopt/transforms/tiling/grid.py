@@ -11,12 +11,14 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution, launch
+from pyopt.transforms.accesses import Share
+from pyopt.transforms.legality import check_grid
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import WORKGROUP, set_marker
 from pyopt.transforms.parameters import in_parameters
 from pyopt.transforms.tiling.nests import Distribution, Nest, checked_cuts, tile
-from pyopt.transforms.tiling.sharing import Share, check_sharing
 
 
 def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequence[int]]) -> dict[Tileable, Nest]:
@@ -28,12 +30,12 @@ def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequenc
         raise function.error("is already distributed among workgroups")
     if len(function.body.blocks) > 1:
         raise function.error("has several blocks, and can't be distributed among workgroups")
-    shares = [_share(op, op_sizes) for op, op_sizes in sizes.items()]
-    check_sharing(function, shares)
-    rank = max(len(share.axes) for share in shares)
-    trips = [_trip_counts(function, share) for share in shares]
+    shares = {op: _axes(op, op_sizes) for op, op_sizes in sizes.items()}
+    check_grid(function, [Share(*pair) for pair in shares.items()])
+    rank = max(map(len, shares.values()))
+    trips = [_trip_counts(function, *pair) for pair in shares.items()]
     nests, extents = {}, []
-    for op, axes in shares:
+    for op, axes in shares.items():
         shared_by_invocations = outer_parallel_loops(op)[: launch.DIMENSIONS]
         _confine_to_first(op, gpu.DIMENSIONS[len(axes) : rank])
         nest = nests[op] = tile(
@@ -44,34 +46,35 @@ def tile_for_workgroups(function: FunctionLike, sizes: Mapping[Tileable, Sequenc
     if not launch.workgroup_size(function):
         launch.set_workgroup_size(function, launch.covering_size(extents))
     _record_count(function, [_enough_for(along) for along in zip(*trips, strict=True)])
+    launch.state_distinct_buffers(function)
     return nests
 
 
-def _share(op: Tileable, sizes: Sequence[int]) -> Share:
+def _axes(op: Tileable, sizes: Sequence[int]) -> list[tuple[int, int]]:
+    """By x, y and z, a loop and its tile size. There may be fewer, or none."""
     if op.has_tensors:
         raise op.error("works on tensors, and only ops on memrefs can be distributed among workgroups")
     independent = [loop for loop in checked_cuts(op, sizes) if op.is_independent(loop)]
-    return Share(op, [(loop, sizes[loop]) for loop in reversed(independent[-launch.DIMENSIONS :])])
+    return [(loop, sizes[loop]) for loop in reversed(independent[-launch.DIMENSIONS :])]
 
 
 def _confine_to_first(op: Tileable, axes: Sequence[str]) -> None:
     if not axes:
         return
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     ids = [builder.value(gpu.BlockId(dimension=axis)) for axis in axes]
     tests = [builder.value(arith.CmpI(id, builder.constant(0), predicate="eq")) for id in ids]
-    op.move_before(distribution.emit_guard(builder, tests).terminator)
+    Rewriter(distribution.emit_guard(builder, tests).terminator).move(op)
 
 
 # The loops are cyclic, so any positive number of workgroups is right. One for each tile is fastest.
 
 
-def _trip_counts(function: FunctionLike, share: Share) -> list[AffineExpr]:
+def _trip_counts(function: FunctionLike, op: Tileable, axes: Sequence[tuple[int, int]]) -> list[AffineExpr]:
     """By x, y and z, the number of tiles, or 1 where that doesn't follow from the function's arguments."""
-    op = share.op
-    ranges = op.loop_ranges(Builder.before(op))
+    ranges = op.loop_ranges(Rewriter(op))
     counts: list[AffineExpr] = [AffineConstant(1)] * launch.DIMENSIONS
-    for axis, (loop, size) in enumerate(share.axes):
+    for axis, (loop, size) in enumerate(axes):
         # Ops that update one buffer get the same formula if each takes it from there.
         walked = op.walked_axis(len(op.operands) - 1, loop)
         is_static = integer_of(ranges[loop].upper) is not None

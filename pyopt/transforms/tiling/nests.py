@@ -1,6 +1,7 @@
 """Builds the loops over an op's tiles, and shares these out among processors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from pyopt.dialects import scf
@@ -15,6 +16,7 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.distribution import Grid, Processor
 from pyopt.transforms.launch import DIMENSIONS
 
@@ -49,7 +51,7 @@ def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None
     With `static`, a tile's extent is in its type wherever all tiles share it. Without, each is a value.
     """
     cuts = checked_cuts(op, sizes)
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     bounds = [loop.upper for loop in op.loop_ranges(builder)]
     if 0 in bounds:  # there is no work, and even an empty slice of an empty dimension is out of bounds
         cuts = {}
@@ -80,9 +82,9 @@ def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None
     box = Tile(offsets, extents)
     tiled, results = op.emit_tile(builder, box, _with_tensors(op.outputs, carried))
     for level in reversed(loops):
-        level.terminator.set_operands(results)
+        builder.set_operands(level.terminator, results)
         results = level.results
-    op.replace_with(results)
+    builder.replace(op, results)
     return Nest(loops, tiled, box, results)
 
 
@@ -96,7 +98,19 @@ def checked_cuts(op: Tileable, sizes: Sequence[Mixed]) -> dict[int, Mixed]:
     cuts = {loop: size for loop, size in enumerate(sizes[: len(op.iterator_types)]) if integer_of(size) != 0}
     for loop, size in cuts.items():
         op.check_tile_size(loop, integer_of(size))
+    _check_order(op, cuts)
     return cuts
+
+
+def _check_order(op: Tileable, cuts: Mapping[int, Mixed]) -> None:
+    """A tile runs several trips of an outer reduction loop before the next tile goes on along an inner one."""
+    reductions = [loop for loop, kind in enumerate(op.iterator_types) if kind != "parallel"]
+    for outer, inner in combinations(reductions, 2):
+        if inner in cuts and integer_of(cuts.get(outer, 0)) != 1 and op.depends_on_order():
+            raise op.error(
+                f"can't be tiled along loop #{inner}: that reorders a reduction whose result depends on the order; "
+                f"give that loop the size 0, or loop #{outer} the size 1"
+            )
 
 
 def _emit_processors(

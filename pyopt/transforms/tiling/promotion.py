@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.dialects import linalg, memref, scf
+from pyopt.dialects import linalg, memref
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
 from pyopt.transforms.workgroup_memory import workgroup_space
 
@@ -25,10 +27,11 @@ def promote(op: Tileable, positions: Iterable[int]) -> None:
         if position >= first_output:
             _check_owned(op, position)
         local = _emit_local_view(op, position)
-        _emit_copy(Builder.before(op), original, local)
+        _emit_copy(Rewriter(op), original, local)
         op.set_operand(position, local)
+        Rewriter().changed(op)
         if position >= first_output:
-            _emit_copy(Builder.after(op), local, original)
+            _emit_copy(Rewriter.after(op), local, original)
 
 
 def _check_owned(op: Tileable, position: int) -> None:
@@ -49,10 +52,10 @@ def _emit_local_view(op: Tileable, position: int) -> Value:
             )
         capacity.append(max(bound, 0))
     allocation = memref.Alloc.build(capacity, operand.type.element, workgroup_space())
-    buffer = Builder.before(_outside_loops(op)).value(allocation)
+    buffer = Rewriter(_outside_loops(op)).value(allocation)
     if operand.type.is_static:
         return buffer
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     sizes = []
     for axis, static in enumerate(operand.type.shape):
         size = Bounds().origin(Dimension(operand, axis))
@@ -63,7 +66,7 @@ def _emit_local_view(op: Tileable, position: int) -> Value:
 
 def _outside_loops(op: Op) -> Op:
     """Trips that run one after another can share a buffer."""
-    while isinstance(parent := op.parent_op, scf.For | scf.If):
+    while isinstance(parent := op.parent_op, RegionBranch):
         op = parent
     return op
 

@@ -7,6 +7,7 @@ from pyopt.dialects import gpu
 from pyopt.interpreter.calling.abi import run_as
 from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.kernels.grid import Launch, run_grid
+from pyopt.interpreter.kernels.overlap import check_distinct_buffers
 from pyopt.interpreter.machine import Frame, Invocation, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.allocation import allocate
@@ -50,6 +51,8 @@ def launch_function(op: gpu.LaunchFunc, frame: Frame) -> list[Datum]:
     """Where a `gpu.module` has been converted to a `spirv.module` beside it, a device would run that, so this does."""
     symbols = frame.machine.symbols
     kernel = symbols.lookup(op, op.kernel)
+    if isinstance(kernel, FunctionLike):
+        check_distinct_buffers(op, kernel, frame.all(op.arguments))
     if kernel and isinstance(module := kernel.parent_op, gpu.Module):
         kernel = symbols.lookup(op, SymbolRef(lowered_name(module), op.kernel.nested)) or kernel
     if not isinstance(kernel, FunctionLike):

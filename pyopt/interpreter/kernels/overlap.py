@@ -1,0 +1,23 @@
+"""Checks that a function gets distinct buffers where it demands them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyopt.analysis.aliasing import Aliasing, overlap_message
+from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.values import Datum
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
+
+
+def check_distinct_buffers(launcher: Op, function: FunctionLike, arguments: Sequence[Datum]) -> None:
+    buffers = [argument.buffer for argument in arguments if isinstance(argument, View)]
+    if len(set(buffers)) == len(buffers):
+        return
+    for first, second in Aliasing(function).distinct_arguments(function):
+        one, other = arguments[first], arguments[second]
+        is_shared = isinstance(one, View) and isinstance(other, View) and one.buffer is other.buffer
+        if is_shared and np.intersect1d(one.addresses(), other.addresses()).size:
+            raise Undefined(launcher, overlap_message(function, first, second))
