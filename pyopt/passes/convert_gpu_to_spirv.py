@@ -23,8 +23,8 @@ The environment is the nearest `spirv.target_env`; with none, it is Vulkan 1.1 w
 Unlike mlir-opt's pass, this one never widens a type that the target lacks, casts no pointers, keeps NaN in minima
 and maxima, forbids the driver to fuse float ops, and passes scalars as push constants.
 
-An index has 32 bits. It has 64 in a module whose kernels take an index or a buffer of them, cast one to or from
-i64, or hold a constant that needs them.
+An index has 32 bits in a module whose bounds prove that enough for each comparison, division and loop. It has 64
+in any other, and in one whose kernels take an index or a buffer of them, or cast one to or from i64.
 """
 
 from typing import Annotated

@@ -13,7 +13,7 @@
 
 // The tile shrinks to one fragment. Each step multiplies the fragments that the step before it loaded.
 // CHECK-LABEL: gpu.func @pipelined(
-//  CHECK-SAME:   %[[A:[^:]+]]: memref<16x64xf16>, %[[B:[^:]+]]: memref<64x16xf16>, %[[C:[^:]+]]: memref<16x16xf32>)
+//  CHECK-SAME:   %[[A:[^:]+]]: memref<16x64xf16>, %[[B:[^:]+]]: memref<64x16xf16>, %[[C:[^:]+]]: memref<16x16xf32> {llvm.noalias})
 //  CHECK-SAME:   workgroup(%[[A_TILES:[^ ]+]] : memref<2x16x40xf16, #gpu.address_space<workgroup>> {llvm.align = 32 : i64},
 //  CHECK-SAME:   memref<2x32x24xf16, #gpu.address_space<workgroup>>
 //  CHECK-SAME:   known_block_size = array<i32: 32, 1, 1>, known_grid_size = array<i32: 1, 1, 1>

@@ -4,7 +4,7 @@
 
 // The product goes to tensor cores, and the fill before it becomes an ordinary kernel.
 // CHECK-LABEL: func.func @product(
-//  CHECK-SAME:     %[[A:[^:]+]]: memref<16x20xf16>, %[[B:[^:]+]]: memref<20x16xf16>, %[[C:[^:]+]]: memref<16x16xf32>)
+//  CHECK-SAME:     %[[A:[^:]+]]: memref<16x20xf16>, %[[B:[^:]+]]: memref<20x16xf16>, %[[C:[^:]+]]: memref<16x16xf32> {llvm.noalias})
 //       CHECK:   gpu.launch_func @product_0::@product_0 {{.*}} args(%[[C]] :
 //       CHECK:   gpu.launch_func @product_1::@product_1 {{.*}} args(%[[A]] : {{.*}}, %[[B]] : {{.*}}, %[[C]] :
 //       CHECK: llvm.func @product_0(%{{.+}}: !llvm.ptr) {{.*}} nvvm.kernel

@@ -36,3 +36,18 @@ func.func @reduction(%n: index) {
   }
   return
 }
+
+// -----
+
+func.func @load_after_the_loop(%row: memref<8xf32>, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.parallel (%i) = (%c0) to (%c8) step (%c1) {
+    // expected-note @below {{this op may write it}}
+    memref.store %x, %row[%i] : memref<8xf32>
+  }
+  // expected-error @below {{reads a buffer that other workgroups may be writing}}
+  %second = memref.load %row[%c1] : memref<8xf32>
+  return %second : f32
+}

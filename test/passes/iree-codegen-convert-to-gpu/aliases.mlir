@@ -30,15 +30,13 @@ func.func @one_binding_shared_out_alike(%value: f32, %out: memref<4x4xf32>) {
 
 // -----
 
-// CHECK-LABEL: func.func @buffer_from_a_call
-//       CHECK:   memref.store
-//       CHECK:   gpu.barrier
-//       CHECK:   memref.load
+// A call may return any buffer.
 func.func @buffer_from_a_call(%value: f32, %out: memref<4x4xf32>)
     attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 4, 1]>} {
   %written = func.call @scratch() : () -> memref<4x4xf32>
   %read = func.call @scratch() : () -> memref<4x4xf32>
   linalg.fill {__internal_linalg_transform__ = "workgroup"} ins(%value : f32) outs(%written : memref<4x4xf32>)
+  // expected-error @below {{it writes operand #1, which may overlap operand #0; write to a buffer of its own}}
   linalg.transpose ins(%read : memref<4x4xf32>) outs(%out : memref<4x4xf32>) permutation = [1, 0]
       {__internal_linalg_transform__ = "workgroup"}
   return

@@ -1,5 +1,4 @@
-// Not checked for meaning: the store that the pass warns of becomes a data race.
-// RUN: pyopt %s --split-input-file --iree-codegen-convert-to-gpu --verify-diagnostics --check-semantics=off
+// RUN: pyopt %s --split-input-file --iree-codegen-convert-to-gpu --verify-diagnostics
 
 func.func @unmarked_matmul(%m: memref<4x4xf32>) {
   // expected-error @below {{failed to legalize operation 'linalg.matmul': only copy, fill and generic ops are mapped untiled}}
@@ -55,10 +54,10 @@ func.func @two_blocks() {
 // -----
 
 // expected-error @below {{the sizes of its linalg op don't follow from its arguments}}
-func.func @size_from_memory(%x: f32, %cell: memref<index>) {
+func.func @size_from_memory(%x: f32, %cell: memref<index>, %all: memref<64xf32>) {
   %n = memref.load %cell[] : memref<index>
-  %m = memref.alloc(%n) : memref<?xf32>
-  linalg.fill ins(%x : f32) outs(%m : memref<?xf32>)
+  %m = memref.subview %all[0] [%n] [1] : memref<64xf32> to memref<?xf32, strided<[1]>>
+  linalg.fill ins(%x : f32) outs(%m : memref<?xf32, strided<[1]>>)
   return
 }
 
@@ -74,7 +73,7 @@ func.func @bad_workgroup_size(%x: f32, %m: memref<4xf32>) attributes {known_bloc
 
 func.func @other_writes(%x: f32, %m: memref<4xf32>, %flag: memref<f32>) {
   linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
-  // expected-warning @below {{every invocation will repeat this 'memref.store'}}
+  // expected-error @below {{every invocation of the grid would repeat it; move it to the function that launches}}
   memref.store %x, %flag[] : memref<f32>
   return
 }

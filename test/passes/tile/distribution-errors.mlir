@@ -29,6 +29,7 @@ func.func @reads_mirrored_tiles(%row: memref<8xf32>, %other: memref<8xf32>, %sca
 // -----
 
 func.func @tiles_move_between_trips(%row: memref<8xf32>, %scalar: f32) {
+  // expected-note @+1 {{launch the function once for each trip}}
   affine.for %start = 0 to 2 {
     %window = memref.subview %row[%start] [6] [1] : memref<8xf32> to memref<6xf32, strided<[1], offset: ?>>
   // expected-error @+1 {{can't be distributed inside a loop}}
@@ -42,6 +43,7 @@ func.func @tiles_move_between_trips(%row: memref<8xf32>, %scalar: f32) {
 func.func @private_buffer(%scalar: f32) {
   // expected-error @+1 {{would give each invocation a buffer of its own}}
   %scratch = memref.alloc() : memref<8xf32>
+  // expected-note @+1 {{each invocation would write only a part}}
   linalg.fill ins(%scalar : f32) outs(%scratch : memref<8xf32>)
   return
 }
@@ -58,6 +60,7 @@ func.func @plain_store(%scalar: f32, %row: memref<8xf32>, %point: memref<f32>) {
 // -----
 
 func.func @plain_load(%scalar: f32, %row: memref<8xf32>, %stage: index) {
+  // expected-note @+1 {{this op may write it}}
   linalg.fill ins(%scalar : f32) outs(%row : memref<8xf32>)
   // expected-error @+1 {{reads a buffer that other workgroups may be writing}}
   %0 = memref.load %row[%stage] : memref<8xf32>

@@ -22,7 +22,8 @@ def lower_gpu_module(source: gpu.Module, wide_index: bool) -> spirv.Module:
     module.set_attribute("spirv.target_env", spirv.stated_target_env(source))
     Builder.before(source).add(module)
     assign_storage_classes(module)
-    types = KernelTypes(environment_of(source), index_type_for(module, wide_index))
+    env = environment_of(source)
+    types = KernelTypes(env, index_type_for(module, env, wide_index))
     patterns = [pattern for topic in _TOPICS for pattern in topic.PATTERNS]
     apply_full_conversion(module, spirv_target(types.env), [*patterns, *vector_patterns()], types)
     for op in reversed(module.walk()):  # folding leaves constants unused

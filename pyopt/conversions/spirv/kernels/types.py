@@ -1,5 +1,6 @@
 """The types of a kernel: each number keeps its width, and each memref gets a storage class."""
 
+from pyopt.conversions.spirv.kernels.index_width import first_wide_op
 from pyopt.conversions.spirv.types import SpirvTypeConverter
 from pyopt.dialects import arith, gpu, memref, spirv
 from pyopt.ir.attributes import IntegerAttr, to_signed
@@ -39,9 +40,17 @@ class KernelTypes(SpirvTypeConverter):
         raise Refused(f"the target lacks {self.env.lacks(spirv.requirements_of(type, storage_class))}, for '{type}'")
 
 
-def index_type_for(module: Op, is_wide: bool) -> IntegerType:
-    """32 bits are faster, and enough for any address. All 64 are kept where an index is data."""
-    return i64 if is_wide or any(map(_shows_wide_index, module.walk())) else i32
+def index_type_for(module: Op, env: spirv.TargetEnv, is_wide: bool) -> IntegerType:
+    """32 bits are faster. All 64 are kept where an index is data, or where the bounds don't show that 32 will do."""
+    if is_wide or any(map(_shows_wide_index, module.walk())):
+        return i64
+    wide = first_wide_op(module)
+    if wide and (lacking := env.lacks(spirv.requirements_of(i64, None))):
+        raise wide.error(
+            f"may need an index of 64 bits, and the target lacks {lacking}; "
+            "bound the ids with known_grid_size or upper_bound, or compute in i32"
+        )
+    return i64 if wide else i32
 
 
 def _shows_wide_index(op: Op) -> bool:
