@@ -29,9 +29,9 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
+from pyopt.ir.tables import OpTable
 from pyopt.ir.types import IntegerType, Type
 from pyopt.rewrite.analyses import Analysis
-from pyopt.rewrite.patterns import Decorator, DialectPatterns
 
 Size = Value | Dimension | int
 
@@ -50,13 +50,10 @@ _OPERATORS: dict[str, Callable[[Formula, Formula], Formula]] = {
 }
 
 
-class _Rules(DialectPatterns):
-    part = "bounds"
-
-
-_VALUE_RULES, _DIMENSION_RULES = _Rules(), _Rules()
-value_bounds = Decorator(_VALUE_RULES)
-dimension_bounds = Decorator(_DIMENSION_RULES)  # its rules get a `Dimension` in place of the value
+_Rule = Callable[..., Formula | Size | None]
+_VALUE_RULES, _DIMENSION_RULES = OpTable[_Rule]("bounds"), OpTable[_Rule]("bounds")
+value_bounds = _VALUE_RULES.add
+dimension_bounds = _DIMENSION_RULES.add  # its rules get a `Dimension` in place of the value
 
 
 class Bounds(Analysis):
@@ -134,8 +131,8 @@ class Bounds(Analysis):
         op = value.owner.parent_op if isinstance(value.owner, Block) else value.owner
         if not op or (self._follows and not self._follows(op)) or (isinstance(size, Dimension) and not _exists(size)):
             return None
-        answers = (rule.function(op, size, self) for rule in rules.for_op(type(op)))
-        return next((answer for answer in answers if answer is not None), None)
+        rule = rules.find(op)
+        return rule(op, size, self) if rule else None
 
 
 def width_of(type: Type) -> int:

@@ -41,10 +41,10 @@ gpu.module @sharing {
 
 // A loop's results come from its header, so one that never runs gives the initial values.
 // CHECK-LABEL: spirv.func @loop
-//  CHECK-SAME:   (%[[N:.+]]: i32, %[[X:.+]]: f32)
+//  CHECK-SAME:   (%[[N:.+]]: i64, %[[X:.+]]: f32)
 //       CHECK:   %[[R:.+]] = spirv.mlir.loop -> f32
-//       CHECK:     spirv.Branch ^[[HEADER:.+]](%{{.+}}, %[[X]] : i32, f32)
-//       CHECK:   ^[[HEADER]](%[[I:.+]]: i32, %[[CARRIED:.+]]: f32):
+//       CHECK:     spirv.Branch ^[[HEADER:.+]](%{{.+}}, %[[X]] : i64, f32)
+//       CHECK:   ^[[HEADER]](%[[I:.+]]: i64, %[[CARRIED:.+]]: f32):
 //       CHECK:     spirv.SLessThan %[[I]], %[[N]]
 //       CHECK:     spirv.FMul %[[CARRIED]], %[[X]] {no_contraction}
 //       CHECK:     spirv.mlir.merge %[[CARRIED]]

@@ -51,7 +51,7 @@ gpu.module @m {
 
 // Pieces divide the rows, and read as zeros beyond an edge. The sums reach C through workgroup memory.
 // CHECK-LABEL: gpu.func @ragged(
-//  CHECK-SAME:   %[[A:[^:]+]]: memref<5x6xf16>, %[[B:[^:]+]]: memref<6x7xf16>, %[[C:[^:]+]]: memref<5x7xf16>)
+//  CHECK-SAME:   %[[A:[^:]+]]: memref<5x6xf16>, %[[B:[^:]+]]: memref<6x7xf16>, %[[C:[^:]+]]: memref<5x7xf16> {llvm.noalias})
 //  CHECK-SAME:   , %[[SCRATCH:[^ ]+]] : memref<1x16x16xf16, #gpu.address_space<workgroup>>
 //       CHECK:   %[[ZEROS:.+]] = arith.constant dense<0.000000e+00> : vector<2xf16>
 //       CHECK:   scf.if
