@@ -39,6 +39,8 @@ def run(
         loops = [loop for loop in function.walk(scf.Parallel) if not loop.enclosing(scf.Parallel)]
         if loops:
             _check_mappable(loops)
+            if launch.uses_workgroup_ids(function):
+                raise loops[0].error("can't be mapped to workgroups in a function that asks for their ids already")
             check_grid(function, [Share(loops[0])])
             loop = distribution.fit_to_grid(loops[0], _spanned_dimensions(function))
             exact = launch.in_executable(function) or _record_count(function, loop)

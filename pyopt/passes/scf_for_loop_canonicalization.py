@@ -22,6 +22,7 @@ from pyopt.dialects import affine, memref, scf, tensor
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.composition import tidy
 from pyopt.dialects.scf.carried import keeps_shape
+from pyopt.dialects.scf.trips import trips_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
@@ -65,7 +66,8 @@ def decided_extreme(op: affine.Min | affine.Max) -> Outcome:
 
 def _counts_trips(value: Value) -> bool:
     loop = value.owner.parent_op if isinstance(value.owner, Block) else None
-    return isinstance(loop, LoopLike) and value in loop.induction_variables
+    never_runs = isinstance(loop, scf.For) and trips_of(loop) == 0
+    return isinstance(loop, LoopLike) and not never_runs and value in loop.induction_variables
 
 
 def _as_apply(bound: BoundMap) -> Op | None:

@@ -34,6 +34,7 @@ The pass also folds ops, and removes unused ones, in each function that it chang
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from pyopt.analysis.aliasing import Aliasing
 from pyopt.editions.names import meanings
 from pyopt.ir import registry
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -44,6 +45,7 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms import launch
+from pyopt.transforms.legality import check_not_permuted_in_place
 from pyopt.transforms.tiling import tile
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands
@@ -68,6 +70,8 @@ def run(
         if distribute == "workgroups":
             nests = tile_for_workgroups(function, {it: sizes if isinstance(it, kinds) else () for it in ops})
         else:
+            for it in chosen if any(sizes) else ():
+                check_not_permuted_in_place(it, Aliasing.of(function))
             nests = {it: tile(it, sizes) for it in reversed(chosen)}  # inner ops first, as tiling copies regions
         for tiled in (nests[it].op for it in chosen):
             if isinstance(tiled, Tileable):

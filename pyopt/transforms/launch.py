@@ -151,6 +151,11 @@ def define_count_region(function: FunctionLike, count: Callable[[Builder, Sequen
     builder.changed(entry_point)
 
 
+def uses_invocation_ids(function: FunctionLike) -> bool:
+    """Whether the invocations of a workgroup can tell each other apart."""
+    return any(isinstance(op, gpu.ThreadId | gpu.GlobalId | gpu.LaneId) for op in function.walk())
+
+
 def uses_workgroup_ids(function: FunctionLike) -> bool:
     """Whether workgroups can tell each other apart."""
     return any(isinstance(op, gpu.BlockId | gpu.GlobalId | hal.InterfaceWorkgroupId) for op in function.walk())

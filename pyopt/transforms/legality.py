@@ -9,7 +9,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 from pyopt.analysis.aliasing import Alias, Aliasing
 from pyopt.analysis.views import is_allocation, is_buffer
-from pyopt.dialects import func, gpu, linalg
+from pyopt.dialects import func, linalg
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value
@@ -19,6 +19,7 @@ from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.accesses import Access, Accesses, Share, loops_around
+from pyopt.transforms.launch import uses_invocation_ids
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 _MOVE_OUT = "move it to the function that launches this one"
@@ -68,7 +69,7 @@ def _check_any_mapping(function: FunctionLike, shares: Sequence[Share]) -> Acces
     for op, axes in shares:
         if isinstance(op, Tileable) and (axes is None or axes):
             check_points_apart(op, accesses.aliasing)
-    if any(isinstance(op, gpu.ThreadId | gpu.GlobalId | gpu.LaneId) for op in function.walk()):
+    if uses_invocation_ids(function):
         accesses.beside.clear()  # the function is written for one invocation, and orders its other accesses itself
     for access in accesses.beside:
         _check_repeatable(access, accesses.aliasing)
@@ -142,3 +143,12 @@ def is_in_place(op: Tileable, read: int, written: int, aliasing: Aliasing) -> bo
     if not isinstance(op, linalg.Structured) or aliasing.alias(op.operands[read], op.operands[written]) != Alias.MUST:
         return False
     return op.indexing_maps[read] is op.indexing_maps[written] and op.indexing_maps[read].is_permutation
+
+
+def check_not_permuted_in_place(op: Tileable, aliasing: Aliasing) -> None:
+    """For tiles that run one after another. They change the order of points, which matters if one reads another's."""
+    for read, written in product(range(len(op.operands)), op.destination_positions):
+        one, other = op.operands[read], op.operands[written]
+        is_same = read < written and is_buffer(one) and aliasing.alias(one, other) is Alias.MUST
+        if is_same and not is_in_place(op, read, written, aliasing):
+            raise op.error(f"can't be tiled: it writes operand #{written}, and reads other elements of it as #{read}")

@@ -7,6 +7,7 @@ from pyopt.analysis.aliasing import Alias, Aliasing
 from pyopt.analysis.call_graph import CallGraph
 from pyopt.analysis.dominance import DominanceInfo
 from pyopt.analysis.views import has_distinct_elements
+from pyopt.dialects.builtin import Module
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.analyses import invalidate_analyses, keeping_analyses
 
@@ -125,3 +126,15 @@ def test_a_change_drops_the_results_in_and_around_it():
         assert [CallGraph.of(op) is result for op, result in before.items()] == [False, False, True]
         invalidate_analyses(module)
         assert CallGraph.of(b) is not before[b]
+
+
+def test_results_last_until_a_pass_changes_something():
+    seen = []
+
+    @pyopt.define_pass
+    def peek_at_calls(module: Module) -> bool:
+        seen.append(CallGraph.of(module))
+        return False
+
+    pyopt.parse(CALLS).run_passes("peek-at-calls,peek-at-calls,inline,peek-at-calls")
+    assert seen[0] is seen[1] is not seen[2]

@@ -51,3 +51,17 @@ func.func @load_after_the_loop(%row: memref<8xf32>, %x: f32) -> f32 {
   %second = memref.load %row[%c1] : memref<8xf32>
   return %second : f32
 }
+
+// -----
+
+func.func @distributed_already(%rows: memref<4x8xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %row = gpu.block_id x
+  // expected-error @below {{in a function that asks for their ids already}}
+  scf.parallel (%i) = (%c0) to (%c8) step (%c1) {
+    memref.store %x, %rows[%row, %i] : memref<4x8xf32>
+  }
+  return
+}

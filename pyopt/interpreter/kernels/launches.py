@@ -14,6 +14,7 @@ from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.symbols import Symbols
 from pyopt.transforms import launch
@@ -63,8 +64,7 @@ def _least_size(function: FunctionLike) -> Triple:
         for op in caller.walk():
             if op.name.startswith(("gpu.subgroup_mma_", "nvvm.wmma.")):
                 return ONE_WARP
-            name = getattr(op, "callee", None)
-            callee = symbols.lookup(op, name) if isinstance(name, str) else None
+            callee = symbols.lookup(op, op.called) if isinstance(op, CallLike) and op.called else None
             if isinstance(callee, FunctionLike) and callee not in reached:
                 reached.append(callee)
     return _ONE

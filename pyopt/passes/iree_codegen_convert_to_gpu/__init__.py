@@ -113,9 +113,13 @@ def _illegal(op: Op, reason: str) -> CompileError:
 def _check_one_dispatch(function: FunctionLike, dispatches: list[linalg.Structured], tiles: list[Tileable]) -> None:
     """Workgroups can't wait for each other, so an op that takes the whole grid must be alone."""
     in_executable = launch.in_executable(function)
-    if dispatches and not in_executable and launch.uses_workgroup_ids(function):
+    if (
+        dispatches
+        and not in_executable
+        and (launch.uses_workgroup_ids(function) or launch.uses_invocation_ids(function))
+    ):
         raise dispatches[0].error(
-            "would take the whole grid, in a function that is distributed among workgroups already; "
+            "would take the whole grid, in a function that asks for its place in one already; "
             f'if it is one workgroup\'s tile, mark it {{{MARKER} = "{WORKGROUP}"}}'
         )
     others = [*dispatches[1:], *([] if in_executable else tiles)]

@@ -157,7 +157,7 @@ func.func @transpose_in_place(%square: memref<8x8xf32>) {
 func.func @unmarked_in_a_workgroup(%rows: memref<4x8xf32>, %x: f32) {
   %id = gpu.block_id x
   %row = memref.subview %rows[%id, 0] [1, 8] [1, 1] : memref<4x8xf32> to memref<8xf32, strided<[1], offset: ?>>
-  // expected-error @below {{would take the whole grid, in a function that is distributed among workgroups already}}
+  // expected-error @below {{would take the whole grid, in a function that asks for its place in one already}}
   linalg.fill ins(%x : f32) outs(%row : memref<8xf32, strided<[1], offset: ?>>)
   return
 }
