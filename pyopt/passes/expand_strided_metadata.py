@@ -119,7 +119,7 @@ def metadata_of_producer(op: memref.ExtractStridedMetadata, rewriter: Rewriter) 
             found = _contiguous(rewriter, op, type.static_shape)
         case memref.ReinterpretCast(source=source) as cast if _is_strided(source):
             found = _Metadata(
-                _extract(rewriter, source).base, *cast.mixed_offsets, cast.mixed_sizes, cast.mixed_strides
+                _extract(rewriter, source).base, cast.mixed_offsets[0], cast.mixed_sizes, cast.mixed_strides
             )
         case memref.MemorySpaceCast(source=source):
             found = _extract(rewriter, source)

@@ -1,10 +1,12 @@
 // RUN: pyopt %s --split-input-file --expand-strided-metadata | FileCheck %s
 
-//       CHECK: #[[$START:.+]] = affine_map<()[s0] -> (s0 * 4 + 1)>
+//       CHECK: #[[$START:.+]] = affine_map<()[s0] -> (s0 * 4)>
+//       CHECK: #[[$NEXT:.+]] = affine_map<()[s0] -> (s0 + 1)>
 // CHECK-LABEL: func.func @nested_subviews
 //  CHECK-SAME:   (%[[IN:.+]]: memref<8x4xf32>, %[[I:.+]]: index)
 //       CHECK:   %[[BASE:[a-z_]+]], {{.+}} = memref.extract_strided_metadata %[[IN]]
-//       CHECK:   %[[START:.+]] = affine.apply #[[$START]]()[%[[I]]]
+//       CHECK:   %[[ROW:.+]] = affine.apply #[[$START]]()[%[[I]]]
+//       CHECK:   %[[START:.+]] = affine.apply #[[$NEXT]]()[%[[ROW]]]
 //       CHECK:   memref.reinterpret_cast %[[BASE]] to offset: [%[[START]]], sizes: [2], strides: [2]
 //   CHECK-NOT:   memref.subview
 func.func @nested_subviews(%in: memref<8x4xf32>, %i: index) -> f32 {

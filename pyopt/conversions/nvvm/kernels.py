@@ -1,5 +1,6 @@
 """All patterns for a kernel but those of its matrix ops."""
 
+from pyopt.conversions.llvm import vector
 from pyopt.conversions.llvm.conversion import patterns_of
 from pyopt.conversions.llvm.memref import FREESTANDING, slices
 from pyopt.conversions.nvvm import assertions, gpu, grid, math, shuffles
@@ -9,5 +10,6 @@ KERNEL_PATTERNS = [
     *(pattern for topic in (assertions, gpu, grid, math, shuffles) for pattern in topic.PATTERNS),
     *FREESTANDING,
     *slices.PATTERNS,
-    *patterns_of("arith", "cf", "func", "ub", "vector"),
+    *patterns_of("arith", "cf", "func", "ub"),
+    *vector.device_patterns(),
 ]

@@ -25,3 +25,4 @@ from pyopt.dialects.llvm.memory_intrinsics import *
 from pyopt.dialects.llvm.metadata import *
 from pyopt.dialects.llvm.module_flags import *
 from pyopt.dialects.llvm.types import *
+from pyopt.dialects.llvm.vector_intrinsics import *

@@ -1,4 +1,4 @@
-"""The intrinsics for mathematical functions, bits, reductions and hints."""
+"""The intrinsics for mathematical functions, bits and hints."""
 
 from itertools import islice
 from typing import Self
@@ -11,14 +11,14 @@ from pyopt.dialects.llvm.intrinsics import (
     IntegerBinaryIntrinsic,
     IntegerUnaryIntrinsic,
 )
-from pyopt.dialects.llvm.types import Floats, Integers, LlvmValue, LlvmVector, StructType
+from pyopt.dialects.llvm.types import Floats, Integers, LlvmValue, StructType
 from pyopt.ir import registry
 from pyopt.ir.attributes import quote
-from pyopt.ir.constraints import I1, AnyFloat, SignlessInteger
+from pyopt.ir.constraints import I1, SignlessInteger
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Derived, Pure, SameType, SameTypes, element_of
+from pyopt.ir.traits import Derived, Pure, SameType, SameTypes
 from pyopt.ir.types import Type, i1
 from pyopt.syntax.attributes.constraints import I32ArrayKind, I32Kind, ListKind, StringKind
 from pyopt.syntax.printing.printer import Printer
@@ -49,23 +49,6 @@ _WithFlag = Derived(
 class _WithOverflow(LlvmOp, traits=(Pure, SameTypes("lhs", "rhs"), _WithFlag)):
     lhs = operand(Integers)
     rhs = operand(Integers)
-    result = result()
-
-
-class _IntegerReduction(LlvmOp, traits=(Pure, element_of("result", "source"))):
-    source = operand(LlvmVector.of(SignlessInteger))
-    result = result()
-
-
-class _FloatReduction(FastMathOp, traits=(Pure, element_of("result", "source"))):
-    source = operand(LlvmVector.of(AnyFloat))
-    result = result()
-    syntax = f"`(` $source `)` {_AS_CALL}"
-
-
-class _OrderedReduction(FastMathOp, traits=(Pure, element_of("result", "source"), SameTypes("start", "result"))):
-    start = operand()
-    source = operand(LlvmVector.of(AnyFloat))
     result = result()
 
 
@@ -135,12 +118,6 @@ declare_family(
     "llvm.intr.",
     _signed_and_unsigned("with.overflow", "and says if that wrapped", add="Adds", sub="Subtracts", mul="Multiplies"),
 )
-for base, names in (
-    (_IntegerReduction, "add mul and or xor smax smin umax umin"),
-    (_FloatReduction, "fmax fmin fmaximum fminimum"),
-    (_OrderedReduction, "fadd fmul"),
-):
-    declare_family(base, "llvm.intr.vector.reduce.", {it: f"Combines all lanes by `{it}`." for it in names.split()})
 
 
 class PowI(FastMathOp, name="llvm.intr.powi", traits=(Pure,)):

@@ -1,5 +1,7 @@
 """Masks, and the op that puts one on another op."""
 
+from typing import Self
+
 from pyopt.dialects.vector.memory import Gather
 from pyopt.dialects.vector.products import Contract, OuterProduct
 from pyopt.dialects.vector.reductions import MultiReduction, Reduction
@@ -8,7 +10,7 @@ from pyopt.dialects.vector.transfers import Transfer, TransferRead
 from pyopt.editions import Change
 from pyopt.ir.constraints import I1, AnyVector, Index
 from pyopt.ir.fields import attribute, operand, optional_operand, region, result, variadic_operand, variadic_result
-from pyopt.ir.graph import Block, Value
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, RecursiveEffects, Terminator
@@ -91,6 +93,14 @@ class Mask(Op, name="vector.mask", traits=(RecursiveEffects,), since=MASK_REGION
     passthru = optional_operand()
     outputs = variadic_result()
     body = region("one")
+
+    @classmethod
+    def around(cls, op: Op, mask: Value) -> Self:
+        """Masks a detached op."""
+        body = Block()
+        body.insert(op)
+        body.insert(Yield(op.results))
+        return cls(mask, outputs=op.result_types, body=Region(body))
 
     @property
     def masked(self) -> Op | None:

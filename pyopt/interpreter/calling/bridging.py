@@ -14,6 +14,7 @@ from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.memory.aggregates import POINTER_TYPES, assembled, lanes, size_of
 from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.pointers import Pointer
+from pyopt.interpreter.memory.regrouping import Rows, is_row_of
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
@@ -51,18 +52,28 @@ def _fragment(matrix: gpu.MmaMatrixType, lowered: Type) -> Fragment | None:
 
 
 def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
-    counts = [type.element_count if isinstance(type, VectorType) else 1 for type in (source, target)]
-    given, wanted = source.scalar, target.scalar
-    are_scalars_or_vectors = all(type is type.scalar or isinstance(type, VectorType) for type in (source, target))
-    if counts[0] != counts[1] or not are_scalars_or_vectors:
+    (count, given), (room, wanted) = _scalars_in(source), _scalars_in(target)
+    if count != room:
         raise _no_bridge(op, source, target)
     if isinstance(given, FloatType) and isinstance(wanted, FloatType):
-        scalars = [it if isinstance(it, Poison) else rounder(wanted)(it) for it in lanes(value)]
+        scalars = [it if isinstance(it, Poison) else rounder(wanted)(it) for it in _flattened(value)]
     elif isinstance(given, IntegerType | IndexType) and isinstance(wanted, IntegerType | IndexType):
-        scalars = [it if isinstance(it, Poison) else wrap(it, wanted) for it in lanes(value)]
+        scalars = [it if isinstance(it, Poison) else wrap(it, wanted) for it in _flattened(value)]
     else:
         raise _no_bridge(op, source, target)
     return assembled(op, target, iter(scalars))
+
+
+def _scalars_in(type: Type) -> tuple[int, Type]:
+    """How many, and their type. In LLVM a vector of several rows is an array of them."""
+    if isinstance(type, llvm.ArrayType):
+        count, scalar = _scalars_in(type.element)
+        return type.size * count, scalar
+    return (type.element_count, type.element) if isinstance(type, VectorType) else (1, type)
+
+
+def _flattened(value: Datum) -> list[Datum]:
+    return [it for member in value for it in _flattened(member)] if isinstance(value, tuple) else lanes(value)
 
 
 # Memrefs.
@@ -111,6 +122,8 @@ def _raised_memref(op: Op, lowered: Datum, memref: MemRefType) -> Datum:
         return poison
     if None in (*shape, *strides):
         raise Unsupported(op, f"takes a bare pointer for '{memref}', whose sizes it can't tell")
+    if is_row_of(memref.element, start.buffer.element):
+        start = Pointer(Rows(start.buffer, memref.element), memref.element, start.offset)
     skipped, misalignment = divmod(start.offset, size_of(op, start.element))
     if misalignment or memref.element not in (start.buffer.element, start.element):
         raise Unsupported(op, f"takes a buffer of '{start.element}' for '{memref}'")

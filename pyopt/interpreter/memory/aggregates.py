@@ -114,7 +114,8 @@ def size_of(op: Op, type: Type) -> int:
         case ScalarType():
             return _next_power_of_two(-(-type.bit_width // 8))
         case VectorType():
-            return _next_power_of_two(type.element_count * size_of(op, type.element))
+            row = type.shape[-1] if type.rank else 1  # each is padded
+            return type.element_count // row * _next_power_of_two(row * size_of(op, type.element))
         case llvm.PointerType() | spirv.PointerType():
             return _POINTER_SIZE
         case llvm.ArrayType(size=count) | spirv.ArrayType(count=count) | spirv.MatrixType(count=count):

@@ -137,14 +137,21 @@ class Pointer:
             raise Unsupported(op, "reads a pointer as a number")
         if not isinstance(found, np.ndarray):
             return found
+        lane = self._lane(op, found, within)
+        return Poison(op, "it reads the padding after a vector") if lane is None else item(found.flat[lane])
+
+    def _lane(self, op: Op, vector: Array, offset: int) -> int | None:
+        """The lane at an offset into an element, unless that is in the padding after a row."""
+        length = vector.shape[-1] if vector.ndim else 1
+        row, within = divmod(offset, size_of(op, self.element) * length // vector.size)
         lane = within // size_of(op, self.element.scalar)
-        return item(found.flat[lane]) if lane < found.size else Poison(op, "it reads the padding after a vector")
+        return row * length + lane if lane < length else None
 
     def _write(self, op: Op, stamp: Stamp | None, offset: int, value: Datum) -> None:
         address, within = divmod(offset, size_of(op, self.element))
         if isinstance(self.element, VectorType):
-            vector, lane = self.buffer.read(op, None, address), within // size_of(op, self.element.scalar)
-            value = updated(vector.ravel(), lane, value).reshape(vector.shape) if lane < vector.size else vector
+            lane = self._lane(op, vector := self.buffer.read(op, None, address), within)
+            value = vector if lane is None else updated(vector.ravel(), lane, value).reshape(vector.shape)
         self.buffer.write(op, stamp, address, value)
 
 

@@ -7,6 +7,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, i1, i32
 from pyopt.targets.llvm_ir.nvvm_calls import nvvm_call
 from pyopt.targets.llvm_ir.spelling import Untranslatable, overload_suffix, spell_type
+from pyopt.targets.llvm_ir.vector_calls import vector_call
 from pyopt.targets.llvm_ir.writer import Writer
 
 _Intrinsic = llvm.FloatIntrinsic | llvm.IntegerUnaryIntrinsic | llvm.IntegerBinaryIntrinsic
@@ -23,6 +24,8 @@ def instruction(op: Op, writer: Writer) -> str:
     if op.dialect == "nvvm":
         return nvvm_call(op, writer)
     opcode = " ".join([op.name.removeprefix("llvm."), *_flags(op)])
+    if call := vector_call(op, writer):
+        return " ".join(["call", *_flags(op), call])
     match op:
         case llvm.IntegerBinary() | llvm.FloatBinary():
             return f"{opcode} {writer.typed(op.lhs)}, {writer.name(op.rhs)}"
@@ -39,7 +42,9 @@ def instruction(op: Op, writer: Writer) -> str:
             return f"{opcode} {writer.typed(op.source)} to {spell_type(op.result.type)}"
         case llvm.MemberOp():
             return f"{opcode} {writer.typed(*op.operands)}, {', '.join(map(str, op.position))}"
-        case llvm.ShuffleVector():
+        case llvm.ShuffleVector() if op.result.type.is_scalable and not any(op.mask):
+            return f"{opcode} {writer.typed(*op.operands)}, <vscale x {len(op.mask)} x i32> zeroinitializer"
+        case llvm.ShuffleVector() if not op.result.type.is_scalable:
             lanes = ", ".join([f"i32 {'poison' if lane < 0 else lane}" for lane in op.mask])
             return f"{opcode} {writer.typed(*op.operands)}, <{len(op.mask)} x i32> <{lanes}>"
         case llvm.Call():

@@ -26,8 +26,8 @@ def spell_type(type: Type) -> str:
             return "void"
         case llvm.PointerType(space=space):
             return f"ptr addrspace({space})" if space else "ptr"
-        case VectorType() if not type.is_scalable:
-            return f"<{type.element_count} x {spell_type(type.element)}>"
+        case VectorType():
+            return f"<{'vscale x ' * type.is_scalable}{type.element_count} x {spell_type(type.element)}>"
         case llvm.ArrayType():
             return f"[{type.size} x {spell_type(type.element)}]"
         case llvm.StructType(members=tuple(members)):
@@ -49,7 +49,7 @@ def overload_suffix(type: Type) -> str:
     """What tells an intrinsic for one type from the same one for another."""
     match type:
         case VectorType():
-            return f"v{type.element_count}{overload_suffix(type.element)}"
+            return f"{'nx' * type.is_scalable}v{type.element_count}{overload_suffix(type.element)}"
         case llvm.PointerType():
             return f"p{type.space}"
     return type.text
@@ -78,6 +78,8 @@ def _scalar_count(type: Type) -> int:
 def _splat(scalar: IntegerAttr | FloatAttr, type: Type) -> str:
     if isinstance(type, llvm.ArrayType | VectorType) and raw_value(scalar) == 0:
         return "zeroinitializer"
+    if isinstance(type, VectorType) and type.is_scalable:
+        return f"splat ({spell_type(type.element)} {_number(scalar, type.element)})"
     if (count := _scalar_count(type)) > _MOST_ELEMENTS:
         raise Untranslatable(f"a splat of anything but zero may have at most {_MOST_ELEMENTS} elements")
     return _nested(iter([scalar] * count), type)

@@ -19,17 +19,17 @@ gpu.module @m {
   }
 
   // CHECK-LABEL: llvm.func @memrefs
-  //       CHECK:   builtin.unrealized_conversion_cast {{.*}} to memref<?xi1>
+  //       CHECK:   builtin.unrealized_conversion_cast {{.*}} to memref<?xf80>
   //       CHECK:   vector.load
-  // WHY: a vector packs others, but a memref pads them
+  // WHY: a vector packs elements of 'f80', but a memref pads them
   // WHY: the result's sizes and strides must be static
   // WHY: 'memref<4xf32, strided<[2]>>' must have the default layout
-  gpu.func @memrefs(%bits: memref<?xi1>, %m: memref<?x4xf32>, %i: index)
-      -> (vector<8xi1>, memref<?xf32>, memref<4xf32, strided<[2]>>) {
-    %0 = vector.load %bits[%i] : memref<?xi1>, vector<8xi1>
+  gpu.func @memrefs(%bits: memref<?xf80>, %m: memref<?x4xf32>, %i: index)
+      -> (vector<8xf80>, memref<?xf32>, memref<4xf32, strided<[2]>>) {
+    %0 = vector.load %bits[%i] : memref<?xf80>, vector<8xf80>
     %1 = memref.collapse_shape %m [[0, 1]] : memref<?x4xf32> into memref<?xf32>
     %2 = memref.alloca() : memref<4xf32, strided<[2]>>
-    gpu.return %0, %1, %2 : vector<8xi1>, memref<?xf32>, memref<4xf32, strided<[2]>>
+    gpu.return %0, %1, %2 : vector<8xf80>, memref<?xf32>, memref<4xf32, strided<[2]>>
   }
 
   // CHECK-LABEL: llvm.func @no_numbers

@@ -141,7 +141,7 @@ gpu.module @m {
 
 // An element has 3 bytes, but an alignment must be a power of two.
 // CHECK-LABEL: llvm.func @odd_elements
-//       CHECK:   llvm.load %{{.+}} {alignment = 1 : i64} : !llvm.ptr -> vector<4xi24>
+//       CHECK:   llvm.load %{{.+}} {alignment = 4 : i64} : !llvm.ptr -> vector<4xi24>
 gpu.module @m {
   gpu.func @odd_elements(%rows: memref<2xvector<4xi24>>, %i: index) -> vector<4xi24> {
     %0 = vector.load %rows[%i] : memref<2xvector<4xi24>>, vector<4xi24>

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from pyopt.dialects import arith, llvm, nvvm
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.dialects.llvm.data import constant_of
@@ -14,14 +16,15 @@ from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type
 
 
 def _element(op: llvm.Alloca | llvm.GetElementPtr, pointer: Type) -> Type:
     """An opaque pointer leaves it to the op to say what it points to."""
     element = op.elem_type or (pointer.pointee if isinstance(pointer, llvm.PointerType) else None)
-    if not element or not isinstance(op.result.type, llvm.PointerType):
-        raise Unsupported(op, "has no meaning yet on vectors of pointers")
+    if not element:
+        raise Unsupported(op, "has no meaning yet on vectors of typed pointers")
     return element
 
 
@@ -64,7 +67,7 @@ def element_pointer(op: llvm.GetElementPtr) -> Callable[..., Datum]:
         first, *rest = [index if isinstance(index, int) else next(remaining) for index in indices] or [0]
         return (base + first * size).into(op, element, rest)
 
-    return step
+    return np.frompyfunc(step, len(op.operands), 1) if isinstance(op.result.type, VectorType) else step
 
 
 @pure_meaning

@@ -10,7 +10,7 @@ from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import gathering
 from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.gathering import gather_masked, scatter_masked
-from pyopt.interpreter.memory.regrouping import Regrouped
+from pyopt.interpreter.memory.regrouping import Regrouped, Rows, is_row_of
 from pyopt.interpreter.memory.shaped import destination, new_tensors, row_major, source
 from pyopt.interpreter.values import Array, Datum
 
@@ -29,8 +29,11 @@ def store(op: vector.Store, frame: Frame) -> None:
 
 @meaning
 def type_cast(op: vector.TypeCast, frame: Frame) -> View:
-    type = op.result.type
-    return row_major(Regrouped(op, frame.view(op.source), type.element), 0, type.static_shape)
+    type, view = op.result.type, frame.view(op.source)
+    if is_row_of(type.element, view.buffer.element):
+        rows = Rows(view.buffer, type.element)
+        return row_major(rows, view.offset * rows.count, type.static_shape)
+    return row_major(Regrouped(op, view, type.element), 0, type.static_shape)
 
 
 def _transferred_lanes(op: vector.Transfer, frame: Frame, view: View) -> _Lanes:
