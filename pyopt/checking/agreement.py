@@ -50,6 +50,8 @@ def _agrees(old: Datum, new: Datum, relative: float = 0) -> bool:
         return isinstance(old, Poison)
     if isinstance(old, Pointer) and isinstance(new, Pointer):
         return old.offset == new.offset  # each run has buffers of its own
+    if isinstance(old, complex) and isinstance(new, complex):
+        return _agrees(old.real, new.real, relative) and _agrees(old.imag, new.imag, relative)
     if not (isinstance(old, float) and isinstance(new, float)):
         return bool(old == new)
     if math.isnan(old) or math.isnan(new):

@@ -23,7 +23,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 
 _LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
@@ -134,6 +134,8 @@ class Sampler:
             return wrap(self._integer(style, type, max(type.bit_width, 1)), type)
         if isinstance(type, FloatType) and type.bit_width <= 64:
             return to_number(type.format.encode(self._float(style, type)), type)
+        if isinstance(type, ComplexType) and isinstance(type.element, FloatType):
+            return complex(self._scalar(op, type.element), self._scalar(op, type.element))
         raise Unsupported(op, f"needs an input of type '{type}', which can't be made up yet")
 
     def _integer(self, style: Style, type: Type, width: int) -> int:

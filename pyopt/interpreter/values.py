@@ -18,13 +18,14 @@ from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, wrap
 from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, unpack
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType, VectorType
-from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64
 
 Array = NDArray[Any]
 Datum = Any  # the value of an SSA value
 
 MOST_ELEMENTS = 1 << 27  # in one array
 _ALIGNMENT_BYTES = 4  # at the start of a resource's blob
+_COMPLEX_PARTS: dict[Type, Type] = {ComplexType(part): part for part in (f16, f32, f64)}
 _FLOAT_DTYPES: dict[Type, type] = {f16: np.float16, f32: np.float32}
 
 
@@ -113,6 +114,11 @@ def constant_value(op: Op, attribute: Attribute) -> Datum:
         raw = attribute.raw if isinstance(attribute, DenseAttr) else _raw_of_resource(op, attribute)
         numbers = [to_number(number, element) for number in raw]
         return filled(shape, numbers[0], element) if len(raw) == 1 else array_of(numbers, shape, element)
+    if isinstance(attribute, DenseAttr) and (part := _COMPLEX_PARTS.get(element := attribute.type.element)):
+        check_size(op, shape := attribute.type.static_shape)
+        parts = [to_number(bits, part) for bits in attribute.raw]
+        pairs = list(map(complex, parts[::2], parts[1::2]))
+        return filled(shape, pairs[0], element) if len(pairs) == 1 else array_of(pairs, shape, element)
     raise Unsupported(op, f"has a constant that the interpreter can't hold: {str(attribute)[:80]}")
 
 

@@ -50,8 +50,8 @@ _TRANSPOSES = {
 }
 
 
-@define_pass("ConvertVectorToLLVMPass", reorders=True)
-def run(
+@define_pass(title="ConvertVectorToLLVMPass", reorders=True)
+def convert_vector_to_llvm(
     op: Op,
     *,
     reassociate_fp_reductions: Annotated[bool, "Let LLVM add or multiply the lanes of floats in any order."] = False,

@@ -28,8 +28,8 @@ from pyopt.support.diagnostics import UsageError
 from pyopt.transforms.vector_lowering import accesses, masks, printing, transfer_loops, transfers
 
 
-@define_pass("ConvertVectorToSCF", local=True)
-def run(
+@define_pass(title="ConvertVectorToSCF", parallel=True)
+def convert_vector_to_scf(
     op: Op,
     *,
     full_unroll: Annotated[bool, "Unroll the loops, so that no buffer is needed."] = False,

@@ -54,8 +54,8 @@ class _Metadata(NamedTuple):
         return builder.value(memref.ReinterpretCast(self.base, result=type, **slice.fields()))
 
 
-@define_pass("ExpandStridedMetadataPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="ExpandStridedMetadataPass", parallel=True)
+def expand_strided_metadata(op: Op) -> None:
     apply_greedily(op, _PATTERNS)
 
 

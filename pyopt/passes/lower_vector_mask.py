@@ -7,12 +7,12 @@ becomes
     %row = vector.transfer_read %in[%i], %zero, %mask : memref<?xf32>, vector<8xf32>
 """
 
-from pyopt.ir.operation import Op
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.vector_lowering import masks
 
 
-@define_pass("LowerVectorMaskPass", on=FUNCTIONS)
-def run(function: Op) -> None:
+@define_pass(title="LowerVectorMaskPass")
+def lower_vector_mask(function: FunctionLike) -> None:
     apply_greedily(function, masks.MASKED_ACCESSES)

@@ -12,17 +12,17 @@ becomes
 
 from typing import Annotated, Literal
 
-from pyopt.ir.operation import Op
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.vector_lowering import reductions
 
 _STRATEGIES = {"inner-parallel": reductions.INNER_PARALLEL, "inner-reduction": reductions.INNER_REDUCTION}
 
 
-@define_pass("LowerVectorMultiReduction", on=FUNCTIONS)
-def run(
-    function: Op,
+@define_pass(title="LowerVectorMultiReduction")
+def lower_vector_multi_reduction(
+    function: FunctionLike,
     *,
     lowering_strategy: Annotated[
         Literal["inner-parallel", "inner-reduction"], "Whether rows are combined lane by lane, or each is reduced."

@@ -5,7 +5,7 @@ from copy import copy
 from typing import Self
 
 from pyopt.conversions.llvm.descriptors import descriptor_type, from_arguments, member_types, static_descriptor
-from pyopt.dialects import llvm
+from pyopt.dialects import dlti, llvm
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, IntegerAttr, quote
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Value
@@ -39,7 +39,7 @@ class LlvmTypes(TypeConverter):
         """The converter for a pass that runs on `op` with these options."""
         if not 0 <= index_bitwidth <= MAX_INTEGER_WIDTH:
             raise UsageError(f"index-bitwidth must be from 0 to {MAX_INTEGER_WIDTH}, but is {index_bitwidth}")
-        converter = cls(index_bitwidth or 64, bare_pointers)
+        converter = cls(index_bitwidth or dlti.index_width(op) or 64, bare_pointers)
         converter.root = op
         return converter
 

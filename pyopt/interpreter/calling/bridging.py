@@ -19,7 +19,7 @@ from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, i32, i64
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type, i32, i64
 from pyopt.rewrite.conversion import Refused
 
 
@@ -36,6 +36,10 @@ def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Ru
         return value if isinstance(value, Poison) else _lowered_memref(op, value, source, target)
     if isinstance(target, MemRefType) and _stands_for(source, target):
         return _raised_memref(op, value, target)
+    if isinstance(source, ComplexType) and target is llvm.StructType((source.element,) * 2):
+        return (value, value) if isinstance(value, Poison) else (value.real, value.imag)
+    if isinstance(target, ComplexType) and source is llvm.StructType((target.element,) * 2):
+        return first_poison(*value) or complex(*value)
     return _bridge_numbers(op, value, source, target)
 
 

@@ -3,7 +3,7 @@
 A value of a plug-in's type is any object. A value that doesn't fit its type raises `ValueError` with the reason.
 """
 
-from numbers import Integral, Real
+from numbers import Complex, Integral, Real
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, native_dtype
 from pyopt.ir.attributes import wrap
 from pyopt.ir.shaped import ShapedType, compatible_shapes
-from pyopt.ir.types import FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1
 from pyopt.syntax.attributes.plugin_values import PluginType
 
 _FLOAT_DTYPES: dict[Type, str] = {f16: "f2", f64: "f8"}
@@ -32,12 +32,14 @@ def can_leave(type: Type) -> bool:
 
 def _is_numeric(type: Type) -> bool:
     """Whether the type is a scalar, or a ranked shape of scalars or vectors."""
-    return _is_numeric(type.element) if isinstance(type, ShapedType) else isinstance(type, ScalarType)
+    return _is_numeric(type.element) if isinstance(type, ShapedType) else isinstance(type, ScalarType | ComplexType)
 
 
 def dtype_of(type: Type) -> np.dtype[Any]:
     """The smallest dtype that holds the elements of a numeric type. Narrow floats that NumPy lacks take f32."""
     scalar = type.scalar.scalar
+    if isinstance(scalar, ComplexType):
+        return np.dtype("c16" if scalar.element is f64 else "c8")
     if not isinstance(scalar, ScalarType) or scalar.bit_width > 64:
         return np.dtype(object)
     if not isinstance(scalar, IntegerType | IndexType):
@@ -86,6 +88,8 @@ def _scalar(number: object, type: Type) -> Datum:
         return rounder(type)(float(number))
     if isinstance(type, IntegerType | IndexType) and isinstance(number, Integral | np.bool_):
         return wrap(int(number), type)
+    if isinstance(type, ComplexType) and isinstance(number, Complex):
+        return complex(_scalar(number.real, type.element), _scalar(number.imag, type.element))
     raise ValueError(f"{number!r:.80} is no '{type}'")
 
 

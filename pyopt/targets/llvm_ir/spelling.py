@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable, Iterator
 
 from pyopt.dialects import llvm
-from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, StringAttr, quote, to_signed
+from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr, quote, to_signed
 from pyopt.ir.elements import DenseAttr, raw_value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type, bf16, f16, f32, f64
@@ -62,6 +62,11 @@ def spell_constant(value: Attribute, type: Type) -> str:
             return f"c{quote(value.value)}"
         case IntegerAttr() | FloatAttr():
             return _splat(value, type)
+        case ArrayAttr(items=items) if isinstance(type, llvm.StructType) and type.members and not type.packed:
+            members = [
+                f"{spell_type(it)} {spell_constant(item, it)}" for item, it in zip(items, type.members, strict=True)
+            ]
+            return f"{{ {', '.join(members)} }}"
         case DenseAttr() if value.splat_value:
             return _splat(value.splat_value, type)
         case DenseAttr() if len(value.raw) == value.type.element_count == _scalar_count(type):

@@ -1,6 +1,7 @@
 """Constants, and the ops that move values into and out of structs and vectors."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 
 from pyopt.dialects import llvm
@@ -10,7 +11,7 @@ from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.memory import aggregates
 from pyopt.interpreter.memory.pointers import zero_of
 from pyopt.interpreter.values import Datum, constant_value, first_poison
-from pyopt.ir.attributes import Attribute, StringAttr, TypedAttr, wrap
+from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, TypedAttr, wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, Type, i8
 
@@ -19,6 +20,8 @@ def constant_of(op: Op, attribute: Attribute, type: Type) -> Datum:
     """The type has the last word: an integer wraps to it, a float may give its bits, and one number fills it."""
     if isinstance(attribute, StringAttr):
         return tuple(wrap(byte, i8) for byte in attribute.value.encode(errors="surrogateescape"))
+    if isinstance(attribute, ArrayAttr) and (members := aggregates.members_of(op, type)):
+        return tuple(map(partial(constant_of, op), attribute.items, members))
     scalars, wanted = aggregates.lanes(constant_value(op, attribute)), type
     while isinstance(wanted, llvm.ArrayType):
         wanted = wanted.element
