@@ -1,7 +1,7 @@
 """The bridges between tensors and buffers, and conditional deallocation."""
 
 from pyopt.dialects import bufferization
-from pyopt.interpreter.dialects.memref import copy_into_new_buffer
+from pyopt.interpreter.dialects.memref import allocation_of, copy_into_new_buffer
 from pyopt.interpreter.dialects.tensor import without_contents
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
@@ -46,8 +46,8 @@ def materialize_in_destination(op: bufferization.MaterializeInDestination, frame
 @meaning
 def dealloc(op: bufferization.Dealloc, frame: Frame) -> list[int]:
     pairs = zip(op.memrefs, frame.integers(op.conditions), strict=True)
-    owned = dict.fromkeys(frame.view(memref).buffer for memref, condition in pairs if condition)
-    retained = [frame.view(memref).buffer for memref in op.retained]
+    owned = dict.fromkeys(allocation_of(frame.view(memref)) for memref, condition in pairs if condition)
+    retained = [allocation_of(frame.view(memref)) for memref in op.retained]
     for buffer in owned:
         if buffer not in retained:
             buffer.free(op)

@@ -9,7 +9,7 @@ from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import views
 from pyopt.interpreter.memory.allocation import allocate
-from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.buffers import Buffer, View
 from pyopt.interpreter.memory.gathering import move_run, read_whole, write_whole
 from pyopt.interpreter.memory.regrouping import Regrouped
 from pyopt.interpreter.memory.shaped import check_fits, check_sizes, row_major, size_along, source
@@ -143,6 +143,20 @@ def dim(op: memref.Dim, frame: Frame) -> int:
 @meaning
 def rank(op: memref.Rank, frame: Frame) -> int:
     return len(frame.view(op.memref).shape)
+
+
+@meaning
+def aligned_pointer(op: memref.ExtractAlignedPointerAsIndex, frame: Frame) -> int:
+    """Addresses are handed out when they are first asked for, far apart and well aligned."""
+    addresses: dict[object, int] = frame.machine.globals.setdefault(memref.ExtractAlignedPointerAsIndex, {})
+    return addresses.setdefault(allocation_of(frame.view(op.source)), (len(addresses) + 1) << 32)
+
+
+def allocation_of(view: View) -> Buffer:
+    buffer = view.buffer
+    while isinstance(buffer, Regrouped):
+        buffer = buffer.parts
+    return buffer
 
 
 @meaning

@@ -8,6 +8,8 @@
 | `alias_sets` | the tensors that may be in one buffer, with its reads and writes indexed by time |
 | `in_place` | decides for each operand whether the op may work on its buffer |
 | `buffer_types` | finds the memref type of each tensor |
-| `ownership`, `origins`, `simplification`, `lowering` | insert, simplify and lower `bufferization.dealloc` |
+| `ownership`, `lowering` | insert `bufferization.dealloc`, and spell it out |
+| `origins` | tells whether two memrefs are in one allocation |
+| `signatures` | changes which results a function has |
 | `placement` | follows a new buffer, to tell where it could be allocated instead |
 """

@@ -1,0 +1,58 @@
+"""Moves an allocation out of the branches that pass its buffer on, so that it comes before all that refers to it.
+
+    %m = scf.if %c -> memref<4xf32> {
+      %new = memref.alloc() : memref<4xf32>
+      scf.yield %new : memref<4xf32>
+    } else { ... }
+
+becomes
+
+    %new = memref.alloc() : memref<4xf32>
+    %m = scf.if %c -> memref<4xf32> {
+      scf.yield %new : memref<4xf32>
+    } else { ... }
+
+It never leaves a loop, nor passes the definition of its sizes. A buffer that is freed already stays.
+"""
+
+from pyopt.dialects import memref
+from pyopt.ir.dominance import Dominance
+from pyopt.ir.graph import Block
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.loops import LoopLike
+from pyopt.ir.interfaces.regions import RegionBranch
+from pyopt.ir.operation import Op
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferization.placement import is_on_cycle, reach_of
+
+
+@define_pass(title="BufferHoistingPass")
+def buffer_hoisting(function: FunctionLike) -> None:
+    dominance, rewriter = Dominance(), Rewriter()
+    for op in function.walk(memref.Alloc):
+        reach = reach_of(op.result)
+        while not (reach.is_pinned or all(_dominates(op.block, alias.block, dominance) for alias in reach.aliases)):
+            place = _place_above(op.block, dominance)
+            if not (place and all(dominance.dominates(operand, place) for operand in op.operands)):
+                break
+            op.move_before(place)
+            rewriter.changed(op)
+
+
+def _dominates(block: Block, other: Block, dominance: Dominance) -> bool:
+    while other.parent is not block.parent:
+        if not (other.parent_op and other.parent_op.parent):
+            return False
+        other = other.parent_op.block
+    return dominance.tree(block.region).dominates(block, other)
+
+
+def _place_above(block: Block, dominance: Dominance) -> Op | None:
+    """The nearest op outside the block that runs once before each run of it."""
+    if block.is_entry:
+        parent = block.parent_op
+        return parent if isinstance(parent, RegionBranch) and not isinstance(parent, LoopLike) else None
+    children = dominance.tree(block.region).children
+    above = next((other for other in children if block in children[other]), None)
+    return above.terminator if above and not is_on_cycle(block) else None

@@ -1,0 +1,305 @@
+"""Generated programs on tensors keep their meaning through bufferization, and then free each buffer once."""
+
+import random
+
+import numpy as np
+import pytest
+
+import pyopt
+from pyopt.interpreter.memory.buffers import Buffer
+from pyopt.ir.traits import HeapAllocation
+
+WHOLE, HALF = "tensor<4xi32>", "tensor<2xi32>"
+PARAMETERS = f"%a: {WHOLE}, %b: {WHOLE}, %n: index, %p: i1, %q: i1"
+
+
+class Scope:
+    """The tensors in reach, and a checksum of all that has been read."""
+
+    def __init__(self, tensors, total, indices):
+        self.tensors, self.total, self.indices = list(tensors), total, list(indices)
+
+    def nested(self, tensors=(), total=None, indices=()):
+        return Scope([*self.tensors, *tensors], total or self.total, [*self.indices, *indices])
+
+
+class Generator:
+    def __init__(self, seed):
+        self.random, self.lines, self.count, self.functions = random.Random(seed), [], 0, []
+
+    def name(self):
+        self.count += 1
+        return f"%v{self.count}"
+
+    def emit(self, text):
+        self.lines.append(f"{(name := self.name())} = {text}")
+        return name
+
+    def tensor(self, scope):
+        """Mostly a recent one, so that there are chains as well as conflicts."""
+        return self.random.choice(scope.tensors[-2:] if self.random.random() < 0.6 else scope.tensors)
+
+    def index(self, scope):
+        """From 0 to 2."""
+        return self.random.choice(scope.indices)
+
+    def module(self):
+        for name in ("first", "second", "main"):
+            self.lines.append(
+                f"func.func {'private ' * (name != 'main')}@{name}({PARAMETERS}) -> ({WHOLE}, {WHOLE}, i32) {{"
+            )
+            self.lines += [f"%c{number} = arith.constant {number} : index" for number in range(3)]
+            scope = Scope(["%a", "%b"], self.emit("arith.constant 7 : i32"), ["%c0", "%c1", "%c2", "%n"])
+            self.leave("return", self.steps(scope, depth=2 if name == "main" else 1))
+            self.lines.append("}")
+            self.functions.append(name)
+        return "\n".join(self.lines)
+
+    def steps(self, scope, depth):
+        simple = [self.fresh, self.insert, self.read, self.generic, self.slices, self.select, self.other, self.call]
+        nesting = [self.conditional, self.counted_loop, self.while_loop, self.branches, self.forall]
+        for _ in range(self.random.randint(0, 2 + 2 * depth)):
+            if depth and self.random.random() < 0.35:
+                self.random.choice(nesting)(scope, depth - 1)
+            else:
+                self.random.choice(simple)(scope)
+        return scope
+
+    def passed(self, scope):
+        return f"{self.tensor(scope)}, {self.tensor(scope)}, {scope.total} : {WHOLE}, {WHOLE}, i32"
+
+    def leave(self, terminator, scope):
+        self.lines.append(f"{terminator} {self.passed(scope)}")
+
+    def three(self, scope, text):
+        """Starts an op that gives two tensors and a checksum. Gives the scope in front of it."""
+        name, before = self.name(), scope.nested()
+        self.lines.append(f"{name}:3 = {text}")
+        scope.tensors += [f"{name}#0", f"{name}#1"]
+        scope.total = f"{name}#2"
+        return before
+
+    # Ops without control flow.
+
+    def fresh(self, scope):
+        if self.random.random() < 0.3:
+            numbers = [self.random.randrange(3) for _ in range(4)]
+            scope.tensors.append(self.emit(f"arith.constant dense<{numbers}> : {WHOLE}"))
+        else:
+            output = self.tensor(scope) if self.random.random() < 0.6 else self.emit(f"tensor.empty() : {WHOLE}")
+            scope.tensors.append(self.fill(scope, output, WHOLE))
+
+    def fill(self, scope, output, type):
+        number = self.emit(f"arith.constant {self.count} : i32")
+        value = self.emit(f"arith.addi {scope.total}, {number} : i32")
+        return self.emit(f"linalg.fill ins({value} : i32) outs({output} : {type}) -> {type}")
+
+    def insert(self, scope):
+        value = self.emit(f"arith.constant {self.count} : i32")
+        scope.tensors.append(
+            self.emit(f"tensor.insert {value} into {self.tensor(scope)}[{self.index(scope)}] : {WHOLE}")
+        )
+
+    def read(self, scope):
+        element = self.emit(f"tensor.extract {self.random.choice(scope.tensors)}[{self.index(scope)}] : {WHOLE}")
+        twice = self.emit(f"arith.addi {scope.total}, {scope.total} : i32")
+        scope.total = self.emit(f"arith.addi {twice}, {element} : i32")
+
+    def combine(self, input, output, type):
+        last = int(type[7]) - 1
+        map = self.random.choice(["i", "i", f"{last} - i"])
+        other = self.random.choice(["%y", "%x"])
+        return self.emit(
+            f"linalg.generic {{indexing_maps = [affine_map<(i) -> ({map})>, affine_map<(i) -> (i)>], "
+            f'iterator_types = ["parallel"]}} ins({input} : {type}) outs({output} : {type}) {{ '
+            f"^bb0(%x: i32, %y: i32): %z = arith.addi %x, {other} : i32 linalg.yield %z : i32 }} -> {type}"
+        )
+
+    def generic(self, scope):
+        scope.tensors.append(self.combine(self.tensor(scope), self.tensor(scope), WHOLE))
+
+    def half(self, scope, whole, offset):
+        part = self.emit(f"tensor.extract_slice {whole}[{offset}] [2] [1] : {WHOLE} to {HALF}")
+        match self.random.randrange(3):
+            case 0:
+                return self.fill(scope, part, HALF)
+            case 1:
+                other = self.emit(
+                    f"tensor.extract_slice {self.tensor(scope)}[{self.index(scope)}] [2] [1] : {WHOLE} to {HALF}"
+                )
+                return self.combine(other, part, HALF)
+        return part
+
+    def slices(self, scope):
+        whole, offset = self.tensor(scope), self.index(scope)
+        part = self.half(scope, whole, offset)
+        if self.random.random() < 0.3:
+            self.read(scope)
+        whole = whole if self.random.random() < 0.7 else self.tensor(scope)
+        offset = offset if self.random.random() < 0.7 else self.index(scope)
+        scope.tensors.append(
+            self.emit(f"tensor.insert_slice {part} into {whole}[{offset}] [2] [1] : {HALF} into {WHOLE}")
+        )
+
+    def select(self, scope):
+        scope.tensors.append(self.emit(f"arith.select %q, {self.tensor(scope)}, {self.tensor(scope)} : {WHOLE}"))
+
+    def other(self, scope):
+        source, square = self.tensor(scope), "tensor<2x2xi32>"
+        match self.random.randrange(5):
+            case 0:
+                expanded = self.emit(
+                    f"tensor.expand_shape {source} [[0, 1]] output_shape [2, 2] : {WHOLE} into {square}"
+                )
+                result = self.emit(f"tensor.collapse_shape {expanded} [[0, 1]] : {square} into {WHOLE}")
+            case 1:
+                lanes = self.emit(f"vector.broadcast {scope.total} : i32 to vector<4xi32>")
+                result = self.emit(
+                    f"vector.transfer_write {lanes}, {source}[{self.index(scope)}] : vector<4xi32>, {WHOLE}"
+                )
+            case 2:
+                part = self.half(scope, source, self.index(scope))
+                body = f"^bb0(%i: index): tensor.yield {scope.total} : i32"
+                result = self.emit(f"tensor.pad {part} low[1] high[1] {{ {body} }} : {HALF} to {WHOLE}")
+            case 3:
+                parts = [self.half(scope, self.tensor(scope), self.index(scope)) for _ in range(2)]
+                result = self.emit(f"tensor.concat dim(0) {', '.join(parts)} : ({HALF}, {HALF}) -> {WHOLE}")
+            case _:
+                buffer = self.emit(f"bufferization.to_buffer {source} : {WHOLE} to memref<4xi32>")
+                self.insert(scope)
+                self.lines.append(f"memref.store {scope.total}, {buffer}[{self.index(scope)}] : memref<4xi32>")
+                result = self.emit(f"bufferization.to_tensor {buffer} : memref<4xi32> to {WHOLE}")
+        scope.tensors.append(result)
+
+    def call(self, scope):
+        if self.functions:
+            arguments = f"{self.tensor(scope)}, {self.tensor(scope)}, {self.index(scope)}, %q, %p"
+            type = f"({WHOLE}, {WHOLE}, index, i1, i1) -> ({WHOLE}, {WHOLE}, i32)"
+            before = self.three(scope, f"func.call @{self.random.choice(self.functions)}({arguments}) : {type}")
+            scope.total = self.emit(f"arith.addi {scope.total}, {before.total} : i32")
+
+    # Control flow.
+
+    def conditional(self, scope, depth):
+        before = self.three(scope, f"scf.if {self.random.choice(['%p', '%q'])} -> ({WHOLE}, {WHOLE}, i32) {{")
+        for end in ("} else {", "}"):
+            self.leave("scf.yield", self.steps(before.nested(), depth))
+            self.lines.append(end)
+
+    def counted_loop(self, scope, depth):
+        counter, first, second, total = (self.name() for _ in range(4))
+        inits = f"{first} = {self.tensor(scope)}, {second} = {self.tensor(scope)}, {total} = {scope.total}"
+        head = f"scf.for {counter} = %c0 to {self.random.choice(['%n', '%c2'])} step %c1 iter_args({inits})"
+        before = self.three(scope, f"{head} -> ({WHOLE}, {WHOLE}, i32) {{")
+        self.leave("scf.yield", self.steps(before.nested([first, second], total, [counter]), depth))
+        self.lines.append("}")
+
+    def arguments(self, scope):
+        """The text of three block arguments, and the scope that has them."""
+        first, second, total = (self.name() for _ in range(3))
+        return f"{first}: {WHOLE}, {second}: {WHOLE}, {total}: i32", scope.nested([first, second], total)
+
+    def while_loop(self, scope, depth):
+        name, counter, first, second, total, again = (self.name() for _ in range(6))
+        inits = f"{first} = {self.tensor(scope)}, {second} = {self.tensor(scope)}, {total} = {scope.total}"
+        types = f"{WHOLE}, {WHOLE}, i32, index"
+        self.lines.append(f"{name}:4 = scf.while ({inits}, {counter} = %c0) : ({types}) -> ({types}) {{")
+        inner = self.steps(scope.nested([first, second], total), depth)
+        goes_on = self.emit(f"arith.cmpi ult, {counter}, %n : index")
+        self.lines.append(f"scf.condition({goes_on}) {self.passed(inner).replace(' :', f', {counter} :')}, index")
+        arguments, inner = self.arguments(scope)
+        self.lines.append(f"}} do {{ ^bb0({arguments}, {again}: index):")
+        inner, following = self.steps(inner, depth), self.emit(f"arith.addi {again}, %c1 : index")
+        self.lines += [f"scf.yield {self.passed(inner).replace(' :', f', {following} :')}, index", "}"]
+        scope.tensors += [f"{name}#0", f"{name}#1"]
+        scope.total = f"{name}#2"
+
+    def branches(self, scope, depth):
+        """A block that may be skipped, and may repeat."""
+        inner = self.steps(self.three(scope, f"scf.execute_region -> ({WHOLE}, {WHOLE}, i32) {{"), 0)
+        counter = self.name()
+        start = f"{self.passed(inner).replace(' :', ', %c0 :')}, index"
+        self.lines.append(f"cf.cond_br %p, ^body({start}), ^end({self.passed(inner)})")
+        arguments, body = self.arguments(inner)
+        self.lines.append(f"^body({arguments}, {counter}: index):")
+        body, following = self.steps(body, depth), self.emit(f"arith.addi {counter}, %c1 : index")
+        goes_on = self.emit(f"arith.cmpi ult, {following}, %n : index")
+        again = f"{self.passed(body).replace(' :', f', {following} :')}, index"
+        self.lines.append(f"cf.cond_br {goes_on}, ^body({again}), ^end({self.passed(body)})")
+        arguments, end = self.arguments(inner)
+        self.lines.append(f"^end({arguments}):")
+        self.leave("scf.yield", self.steps(end, 0))
+        self.lines.append("}")
+
+    def forall(self, scope, depth):
+        thread, shared = self.name(), self.name()
+        result = self.emit(f"scf.forall ({thread}) in (2) shared_outs({shared} = {self.tensor(scope)}) -> ({WHOLE}) {{")
+        inner = self.steps(scope.nested(indices=[thread]), depth)
+        offset = self.emit(f"arith.muli {thread}, %c2 : index")
+        source = self.random.choice(
+            [lambda: shared, lambda: self.tensor(inner), lambda: self.fill(inner, shared, WHOLE)]
+        )()
+        insertion = f"{self.half(inner, source, offset)} into {shared}[{offset}] [2] [1] : {HALF} into {WHOLE}"
+        self.lines.append(f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {insertion} }} }}")
+        scope.tensors.append(result)
+
+
+def results_of(module, trips, p, q):
+    inputs = np.arange(1, 5, dtype=np.int32), np.arange(10, 50, 10, dtype=np.int32)
+    return [np.asarray(result).tolist() for result in module.run("wrapper", *inputs, trips, p, q)]
+
+
+def pipelines(choose):
+    options = "bufferize-function-boundaries allow-return-allocs-from-loops " + choose(
+        ["", "", "analysis-heuristic=top-down", "analysis-fuzzer-seed=5", "copy-before-write"]
+    )
+    options += choose(["", " function-boundary-type-conversion=identity-layout-map"])
+    yield choose(["", "eliminate-empty-tensors,", "cse,", "canonicalize,"]) + f"one-shot-bufferize{{{options}}}"
+    yield choose(["canonicalize", "drop-equivalent-buffer-results", "buffer-hoisting,buffer-loop-hoisting"])
+    yield choose(["", "promote-buffers-to-stack,"]) + choose(
+        [
+            "ownership-based-buffer-deallocation",
+            "buffer-deallocation-pipeline,convert-bufferization-to-memref",
+            "buffer-deallocation-pipeline{private-function-dynamic-ownership}",
+        ]
+    )
+
+
+@pytest.fixture
+def heap(monkeypatch):
+    """The buffers that the interpreter allocates on the heap."""
+    buffers, allocate = [], Buffer.uninitialized
+
+    def record(op, *rest):
+        buffer = allocate(op, *rest)
+        buffers.extend([buffer] * op.has(HeapAllocation))
+        return buffer
+
+    monkeypatch.setattr(Buffer, "uninitialized", record)
+    return buffers
+
+
+# The interpreter itself reports a use after free and a double free.
+WRAPPER = f"""
+func.func @wrapper(%a: {WHOLE}, %b: {WHOLE}, %n: index, %p: i1, %q: i1) -> (vector<4xi32>, vector<4xi32>, i32) {{
+  %r:3 = call @main(%a, %b, %n, %p, %q) : ({WHOLE}, {WHOLE}, index, i1, i1) -> ({WHOLE}, {WHOLE}, i32)
+  %c0 = arith.constant 0 : index
+  %x = vector.transfer_read %r#0[%c0], %r#2 : {WHOLE}, vector<4xi32>
+  %y = vector.transfer_read %r#1[%c0], %r#2 : {WHOLE}, vector<4xi32>
+  return %x, %y, %r#2 : vector<4xi32>, vector<4xi32>, i32
+}}"""
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_same_results_and_no_leak(seed, heap):
+    module, runs = (
+        pyopt.parse(Generator(seed).module() + WRAPPER),
+        [(2, True, False), (0, False, True), (2, True, True)],
+    )
+    expected = [results_of(module, *run) for run in runs]
+    for pipeline in pipelines(random.Random(seed).choice):
+        module.run_passes(pipeline)
+        heap.clear()
+        assert [results_of(module, *run) for run in runs] == expected, pipeline
+    assert all(buffer.is_freed for buffer in heap)
+    assert "tensor<" not in module.text()
