@@ -61,7 +61,8 @@ def _drop_retained_memrefs(op: Dealloc, origins: Origins, rewriter: Rewriter) ->
     if not passed:
         return None
     flags = _rebuild(rewriter, kept, retained)
-    for position, condition in sorted(passed[::-1], key=lambda entry: entry[0]):
+    passed.reverse()
+    for position, condition in sorted(passed, key=lambda entry: entry[0]):
         flags[position] = rewriter.value(arith.OrI(flags[position], condition))
     return flags
 

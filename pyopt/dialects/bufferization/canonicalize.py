@@ -212,4 +212,4 @@ def base_of_allocation(op: bufferization.Dealloc) -> Op | None:
 @canonicalization
 def buffer_that_is_only_freed(op: bufferization.Dealloc) -> Op | None:
     pairs = zip(op.memrefs, op.conditions, strict=True)
-    return _listing(op, [pair for pair in pairs if not (_is_on_heap(pair[0]) and pair[0].sole_user)])
+    return _listing(op, [pair for pair in pairs if not (isinstance(pair[0].owner, memref.Alloc) and pair[0].sole_user)])
