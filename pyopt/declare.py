@@ -9,7 +9,6 @@ class Twice(pyopt.Op, name="my.twice", traits=(declare.Pure, declare.SameType)):
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, overload
 
-from pyopt.api.rules import canonicalization, fold
 from pyopt.ir import constraints
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import (
@@ -39,6 +38,8 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.traits import Commutative, Elementwise, Pure, SameType, SameTypes, Terminator, element_of
 from pyopt.ir.types import Type
+from pyopt.rewrite.folding import fold
+from pyopt.rewrite.patterns import canonicalization
 from pyopt.syntax.attributes.constraints import AnyKind, BoolKind, I64ArrayKind, I64Kind, InstanceKind, StringKind
 from pyopt.syntax.attributes.plugin_values import PluginAttr as DialectAttr
 from pyopt.syntax.attributes.plugin_values import PluginType as DialectType

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from pyopt.ir import registry
 from pyopt.ir.operation import Op
-from pyopt.passes import ALIASES, all_passes
-from pyopt.rewrite.passes import Option, Pass
+from pyopt.passes import all_passes
+from pyopt.rewrite.options import Option
+from pyopt.rewrite.passes import ALIASES, Pass
 
 ROOT = Path(__file__).resolve().parent.parent
 UPSTREAM_OPS = ROOT / "tools" / "mlir-22-ops.txt"

@@ -1,15 +1,16 @@
 """Gathers the names that `pyopt` offers. Import them from there: this package is private."""
 
 from pyopt.api.module import Module, parse, parse_attribute, parse_file, parse_type, text_of
-from pyopt.api.passes import define_pass
-from pyopt.api.rules import apply_patterns, number_of
 from pyopt.ir.attributes import Attribute, DictAttr, FloatAttr, IntegerAttr, StringAttr, UnitAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.crashes import Crash
+from pyopt.ir.effects import number_of
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, VectorType
 from pyopt.ir.types import FloatType, FunctionType, IntegerType, Type, bf16, f16, f32, f64, i1, i8, i16, i32, i64, index
+from pyopt.rewrite.greedy import apply_patterns
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Refusal
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError, Error, UsageError

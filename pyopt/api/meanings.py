@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from pyopt.api.rules import annotated_kinds
 from pyopt.interpreter.calling.exchange import can_leave, to_datum, to_python
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Undefined, Unsupported
@@ -19,13 +18,14 @@ from pyopt.interpreter.values import Array, Datum, check_size, first_poison, lan
 from pyopt.ir.graph import Region
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
+from pyopt.ir.tables import annotated_classes
 from pyopt.ir.traits import Elementwise
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import plural
 
 
 def add_meaning(function: Callable[..., object]) -> None:
-    for kind in annotated_kinds(function):
+    for kind in annotated_classes(function):
         declare_for_kind(kind, lambda op, frame: _Call(function, op, frame).run())
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, overload
 
-from pyopt.api.rules import apply_patterns
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import read_source
@@ -17,6 +16,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.registry import op_class
 from pyopt.ir.types import Type
 from pyopt.ir.verifier import is_valid, verify
+from pyopt.rewrite.greedy import apply_patterns
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, report
 from pyopt.support.limits import deep_recursion

@@ -23,7 +23,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.plugins import loaded_files
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Nest, PassManager, Step
-from pyopt.rewrite.passes import Option
+from pyopt.rewrite.options import Option
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
 from pyopt.support.source import Source, to_bytes
 from pyopt.syntax.printing.printer import PrintOptions, print_op

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.elements import splat_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.traits import ConstantLike, NoEffects, Pure, RecursiveEffects, Terminator
 
@@ -70,6 +71,12 @@ def constant_of(value: Value) -> Attribute | None:
         return None
     constant: Attribute = owner.value  # type: ignore[attr-defined]
     return constant
+
+
+def number_of(value: Value, /) -> int | float | None:
+    """The number in a constant scalar, or in each element of a splat. Signless integers are signed, but `true` is 1."""
+    scalar = splat_of(constant_of(value))
+    return scalar.value if scalar else None
 
 
 def integer_of(value: Value | int) -> int | None:

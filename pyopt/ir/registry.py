@@ -64,8 +64,9 @@ def load_part(dialect: str, part: str) -> None:
         importlib.import_module(f"pyopt.dialects.{dialect}.{part}")
 
 
-def is_built_in(kind: type[Op]) -> bool:
-    return kind.__module__.startswith("pyopt.")
+def is_built_in(definition: Callable[..., object]) -> bool:
+    """Whether a class or function is pyopt's own, and not a plug-in's."""
+    return definition.__module__.startswith("pyopt.")
 
 
 def add_op(kind: type[Op]) -> None:

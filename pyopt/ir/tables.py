@@ -16,12 +16,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 G = TypeVar("G", bound=Callable[..., Any])
 
 
-def annotated_classes(function: Callable[..., Any]) -> tuple[type[Op], ...]:
+def unwrapped(function: Any) -> Any:
+    """The function as its author wrote it, inside any decorators."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    return function
+
+
+def annotated_classes(function: Callable[..., Any], default: type[Op] | None = None) -> tuple[type[Op], ...]:
     """The classes of op that the annotation of the function's first parameter names."""
-    first = function.__code__.co_varnames[0]
-    hint = function.__annotations__[first]
+    function = unwrapped(function)
+    first = function.__code__.co_varnames[0] if function.__code__.co_argcount else ""
+    hint = function.__annotations__.get(first, default if first else None)
     hint = get_type_hints(function)[first] if isinstance(hint, str) else hint
-    return get_args(hint) or (hint,)
+    kinds: tuple[Any, ...] = get_args(hint) or (hint,)
+    if not all(isinstance(kind, type) and issubclass(kind, Op) for kind in kinds):
+        raise TypeError(f"the first parameter of {function.__name__} must be annotated with a class of op")
+    return kinds
 
 
 class OpTable(Generic[F]):

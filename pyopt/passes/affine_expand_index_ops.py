@@ -21,8 +21,8 @@ from pyopt.rewrite.patterns import Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("AffineExpandIndexOps", local=True)
-def run(op: Op) -> None:
+@define_pass(title="AffineExpandIndexOps", parallel=True)
+def affine_expand_index_ops(op: Op) -> None:
     apply_greedily(op, [expand])
 
 

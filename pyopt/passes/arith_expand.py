@@ -33,8 +33,8 @@ _ALWAYS = [
 ]
 
 
-@define_pass("ArithExpandOpsPass", local=True)
-def run(
+@define_pass(title="ArithExpandOpsPass", parallel=True)
+def arith_expand(
     op: Op,
     *,
     include_bf16: Annotated[bool, "Expand casts to and from bf16."] = False,

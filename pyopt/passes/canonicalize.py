@@ -17,13 +17,15 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import CANONICALIZATIONS
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.transforms.block_merging import merge_blocks
 
 
-@define_pass("Canonicalizer", local=True)
-def run(
+@define_pass(title="Canonicalizer", parallel=True)
+def canonicalize(
     op: Op,
     *,
+    as_of: AsOf = AS_OF_THE_INPUT,
     max_iterations: Annotated[int, "Most sweeps over the IR, or -1 for no limit."] = 10,
     max_num_rewrites: Annotated[int, "Most rewrites in one sweep, or -1 for no limit."] = -1,
     region_simplify: Annotated[
@@ -43,11 +45,12 @@ def run(
         max_rewrites=None if max_num_rewrites < 0 else max_num_rewrites,
         simplify_regions=region_simplify != "disabled",
     )
-    changed, converged = simplify()
-    for _ in range(sweeps if region_simplify == "aggressive" else 0):
-        if not merge_blocks(op):
-            break
-        changed, converged = True, simplify().converged
+    with rules_as_of(as_of):
+        changed, converged = simplify()
+        for _ in range(sweeps if region_simplify == "aggressive" else 0):
+            if not merge_blocks(op):
+                break
+            changed, converged = True, simplify().converged
     if test_convergence and not converged:
         raise op.error(f"still changed in the last of {max_iterations} sweeps")
     return changed

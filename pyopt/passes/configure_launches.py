@@ -30,8 +30,8 @@ from pyopt.transforms.workgroup_memory import is_workgroup_memory
 _MOST_WORKGROUPS = 65_535
 
 
-@define_pass("ConfigureLaunchesPass", on=("builtin.module",))
-def run(module: builtin.Module) -> None:
+@define_pass(title="ConfigureLaunchesPass")
+def configure_launches(module: builtin.Module) -> None:
     configured = {kernel for kernel in module.walk(gpu.Func) if _configure(kernel)}
     symbols = Symbols()
     for op in module.walk(gpu.LaunchFunc):

@@ -19,6 +19,6 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ArithToLLVMConversionPass", local=True)
-def run(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
+@define_pass(title="ArithToLLVMConversionPass", parallel=True)
+def convert_arith_to_llvm(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
     convert_to_llvm(op, patterns_of("arith"), LlvmTypes.at(op, index_bitwidth))

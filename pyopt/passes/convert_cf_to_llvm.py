@@ -22,6 +22,6 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ConvertControlFlowToLLVMPass")
-def run(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
+@define_pass(title="ConvertControlFlowToLLVMPass")
+def convert_cf_to_llvm(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
     convert_to_llvm(op, patterns_of("cf"), LlvmTypes.at(op, index_bitwidth))

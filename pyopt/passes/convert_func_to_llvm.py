@@ -20,8 +20,8 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ConvertFuncToLLVMPass")
-def run(
+@define_pass(title="ConvertFuncToLLVMPass")
+def convert_func_to_llvm(
     op: Op,
     *,
     index_bitwidth: IndexBitwidth = 0,

@@ -29,20 +29,21 @@ from pyopt.conversions.nvvm.kernels import KERNEL_PATTERNS
 from pyopt.conversions.nvvm.types import NvvmTypes
 from pyopt.conversions.nvvm.wmma import matrix_patterns
 from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
-from pyopt.dialects import builtin, cf, func, nvvm
-from pyopt.editions import current_edition
+from pyopt.dialects import builtin, cf, func, gpu, nvvm
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Pattern
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, follows, rules_as_of
 from pyopt.support.diagnostics import UsageError
 
 
-@define_pass("ConvertGpuOpsToNVVMOps", on=("gpu.module",))
-def run(
-    module: Op,
+@define_pass(title="ConvertGpuOpsToNVVMOps")
+def convert_gpu_to_nvvm(
+    module: gpu.Module,
     *,
+    as_of: AsOf = AS_OF_THE_INPUT,
     exact: Annotated[bool, "Lower maxf and minf on matrices to LLVM's maximum and minimum."] = True,
     complete: Annotated[bool, "Make any op that can't be lowered an error."] = False,
     index_bitwidth: Annotated[int, "Bits in an index: 16, 32 or 64, which 0 stands for."] = 0,
@@ -52,11 +53,11 @@ def run(
 ) -> None:
     if index_bitwidth not in (0, 16, 32, 64):
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
-    is_2021 = not current_edition().has(nvvm.WMMA_ATTRIBUTES)
-    types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, is_2021)
-    apply_greedily(module)
-    _lower_matrix_ops(module, matrix_patterns(exact), types)
-    _lower_the_rest(module, types, complete)
+    with rules_as_of(as_of):
+        types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, not follows(nvvm.WMMA_ATTRIBUTES))
+        apply_greedily(module)
+        _lower_matrix_ops(module, matrix_patterns(exact), types)
+        _lower_the_rest(module, types, complete)
     reconcile_casts(module.walk(builtin.UnrealizedConversionCast))
     align_for_matrices(module)
 

@@ -32,14 +32,15 @@ from typing import Annotated
 from pyopt.conversions.spirv.abi import lowered_name
 from pyopt.conversions.spirv.kernels import lower_gpu_module
 from pyopt.conversions.spirv.kernels.sharing import buffer_decorations, decorate_buffers
-from pyopt.dialects import gpu
-from pyopt.ir.operation import Op
+from pyopt.dialects import builtin, gpu
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ConvertGPUToSPIRV", on=("builtin.module",))
-def run(module: Op, *, use_64bit_index: Annotated[bool, "Give every index 64 bits."] = False) -> None:
+@define_pass(title="ConvertGPUToSPIRV")
+def convert_gpu_to_spirv(
+    module: builtin.Module, *, use_64bit_index: Annotated[bool, "Give every index 64 bits."] = False
+) -> None:
     symbols, decorations = Symbols(), buffer_decorations(module)
     for kernels in module.walk(gpu.Module):
         if symbols.lookup(kernels, lowered_name(kernels)):

@@ -29,8 +29,8 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.linalg_loops import lower_to_loops
 
 
-@define_pass("ConvertLinalgToAffineLoopsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="ConvertLinalgToAffineLoopsPass", parallel=True)
+def convert_linalg_to_affine_loops(op: Op) -> None:
     cleanups = [rule for kind in (memref.Dim, tensor.Dim, affine.Apply) for rule in CANONICALIZATIONS.for_op(kind)]
     apply_greedily(op, [lower, *cleanups])
 

@@ -15,9 +15,11 @@ Adjacent parallel iterators share one loop, and the order of iterators is kept. 
 
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.transforms.linalg_loops import lower_all_to_loops
 
 
-@define_pass("ConvertLinalgToParallelLoopsPass", local=True)
-def run(op: Op) -> None:
-    lower_all_to_loops(op, parallel=True)
+@define_pass(title="ConvertLinalgToParallelLoopsPass", parallel=True)
+def convert_linalg_to_parallel_loops(op: Op, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
+    with rules_as_of(as_of):
+        lower_all_to_loops(op, parallel=True)

@@ -26,8 +26,8 @@ from pyopt.transforms.expansions.outlining import call, can_scalarize, existing_
 _RENAMED: dict[type[Op], str] = {math.AbsF: "fabs", math.PowF: "pow", math.Rsqrt: "sqrt"}  # others keep their names
 
 
-@define_pass("ConvertMathToLibmPass")
-def run(root: Op) -> None:
+@define_pass(title="ConvertMathToLibmPass")
+def convert_math_to_libm(root: Op) -> None:
     for op in root.walk(math.FloatFunction):
         if _is_in_library(op) and can_scalarize(op):
             _replace(op, Rewriter(op))

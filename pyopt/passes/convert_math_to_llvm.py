@@ -22,7 +22,9 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ConvertMathToLLVMPass", local=True)
-def run(op: Op, *, approximate_log1p: Annotated[bool, "Lower log1p too. If not, it stays."] = True) -> None:
+@define_pass(title="ConvertMathToLLVMPass", parallel=True)
+def convert_math_to_llvm(
+    op: Op, *, approximate_log1p: Annotated[bool, "Lower log1p too. If not, it stays."] = True
+) -> None:
     kept = () if approximate_log1p else (math.Log1p,)
     convert_to_llvm(op, patterns_of("math"), LlvmTypes.at(op), legal=kept, helpers=patterns_of("arith"))

@@ -36,13 +36,13 @@ from pyopt.ir.attributes import DictAttr
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64
-from pyopt.rewrite.folding import fold
+from pyopt.rewrite.folding import try_fold
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("SCFToControlFlowPass", local=True)
-def run(root: Op) -> None:
+@define_pass(title="SCFToControlFlowPass", parallel=True)
+def convert_scf_to_cf(root: Op) -> None:
     structured = [op for op in root.walk()[1:] if op.dialect == "scf" and op.regions]
     for op in structured:
         _check_place(op)
@@ -135,7 +135,7 @@ def _loop_hints(op: Op) -> DictAttr:
 
 
 def _lower_if(op: scf.If, rewriter: Rewriter) -> None:
-    fold(op)  # a negated condition swaps the branches instead
+    try_fold(op)  # a negated condition swaps the branches instead
     join = rest = split_after(op)
     if op.results:
         join = op.block.region.insert(Block(), after=op.block)

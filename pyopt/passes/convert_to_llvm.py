@@ -17,7 +17,8 @@ options, and needs no casts between them. Other ops stay; `--explain` says why.
 
 from typing import Annotated
 
-from pyopt.conversions.llvm.conversion import convert_to_llvm, convertible_dialects, patterns_of
+from pyopt.conversions.llvm.conversion import convert_to_llvm as convert
+from pyopt.conversions.llvm.conversion import convertible_dialects, patterns_of
 from pyopt.conversions.llvm.types import LlvmTypes
 from pyopt.conversions.nvvm.kernels import KERNEL_PATTERNS
 from pyopt.conversions.nvvm.types import NvvmTypes
@@ -28,8 +29,8 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError, did_you_mean
 
 
-@define_pass("ConvertToLLVMPass")
-def run(
+@define_pass(title="ConvertToLLVMPass")
+def convert_to_llvm(
     op: Op,
     *,
     filter_dialects: Annotated[tuple[str, ...], "Lower only these dialects."] = (),
@@ -44,5 +45,5 @@ def run(
     patterns = patterns_of(*filter_dialects or known)
     for module in op.walk(gpu.Module) if dynamic else ():
         if any(isinstance(target, nvvm.Target) for target in module.targets or ()):
-            convert_to_llvm(module, [*matrix_patterns(True), *KERNEL_PATTERNS, *patterns], NvvmTypes(), legal=["nvvm"])
-    convert_to_llvm(op, patterns, LlvmTypes.at(op), helpers=patterns_of("arith"))
+            convert(module, [*matrix_patterns(True), *KERNEL_PATTERNS, *patterns], NvvmTypes(), legal=["nvvm"])
+    convert(op, patterns, LlvmTypes.at(op), helpers=patterns_of("arith"))

@@ -13,6 +13,6 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("UBToLLVMConversionPass", local=True)
-def run(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
+@define_pass(title="UBToLLVMConversionPass", parallel=True)
+def convert_ub_to_llvm(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
     convert_to_llvm(op, patterns_of("ub"), LlvmTypes.at(op, index_bitwidth))

@@ -20,12 +20,13 @@ from typing import Annotated
 
 from pyopt.dialects import arith, spirv, vector
 from pyopt.ir.graph import Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import i8, i32, i64
 from pyopt.rewrite.conversion.refusals import Attempt, explain
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.explanations import is_explaining
@@ -37,8 +38,10 @@ _DOTS = (spirv.UDot, spirv.UDotAccSat), (spirv.SUDot, spirv.SUDotAccSat), (spirv
 _THREE_BYTES, _FOUR_BYTES = VectorType((3,), i8), VectorType((4,), i8)
 
 
-@define_pass("ConvertVectorReductionToSPIRVDotProd", on=FUNCTIONS)
-def run(op: Op, *, exact: Annotated[bool, "Let the accumulator wrap around, not saturate."] = True) -> None:
+@define_pass(title="ConvertVectorReductionToSPIRVDotProd")
+def convert_vector_reduction_to_spirv_dot_prod(
+    op: FunctionLike, *, exact: Annotated[bool, "Let the accumulator wrap around, not saturate."] = True
+) -> None:
     @pattern
     def dot_product(reduction: vector.Reduction, rewriter: Rewriter) -> Outcome:
         factors = _factors(reduction)

@@ -76,7 +76,7 @@ def _simplifications() -> list[Pattern]:
     accesses = vector.MaskedLoad, vector.MaskedStore, vector.ExpandLoad, vector.CompressStore
     kinds = *accesses, vector.Gather, vector.Scatter, vector.CreateMask
     rules = dict.fromkeys(rule for kind in kinds for rule in CANONICALIZATIONS.for_op(kind))
-    return [rule._replace(benefit=4) for rule in rules]
+    return [Pattern(rule.function, rule.kinds, benefit=4) for rule in rules]
 
 
 def _lowerings() -> list[Pattern]:

@@ -29,8 +29,10 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import PatternSet
 
 
-@define_pass("ConvertVectorToSPIRVPass", local=True)
-def run(op: Op, *, exact: Annotated[bool, "Keep every result, and cast no pointer in a shader."] = True) -> None:
+@define_pass(title="ConvertVectorToSPIRVPass", parallel=True)
+def convert_vector_to_spirv(
+    op: Op, *, exact: Annotated[bool, "Keep every result, and cast no pointer in a shader."] = True
+) -> None:
     patterns = PatternSet(vector_patterns(exact))
     for scope, env in environment_scopes(op):
         target = spirv_target(env).skip_if(_is_left_alone)

@@ -26,8 +26,8 @@ from pyopt.rewrite.rewriter import Rewriter
 Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope drops the newest
 
 
-@define_pass("CSE", local=True)
-def run(op: Op) -> bool:
+@define_pass(title="CSE", parallel=True)
+def cse(op: Op) -> bool:
     doomed: list[Op] = []
     for region in op.regions:
         _visit_region(region, {}, doomed)

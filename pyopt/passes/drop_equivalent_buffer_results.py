@@ -26,8 +26,8 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.signatures import drop_results, returns_of
 
 
-@define_pass("DropEquivalentBufferResultsPass")
-def run(op: Op) -> None:
+@define_pass(title="DropEquivalentBufferResultsPass")
+def drop_equivalent_buffer_results(op: Op) -> None:
     graph, rewriter = CallGraph(op), Rewriter()
     for function in op.walk(func.Func):
         if function.is_public or not graph.knows_all_calls_to(function):

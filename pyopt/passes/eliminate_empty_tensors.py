@@ -31,8 +31,8 @@ from pyopt.transforms.bufferization.flow import Flow
 Insertion = tensor.SliceInsertion | linalg.Copy | bufferization.MaterializeInDestination
 
 
-@define_pass("EmptyTensorEliminationPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="EmptyTensorEliminationPass", parallel=True)
+def eliminate_empty_tensors(op: Op) -> None:
     flow, dominance, rewriter = Flow(op, Context(Options())), Dominance(), Rewriter()
     for insertion in flow.ops:
         if isinstance(insertion, Insertion) and _has_slot(insertion):

@@ -14,8 +14,8 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import pattern
 
 
-@define_pass("EmptyTensorToAllocTensorPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="EmptyTensorToAllocTensorPass", parallel=True)
+def empty_tensor_to_alloc_tensor(op: Op) -> None:
     apply_greedily(op, [empty_to_allocation])
 
 

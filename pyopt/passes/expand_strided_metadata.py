@@ -30,10 +30,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
-from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet
+from pyopt.rewrite.patterns import Decorator, Outcome, PatternSet, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
-_PATTERNS = PatternSet([static_metadata._replace(benefit=2)])
+_PATTERNS = PatternSet([pattern(benefit=2)(static_metadata)])
 _pattern = Decorator(_PATTERNS)
 
 

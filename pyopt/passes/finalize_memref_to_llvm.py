@@ -24,8 +24,8 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("FinalizeMemRefToLLVMConversionPass")
-def run(
+@define_pass(title="FinalizeMemRefToLLVMConversionPass")
+def finalize_memref_to_llvm(
     op: Op,
     *,
     index_bitwidth: IndexBitwidth = 0,

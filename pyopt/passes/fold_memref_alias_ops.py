@@ -39,8 +39,8 @@ from pyopt.transforms.view_indices import (
 )
 
 
-@define_pass("FoldMemRefAliasOpsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="FoldMemRefAliasOpsPass", parallel=True)
+def fold_memref_alias_ops(op: Op) -> None:
     apply_greedily(op, [scalar_access, affine_access, vector_access, transfer, matrix_access, subview_of_subview])
 
 

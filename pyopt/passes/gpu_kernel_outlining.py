@@ -44,8 +44,8 @@ from pyopt.rewrite.passes import define_pass
 _QUERIES = (gpu.BlockId, gpu.ThreadId, gpu.GridDim, gpu.BlockDim, gpu.ClusterId, gpu.ClusterDimBlocks)
 
 
-@define_pass("GpuKernelOutliningPass", on=("builtin.module",))
-def run(module: Op) -> None:
+@define_pass(title="GpuKernelOutliningPass")
+def gpu_kernel_outlining(module: builtin.Module) -> None:
     outliner = _Outliner(module)
     for symbol in module.regions[0].entry.ops:
         if symbol_name(symbol) is None:

@@ -24,8 +24,8 @@ from pyopt.rewrite.passes import define_pass
 _CHEAP = ("memref.dim", "arith.select", "arith.cmpi")
 
 
-@define_pass("GpuLaunchSinkIndexComputationsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="GpuLaunchSinkIndexComputationsPass", parallel=True)
+def gpu_launch_sink_index_computations(op: Op) -> None:
     for launch in reversed(op.walk(gpu.Launch)):
         builder, inside = Builder(launch.body.entry, launch.body.entry.first), set(launch.body.walk())
         copies: dict[Value, Value] = {}

@@ -56,8 +56,8 @@ class _Place(NamedTuple):
         return not moving or has_distinct_elements(self.buffer) or (has_steps and has_distinct_elements(self.box.base))
 
 
-@define_pass("HoistRedundantTransfersPass")
-def run(root: Op) -> bool:
+@define_pass(title="HoistRedundantTransfersPass")
+def hoist_redundant_transfers(root: Op) -> bool:
     aliasing, bounds, changed = Aliasing.of(root), Bounds.of(root), False
     for loop in reversed(root.walk(scf.For)):
         surely_runs = not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper])

@@ -30,6 +30,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from pyopt.analysis.symbol_uses import is_discardable, symbols_used_by
+from pyopt.editions import LATEST
 from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
@@ -47,8 +48,8 @@ from pyopt.transforms.inlining import inline_call, is_straight
 _MOST_OPS, _ALLOWANCE = 5_000_000, 100_000
 
 
-@define_pass("Inliner")
-def run(
+@define_pass(title="Inliner")
+def inline(
     op: Op,
     *,
     default_pipeline: Annotated[tuple[str, ...], "The passes that simplify each function."] = ("canonicalize",),
@@ -63,7 +64,7 @@ def run(
 def _step(name: str) -> Step:
     if not (definition := find_pass(name)):
         raise UsageError(f"option 'default-pipeline' takes names of passes, but there is no pass '{name}'")
-    return Step(definition, {})
+    return Step(definition, {}).settled(LATEST)
 
 
 class _Inliner:

@@ -26,7 +26,7 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import ScalarType, Type
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
@@ -35,8 +35,8 @@ from pyopt.transforms.workgroup_memory import barrier, distribute_copy, is_workg
 _ACCESS_BITS = 128
 
 
-@define_pass("DistributeWorkgroupCopies", on=FUNCTIONS)
-def run(function: FunctionLike) -> None:
+@define_pass(title="DistributeWorkgroupCopies")
+def iree_codegen_distribute_workgroup_copies(function: FunctionLike) -> None:
     for copy in function.walk(linalg.Copy):
         if marker_of(copy) != COPY_TO_WORKGROUP_MEMORY:
             continue

@@ -28,10 +28,11 @@ The pass also folds ops and removes unused ones. To choose the sizes yourself, u
 """
 
 from pyopt.dialects import linalg
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
-from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.transforms.distribution import flow_workgroups
 from pyopt.transforms.markers import marker_of, set_marker
 from pyopt.transforms.tiling import Distribution, tile
@@ -47,12 +48,13 @@ _SIZES = {
 }
 
 
-@define_pass("TiledOpInterfaceTilingPass", on=FUNCTIONS)
-def run(function: Op) -> None:
+@define_pass(title="TiledOpInterfaceTilingPass")
+def iree_linalg_ext_tile(function: FunctionLike, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
     for op in reversed(function.walk(Tileable)):
         marker = marker_of(op)
         if marker in _SIZES and not isinstance(op, linalg.Structured):
             distribution = Distribution(flow_workgroups) if marker == "distribute_input" else None
             nest = tile(op, _SIZES[marker], distribution, static=False)
             set_marker(nest.op, marker.replace("_input", "_output"))
-    apply_greedily(function)
+    with rules_as_of(as_of):
+        apply_greedily(function)

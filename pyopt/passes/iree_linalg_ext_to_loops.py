@@ -15,16 +15,18 @@ The pass also folds ops and removes unused ones.
 """
 
 from pyopt.dialects import linalg
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
-from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.transforms.linalg_loops import lower_to_loops
 
 
-@define_pass("LinalgExtToLoopsPass", on=FUNCTIONS)
-def run(function: Op) -> None:
+@define_pass(title="LinalgExtToLoopsPass")
+def iree_linalg_ext_to_loops(function: FunctionLike, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
     for op in reversed(function.walk(Tileable)):
         if not (op.has_tensors or isinstance(op, linalg.Structured)):
             lower_to_loops(op, parallel=False)
-    apply_greedily(function)
+    with rules_as_of(as_of):
+        apply_greedily(function)

@@ -23,8 +23,8 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Outcome, Refusal, pattern
 
 
-@define_pass("LinalgGeneralizeNamedOpsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="LinalgGeneralizeNamedOpsPass", parallel=True)
+def linalg_generalize_named_ops(op: Op) -> None:
     apply_greedily(op, [generalize])
 
 

@@ -19,11 +19,11 @@ options mean.
 """
 
 from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
-from pyopt.rewrite.composites import Composite, Stage, stage
+from pyopt.rewrite.composites import Stage, define_pipeline, stage
 
 
-@Composite
-def run(
+@define_pipeline
+def linalg_to_kernels_pipeline(
     *,
     workgroup_tile: WorkgroupTile = (),
     invocation_tile: InvocationTile = (),

@@ -22,13 +22,13 @@ go through `--linalg-to-kernels-pipeline`, which has the other options, and keep
 from typing import Annotated
 
 from pyopt.passes import convert_matmul_to_wmma as wmma
-from pyopt.passes import linalg_to_kernels_pipeline
+from pyopt.passes.linalg_to_kernels_pipeline import linalg_to_kernels_pipeline
 from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
-from pyopt.rewrite.composites import Composite, Stage, stage
+from pyopt.rewrite.composites import Stage, define_pipeline, stage
 
 
-@Composite
-def run(
+@define_pipeline
+def linalg_to_nvvm_pipeline(
     *,
     tensor_cores: Annotated[bool, "Use WMMA for f16 matmuls. It needs sm_70 or newer."] = True,
     mma_tile: wmma.Tile = wmma.DEFAULT.tile,
@@ -41,7 +41,7 @@ def run(
     reduction_tile: ReductionTile = 16,
 ) -> list[Stage]:
     stages = [
-        *linalg_to_kernels_pipeline.run.stages(
+        *linalg_to_kernels_pipeline(
             workgroup_tile=workgroup_tile,
             invocation_tile=invocation_tile,
             promote=promote,

@@ -8,11 +8,11 @@ becomes
 """
 
 from pyopt.conversions.llvm.c_interface import C_INTERFACE
+from pyopt.dialects import func
 from pyopt.ir.attributes import UNIT
-from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("LLVMRequestCWrappersPass", on=("func.func",))
-def run(function: Op) -> None:
+@define_pass(title="LLVMRequestCWrappersPass")
+def llvm_request_c_wrappers(function: func.Func) -> None:
     function.set_attribute(C_INTERFACE, UNIT)

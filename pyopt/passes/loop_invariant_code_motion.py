@@ -26,8 +26,8 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("LoopInvariantCodeMotion", local=True)
-def run(root: Op) -> None:
+@define_pass(title="LoopInvariantCodeMotion", parallel=True)
+def loop_invariant_code_motion(root: Op) -> None:
     for loop in reversed(root.walk(LoopLike)):  # inner loops first, so that an op can leave a whole nest
         rewriter = Rewriter(loop)
         for op in [op for region in loop.regions if region.blocks for op in region.entry]:

@@ -25,7 +25,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.transfers import is_plain, reshaped
 from pyopt.transforms.view_indices import View, keeps_innermost
@@ -33,8 +33,8 @@ from pyopt.transforms.view_indices import View, keeps_innermost
 _LONGEST_ROW = 64
 
 
-@define_pass("LowerVectorTransfersPass", on=FUNCTIONS)
-def run(function: FunctionLike) -> bool:
+@define_pass(title="LowerVectorTransfersPass")
+def lower_vector_transfers(function: FunctionLike) -> bool:
     ops = [op for op in function.walk(vector.Transfer) if is_plain(op) and _is_one_row(op.vector_type)]
     for op in ops:
         rewriter = Rewriter(op)

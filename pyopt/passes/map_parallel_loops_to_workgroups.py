@@ -31,8 +31,8 @@ from pyopt.transforms.legality import check_grid
 from pyopt.transforms.parameters import in_parameters
 
 
-@define_pass("MapParallelLoopsToWorkgroups")
-def run(
+@define_pass(title="MapParallelLoopsToWorkgroups", reads_callers=True)
+def map_parallel_loops_to_workgroups(
     root: Op, *, cyclic: Annotated[bool, "Keep a loop, so that any number of workgroups is right."] = False
 ) -> None:
     for function in launch.public_functions(root):
@@ -50,9 +50,6 @@ def run(
             else:
                 distribution.distribute_cyclically(loop, processors)
             launch.state_distinct_buffers(function)
-
-
-run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _check_mappable(loops: list[scf.Parallel]) -> None:

@@ -19,8 +19,8 @@ from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("ExpandOpsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="ExpandOpsPass", parallel=True)
+def memref_expand(op: Op) -> None:
     target = ConversionTarget().legal(Op)
     target.legal_if(memref.Reshape, lambda reshape: not isinstance(reshape.result.type, MemRefType))
     apply_partial_conversion(op, target, [reshape_as_cast])

@@ -29,8 +29,8 @@ from pyopt.transforms.bufferization.one_shot import bufferize
 Heuristic = Literal["bottom-up", "top-down", "bottom-up-from-terminators"]
 
 
-@define_pass("OneShotBufferizePass")
-def run(
+@define_pass(title="OneShotBufferizePass")
+def one_shot_bufferize(
     op: Op,
     *,
     allow_return_allocs_from_loops: Annotated[bool, "Let a loop yield another buffer than it was given."] = False,

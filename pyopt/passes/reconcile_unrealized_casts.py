@@ -17,6 +17,6 @@ from pyopt.rewrite.conversion import reconcile_casts
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("ReconcileUnrealizedCastsPass", local=True)
-def run(op: Op) -> None:
+@define_pass(title="ReconcileUnrealizedCastsPass", parallel=True)
+def reconcile_unrealized_casts(op: Op) -> None:
     reconcile_casts(op.walk(builtin.UnrealizedConversionCast))

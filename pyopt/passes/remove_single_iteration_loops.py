@@ -20,12 +20,12 @@ can have only one value become constants. Loops that carry values stay as they a
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, gpu, scf
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("RemoveSingleIterationLoopsPass", on=FUNCTIONS)
-def run(function: FunctionLike) -> None:
+@define_pass(title="RemoveSingleIterationLoopsPass")
+def remove_single_iteration_loops(function: FunctionLike) -> None:
     bounds = Bounds.of(function)
     for query in function.walk(gpu.GridQuery):
         if (number := bounds[query.result].number) is not None:

@@ -25,8 +25,8 @@ from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("ResolveShapedTypeResultDimsPass", local=True)
-def run(
+@define_pass(title="ResolveShapedTypeResultDimsPass", parallel=True)
+def resolve_shaped_type_result_dims(
     op: Op, *, error_on_pattern_iteration_limit: Annotated[bool, "Fail if the rewriting doesn't come to rest."] = True
 ) -> None:
     if not apply_greedily(op, [dim_of_result, dim_of_shared_tensor]).converged and error_on_pattern_iteration_limit:

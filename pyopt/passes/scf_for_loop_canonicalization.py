@@ -32,8 +32,8 @@ from pyopt.rewrite.patterns import Outcome, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("SCFForLoopCanonicalization", local=True)
-def run(root: Op) -> None:
+@define_pass(title="SCFForLoopCanonicalization", parallel=True)
+def scf_for_loop_canonicalization(root: Op) -> None:
     apply_greedily(root, [size_of_carried_value, decided_extreme])
 
 

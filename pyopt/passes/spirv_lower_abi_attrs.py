@@ -34,8 +34,8 @@ from pyopt.ir.types import FunctionType, Type, i1, i32
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("SPIRVLowerABIAttributesPass", on=("spirv.module",))
-def run(module: spirv.Module) -> None:
+@define_pass(title="SPIRVLowerABIAttributesPass")
+def spirv_lower_abi_attrs(module: spirv.Module) -> None:
     symbols, names = Symbols(), FreshNames(module.body.entry)
     for function in module.walk(spirv.Func):
         if ENTRY_POINT_ABI not in function.attributes:

@@ -17,8 +17,8 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("SPIRVUpdateVCEPass", on=("spirv.module",))
-def run(module: spirv.Module) -> None:
+@define_pass(title="SPIRVUpdateVCEPass")
+def spirv_update_vce(module: spirv.Module) -> None:
     env, needed = environment_of(module), ["v1.0"]
     for op in module.walk(spirv.SpirvOp):
         for requirement in op.requirements():

@@ -15,8 +15,8 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("StripDebugInfoPass")
-def run(root: Op) -> None:
+@define_pass(title="StripDebugInfoPass")
+def strip_debuginfo(root: Op) -> None:
     for op in root.walk():
         op.location = UnknownLocation()
         for argument in [it for region in op.regions for block in region.blocks for it in block.arguments]:

@@ -20,8 +20,8 @@ from pyopt.ir.traits import SymbolTable
 from pyopt.rewrite.passes import define_pass
 
 
-@define_pass("SymbolDCE")
-def run(op: Op) -> None:
+@define_pass(title="SymbolDCE")
+def symbol_dce(op: Op) -> None:
     if not op.has(SymbolTable):
         raise op.error("was scheduled to run under SymbolDCE, but does not define a symbol table")
     live = _live_ops(op)

@@ -46,13 +46,13 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms import launch
 from pyopt.transforms.legality import check_not_permuted_in_place
-from pyopt.transforms.tiling import tile
+from pyopt.transforms.tiling import tile as tile_op
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands
 
 
-@define_pass("TilePass")
-def run(
+@define_pass(title="TilePass", reads_callers=True)
+def tile(
     root: Op,
     *,
     sizes: Annotated[tuple[int, ...], "The tile size of each loop, outermost first."] = (),
@@ -72,14 +72,11 @@ def run(
         else:
             for it in chosen if any(sizes) else ():
                 check_not_permuted_in_place(it, Aliasing.of(function))
-            nests = {it: tile(it, sizes) for it in reversed(chosen)}  # inner ops first, as tiling copies regions
+            nests = {it: tile_op(it, sizes) for it in reversed(chosen)}  # inner ops first, as tiling copies regions
         for tiled in (nests[it].op for it in chosen):
             if isinstance(tiled, Tileable):
                 promote_operands(tiled, _memrefs_among(tiled, promote))
         apply_greedily(function)
-
-
-run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _kinds_named(name: str) -> tuple[type[Op], ...]:

@@ -24,7 +24,7 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.types import IntegerType
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
 from pyopt.transforms.distribution import local_invocations
@@ -36,8 +36,8 @@ from pyopt.transforms.vectorization import vector_loops
 from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
 
 
-@define_pass("TileToInvocationsPass", on=FUNCTIONS)
-def run(function: FunctionLike) -> bool:
+@define_pass(title="TileToInvocationsPass")
+def tile_to_invocations(function: FunctionLike) -> bool:
     ops = [op for op in function.walk(Tileable) if INVOCATION_TILE in op.attributes]
     for op in ops:
         _distribute(function, op, _take_numbers(op, INVOCATION_TILE), _take_numbers(op, INVOCATION_LOOPS))

@@ -27,8 +27,8 @@ from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 _LARGEST_BODY = 2048  # ops; a driver's compile time grows faster than the body
 
 
-@define_pass("UnrollLongLoopsPass", on=("gpu.func",))
-def run(
+@define_pass(title="UnrollLongLoopsPass")
+def unroll_long_loops(
     kernel: gpu.Func, *, budget: Annotated[int, "The iterations that one invocation may run."] = LAVAPIPE_BUDGET
 ) -> None:
     grid, block = kernel.known_grid_size, kernel.known_block_size

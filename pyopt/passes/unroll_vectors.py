@@ -29,7 +29,7 @@ from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Elementwise
 from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.folding import add_folded
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
 from pyopt.transforms.transfers import is_plain, reshaped
@@ -44,8 +44,8 @@ class _Piece(NamedTuple):
     width: int
 
 
-@define_pass("UnrollVectorsPass", on=FUNCTIONS)
-def run(function: FunctionLike, *, lanes: Annotated[int, "The most lanes in a piece."] = 4) -> bool:
+@define_pass(title="UnrollVectorsPass")
+def unroll_vectors(function: FunctionLike, *, lanes: Annotated[int, "The most lanes in a piece."] = 4) -> bool:
     if lanes < 1:
         raise UsageError("option 'lanes' of pass 'unroll-vectors' must be positive")
     unroller = _Unroller(lanes)

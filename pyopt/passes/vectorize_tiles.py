@@ -24,13 +24,13 @@ constants and pure elementwise ops. Any other op stays as it is.
 from pyopt.dialects import linalg
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.markers import VECTORIZE, marker_of
 from pyopt.transforms.vectorization import vector_loops, vectorize
 
 
-@define_pass("VectorizeTilesPass", on=FUNCTIONS)
-def run(function: FunctionLike) -> bool:
+@define_pass(title="VectorizeTilesPass")
+def vectorize_tiles(function: FunctionLike) -> bool:
     changed = False
     for op in function.walk(linalg.Structured):
         if marker_of(op) == VECTORIZE and (lanes := vector_loops(op)):

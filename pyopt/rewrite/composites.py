@@ -1,9 +1,12 @@
 """Flags that stand for a list of ordinary passes. Dumps, timings and checks see those passes one by one."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
-from pyopt.rewrite.passes import Option, Pass
+from pyopt.rewrite.options import Option
+from pyopt.rewrite.passes import Pass
 
+F = TypeVar("F", bound=Callable[..., Sequence["Stage"]])
 Stage = tuple[str, Mapping[str, str]]
 
 
@@ -13,8 +16,12 @@ def stage(name: str, **options: object) -> Stage:
 
 
 class Composite(Pass):
-    """Defined by a function that has only options, and gives the stages."""
+    """Its function has only options, and gives the stages."""
 
-    def __init__(self, stages: Callable[..., Sequence[Stage]]) -> None:
-        super().__init__(stages.__name__, stages, (), False)  # type: ignore[arg-type]
-        self.stages = stages
+    anchors = ()
+
+
+def define_pipeline(stages: F) -> F:
+    """Like `define_pass`, for a function that gives a list of `stage`s."""
+    Composite(stages).register()
+    return stages

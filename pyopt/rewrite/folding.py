@@ -1,15 +1,14 @@
 """Folds: rewrites that need no new ops other than constants. Every rewriting pass applies them.
 
-    @folder
+    @fold
     def cast_to_own_type(op: ShapeCast) -> Value | None: ...
 
-A fold gives an existing value or an attribute for each result, or the op itself if it changed that
-in place, or `None`.
+A fold gives an existing value, an attribute or a number for each result, or the op itself if it
+changed that in place, or `None`.
 """
 
 from collections.abc import Sequence
 
-from pyopt.editions import current_edition
 from pyopt.editions.history import CONSTANTS_IN_FOLDING_ORDER
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder, constant_op
@@ -18,7 +17,9 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Commutative, IsolatedFromAbove
 from pyopt.ir.types import IntegerType
+from pyopt.rewrite.answers import folded_results
 from pyopt.rewrite.patterns import Decorator, DialectPatterns, Pattern
+from pyopt.rewrite.releases import follows
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | Op | None
 
@@ -30,10 +31,10 @@ class _Folds(DialectPatterns):
 
 
 FOLDS = _Folds()
-folder = Decorator(FOLDS)
+fold = Decorator(FOLDS)
 
 
-def fold(op: Op) -> Sequence[Value | Attribute] | None:
+def try_fold(op: Op) -> Sequence[Value | Attribute] | None:
     """What the op's results fold to. An empty answer means that the op was changed in place."""
     return apply_folds(op, FOLDS.for_op(type(op)))
 
@@ -43,11 +44,14 @@ def apply_folds(op: Op, folds: list[Pattern]) -> Sequence[Value | Attribute] | N
         folded: Folded = rule.function(op)
         if folded is None:
             continue
-        if isinstance(folded, Value):
+        if folded is op:
+            return ()
+        if not (isinstance(folded, Value | Attribute) and len(op.results) == 1):
+            if tuple(results := folded_results(op, rule.name, folded)) != op.results:
+                return results
+        elif isinstance(folded, Value):
             if folded is not op.results[0]:  # an op in a graph region may be its own operand
                 return (folded,)
-        elif not isinstance(folded, Attribute):
-            return () if isinstance(folded, Op) else folded
         elif not isinstance(folded, IntegerAttr) or _has_constant(op):
             return (folded,)
     return None
@@ -89,7 +93,7 @@ def materialize(builder: Builder, op: Op, folded: Sequence[Value | Attribute]) -
 def add_folded(builder: Builder, op: Op) -> Value:
     """Like `builder.value(op)`, but gives what the op folds to instead, if it does."""
     builder.block.insert(op, builder.anchor)
-    while (folded := fold(op)) is not None and not folded:
+    while (folded := try_fold(op)) is not None and not folded:
         pass
     if not folded:
         return builder.value(op)
@@ -105,7 +109,7 @@ class ConstantPool:
         self._known: dict[tuple[object, ...], Op] = {}
         self._last: dict[Block, Op] = {}
         self._members: set[Op] = set()
-        self._newest_first = current_edition().has(CONSTANTS_IN_FOLDING_ORDER)
+        self._newest_first = follows(CONSTANTS_IN_FOLDING_ORDER)
 
     def add(self, op: Op) -> Op:
         """Hoists the constant, or gives the equal one that came first."""

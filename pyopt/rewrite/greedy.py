@@ -1,7 +1,7 @@
 """Applies patterns, folds and dead-op removal until nothing changes, in mlir-opt's order."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from pyopt.ir.effects import is_removable
@@ -9,7 +9,7 @@ from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.folding import FOLDS, ConstantPool, apply_folds, materialize
-from pyopt.rewrite.patterns import Pattern, PatternSet
+from pyopt.rewrite.patterns import Pattern, PatternSet, Rule
 from pyopt.rewrite.regions import Reachability, branching_regions, erase_unreachable_blocks, simplify_control_flow
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.tracing import current_tracer, traced
@@ -26,9 +26,18 @@ class Outcome(NamedTuple):
     converged: bool
 
 
+def apply_patterns(op: Op, /, *patterns: Callable[..., object]) -> bool:
+    """Applies patterns, folds and dead-op removal inside `op` until nothing changes. Says whether anything did.
+
+    A pattern takes an op of the classes in its annotation, and may take a `Rewriter` too. It gives what replaces
+    the op; or `True`, if it made its changes through the rewriter; or `None` or a `Refusal`, if it doesn't apply.
+    """
+    return apply_greedily(op, patterns, top_down=True).changed
+
+
 def apply_greedily(
     root: Op,
-    patterns: PatternSet | Iterable[Pattern] = (),
+    patterns: PatternSet | Iterable[Rule] = (),
     *,
     top_down: bool = False,
     max_iterations: int = 10,

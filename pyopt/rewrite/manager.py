@@ -1,20 +1,24 @@
 """Runs a pipeline of passes, and verifies the IR after each one.
 
 A pass that can't do its job raises a `CompileError`. Whatever it raises by accident becomes a `Crash`.
+One of pyopt's own may return `False` to say that it changed nothing, which saves verifying the op again.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pyopt.editions import LATEST, Edition, current_edition
 from pyopt.ir.crashes import Crash, is_from_plugin
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.analyses import invalidate_analyses, keeping_analyses
-from pyopt.rewrite.passes import Option, Pass
+from pyopt.rewrite.options import Auto, Option
+from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import CompileError, Error
 
 ANY_OP = "any"
+UPGRADE = "upgrade"  # the one pass that changes the edition
 
 
 class Step(NamedTuple):
@@ -26,11 +30,17 @@ class Step(NamedTuple):
     @property
     def is_local(self) -> bool:
         """Options such as a limit on rewrites may count across the whole module."""
-        return bool(self.definition.anchors) or (self.definition.is_local and not self.arguments)
+        return bool(self.definition.anchors) or (self.definition.is_parallel and not self.arguments)
 
     @property
     def may_fork(self) -> bool:
         return self.definition.may_fork
+
+    def settled(self, edition: Edition) -> "Step":
+        """The step with a value for each option that is `auto`."""
+        given = {**(self.definition.function.__kwdefaults__ or {}), **self.arguments}
+        values = {name: value.settle(edition) for name, value in given.items() if isinstance(value, Auto)}
+        return self._replace(arguments={**self.arguments, **values})
 
     def spell(self, indent: str = "") -> str:
         options = self.definition.options.items()
@@ -48,6 +58,14 @@ class Nest(NamedTuple):
     @property
     def may_fork(self) -> bool:
         return all(item.may_fork for item in self.items)
+
+    def settled(self, edition: Edition) -> "Nest":
+        items: list[Step | Nest] = []
+        for item in self.items:
+            items.append(item.settled(edition))
+            if isinstance(item, Step) and item.definition.name == UPGRADE:
+                edition = LATEST
+        return self._replace(items=items)
 
     def spell(self, indent: str = "") -> str:
         items = [self._as_written(item) for item in self.items]
@@ -84,7 +102,7 @@ class PassManager:
 
     def run(self, items: Sequence[Step | Nest], op: Op) -> None:
         with keeping_analyses():
-            self._run(items, op)
+            self._run(Nest(ANY_OP, items).settled(current_edition()).items, op)
 
     def _run(self, items: Sequence[Step | Nest], op: Op) -> None:
         for item in items:
@@ -115,7 +133,7 @@ class PassManager:
     def _apply(self, step: Step, op: Op) -> None:
         try:
             changed = step.definition.function(op, **step.arguments)
-            if changed is False:
+            if changed is False and step.definition.is_built_in:
                 return
             invalidate_analyses(op)
             if self.verify_each:

@@ -1,84 +1,139 @@
-"""Defines passes. A pass is a function of an op, and its keyword parameters are its options:
+"""Defines passes, for pyopt and for plug-ins. A pass is a function of an op, and its keyword parameters are options:
 
-    @define_pass("Canonicalizer")
-    def run(op: Op, *, top_down: Annotated[bool, "Visit ops in order."] = True) -> None: ...
-
-Its module gives it its name, and the module's docstring is its documentation. A pass may return
-`False` to say that it changed nothing, which saves verifying the op again.
+@define_pass(title="Canonicalizer")
+def canonicalize(op: Op, *, top_down: Annotated[bool, "Visit ops in order."] = True) -> None: ...
 """
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_type_hints, overload
 
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
+from pyopt.ir.registry import is_built_in, modules_in
+from pyopt.ir.tables import annotated_classes, unwrapped
+from pyopt.ir.traits import IsolatedFromAbove
+from pyopt.rewrite.options import Option
 from pyopt.support.diagnostics import UsageError, did_you_mean
 
-FUNCTIONS = ("func.func", "gpu.func")
-_BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
+F = TypeVar("F", bound=Callable[..., object])
+
+FUNCTIONS = ("func.func", "gpu.func")  # what a pass on `FunctionLike` runs on: those that hold no lowered code
+_NOT_PLAIN = 0x20 | 0x80 | 0x200  # the flags of the code of generators and coroutines; `inspect` is slow to import
+
+# Other names that upstream's tests use for a pass.
+ALIASES: dict[str, str] = {
+    "resolve-ranked-shaped-type-result-dims": "resolve-shaped-type-result-dims",
+    "test-vector-reduction-to-spirv-dot-prod": "convert-vector-reduction-to-spirv-dot-prod",
+}
+
+defined_passes: "dict[str, Pass]" = {}
 
 
-def parse_boolean(text: str) -> bool:
-    if text.lower() not in _BOOLEANS:
-        raise ValueError(text)
-    return _BOOLEANS[text.lower()]
+@overload
+def define_pass(function: F, /) -> F: ...
+@overload
+def define_pass(
+    *,
+    name: str | None = None,
+    parallel: bool = False,
+    reads_callers: bool = False,
+    reorders: bool = False,
+    title: str | None = None,
+) -> Callable[[F], F]: ...
+def define_pass(
+    function: Any = None,
+    /,
+    *,
+    name: str | None = None,
+    parallel: bool = False,
+    reads_callers: bool = False,
+    reorders: bool = False,
+    title: str | None = None,
+) -> Any:
+    """Makes the function `my_pass` the pass `--my-pass`. Its help is its docstring, or that of a module `my_pass`.
+
+    The annotation of the first parameter names the ops that it runs on, and keyword-only parameters are its options.
+    `parallel` promises that it treats each op of the module alone and keeps no state, so that it may run on parts
+    of a large module in several processes. One that `reads_callers` always sees the whole module. One that `reorders`
+    sums of floats has them checked with a tolerance. `title` is what IR dumps and timings call it.
+    """
+
+    def define(function: F) -> F:
+        Pass(function, name, title, parallel, reorders, reads_callers).register()
+        return function
+
+    return define if function is None else define(function)
 
 
-class Option(NamedTuple):
-    """`type` is `bool`, `int`, `str`, a `Literal` of strings, or a tuple of any number of one of these."""
-
-    name: str
-    type: Any
-    default: object
-    help: str
-
-    @property
-    def metavar(self) -> str:
-        return _describe(self.type)
-
-    def parse(self, text: str) -> object:
-        return _parse(self.type, text)
-
-    @staticmethod
-    def spell(value: object) -> str:
-        if isinstance(value, tuple):
-            return ",".join(map(Option.spell, value))
-        text = str(value).lower() if isinstance(value, bool) else str(value)
-        return f"{{{text}}}" if " " in text else text
-
-
-def _describe(type: Any) -> str:
-    if get_origin(type) is tuple:
-        return f"{_describe(get_args(type)[0])},..."
-    return "|".join(get_args(type)) if get_origin(type) is Literal else str(type.__name__)
-
-
-def _parse(type: Any, text: str) -> object:
-    if get_origin(type) is tuple:
-        return tuple(_parse(get_args(type)[0], item.strip()) for item in text.split(",")) if text else ()
-    if get_origin(type) is Literal:
-        return get_args(type)[get_args(type).index(text)]
-    return parse_boolean(text) if type is bool else type(text)
+def built_in_pass_names() -> list[str]:
+    return [module.replace("_", "-") for module in modules_in("passes")]
 
 
 class Pass:
-    """`anchors` names the ops that it runs on. With none, it takes any op."""
-
-    origin = "pyopt"  # or the function of a plug-in
-    may_fork = True  # whether it may run in another process, where its side effects are lost
-
     def __init__(
         self,
-        title: str,
-        function: Callable[..., bool | None],
-        anchors: tuple[str, ...],
-        is_local: bool,
+        function: Callable[..., Any],
+        name: str | None = None,
+        title: str | None = None,
+        parallel: bool = False,
         reorders: bool = False,
+        reads_callers: bool = False,
     ) -> None:
-        self.reorders = reorders
-        self.title, self.function, self.anchors, self.is_local = title, function, anchors, is_local
-        self.name = function.__module__.rpartition(".")[2].replace("_", "-")
-        self.documentation = (sys.modules[function.__module__].__doc__ or "").strip()
+        self.function, self.reorders, self.is_parallel = function, reorders, parallel
+        self.reads_callers = reads_callers
+        self.name = name or function.__name__.strip("_").replace("_", "-")
+        self.title = title or self.name
+        self.is_built_in = is_built_in(function)
+        self.origin = "pyopt" if self.is_built_in else f"{function.__module__}.{function.__qualname__}"
+
+    def register(self) -> None:
+        """The same function may come again, as when a notebook's cell runs twice."""
+        if not self.is_built_in:
+            self._check_definition()
+            known = defined_passes.get(self.name)
+            if self.name in (*built_in_pass_names(), *ALIASES) or (known and known.origin != self.origin):
+                raise UsageError(f"the pass '{self.name}' is already defined by {known.origin if known else 'pyopt'}")
+        defined_passes[self.name] = self
+
+    def _check_definition(self) -> None:
+        """So that a fault shows where a plug-in defines the pass. Tests do that for pyopt's own."""
+        if not re.fullmatch(r"[A-Za-z][\w-]*", self.name, re.ASCII):
+            raise ValueError(f"a pass's name has letters, digits and dashes, unlike {self.name!r}")
+        if unwrapped(self.function).__code__.co_flags & _NOT_PLAIN:
+            raise TypeError(f"pass '{self.name}' must be a plain function")
+        _ = self.anchors, self.options
+
+    @property
+    def may_fork(self) -> bool:
+        """Whether it may run in another process, where a plug-in's side effects would be lost."""
+        return (self.is_built_in or self.is_parallel) and not self.reads_callers
+
+    @cached_property
+    def anchors(self) -> tuple[str, ...]:
+        """The names of the ops that it runs on. With none, it takes any op."""
+        kinds = annotated_classes(self.function, default=Op)
+        if kinds in ((Op,), (FunctionLike,)):
+            return () if kinds == (Op,) else FUNCTIONS
+        for kind in kinds:
+            if not kind.name or IsolatedFromAbove not in kind.traits:
+                raise TypeError(
+                    f"a pass can't run on '{kind.name or kind.__name__}', which is no function or module; "
+                    "take a func.Func, and walk it"
+                )
+        return tuple(kind.name for kind in kinds)
+
+    @property
+    def documentation(self) -> str:
+        from inspect import cleandoc
+
+        has_own_module = self.function.__module__.rpartition(".")[2] == self.name.replace("-", "_")
+        of_module = sys.modules[self.function.__module__].__doc__ if has_own_module else None
+        if self.is_built_in:  # an example's indentation would be lost if it were all that follows the first line
+            return (of_module or "").strip()
+        return cleandoc(self.function.__doc__ or of_module or "")
 
     @property
     def summary(self) -> str:
@@ -90,11 +145,13 @@ class Pass:
 
     @cached_property
     def options(self) -> dict[str, Option]:
-        hints = get_type_hints(self.function, include_extras=True)
-        options = [
-            Option(name.replace("_", "-"), get_args(hints[name])[0], default, get_args(hints[name])[1])
-            for name, default in (self.function.__kwdefaults__ or {}).items()
-        ]
+        function = unwrapped(self.function)
+        code, defaults = function.__code__, function.__kwdefaults__ or {}
+        hints = get_type_hints(function, include_extras=True)
+        for parameter in code.co_varnames[min(code.co_argcount, 1) : code.co_argcount + code.co_kwonlyargcount]:
+            if parameter not in defaults:
+                raise TypeError(f"the option '{parameter}' must come after a `*`, and have a default")
+        options = [Option.declared(name, hints.get(name, type(value)), value) for name, value in defaults.items()]
         return {option.name: option for option in options}
 
     def parse_options(self, written: Mapping[str, str]) -> dict[str, object]:
@@ -108,21 +165,8 @@ class Pass:
                     f"pass '{self.name}' has no option '{name}'{did_you_mean(name, self.options) or known}"
                 )
             try:
-                arguments[name.replace("-", "_")] = option.parse(text)
+                arguments[option.parameter] = option.parse(text)
             except ValueError:
                 message = f"option '{name}' of pass '{self.name}' takes <{option.metavar}>, but got '{text}'"
                 raise UsageError(message) from None
         return arguments
-
-
-def define_pass(
-    title: str, on: tuple[str, ...] = (), local: bool = False, reorders: bool = False
-) -> Callable[[Callable[..., bool | None]], Pass]:
-    """`title` is what IR dumps and timings call the pass.
-
-    A pass for any op is `local` if it treats each op of a module alone, and adds none. Like passes with
-    anchors, it may then run on parts of a large module in several processes.
-
-    One that `reorders` a reduction, or fuses a multiply-add, has its floats checked with a tolerance.
-    """
-    return lambda function: Pass(title, function, on, local, reorders)

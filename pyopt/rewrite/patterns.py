@@ -4,17 +4,20 @@
     def extract_of_broadcast(op: Extract) -> Value | None: ...
 
 The annotation of the first parameter names the ops that the pattern sees. A second parameter gets a
-rewriter, which inserts in front of the op.
+rewriter, which inserts in front of the op. `@pattern` only adds options; `@canonicalization` also
+adds the pattern to `--canonicalize`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change, Edition, current_edition
 from pyopt.ir import registry
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.tables import annotated_classes
+from pyopt.ir.tables import annotated_classes, unwrapped
+from pyopt.rewrite.answers import check_replacement
+from pyopt.rewrite.releases import followed_release, follows
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -33,24 +36,39 @@ Outcome = Op | Value | Sequence[Value] | bool | Refusal | None
 Rule = Callable[..., Any]
 
 
-class Pattern(NamedTuple):
-    """Higher `benefit` is tried first. `since` and `until` limit it to some editions."""
+class Pattern:
+    """A function together with the ops that it sees. It can still be called.
 
-    function: Rule
-    kinds: tuple[type[Op], ...]
-    takes_rewriter: bool
-    benefit: int = 1
-    since: Change | None = None
-    until: Change | None = None
+    Higher `benefit` is tried first. `since` and `until` say which of upstream's releases had the pattern. `needs` is
+    the change that brought an op or a form which it builds, and which older text therefore can't hold.
+    """
 
-    @property
-    def name(self) -> str:
-        return self.function.__name__
+    def __init__(
+        self,
+        function: Rule,
+        kinds: tuple[type[Op], ...] | None = None,
+        takes_rewriter: bool | None = None,
+        benefit: int = 1,
+        since: Change | None = None,
+        until: Change | None = None,
+        needs: Change | None = None,
+    ) -> None:
+        self.function, self.kinds = function, kinds or annotated_classes(function)
+        self.takes_rewriter = unwrapped(function).__code__.co_argcount > 1 if takes_rewriter is None else takes_rewriter
+        self.benefit, self.since, self.until, self.needs = benefit, since, until, needs
+        self.name = self.__name__ = function.__name__
+        self.is_trusted = registry.is_built_in(function)  # else its answers are checked, for clear errors
+
+    @staticmethod
+    def of(rule: Rule) -> "Pattern":
+        return rule if isinstance(rule, Pattern) else Pattern(rule)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
 
     def applies_to(self, kind: type[Op]) -> bool:
-        edition = current_edition()
-        in_period = (not self.since or edition.has(self.since)) and not (self.until and edition.has(self.until))
-        return in_period and issubclass(kind, self.kinds)
+        in_period = (not self.since or follows(self.since)) and not (self.until and follows(self.until))
+        return in_period and (not self.needs or current_edition().has(self.needs)) and issubclass(kind, self.kinds)
 
     def apply(self, op: Op, rewriter: Rewriter) -> bool | Refusal:
         if self.takes_rewriter:
@@ -62,6 +80,8 @@ class Pattern(NamedTuple):
             return False
         if outcome is True or isinstance(outcome, Refusal):
             return outcome
+        if not self.is_trusted:
+            check_replacement(op, self.name, outcome)
         if not self.takes_rewriter:
             rewriter.start_at(op)
         rewriter.replace(op, outcome)
@@ -78,11 +98,11 @@ class Decorator:
     def __call__(self, function: Rule) -> Pattern: ...
     @overload
     def __call__(
-        self, *, benefit: int = 1, since: Change | None = None, until: Change | None = None
+        self, *, benefit: int = 1, since: Change | None = None, until: Change | None = None, needs: Change | None = None
     ) -> Callable[[Rule], Pattern]: ...
     def __call__(self, function: Rule | None = None, **options: Any) -> Any:
         def make(function: Rule) -> Pattern:
-            made = Pattern(function, annotated_classes(function), function.__code__.co_argcount > 1, **options)
+            made = Pattern(function.function if isinstance(function, Pattern) else function, **options)
             if self.into is not None:
                 self.into.append(made)
             return made
@@ -93,22 +113,28 @@ class Decorator:
 class PatternSet:
     """Patterns indexed by the class of op, on demand."""
 
-    def __init__(self, patterns: Iterable[Pattern] = ()) -> None:
-        self.patterns = list(patterns)
-        self._index: dict[tuple[type[Op], object], list[Pattern]] = {}
+    def __init__(self, patterns: Iterable[Rule] = ()) -> None:
+        self.patterns = list(map(Pattern.of, patterns))
+        self._index: dict[tuple[type[Op], Edition, Edition], list[Pattern]] = {}
 
     def append(self, pattern: Pattern) -> None:
+        if not pattern.is_trusted:  # a notebook's cell may run twice, and its newer function replaces the older
+            self.patterns = [known for known in self.patterns if _origin(known) != _origin(pattern)]
         self.patterns.append(pattern)
         self._index.clear()
 
     def for_op(self, kind: type[Op]) -> list[Pattern]:
-        found = self._index.get(key := (kind, current_edition()))
+        found = self._index.get(key := (kind, current_edition(), followed_release()))
         if found is None:
             found = self._index[key] = sorted(self.select(kind), key=lambda pattern: -pattern.benefit)
         return found
 
     def select(self, kind: type[Op]) -> list[Pattern]:
         return [pattern for pattern in self.patterns if pattern.applies_to(kind)]
+
+
+def _origin(pattern: Pattern) -> object:
+    return pattern.function.__module__, pattern.function.__qualname__, pattern.kinds
 
 
 class DialectPatterns(PatternSet):

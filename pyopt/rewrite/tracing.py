@@ -47,6 +47,6 @@ def traced(tracer: Tracer, kind: str, rules: list[Pattern]) -> list[Pattern]:
                 conclude(outcome.reason if isinstance(outcome, Refusal) else NO_MATCH if is_no_match else None)
             return outcome
 
-        return rule._replace(function=function)
+        return Pattern(function, rule.kinds, rule.takes_rewriter)
 
     return list(map(wrap, rules))

@@ -11,6 +11,7 @@ import pyopt
 from pyopt import declare
 from pyopt.ir.fields import AttributeField
 from pyopt.ir.registry import is_built_in, modules_in
+from pyopt.rewrite.patterns import Decorator
 
 FOLDER = Path(__file__).parent
 REFERENCE = FOLDER.parents[1] / "docs" / "api.md"
@@ -37,6 +38,8 @@ def names():
 def _describe(value):
     if inspect.isfunction(value):
         return _signature(value)
+    if isinstance(value, Decorator):
+        return "(function)"
     if not inspect.isclass(value):
         return f" = {value if isinstance(value, pyopt.Type) else value.summary}"
     bases = [base.__name__ for base in value.__mro__[1:] if base.__name__ in pyopt.__all__]

@@ -35,6 +35,6 @@ def loosen(function: func.Func) -> None:
 
 
 def test_a_fault_that_only_a_caller_reaches():
-    step = Step(Pass("Loosen", loosen, ("func.func",), False), {})
+    step = Step(Pass(loosen), {})
     with pytest.raises(CompileError, match="changed what @main computes"):
         PassManager([SemanticsChecker("on")]).run([step], read(PROGRAM))

@@ -12,7 +12,7 @@
 // RUN: pyopt %s --cse --canonicalize='max-iterations=1 top-down' --cse --dump-pass-pipeline -o %t 2>&1 | FileCheck %s --check-prefix=ORDER
 //      ORDER: builtin.module(
 // ORDER-NEXT:   cse,
-// ORDER-NEXT:   canonicalize{max-iterations=1 max-num-rewrites=-1 region-simplify=normal test-convergence=false top-down=true},
+// ORDER-NEXT:   canonicalize{as-of=22 max-iterations=1 max-num-rewrites=-1 region-simplify=normal test-convergence=false top-down=true},
 // ORDER-NEXT:   cse
 // ORDER-NEXT: )
 

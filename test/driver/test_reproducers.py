@@ -6,7 +6,7 @@ import pytest
 from support import commands
 
 HERE = Path(__file__).parent
-PLUGIN = ["--load", HERE / "reduction" / "Inputs" / "faulty.py"]
+PLUGIN = ["--load", HERE.parent / "commands" / "reduce" / "Inputs" / "faulty.py"]
 CRASH = "a plug-in failed in pass 'trip-on-xor'"
 TEXT = """func.func @f(%a: i32, %b: i32) -> i32 {
   %unused = arith.addi %a, %b : i32

@@ -6,12 +6,12 @@ from support.reading import read
 from pyopt.ir.crashes import Crash
 from pyopt.passes import find_pass
 from pyopt.rewrite.manager import Observer, PassManager, Step
-from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.passes import Pass
 
 TEXT = "func.func @f(%x: i32) -> i32 {\n  %y = arith.addi %x, %x : i32\n  return %y : i32\n}"
 
 
-@define_pass("Faulty")
+@Pass
 def faulty(root):
     for op in root.walk():
         assert op.name != "arith.addi", "no sums"

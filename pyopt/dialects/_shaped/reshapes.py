@@ -25,17 +25,17 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def reshape_to_own_type(op: Reassociating) -> Value | None:
     return op.source if op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def reshape_undone(op: Reassociating) -> Value | None:
     inner = op.source.owner
     if not isinstance(inner, Reassociating) or inner.source.type is not op.result.type:

@@ -16,14 +16,14 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.traits import HeapAllocation
 from pyopt.ir.types import i1
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 # Bridges.
 
 
-@folder
+@fold
 def tensor_of_fresh_buffer(op: bufferization.ToTensor) -> Value | None:
     """Only right after the buffer is made, since it may be written later."""
     bridge = op.memref.owner
@@ -111,7 +111,7 @@ def tensor_of_constant_size(op: bufferization.AllocTensor, rewriter: Rewriter) -
 # Clones.
 
 
-@folder
+@fold
 def clone_of_cast(op: bufferization.Clone) -> Op | None:
     cast = op.source.owner
     if not (isinstance(cast, memref.Cast) and isinstance(cast.source.type, MemRefType)):

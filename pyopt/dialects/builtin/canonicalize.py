@@ -1,10 +1,10 @@
 """Folds of the builtin dialect."""
 
 from pyopt.dialects.builtin.ops import UnrealizedConversionCast
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 
 
-@folder
+@fold
 def needless_cast(op: UnrealizedConversionCast) -> Folded:
     """A cast to the same types, or there and back."""
     if op.operand_types == op.result_types:

@@ -5,17 +5,17 @@ from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def reduce_cluster_of_one(op: gpu.SubgroupReduce) -> Value | None:
     return op.value if op.cluster_size == 1 else None
 
 
-@folder
+@fold
 def reduce_at_start_of_launch(op: gpu.GroupReduce) -> Op | None:
     """Every thread runs the first block of a launch."""
     if op.uniform or not (isinstance(op.parent_op, gpu.Launch) and op.block.is_entry):
@@ -24,12 +24,12 @@ def reduce_at_start_of_launch(op: gpu.GroupReduce) -> Op | None:
     return op
 
 
-@folder
+@fold
 def broadcast_of_broadcast(op: gpu.SubgroupBroadcast) -> Value | None:
     return op.value if isinstance(op.value.owner, gpu.SubgroupBroadcast) else None
 
 
-@folder
+@fold
 def transfer_through_cast(op: gpu.Memcpy | gpu.Memset) -> Op | None:
     return bypass_casts(op)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from pyopt.dialects import arith
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.constraints import I1, AnyInteger, Index
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.interfaces.speculation import is_safe_divisor
@@ -215,7 +215,7 @@ class Constant(Op, name="index.constant", traits=(Pure, ConstantLike)):
     syntax = "attr-dict custom<number>($value)"
 
     @staticmethod
-    def read_number(reader: Reader) -> IntegerAttr:
+    def read_number(reader: Reader) -> Attribute:
         return IntegerKind(index).read(reader)
 
     def write_number(self, printer: Printer) -> str:

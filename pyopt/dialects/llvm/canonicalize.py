@@ -11,7 +11,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, ScalarType, Type
-from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
+from pyopt.rewrite.folding import Folded, fold, skip_inner_cast
 
 
 def _integer(value: Value) -> IntegerAttr | None:
@@ -22,7 +22,7 @@ def _integer(value: Value) -> IntegerAttr | None:
     return None
 
 
-@folder
+@fold
 def extract_of_extract(op: llvm.ExtractValue) -> Op | None:
     if not isinstance(outer := op.container.owner, llvm.ExtractValue) or outer is op:
         return None
@@ -30,7 +30,7 @@ def extract_of_extract(op: llvm.ExtractValue) -> Op | None:
     return op
 
 
-@folder
+@fold
 def extract_of_constant(op: llvm.ExtractValue) -> Attribute | None:
     constant = constant_of(op.container)
     if isinstance(constant, llvm.PlaceholderAttr):
@@ -60,7 +60,7 @@ def _element(constant: DenseAttr | SparseAttr, array: Type, position: Sequence[i
     return number_attr(0, constant.type.element)
 
 
-@folder
+@fold
 def extract_of_insert(op: llvm.ExtractValue) -> Folded:
     """Looks past insertions elsewhere, up to one that overlaps the member."""
     container, position = op.container, op.position
@@ -85,7 +85,7 @@ def extract_of_insert(op: llvm.ExtractValue) -> Folded:
     return op
 
 
-@folder
+@fold
 def cast_to_own_type(op: llvm.Bitcast | llvm.AddrSpaceCast) -> Folded:
     """A chain of casts of one kind is a single cast."""
     if op.source.type is op.result.type:
@@ -102,14 +102,14 @@ def _simplest(step: Value | int) -> Value | int:
     return constant.signed if constant and -(1 << 28) <= constant.signed < 1 << 28 else step
 
 
-@folder
+@fold
 def step_of_zero(op: llvm.GetElementPtr) -> Value | None:
     if op.base.type is not op.result.type or len(op.indices) != 1:
         return None
     return op.base if _simplest(op.indices[0]) == 0 else None
 
 
-@folder
+@fold
 def constant_steps(op: llvm.GetElementPtr) -> Op | None:
     """Small constants move into the op."""
     steps = [_simplest(step) for step in op.indices]
@@ -119,13 +119,13 @@ def constant_steps(op: llvm.GetElementPtr) -> Op | None:
     return op
 
 
-@folder
+@fold
 def extend_constant(op: llvm.ZExt) -> Attribute | None:
     constant = _integer(op.source)
     return number_attr(constant.unsigned, op.result.type) if constant else None
 
 
-@folder
+@fold
 def combine_constants(op: llvm.Shl | llvm.Or) -> Attribute | None:
     lhs, rhs = _integer(op.lhs), _integer(op.rhs)
     if not (lhs and rhs):
@@ -135,7 +135,7 @@ def combine_constants(op: llvm.Shl | llvm.Or) -> Attribute | None:
     return IntegerAttr(lhs.value << rhs.unsigned, lhs.type) if rhs.unsigned < lhs.type.bit_width else None
 
 
-@folder
+@fold
 def known_equality(op: llvm.ICmp) -> Folded:
     """A value equals itself, and a stack slot is never null."""
     if op.predicate not in ("eq", "ne"):
@@ -149,7 +149,7 @@ def known_equality(op: llvm.ICmp) -> Folded:
     return None
 
 
-@folder
+@fold
 def shuffle_of_one_lane(op: llvm.ShuffleVector) -> Value | None:
     is_single = op.first.type is VectorType((1,), op.first.type.element)
     return op.first if is_single and op.mask == (0,) else None

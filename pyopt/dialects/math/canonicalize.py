@@ -8,18 +8,18 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import splat_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import f32, f64
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 
 _Exact = ops.AbsF | ops.Ceil | ops.Floor | ops.RoundEven | ops.CopySign
 _LOWEST_FOLDED: dict[type[Op], float] = {ops.Log: 0.0, ops.Log2: 0.0, ops.Log10: 0.0, ops.Sqrt: 0.0, ops.Log1p: -1.0}
 
 
-@folder
+@fold
 def function_of_integer_constants(op: ops.IntegerUnary | ops.IPowI) -> Folded:
     return evaluate(op)
 
 
-@folder
+@fold
 def function_of_float_constants(op: ops.Unary | ops.Binary) -> Folded:
     """As in mlir-opt, most fold only in f32 and f64, some never do, and logarithms and roots not of negatives."""
     if isinstance(op, ops.Cbrt | ops.Rsqrt):
@@ -33,6 +33,6 @@ def function_of_float_constants(op: ops.Unary | ops.Binary) -> Folded:
     return evaluate(op, only_if=is_foldable)
 
 
-@folder
+@fold
 def class_of_splat(op: ops.Classification) -> Folded:
     return evaluate(op) if splat_of(constant_of(op.source)) else None

@@ -4,10 +4,10 @@ from pyopt.dialects import shapex
 from pyopt.ir.elements import number_attr
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import join_mixed
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 
 
-@folder
+@fold
 def known_size(op: shapex.RankedDim) -> Folded:
     shape, maker = op.shape.type.shape, op.shape.owner
     if (size := shape[op.index]) is not None:
@@ -18,7 +18,7 @@ def known_size(op: shapex.RankedDim) -> Folded:
     return given if isinstance(given, Value) and given.type is op.result.type else None
 
 
-@folder
+@fold
 def shape_that_was_tied(op: shapex.GetRankedShape) -> Value | None:
     tie = op.source.owner
     return tie.shape if isinstance(tie, shapex.TieShape) else None

@@ -11,8 +11,9 @@ from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.settings import Request
 from pyopt.driver.terminal.failures import exit_status
 from pyopt.ir.plugins import load_file
-from pyopt.passes import all_passes, find_pass, pass_names, plugin_passes
-from pyopt.rewrite.passes import Option
+from pyopt.passes import all_passes, find_pass, pass_names
+from pyopt.rewrite.options import Option
+from pyopt.rewrite.passes import defined_passes
 from pyopt.support.diagnostics import UsageError, did_you_mean
 
 REQUESTS = "pyopt.requests"  # the key in `Context.meta` of the passes that were asked for
@@ -91,7 +92,7 @@ def _check_pass_names(flags: Mapping[str, str], options: Collection[str]) -> Non
                 raise UsageError(message)
             hint = did_you_mean(name, [*options, *pass_names()], "--") or "; see --help"
             raise UsageError(f"unknown option or pass '{argument}'{hint}")
-    for name, definition in plugin_passes.items():
+    for name, definition in defined_passes.items():
         if name in options:
             raise UsageError(f"the pass '{name}' of {definition.origin} has the name of an option")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.output import warn
@@ -14,9 +15,11 @@ from pyopt.passes import find_pass, pass_names
 from pyopt.rewrite.composites import Composite
 from pyopt.rewrite.manager import ANY_OP, Nest, Step
 from pyopt.rewrite.passes import Pass
-from pyopt.rewrite.pipeline_text import Written, read_pipeline
 from pyopt.support.diagnostics import UsageError, did_you_mean
 from pyopt.syntax.op_names import candidates, suggest_op
+
+if TYPE_CHECKING:
+    from pyopt.rewrite.pipeline_text import Written
 
 MODULE = "builtin.module"
 _OPTION = re.compile(r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|\{(.*?)\}(?!\S)|(\S*)))?""")
@@ -34,7 +37,11 @@ class Pipeline:
             raise UsageError("--pass-pipeline can't be mixed with pass flags or given twice; put all passes in it")
 
     def for_root(self, root: Op, may_omit_root: bool = False) -> Nest:
-        """The pipeline for one top-level op. Until late 2022, its text didn't name that op."""
+        """The pipeline for one top-level op, with each `auto` settled for the edition of its text."""
+        return self._anchored_on(root, may_omit_root).settled(current_edition())
+
+    def _anchored_on(self, root: Op, may_omit_root: bool) -> Nest:
+        """Until late 2022, the text of a pipeline didn't name the top-level op."""
         first = self.items[0] if len(self.items) == 1 else None
         if isinstance(first, Nest) and first.anchor in (root.name, ANY_OP):
             return first
@@ -54,12 +61,14 @@ class Pipeline:
     def _resolve_request(self, request: Request) -> Sequence[Step | Nest]:
         if request.name:
             return self._steps(require_pass(request.name), _read_options(request.text))
+        from pyopt.rewrite.pipeline_text import read_pipeline  # it loads Lark, which plain flags are spared
+
         return self._resolve_all(read_pipeline(request.text), MODULE)
 
-    def _resolve_all(self, items: list[Written], anchor: str) -> list[Step | Nest]:
+    def _resolve_all(self, items: "list[Written]", anchor: str) -> list[Step | Nest]:
         return [item for written in items for item in self._resolve(written, anchor)]
 
-    def _resolve(self, written: Written, anchor: str) -> Sequence[Step | Nest]:
+    def _resolve(self, written: "Written", anchor: str) -> Sequence[Step | Nest]:
         if written.items is not None:
             inner = _anchor_name(written.name)
             return [Nest(inner, self._resolve_all(written.items, inner))]
@@ -73,7 +82,7 @@ class Pipeline:
 
     def _steps(self, definition: Pass, options: dict[str, str]) -> list[Step]:
         if isinstance(definition, Composite):
-            stages = definition.stages(**definition.parse_options(options))
+            stages = definition.function(**definition.parse_options(options))
             return [step for name, given in stages for step in self._steps(require_pass(name), dict(given))]
         if (
             self.settings.iree_codegen_spirv_experimental_linalg_on_tensors

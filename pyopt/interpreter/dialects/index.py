@@ -6,6 +6,7 @@ from pyopt.dialects import index
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.values import Datum
+from pyopt.ir.types import index as index_type
 
 
 @pure_meaning
@@ -21,4 +22,4 @@ def constant(op: index.Constant | index.BoolConstant) -> Callable[..., Datum]:
 
 @pure_meaning
 def size(op: index.SizeOf) -> Callable[..., Datum]:
-    return lambda: op.result.type.bit_width
+    return lambda: index_type.bit_width

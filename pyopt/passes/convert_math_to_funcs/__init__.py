@@ -26,8 +26,8 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.expansions.outlining import call, can_scalarize, existing_function, module_around, scalarize
 
 
-@define_pass("ConvertMathToFuncs", reorders=True)
-def run(
+@define_pass(title="ConvertMathToFuncs", reorders=True)
+def convert_math_to_funcs(
     root: Op,
     *,
     min_width_of_fpowi_exponent: Annotated[int, "Leave an fpowi whose exponent has fewer bits."] = 1,

@@ -43,8 +43,8 @@ Padding = Annotated[int, "Spare elements after each row of a tile, which avoid b
 DEFAULT = Tiling(tile=(128, 128, 32), warp_tile=(64, 64), buffers=2, padding=8)
 
 
-@define_pass("ConvertMatmulToWmmaPass", on=("builtin.module",), reorders=True)
-def run(
+@define_pass(title="ConvertMatmulToWmmaPass", reorders=True)
+def convert_matmul_to_wmma(
     module: builtin.Module,
     *,
     tile: Tile = DEFAULT.tile,

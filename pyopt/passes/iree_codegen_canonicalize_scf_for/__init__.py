@@ -40,13 +40,15 @@ The pass also folds ops and removes dead ones. It never drops a carried value or
 from typing import Annotated, Literal
 
 from pyopt.dialects import scf
-from pyopt.editions import Change, current_edition
-from pyopt.ir.operation import Op
+from pyopt.editions import Change
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.passes.iree_codegen_canonicalize_scf_for.packing import pack_as_f32, pack_as_i32
 from pyopt.passes.iree_codegen_canonicalize_scf_for.unwrapping import carry_inner_values
 from pyopt.rewrite.greedy import apply_greedily
-from pyopt.rewrite.passes import FUNCTIONS, define_pass
+from pyopt.rewrite.options import auto
+from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import PatternSet
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.rewrite.rewriter import Rewriter
 
 INTEGER_PACKING = Change("2023-10-20", "IREE packs carried vectors into integers")
@@ -54,16 +56,18 @@ INTEGER_PACKING = Change("2023-10-20", "IREE packs carried vectors into integers
 _UNWRAPPING = PatternSet([carry_inner_values])
 
 
-@define_pass("ForOpCanonicalizationPass", on=FUNCTIONS)
-def run(
-    function: Op,
+@define_pass(title="ForOpCanonicalizationPass")
+def iree_codegen_canonicalize_scf_for(
+    function: FunctionLike,
     *,
-    pack: Annotated[Literal["auto", "i32", "f32", "none"], "What small carried vectors are packed into."] = "auto",
+    pack: Annotated[Literal["i32", "f32", "none"], "What small carried vectors are packed into."] = auto(
+        INTEGER_PACKING, before="f32", since="i32"
+    ),
+    as_of: AsOf = AS_OF_THE_INPUT,
 ) -> None:
-    apply_greedily(function, _UNWRAPPING)  # to the end, since packing would hide the conversions
-    if pack == "auto":
-        pack = "i32" if current_edition().has(INTEGER_PACKING) else "f32"
-    packing = pack_as_i32 if pack == "i32" else pack_as_f32
-    packed = [loop for loop in function.walk(scf.For) if pack != "none" and packing.apply(loop, Rewriter())]
-    if packed:
-        apply_greedily(function)
+    with rules_as_of(as_of):
+        apply_greedily(function, _UNWRAPPING)  # to the end, since packing would hide the conversions
+        packing = pack_as_i32 if pack == "i32" else pack_as_f32
+        packed = [loop for loop in function.walk(scf.For) if pack != "none" and packing.apply(loop, Rewriter())]
+        if packed:
+            apply_greedily(function)

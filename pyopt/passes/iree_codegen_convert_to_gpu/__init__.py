@@ -47,8 +47,8 @@ from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
 
-@define_pass("ConvertToGPUPass")
-def run(
+@define_pass(title="ConvertToGPUPass", reads_callers=True)
+def iree_codegen_convert_to_gpu(
     root: Op,
     *,
     linalg_on_tensors: Annotated[
@@ -73,9 +73,6 @@ def run(
             serialize(loop)
         if ops:
             launch.state_distinct_buffers(function)
-
-
-run.may_fork = False  # a process that holds a part of the module would miss the calls in the others
 
 
 def _ops_to_map(function: FunctionLike) -> list[Tileable]:

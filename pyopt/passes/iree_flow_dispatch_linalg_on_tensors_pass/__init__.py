@@ -35,7 +35,7 @@ Workgroups may run at the same time, and may have any size. That takes three dep
 from collections.abc import Sequence
 from typing import Any
 
-from pyopt.dialects import flow, linalg, tensor
+from pyopt.dialects import flow, func, linalg, tensor
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
@@ -50,12 +50,13 @@ from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.captures import isol
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import is_root, partitioned_loops
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 
 _DATA_MOVEMENT = (tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, tensor.CollapseShape)
 
 
-@define_pass("DispatchLinalgOnTensors", on=("func.func",))
-def run(function: Op) -> None:
+@define_pass(title="DispatchLinalgOnTensors")
+def iree_flow_dispatch_linalg_on_tensors_pass(function: func.Func, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
     # Users go first: an op that all of them have absorbed then needs no dispatch.
     for op in reversed([op for op in function.walk() if _is_work(op)]):
         if all(isinstance(user, tensor.Dim) for result in op.results for user in result.users):
@@ -64,7 +65,8 @@ def run(function: Op) -> None:
             op.erase()
         elif not isinstance(op, linalg.Fill):
             _dispatch(op)
-    apply_greedily(function)
+    with rules_as_of(as_of):
+        apply_greedily(function)
 
 
 def _is_work(op: Op) -> bool:

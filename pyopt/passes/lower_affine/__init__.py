@@ -13,35 +13,71 @@ becomes
 
 Quotients and remainders stay right for negative dividends; divisors must be positive. Constants are not
 merged, so follow this pass with `--canonicalize`. An `affine.parallel` that reduces by `assign`, or over
-signed or unsigned integer types, is an error.
+signed or unsigned integer types, is an error. `auto` is true wherever the input's edition can spell the ops and flags.
 """
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from pyopt.dialects import affine, memref, vector
+from pyopt.dialects import affine, arith, memref, vector
+from pyopt.dialects.arith.ops import OVERFLOW_FLAGS
+from pyopt.editions.history import ARITH_MIN_MAX
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
+from pyopt.ir.operation import Op, OpT
 from pyopt.passes.lower_affine import control, indices
-from pyopt.rewrite.folding import fold, materialize
+from pyopt.rewrite.folding import materialize, try_fold
+from pyopt.rewrite.options import auto
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 
-@define_pass("LowerAffinePass", local=True)
-def run(root: Op) -> None:
+@define_pass(title="LowerAffinePass", parallel=True)
+def lower_affine(
+    root: Op,
+    *,
+    min_max: Annotated[bool, "Use arith.minsi and arith.maxsi, and not a comparison and a select."] = auto(
+        ARITH_MIN_MAX, before=False, since=True
+    ),
+    nsw: Annotated[bool, "Flag the arithmetic that can't wrap around."] = auto(
+        OVERFLOW_FLAGS, before=False, since=True
+    ),
+) -> None:
+    builder = _Recorder()
     # Ops are replaced only at the end, so that each one is folded with its original operands.
     lowered: list[tuple[Op, Sequence[Value]]] = []
     dropped: set[Op] = set()
     for op in root.walk()[1:]:
         if op.dialect == "affine" and not isinstance(op, affine.Yield) and op not in dropped:
-            builder = Builder.before(op)
-            while (folded := fold(op)) == ():
+            builder.start_at(op)
+            while (folded := try_fold(op)) == ():
                 pass
             if folded:
                 dropped.update(op.walk())
             lowered.append((op, materialize(builder, op, folded) if folded else _lower(builder, op)))
     for op, values in reversed(lowered):
-        op.replace_with(values)
+        builder.replace(op, values)
+    for op in list(builder.added):
+        if isinstance(op, arith.MinSI | arith.MaxSI) and op.parent and not min_max:
+            _choose_by_select(builder, op)
+        elif isinstance(op, arith.AddI | arith.MulI) and not nsw:
+            op.overflow = frozenset()
+
+
+class _Recorder(Rewriter):
+    def __init__(self) -> None:
+        super().__init__()
+        self.added: list[Op] = []
+
+    def add(self, op: OpT) -> OpT:
+        self.added.append(op)
+        return super().add(op)
+
+
+def _choose_by_select(rewriter: Rewriter, op: arith.MinSI | arith.MaxSI) -> None:
+    rewriter.start_at(op)
+    is_better = rewriter.value(arith.CmpI(op.lhs, op.rhs, predicate="sgt" if isinstance(op, arith.MaxSI) else "slt"))
+    rewriter.replace(op, arith.Select(is_better, op.lhs, op.rhs))
 
 
 def _lower(builder: Builder, op: Op) -> Sequence[Value]:

@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects import affine, arith, scf
+from pyopt.dialects import affine, arith
 from pyopt.dialects.affine.bound_map import BoundMap
-from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
 
-EXTREMA_WITHOUT_SELECT = Change("2024-02-29", "affine minima and maxima lower to arith.minsi and arith.maxsi")
-PRODUCTS_DONT_WRAP = Change("2025-01-03", "affine products lower with the flag nsw")
-
 _NSW = frozenset({"nsw"})
-_LOOPS = (affine.For, affine.Parallel, scf.For, scf.Parallel, scf.Forall, scf.While)
 
 
 def expand(builder: Builder, bound: BoundMap) -> list[Value]:
@@ -27,11 +23,7 @@ def expand(builder: Builder, bound: BoundMap) -> list[Value]:
 def expand_extremum(builder: Builder, bound: BoundMap, is_max: bool) -> Value:
     best, *others = expand(builder, bound)
     for other in others:
-        if current_edition().has(EXTREMA_WITHOUT_SELECT):
-            best = builder.value((arith.MaxSI if is_max else arith.MinSI)(best, other))
-        else:
-            is_better = builder.value(arith.CmpI(best, other, predicate="sgt" if is_max else "slt"))
-            best = builder.value(arith.Select(is_better, best, other))
+        best = builder.value((arith.MaxSI if is_max else arith.MinSI)(best, other))
     return best
 
 
@@ -45,8 +37,7 @@ def expand_expr(builder: Builder, expr: AffineExpr, bound: BoundMap) -> Value:
     if expr.operator == "+":
         return builder.value(arith.AddI(left, right))
     if expr.operator == "*":
-        flags = _NSW if current_edition().has(PRODUCTS_DONT_WRAP) else None
-        return builder.value(arith.MulI(left, right, overflow=flags))
+        return builder.value(arith.MulI(left, right, overflow=_NSW))
     if (divisor := expr.right.constant) is not None and divisor <= 0:
         raise CompileError(builder.location, f"can't lower '{expr}': its divisor isn't positive")
     divide = {"mod": _modulo, "floordiv": _floor_quotient, "ceildiv": _ceiling_quotient}[expr.operator]
@@ -129,5 +120,5 @@ def _strides(builder: Builder, basis: Sequence[Mixed], non_negative: bool) -> li
 
 def _loops_inside(value: Value, user: Op) -> int:
     """How many loops lie between the definition of `value` and `user`."""
-    loops = [op for op in user.ancestors() if isinstance(op, _LOOPS)]
+    loops = [op for op in user.ancestors() if isinstance(op, LoopLike)]
     return sum(not any(region.defines(value) for region in loop.regions) for loop in loops)

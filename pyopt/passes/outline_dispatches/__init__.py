@@ -40,8 +40,8 @@ from pyopt.transforms import launch
 from pyopt.transforms.markers import set_marker
 
 
-@define_pass("OutlineDispatchesPass", on=("builtin.module",))
-def run(module: builtin.Module) -> None:
+@define_pass(title="OutlineDispatchesPass")
+def outline_dispatches(module: builtin.Module) -> None:
     for container in module.walk(builtin.Module):
         names = FreshNames(container.body.entry)
         for host in container.regions[0].entry.ops:

@@ -47,8 +47,8 @@ ReductionTile = Annotated[int, "How many trips of the outermost reduction loop a
 TallTiles = Annotated[bool, "By default, give an invocation 16 by 16 results of a large contraction."]
 
 
-@define_pass("TileToWorkgroupsPass", on=("gpu.func",))
-def run(
+@define_pass(title="TileToWorkgroupsPass")
+def tile_to_workgroups(
     kernel: gpu.Func,
     *,
     workgroup_tile: WorkgroupTile = (),

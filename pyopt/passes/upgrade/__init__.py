@@ -22,8 +22,8 @@ from pyopt.rewrite.upgrading import Upgrader
 _IREE_DIALECTS = ("flow", "hal", "iree", "linalg_ext", "shapex", "util")
 
 
-@define_pass("Upgrade", reorders=True)
-def run(op: Op) -> None:
+@define_pass(title="Upgrade", reorders=True)
+def upgrade(op: Op) -> None:
     if op.parent:
         raise op.error("can't be upgraded alone; run 'upgrade' on the top-level op")
     upgrader = Upgrader(current_edition())

@@ -15,11 +15,11 @@ from pyopt.rewrite.conversion.refusals import Attempt, Refused, explain, failure
 from pyopt.rewrite.conversion.rewriter import ConversionRewriter
 from pyopt.rewrite.conversion.target import ConversionTarget
 from pyopt.rewrite.conversion.types import TypeConverter
-from pyopt.rewrite.folding import FOLDS, apply_folds, fold, materialize
-from pyopt.rewrite.patterns import Pattern, PatternSet, Refusal
+from pyopt.rewrite.folding import FOLDS, apply_folds, materialize, try_fold
+from pyopt.rewrite.patterns import Pattern, PatternSet, Refusal, Rule
 from pyopt.rewrite.tracing import NO_MATCH, Tracer, current_tracer
 
-Patterns = PatternSet | Iterable[Pattern]
+Patterns = PatternSet | Iterable[Rule]
 
 
 def apply_partial_conversion(
@@ -88,7 +88,7 @@ class _Conversion:
         return attempts
 
     def _fold(self, op: Op) -> bool:
-        folded = fold(op)
+        folded = try_fold(op)
         return folded is not None and self._finish_folding(op, folded)
 
     def _finish_folding(self, op: Op, folded: Sequence[Value | Attribute] | None) -> bool:
@@ -98,7 +98,7 @@ class _Conversion:
                 break
             if self.target.verdict(op):
                 return True
-            folded = fold(op)
+            folded = try_fold(op)
         if not folded:
             return False
         rewriter = self.rewriter

@@ -1,5 +1,7 @@
 """Lowers the ops that make masks, and moves the mask of a `vector.mask` into the op that it holds."""
 
+from typing import Any
+
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, vector
 from pyopt.ir.builder import Builder
@@ -83,7 +85,8 @@ def mask_into_access(op: vector.Mask, rewriter: Rewriter) -> Op | Refusal:
     if op.passthru and isinstance(access, vector.TransferRead) and not access.has_minor_identity:
         return Refusal("its mask may not have the order of the lanes that pass through")
     unwrapped = access.clone()
-    unwrapped.mask = rewriter.add(arith.AndI(op.mask, access.mask)).results[0] if access.mask else op.mask
+    mask: Value[Any] = rewriter.value(arith.AndI(op.mask, access.mask)) if access.mask else op.mask
+    unwrapped.mask = mask
     return arith.Select(op.mask, rewriter.value(unwrapped), op.passthru) if op.passthru else unwrapped
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from pyopt.cli.opt import pyopt
 from pyopt.driver.flags.command import run_command
+from pyopt.passes import find_pass
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "</script><!--<script><img src=x onerror=document.title=1>&amp;$data"
@@ -134,7 +135,7 @@ def test_op_counts(report):
 @pytest.mark.parametrize("ending", ["", "raise KeyError('oops')"])
 def test_a_pass_that_breaks_the_ir_or_crashes(report, tmp_path, monkeypatch, ending):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pyopt.passes.cse.run.function", lambda op: exec(f"op.walk()[2].erase()\n{ending}"))
+    monkeypatch.setattr(find_pass("cse"), "function", lambda op: exec(f"op.walk()[2].erase()\n{ending}"))
     data = data_of(report(WITH_MARKUP, "--cse", status=1))
     assert data["steps"][1]["failed"]
     assert "'cse'" in data["messages"][0]

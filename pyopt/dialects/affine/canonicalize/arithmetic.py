@@ -6,15 +6,16 @@ from pyopt.dialects.affine.bound_map import BoundMap, concatenate
 from pyopt.dialects.affine.canonicalize.loop_ranges import simplify_divisions
 from pyopt.dialects.affine.composition import compose, tidy
 from pyopt.dialects.affine.validity import is_only_dimension
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineSymbol, AffineVariable, as_expr
 from pyopt.ir.affine_simplify import coefficients
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.effects import integer_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
+from pyopt.rewrite.releases import follows
 
 MERGED_EXTREMA = Change("2021-03-24", "nested minima and maxima are merged")
 SORTED_EXTREMA = Change("2022-03-22", "minima and maxima have sorted results, and more than one")
@@ -27,7 +28,7 @@ def simplified(bound: BoundMap) -> BoundMap:
     return bound.with_results([simplify_divisions(result, bound) for result in bound.map.results])
 
 
-@folder
+@fold
 def fold_apply(op: Apply) -> Folded:
     if isinstance(result := op.map.results[0], AffineVariable):
         return op.bound_map.operand(result)
@@ -35,7 +36,7 @@ def fold_apply(op: Apply) -> Folded:
     return None if value is None else IntegerAttr(value, index)
 
 
-@folder(since=POISONED_DIVISIONS)
+@fold(needs=POISONED_DIVISIONS)
 def undefined_division(op: Apply) -> Folded:
     inputs = [integer_of(operand) for operand in op.operands]
 
@@ -50,14 +51,14 @@ def undefined_division(op: Apply) -> Folded:
     return None
 
 
-@folder
+@fold
 def fold_extremum(op: Min | Max) -> Folded:
     """Evaluates the results that depend on constants alone. The operands stay."""
     values = op.map.evaluate([integer_of(operand) for operand in op.operands])
     known = [value for value in values if value is not None]
     if len(known) == len(values):
         return IntegerAttr(min(known) if isinstance(op, Min) else max(known), index)
-    if op.map.results == (AffineSymbol(0),) and current_edition().has(SORTED_EXTREMA):
+    if op.map.results == (AffineSymbol(0),) and follows(SORTED_EXTREMA):
         return op.bound_map.symbols[0]
     results = tuple(old if value is None else as_expr(value) for old, value in zip(op.map.results, values, strict=True))
     if results == op.map.results:

@@ -12,17 +12,17 @@ from pyopt.dialects.affine.parallel import Parallel
 from pyopt.ir.affine_map import IntegerSet
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def loop_without_trips(op: For) -> Folded:
     return op.inits if op.results and op.trip_count == 0 else None
 
 
-@folder
+@fold
 def loop_that_only_yields(op: For) -> Folded:
     body = op.body.entry
     yielded = body.terminator.operands
@@ -37,7 +37,7 @@ def loop_that_only_yields(op: For) -> Folded:
     return [initial.get(value, value) for value in yielded]
 
 
-@folder
+@fold
 def simplify_bounds(op: For) -> Folded:
     lower, upper = _simplified_bound(op.lower, is_max=True), _simplified_bound(op.upper, is_max=False)
     if (lower.map, upper.map) == (op.lower_map, op.upper_map):
@@ -54,7 +54,7 @@ def _simplified_bound(bound: BoundMap, is_max: bool) -> BoundMap:
     return bound.with_results([result for result, _ in groupby(bound.map.results)])
 
 
-@folder
+@fold
 def compose_parallel_bounds(op: Parallel) -> Folded:
     bounds = compose(op.lower), compose(op.upper)
     if bounds == (op.lower, op.upper):
@@ -63,7 +63,7 @@ def compose_parallel_bounds(op: Parallel) -> Folded:
     return op
 
 
-@folder
+@fold
 def compose_condition(op: If) -> Folded:
     is_composable = any(isinstance(operand.owner, Apply) for operand in op.operands)
     bound = tidy(compose(op.constraints) if is_composable else op.constraints)

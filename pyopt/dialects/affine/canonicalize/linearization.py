@@ -19,14 +19,14 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 Bounds = Sequence[Mixed | None]
 
 
-@folder
+@fold
 def static_basis(op: DelinearizeIndex | LinearizeIndex) -> Folded:
     basis = with_constants(op.basis, lambda bound: bound > 0)
     if basis == op.basis:
@@ -39,7 +39,7 @@ def _static_inner_basis(op: BasisOp) -> list[int] | None:
     return None if op.dynamic_basis else [bound for bound in op.inner_basis if isinstance(bound, int)]
 
 
-@folder
+@fold
 def fold_delinearize(op: DelinearizeIndex) -> Folded:
     if len(op.digits) == 1:
         return op.linear
@@ -53,7 +53,7 @@ def fold_delinearize(op: DelinearizeIndex) -> Folded:
     return [IntegerAttr(digit, index) for digit in (rest, *reversed(digits))]
 
 
-@folder
+@fold
 def fold_linearize(op: LinearizeIndex) -> Folded:
     if len(op.digits) == 1:
         return op.digits[0]

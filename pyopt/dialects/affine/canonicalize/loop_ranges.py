@@ -6,10 +6,11 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.formulas import Range
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.control import For
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, combine
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
+from pyopt.rewrite.releases import follows
 from pyopt.support.memo import memoized
 
 LOOP_RANGES = Change("2022-10-04", "affine maps are simplified with the ranges of induction variables")
@@ -34,7 +35,7 @@ def simplify_divisions(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
             return part
         return _carry_out(combine(part.operator, simplified(part.left), simplified(part.right)), bound)
 
-    return simplified(expr) if current_edition().has(LOOP_RANGES) else expr
+    return simplified(expr) if follows(LOOP_RANGES) else expr
 
 
 def _carry_out(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
@@ -59,7 +60,7 @@ def _carry_out(expr: AffineExpr, bound: BoundMap) -> AffineExpr:
 
 def drop_dominated(bound: BoundMap, is_max: bool) -> BoundMap:
     """Drops each result that another one always beats or equals, in a maximum or a minimum."""
-    if not (bound.operands and current_edition().has(LOOP_RANGES)):
+    if not (bound.operands and follows(LOOP_RANGES)):
         return bound
     ranges = [range_of(result, bound) for result in bound.map.results]
     scores = ranges if is_max else [Range(-most, -least) for least, most in ranges]

@@ -9,16 +9,16 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import find_symbol
 from pyopt.ir.types import ScalarType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 
 
-@folder
+@fold
 def access_through_cast(op: Load | Store | Prefetch | Dma) -> Folded:
     return bypass_casts(op, stored=op.value if isinstance(op, Store) else None)
 
 
-@folder
+@fold
 def load_of_constant_global(op: Load) -> Folded:
     getter = op.memref.owner
     found = find_symbol(getter, getter.symbol) if isinstance(getter, memref.GetGlobal) else None

@@ -7,7 +7,7 @@ from pyopt.dialects.ub import is_poison
 from pyopt.editions.history import ARITH_DIALECT
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -18,7 +18,7 @@ def complemented(value: Value) -> Value | None:
     return op.lhs if isinstance(op, XOrI) and is_integer(op.rhs, -1) else None
 
 
-@folder
+@fold
 def fold_and(op: AndI) -> Folded:
     """x & 0, x & -1, x & x, x & ~x, and a & (a & b)."""
     if is_integer(op.rhs, 0):
@@ -33,7 +33,7 @@ def fold_and(op: AndI) -> Folded:
     return evaluate(op)
 
 
-@folder
+@fold
 def fold_or(op: OrI) -> Folded:
     """x | 0, x | x, x | -1, and x | ~x."""
     if is_integer(op.rhs, 0) or op.lhs is op.rhs:
@@ -46,7 +46,7 @@ def fold_or(op: OrI) -> Folded:
     return evaluate(op)
 
 
-@folder
+@fold
 def fold_xor(op: XOrI) -> Folded:
     """x ^ 0, x ^ x, and (a ^ b) ^ b."""
     if is_integer(op.rhs, 0):
@@ -59,7 +59,7 @@ def fold_xor(op: XOrI) -> Folded:
     return evaluate(op)
 
 
-@folder(since=ARITH_DIALECT)
+@fold(since=ARITH_DIALECT)
 def fold_shift(op: ShLI | ShRSI | ShRUI) -> Folded:
     """As in mlir-opt, a shift of poison stays."""
     if is_integer(op.rhs, 0):

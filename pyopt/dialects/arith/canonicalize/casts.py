@@ -19,12 +19,12 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.floats import FloatFormat
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def extension_of_extension(op: ExtSI | ExtUI) -> Op | None:
     if not isinstance(inner := op.source.owner, type(op)):
         return None
@@ -32,7 +32,7 @@ def extension_of_extension(op: ExtSI | ExtUI) -> Op | None:
     return op
 
 
-@folder
+@fold
 def truncation_of_resize(op: TruncI) -> Folded:
     """Truncates the original, if that is wide enough."""
     inner = op.source.owner
@@ -48,7 +48,7 @@ def truncation_of_resize(op: TruncI) -> Folded:
     return op
 
 
-@folder
+@fold
 def contracted_round_trip(op: ExtF) -> Folded:
     """If both casts have `contract`, the rounding between them may be left out."""
     inner = op.source.owner
@@ -57,7 +57,7 @@ def contracted_round_trip(op: ExtF) -> Folded:
     return None
 
 
-@folder
+@fold
 def rounding_of_extension(op: TruncF) -> Folded:
     inner = op.source.owner
     if not isinstance(inner, ExtF) or not _holds_all(format_of(op.source.type), format_of(inner.source.type)):
@@ -75,7 +75,7 @@ def _holds_all(wide: FloatFormat, narrow: FloatFormat) -> bool:
     return has_range and wide.fraction_bits >= narrow.fraction_bits and wide.signed >= narrow.signed
 
 
-@folder
+@fold
 def lossless_resize_of_constant(op: ExtF | TruncF) -> Folded:
     """As in mlir-opt, a constant that would have to be rounded stays."""
     source, target = op.source.type.scalar, op.result.type.scalar
@@ -88,14 +88,14 @@ def lossless_resize_of_constant(op: ExtF | TruncF) -> Folded:
     return evaluate(op, only_if=is_lossless)
 
 
-@folder
+@fold
 def cast_of_constant(
     op: arith.IntegerResize | arith.IndexConversion | arith.IntegerToFloat | arith.FloatToInteger,
 ) -> Folded:
     return evaluate(op)
 
 
-@folder
+@fold
 def fold_bitcast(op: arith.Bitcast) -> Folded:
     """Constants hold floats as bits already, so this works for types that Python has no number for."""
     constant, type = constant_of(op.source), op.result.type

@@ -15,17 +15,17 @@ from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def comparison_with_itself(op: CmpI) -> Folded:
     return filled(op.predicate.endswith(("eq", "le", "ge")), op.result.type) if op.lhs is op.rhs else None
 
 
-@folder
+@fold
 def comparison_of_boolean(op: CmpI) -> Value | None:
     """b != 0 and b == 1 are b. The first also looks through an extension."""
     if op.predicate == "ne" and is_integer(op.rhs, 0):
@@ -38,7 +38,7 @@ def comparison_of_boolean(op: CmpI) -> Value | None:
     return tested if tested.type is op.result.type else None
 
 
-@folder(since=ARITH_DIALECT)
+@fold(since=ARITH_DIALECT)
 def constant_goes_right(op: CmpI) -> Op | None:
     if not constant_of(op.lhs) or constant_of(op.rhs):
         return None
@@ -47,12 +47,12 @@ def constant_goes_right(op: CmpI) -> Op | None:
     return op
 
 
-@folder
+@fold
 def comparison_of_integer_constants(op: CmpI) -> Folded:
     return None if any(map(is_poison, op.operands)) else evaluate(op)
 
 
-@folder
+@fold
 def comparison_of_float_constants(op: CmpF) -> Folded:
     """Only scalars fold, as in mlir-opt. One NaN is enough to decide."""
     known = [constant for constant in map(constant_of, op.operands) if isinstance(constant, FloatAttr)]

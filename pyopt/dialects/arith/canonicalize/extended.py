@@ -3,19 +3,19 @@
 from pyopt.dialects import arith
 from pyopt.dialects.arith.canonicalize.constants import evaluate, filled, is_integer
 from pyopt.ir.graph import Value
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def fold_sum_with_carry(op: arith.AddUIExtended) -> Folded:
     if is_integer(op.rhs, 0) and (no_carry := filled(0, op.overflow.type)):
         return op.lhs, no_carry
     return evaluate(op)
 
 
-@folder
+@fold
 def fold_whole_product(op: arith.ExtendedProduct) -> Folded:
     if is_integer(op.rhs, 0):
         return op.rhs, op.rhs

@@ -6,7 +6,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith.canonicalize.constants import evaluate, is_float, uniform_float
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 
 _NEUTRAL: dict[type[Op], float] = {
@@ -19,35 +19,35 @@ _NEUTRAL: dict[type[Op], float] = {
 }
 
 
-@folder
+@fold
 def neutral_operand(op: arith.FloatBinary) -> Value | None:
     neutral = _NEUTRAL.get(type(op))
     return op.lhs if neutral is not None and is_float(op.rhs, neutral) else None
 
 
-@folder
+@fold
 def extreme_of_equals(op: arith.MaximumF | arith.MinimumF | arith.MaxNumF | arith.MinNumF) -> Value | None:
     return op.lhs if op.lhs is op.rhs else None
 
 
-@folder
+@fold
 def number_beats_nan(op: arith.MaxNumF | arith.MinNumF) -> Value | None:
     constant = uniform_float(op.rhs)
     return op.lhs if constant and math.isnan(constant.value) else None
 
 
-@folder
+@fold
 def fast_product_with_zero(op: arith.MulF) -> Value | None:
     is_zero = is_float(op.rhs, 0.0) or is_float(op.rhs, -0.0)
     return op.rhs if is_zero and {"nnan", "nsz"} <= op.fastmath else None
 
 
-@folder
+@fold
 def double_negation(op: arith.NegF) -> Value | None:
     return op.source.owner.source if isinstance(op.source.owner, arith.NegF) else None
 
 
-@folder
+@fold
 def arithmetic_of_constants(op: arith.FloatBinary | arith.NegF) -> Folded:
     return evaluate(op)
 

@@ -14,14 +14,14 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 REGROUPED_CONSTANTS = Change("2021-05-03", "constants in nested sums are combined")
 
 
-@folder
+@fold
 def fold_sum(op: AddI) -> Folded:
     """x + 0, and (a - b) + b."""
     if is_integer(op.rhs, 0):
@@ -32,7 +32,7 @@ def fold_sum(op: AddI) -> Folded:
     return evaluate(op)
 
 
-@folder
+@fold
 def fold_difference(op: SubI) -> Folded:
     """x - x, x - 0, and (a + b) - b."""
     if op.lhs is op.rhs and (zero := filled(0, op.result.type)):
@@ -48,14 +48,14 @@ def other_operand(op: arith.IntegerBinary, operand: Value) -> Value:
     return op.lhs if op.rhs is operand else op.rhs
 
 
-@folder
+@fold
 def fold_product(op: MulI) -> Folded:
     if is_integer(op.rhs, 0):
         return op.rhs
     return op.lhs if is_integer(op.rhs, 1) else evaluate(op)
 
 
-@folder
+@fold
 def undone_product(op: arith.DivSI | arith.DivUI) -> Value | None:
     """(a * b) / b, if the product doesn't wrap."""
     product, flag = op.lhs.owner, "nsw" if isinstance(op, arith.DivSI) else "nuw"
@@ -64,17 +64,17 @@ def undone_product(op: arith.DivSI | arith.DivUI) -> Value | None:
     return None
 
 
-@folder
+@fold
 def fold_quotient(op: arith.DivSI | arith.DivUI | arith.CeilDivSI | arith.CeilDivUI | arith.FloorDivSI) -> Folded:
     return op.lhs if is_integer(op.rhs, 1) else evaluate(op)
 
 
-@folder
+@fold
 def fold_remainder(op: arith.RemSI | arith.RemUI) -> Folded:
     return filled(0, op.result.type) if is_integer(op.rhs, 1) else evaluate(op)
 
 
-@folder
+@fold
 def fold_extreme(op: arith.MaxSI | arith.MaxUI | arith.MinSI | arith.MinUI) -> Folded:
     """Of equal operands, or with the least or greatest integer, which always wins or always loses."""
     if op.lhs is op.rhs:

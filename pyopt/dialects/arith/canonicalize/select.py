@@ -12,12 +12,12 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import ScalarType, i1
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def known_choice(op: Select) -> Value | None:
     """Poison may stand for anything, the other value included."""
     if op.if_true is op.if_false or is_integer(op.condition, 1):
@@ -27,13 +27,13 @@ def known_choice(op: Select) -> Value | None:
     return op.if_true if is_poison(op.if_false) else None
 
 
-@folder
+@fold
 def choice_of_booleans(op: Select) -> Value | None:
     is_identity = op.result.type is i1 and is_integer(op.if_true, 1) and is_integer(op.if_false, 0)
     return op.condition if is_identity else None
 
 
-@folder
+@fold
 def choice_between_compared(op: Select) -> Value | None:
     """`a == b ? a : b` is b either way."""
     test = op.condition.owner
@@ -42,7 +42,7 @@ def choice_between_compared(op: Select) -> Value | None:
     return None
 
 
-@folder
+@fold
 def choice_of_constant_elements(op: Select) -> Folded:
     """A mask that gets here is no splat, so expanding the others takes no more room than it does."""
     match [constant_of(operand) for operand in op.operands]:

@@ -11,7 +11,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -32,7 +32,7 @@ def with_operands(builder: Builder, op: linalg.Structured | linalg.Softmax, oper
     return [cast_to(builder, new, old.type) for new, old in zip(copy.results, op.results, strict=True)]
 
 
-@folder
+@fold
 def absorb_memref_casts(op: linalg.Structured | linalg.Softmax) -> Folded:
     """Shorthand ops are left out, since they want their operands' shapes to be spelled alike."""
     return None if isinstance(op, linalg.Shorthand) else bypass_casts(op)

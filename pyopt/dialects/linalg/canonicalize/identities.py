@@ -7,7 +7,7 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import index
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -26,7 +26,7 @@ def without_elements(op: linalg.Structured, rewriter: Rewriter) -> Outcome:
     return None
 
 
-@folder(since=UNIT_LOOP_INDEX)
+@fold(since=UNIT_LOOP_INDEX)
 def index_of_single_trip(op: linalg.Index) -> Folded:
     parent = op.parent_op
     is_single = isinstance(parent, linalg.Structured) and parent.static_loop_ranges[op.dim] == 1
@@ -53,7 +53,7 @@ def identity(op: linalg.Generic | linalg.Broadcast | linalg.Copy, rewriter: Rewr
     return [cast_to(rewriter, source, type) for source, type in zip(sources, op.result_types, strict=True)]
 
 
-@folder
+@fold
 def identity_transpose(op: linalg.Transpose) -> Value | None:
     keeps_order = list(op.permutation) == sorted(op.permutation)
     return op.input if keeps_order and op.result_types == (op.input.type,) else None

@@ -10,7 +10,7 @@ from pyopt.ir.elements import DenseAttr, splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, split_mixed
 from pyopt.ir.shaped import TensorType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
@@ -46,7 +46,7 @@ def _between(op: linalg.Relayout, source: Value, dest: Value) -> linalg.Relayout
     return copy
 
 
-@folder
+@fold
 def relayout_of_splat(op: linalg.Relayout) -> Folded:
     value, padding = splat_of(constant_of(op.source)), _padding_of(op)
     if not (value and op.dest.type.is_static) or (padding and constant_of(padding) is not value):

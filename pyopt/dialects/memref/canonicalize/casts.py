@@ -9,7 +9,7 @@ from pyopt.dialects._shaped.slice_ops import Slice, static_part, with_constants
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, compatible_shapes
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -51,19 +51,19 @@ def rebuild_subview(rewriter: Rewriter, op: memref.SubView, source: Value[MemRef
     return None
 
 
-@folder
+@fold
 def cast_to_own_type(op: memref.Cast | memref.MemorySpaceCast) -> Value | None:
     return op.source if op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def cast_of_cast(op: memref.Cast) -> Op | None:
     source = _ranked_source(op.source)
     fits = source and memref.can_cast(source.type, op.result.type)
     return bypass_casts(op) if fits else None
 
 
-@folder
+@fold
 def space_cast_of_space_cast(op: memref.MemorySpaceCast) -> Op | None:
     if not isinstance(inner := op.source.owner, memref.MemorySpaceCast):
         return None
@@ -71,19 +71,19 @@ def space_cast_of_space_cast(op: memref.MemorySpaceCast) -> Op | None:
     return op
 
 
-@folder
+@fold
 def access_through_cast(
     op: memref.Load | memref.Prefetch | memref.Dealloc | memref.DmaStart | memref.DmaWait,
 ) -> Op | None:
     return bypass_casts(op)
 
 
-@folder
+@fold
 def store_through_cast(op: memref.Store | memref.AtomicRmw) -> Op | None:
     return bypass_casts(op, stored=op.value)
 
 
-@folder
+@fold
 def copy_through_cast(op: memref.Copy) -> Op | None:
     before = op.operands
     operands = [more_static_source(operand) or operand for operand in before]
@@ -126,7 +126,7 @@ def expand_of_cast(op: memref.ExpandShape, rewriter: Rewriter) -> Value | None:
     return cast_back(rewriter, memref.ExpandShape.build(source, op.reassociation, type, sizes), op)
 
 
-@folder
+@fold
 def view_through_cast(op: memref.View) -> Op | None:
     source = _ranked_source(op.source)
     return bypass_casts(op) if source and memref.has_identity_layout(source.type) else None

@@ -11,12 +11,12 @@ from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import index
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def known_size(op: memref.Dim) -> Folded:
     dim = known_dim(op.source, op.index)
     if dim is None or not isinstance(op.source.type, MemRefType):
@@ -29,7 +29,7 @@ def known_size(op: memref.Dim) -> Folded:
     return bypass_casts(op)
 
 
-@folder
+@fold
 def known_rank(op: memref.Rank) -> Folded:
     return as_folded(op.memref.type.rank) if isinstance(op.memref.type, MemRefType) else None
 
@@ -81,7 +81,7 @@ def static_metadata(op: memref.ExtractStridedMetadata, rewriter: Rewriter) -> bo
     return bool(bypass_casts(op) or static)
 
 
-@folder
+@fold
 def reinterpret_of_view(op: memref.ReinterpretCast) -> Folded:
     """All of these share the base of their source, which is all that the op takes from them."""
     match op.source.owner:
@@ -94,7 +94,7 @@ def reinterpret_of_view(op: memref.ReinterpretCast) -> Folded:
     return op
 
 
-@folder
+@fold
 def reinterpret_as_own_type(op: memref.ReinterpretCast) -> Value | None:
     type = op.result.type
     layout = memref.strides_of(type)

@@ -7,12 +7,12 @@ from pyopt.dialects.memref.canonicalize.casts import rebuild_subview
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import split_mixed
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def subview_of_own_type(op: memref.SubView) -> Value | None:
     """Equal types prove nothing about the sizes, strides and offset that they leave open."""
     type = op.result.type
@@ -39,12 +39,12 @@ def subview_of_everything(op: memref.SubView, rewriter: Rewriter) -> Value | Non
     return cast_to(rewriter, op.source, op.result.type)
 
 
-@folder
+@fold
 def transpose_in_order(op: memref.Transpose) -> Value | None:
     return op.source if op.permutation.is_identity and op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def transpose_of_transpose(op: memref.Transpose) -> Folded:
     if not isinstance(inner := op.source.owner, memref.Transpose):
         return None
@@ -52,7 +52,7 @@ def transpose_of_transpose(op: memref.Transpose) -> Folded:
     return op
 
 
-@folder
+@fold
 def view_of_own_type(op: memref.View) -> Value | None:
     same = op.source.type is op.result.type and op.result.type.is_static
     return op.source if same and integer_of(op.byte_shift) == 0 else None
@@ -67,7 +67,7 @@ def view_of_constant_size(op: memref.View, rewriter: Rewriter) -> Value | None:
     return cast_back(rewriter, static, op)
 
 
-@folder
+@fold
 def alignment_assumed_twice(op: memref.AssumeAlignment) -> Value | None:
     inner = op.memref.owner
     repeated = isinstance(inner, memref.AssumeAlignment) and inner.alignment == op.alignment

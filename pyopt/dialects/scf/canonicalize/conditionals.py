@@ -7,7 +7,7 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -40,7 +40,7 @@ def _negated(condition: Value) -> Value | None:
     return None
 
 
-@folder
+@fold
 def negated_condition(op: scf.If) -> Folded:
     if not (op.otherwise.blocks and (condition := _negated(op.condition))):
         return None

@@ -11,7 +11,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -104,7 +104,7 @@ def _constant(type: Type, lanes: list[int]) -> Attribute:
     return DenseAttr(type, tuple(map(int, lanes))) if isinstance(type, VectorType) else number_attr(lanes[0], type)
 
 
-@folder
+@fold
 def decisive_right_operand(op: Binary) -> Folded:
     lhs, rhs = op.operands
     if (number := _uniform(rhs)) is None:
@@ -116,7 +116,7 @@ def decisive_right_operand(op: Binary) -> Folded:
     return rhs if _ABSORBING.get(type(op)) == number else None
 
 
-@folder
+@fold
 def equal_operands(op: spirv.ISub | spirv.BitwiseXor | spirv.IntegerComparison | spirv.LogicalBinary) -> Folded:
     """These give the same for any value twice, so zero stands for it."""
     rule = _RULES.get(type(op))
@@ -125,12 +125,12 @@ def equal_operands(op: spirv.ISub | spirv.BitwiseXor | spirv.IntegerComparison |
     return number_attr(rule(IntegerAttr(0), IntegerAttr(0)) or 0, op.result.type)
 
 
-@folder
+@fold
 def idempotent(op: spirv.BitwiseAnd | spirv.BitwiseOr) -> Folded:
     return op.lhs if op.lhs is op.rhs else None
 
 
-@folder
+@fold
 def mask_of_extension(op: spirv.BitwiseAnd) -> Folded:
     """A mask that keeps all the bits from before the zeros were added."""
     if not isinstance(extension := op.lhs.owner, spirv.UConvert) or (mask := _uniform(op.rhs)) is None:
@@ -138,7 +138,7 @@ def mask_of_extension(op: spirv.BitwiseAnd) -> Folded:
     return None if ~mask & (1 << spirv.total_bits(extension.source.type.scalar)) - 1 else op.lhs
 
 
-@folder
+@fold
 def constant_operands(op: Binary) -> Folded:
     rule, lhs, rhs = _RULES.get(type(op)), _lanes(op.operands[0]), _lanes(op.operands[1])
     if not (rule and lhs and rhs):
@@ -147,7 +147,7 @@ def constant_operands(op: Binary) -> Folded:
     return None if None in lanes else _constant(op.result.type, [lane or 0 for lane in lanes])
 
 
-@folder
+@fold
 def poison_operand(op: spirv.IAdd | spirv.ISub | spirv.IMul) -> Folded:
     poisoned = [operand for operand in op.operands if isinstance(operand.owner, ub.Poison)]
     return next((operand for operand in poisoned if operand.type is op.result.type), None)
@@ -188,7 +188,7 @@ def known_halves(op: spirv.IAddCarry | spirv.SMulExtended | spirv.UMulExtended, 
     return spirv.CompositeInsert(high, rewriter.value(spirv.CompositeInsert(low, blank, indices=(0,))), indices=(1,))
 
 
-@folder
+@fold
 def negation(op: spirv.SNegate | spirv.Not | spirv.LogicalNot) -> Folded:
     """Of a negation, or of a constant."""
     inner = op.source.owner
@@ -200,7 +200,7 @@ def negation(op: spirv.SNegate | spirv.Not | spirv.LogicalNot) -> Folded:
     return _constant(op.result.type, [-lane.value if isinstance(op, spirv.SNegate) else ~lane.value for lane in lanes])
 
 
-@folder
+@fold
 def decided_select(op: spirv.Select) -> Folded:
     if op.true_value is op.false_value:
         return op.true_value

@@ -10,19 +10,19 @@ from pyopt.ir.graph import Block
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
-from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
+from pyopt.rewrite.folding import Folded, fold, skip_inner_cast
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def bitcast_of_bitcast(op: spirv.Bitcast) -> Folded:
     if not isinstance(inner := op.source.owner, spirv.Bitcast):
         return None
     return skip_inner_cast(op, inner)
 
 
-@folder
+@fold
 def known_member(op: spirv.CompositeExtract) -> Folded:
     """What was inserted there, or what the composite was built from."""
     composite, indices = op.composite, op.indices

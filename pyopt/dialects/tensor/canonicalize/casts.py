@@ -9,7 +9,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.ir.traits import same_container
 from pyopt.ir.types import Type
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 
 
@@ -37,7 +37,7 @@ def learnt_shape(op: tensor.Cast) -> Shape | None:
     return None
 
 
-@folder
+@fold
 def cast_to_own_type(op: tensor.Cast | tensor.Bitcast) -> Value | None:
     return op.source if op.source.type is op.result.type else None
 

@@ -13,14 +13,14 @@ from pyopt.ir.elements import DenseAttr, number_type, raw_value
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import split_mixed
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 EMPTY_STAYS_WHOLE = Change("2022-11-23", "slices and reshapes of an empty tensor are no longer canonicalized")
 
 
-@folder
+@fold
 def splat_of_constant(op: tensor.Splat) -> Folded:
     scalar = constant_of(op.value)
     if isinstance(scalar, IntegerAttr | FloatAttr) and op.result.type.is_static:
@@ -28,7 +28,7 @@ def splat_of_constant(op: tensor.Splat) -> Folded:
     return None
 
 
-@folder
+@fold
 def constant_elements(op: tensor.FromElements) -> Folded:
     parts = list(map(_raw_numbers, op.elements))
     if not (all(parts) and number_type(op.result.type.element)):
@@ -84,7 +84,7 @@ def reshape_of_empty(op: tensor.ExpandShape | tensor.CollapseShape, rewriter: Re
     return cast_back(rewriter, tensor.Empty.build(op.reify_result_shape(rewriter, 0), op.result.type.element), op)
 
 
-@folder
+@fold
 def concat_of_one(op: tensor.Concat) -> Value | None:
     return op.inputs[0] if op.operand_types == op.result_types else None
 

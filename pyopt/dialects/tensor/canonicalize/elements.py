@@ -11,17 +11,17 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import ScalarType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def extract_of_splat(op: tensor.Extract) -> Folded:
     return splat_of(constant_of(op.tensor))
 
 
-@folder
+@fold
 def extract_of_insert(op: tensor.Extract) -> Value | None:
     insert, indices = op.tensor.owner, list(map(integer_of, op.indices))
     if isinstance(insert, tensor.Insert) and None not in indices and list(map(integer_of, insert.indices)) == indices:
@@ -29,7 +29,7 @@ def extract_of_insert(op: tensor.Extract) -> Value | None:
     return None
 
 
-@folder
+@fold
 def extract_at_known_place(op: tensor.Extract) -> Folded:
     indices = [number for number in map(integer_of, op.indices) if number is not None]
     position = _row_major(indices, op.tensor.type)
@@ -88,7 +88,7 @@ def extract_of_generate(op: tensor.Extract, rewriter: Rewriter) -> Value | None:
     return rewriter.inline_body(generate.body.clone().entry, op.indices)[0]
 
 
-@folder
+@fold
 def insert_into_same_splat(op: tensor.Insert) -> Value | None:
     scalar = constant_of(op.scalar)
     return op.dest if scalar and scalar is splat_of(constant_of(op.dest)) else None
@@ -100,7 +100,7 @@ def insert_into_cast(op: tensor.Insert, rewriter: Rewriter) -> Value | None:
     return cast_back(rewriter, tensor.Insert(op.scalar, dest, op.indices), op) if dest else None
 
 
-@folder
+@fold
 def part_of_splat(op: tensor.Gather | tensor.ExtractSlice | tensor.Reshape) -> Folded:
     constant, type = constant_of(op.source), op.result.type
     if isinstance(constant, DenseAttr) and constant.is_splat and isinstance(type, TensorType) and type.is_static:

@@ -8,12 +8,12 @@ from pyopt.ir.interfaces.destinations import destination_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import index
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def known_size(op: tensor.Dim) -> Folded:
     dim = known_dim(op.source, op.index)
     if dim is None or not isinstance(op.source.type, TensorType):
@@ -29,7 +29,7 @@ def known_size(op: tensor.Dim) -> Folded:
     return None
 
 
-@folder
+@fold
 def known_rank(op: tensor.Rank) -> Folded:
     return as_folded(op.tensor.type.rank) if isinstance(op.tensor.type, TensorType) else None
 

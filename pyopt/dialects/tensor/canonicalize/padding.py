@@ -13,7 +13,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -32,7 +32,7 @@ def _known_shape(op: tensor.Pad, source: Shape, low: Sequence[Mixed], high: Sequ
     return merge_shapes(shape, op.result.type.shape) if valid else None
 
 
-@folder
+@fold
 def pad_to_own_type(op: tensor.Pad) -> Value | None:
     same = op.source.type is op.result.type and op.result.type.is_static
     shifts = any((integer_of(amount) or 0) < 0 for amount in op.mixed_low + op.mixed_high)

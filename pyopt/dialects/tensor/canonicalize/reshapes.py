@@ -10,12 +10,12 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType, compatible_shapes
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def reshape_of_constant(op: tensor.ExpandShape | tensor.CollapseShape) -> Folded:
     constant, type = constant_of(op.source), op.result.type
     return DenseAttr(type, constant.raw) if isinstance(constant, DenseAttr) and type.is_static else None
@@ -53,7 +53,7 @@ def expand_of_cast(op: tensor.ExpandShape, rewriter: Rewriter) -> Value | None:
     return cast_back(rewriter, tensor.ExpandShape.build(input, op.reassociation, type, known), op)
 
 
-@folder
+@fold
 def reshape_of_reshape(op: tensor.Reshape) -> Op | None:
     if not isinstance(inner := op.source.owner, tensor.Reshape):
         return None
@@ -61,7 +61,7 @@ def reshape_of_reshape(op: tensor.Reshape) -> Op | None:
     return op
 
 
-@folder
+@fold
 def reshape_to_own_shape(op: tensor.Reshape) -> Value | None:
     type, shape = op.source.type, op.shape.owner
     if type is not op.result.type or not isinstance(type, TensorType):

@@ -8,7 +8,7 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -26,18 +26,18 @@ def _with_part_shape(op: SliceOp, shape: Shape) -> Slice:
     return op.slice._replace(sizes=sizes)
 
 
-@folder
+@fold
 def slice_of_everything(op: tensor.ExtractSlice | tensor.InsertSlice) -> Value | None:
     return op.source if op.source.type is op.result.type and op.slice.covers(op.source.type.shape) else None
 
 
-@folder
+@fold
 def extract_of_insert(op: tensor.ExtractSlice) -> Value | None:
     insert = op.source.owner
     return insert.source if isinstance(insert, tensor.InsertSlice) and _same_part(insert, op) else None
 
 
-@folder
+@fold
 def insert_over_insert(op: tensor.InsertSlice) -> Op | None:
     earlier = op.dest.owner
     if not (isinstance(earlier, tensor.InsertSlice) and _same_part(earlier, op)):
@@ -46,7 +46,7 @@ def insert_over_insert(op: tensor.InsertSlice) -> Op | None:
     return op
 
 
-@folder
+@fold
 def insert_that_changes_nothing(op: tensor.InsertSlice) -> Value | None:
     extract = op.source.owner
     put_back = isinstance(extract, tensor.ExtractSlice) and extract.source is op.dest and _same_part(extract, op)

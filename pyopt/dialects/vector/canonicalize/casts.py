@@ -14,16 +14,16 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type, f16, f32
-from pyopt.rewrite.folding import Folded, folder, skip_inner_cast
+from pyopt.rewrite.folding import Folded, fold, skip_inner_cast
 from pyopt.rewrite.patterns import canonicalization
 
 
-@folder
+@fold
 def cast_to_own_type(op: ShapeCast | BitCast | Broadcast) -> Value | None:
     return op.source if op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def rearranged_uniform_constant(op: Broadcast | Splat | ShapeCast | Transpose) -> Attribute | None:
     if ub.is_poison(op.source):
         return ub.POISON
@@ -34,7 +34,7 @@ def rearranged_uniform_constant(op: Broadcast | Splat | ShapeCast | Transpose) -
 # Broadcasts.
 
 
-@folder
+@fold
 def broadcast_of_shape_cast(op: Broadcast) -> Op | None:
     """A broadcast needs no help with adding or dropping leading unit dimensions."""
     cast = op.source.owner
@@ -62,7 +62,7 @@ def _keeps_lane_order(op: Transpose) -> bool:
     return moved == sorted(moved)
 
 
-@folder
+@fold
 def shape_cast_of_reshaped(op: ShapeCast) -> Folded:
     inner = op.source.owner
     if isinstance(inner, Broadcast) and inner.source.type is op.result.type:
@@ -74,7 +74,7 @@ def shape_cast_of_reshaped(op: ShapeCast) -> Folded:
     return skip_inner_cast(op, inner)
 
 
-@folder
+@fold
 def shape_cast_of_constant(op: ShapeCast) -> Attribute | None:
     dense = dense_of(op.source)
     return DenseAttr(op.result.type, dense.raw) if dense else None
@@ -112,13 +112,13 @@ def shape_cast_of_broadcast(op: ShapeCast) -> Op | None:
 # Bit casts.
 
 
-@folder
+@fold
 def bitcast_of_bitcast(op: BitCast) -> Folded:
     inner = op.source.owner
     return skip_inner_cast(op, inner) if isinstance(inner, BitCast) else None
 
 
-@folder
+@fold
 def widening_bitcast_of_splat(op: BitCast) -> Attribute | None:
     """Each wide lane is the narrow lane's bits, repeated."""
     dense, narrow, wide = dense_of(op.source), op.source.type.element, op.result.type.element
@@ -135,7 +135,7 @@ def widening_bitcast_of_splat(op: BitCast) -> Attribute | None:
 # Transposes.
 
 
-@folder
+@fold
 def transpose_that_moves_nothing(op: Transpose) -> Value | None:
     return op.source if op.source.type is op.result.type and _keeps_lane_order(op) else None
 

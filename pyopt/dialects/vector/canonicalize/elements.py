@@ -23,14 +23,14 @@ from pyopt.ir.elements import DenseAttr, splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.rewrite.folding import Folded, add_folded, folder
+from pyopt.rewrite.folding import Folded, add_folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 # Shuffles.
 
 
-@folder
+@fold
 def shuffle_that_picks_one_operand(op: Shuffle) -> Value | None:
     mask = op.mask
     if mask != tuple(range(mask[0], mask[0] + len(mask))):
@@ -41,7 +41,7 @@ def shuffle_that_picks_one_operand(op: Shuffle) -> Value | None:
     return None
 
 
-@folder
+@fold
 def shuffle_of_constants(op: Shuffle) -> Attribute | None:
     """A constant can't be poison in part, so such lanes get the first lane of an operand."""
     lhs, rhs = dense_of(op.lhs), dense_of(op.rhs)
@@ -66,7 +66,7 @@ def shuffle_of_one_splat(op: Shuffle) -> Op | None:
     return respread(maker, op.result.type) if maker else None
 
 
-@canonicalization(since=Interleave.since)
+@canonicalization(needs=Interleave.since)
 def shuffle_that_interleaves(op: Shuffle) -> Op | None:
     length = op.lengths[0]
     if op.result.type.shape != (2 * length,) or op.lhs.type is not op.rhs.type:
@@ -85,7 +85,7 @@ def shuffle_of_one_scalar_vector(op: Shuffle) -> Op | None:
 # Lists of elements.
 
 
-@folder
+@fold
 def known_elements(op: ToElements) -> Folded:
     if isinstance(maker := op.source.owner, FromElements):
         return maker.elements
@@ -104,7 +104,7 @@ def elements_of_broadcast(op: ToElements, rewriter: Rewriter) -> Outcome:
     return [elements[lane] for lane in strided_lanes(op.source.type.shape, strides)]
 
 
-@folder
+@fold
 def reassembled_vector(op: FromElements) -> Value | None:
     split = op.elements[0].owner
     if isinstance(split, ToElements) and split.source.type is op.result.type and split.elements == op.elements:
@@ -112,7 +112,7 @@ def reassembled_vector(op: FromElements) -> Value | None:
     return None
 
 
-@folder
+@fold
 def constant_elements(op: FromElements) -> Attribute | None:
     scalars = [constant for constant in map(constant_of, op.elements) if isinstance(constant, IntegerAttr | FloatAttr)]
     return DenseAttr.of(op.result.type, scalars) if len(scalars) == len(op.elements) else None

@@ -29,7 +29,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 
 _LONGEST_CHAIN = 512  # keeps the time linear, and ends a cycle in a graph region
@@ -48,12 +48,12 @@ def _redirect(op: Extract, source: Value, position: Sequence[Mixed]) -> Folded:
     return op
 
 
-@folder
+@fold
 def extract_of_everything(op: Extract) -> Value | None:
     return op.source if not op.static_position and op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def constant_position(op: Extract | Insert) -> Op | None:
     """An index that is out of bounds stays an operand, as a number it would be invalid."""
     if not op.dynamic_position:
@@ -70,12 +70,12 @@ def constant_position(op: Extract | Insert) -> Op | None:
     return op
 
 
-@folder
+@fold
 def poison_position(op: Extract | Insert) -> Attribute | None:
     return ub.POISON if POISON_INDEX in op.static_position else None
 
 
-@folder
+@fold
 def extract_of_constant(op: Extract) -> Attribute | None:
     if ub.is_poison(op.source):
         return ub.POISON
@@ -92,7 +92,7 @@ def extract_of_constant(op: Extract) -> Attribute | None:
     return dense.at(start)
 
 
-@folder
+@fold
 def extract_of_extract(op: Extract) -> Folded:
     inner = op.source.owner
     if not isinstance(inner, Extract) or (outer := _place(inner)) is None or (position := _place(op)) is None:
@@ -100,7 +100,7 @@ def extract_of_extract(op: Extract) -> Folded:
     return _redirect(op, inner.source, outer + position)
 
 
-@folder
+@fold
 def extract_through_inserts(op: Extract) -> Folded:
     """Follows the extracted part back through transposes, and past the inserts that miss it."""
     source: Value = op.source
@@ -137,7 +137,7 @@ def _spread_by(value: Value) -> Broadcast | Splat | ShapeCast | None:
     return maker if isinstance(maker, Broadcast | Splat) else None
 
 
-@folder
+@fold
 def extract_of_broadcast(op: Extract) -> Folded:
     if not (maker := _spread_by(op.source)):
         return None
@@ -151,7 +151,7 @@ def extract_of_broadcast(op: Extract) -> Folded:
     return _redirect(op, maker.source, [0 if dim == UNIT_DIM else at for dim, at in zip(dims, indices, strict=False)])
 
 
-@folder
+@fold
 def extract_of_shuffle(op: Extract) -> Folded:
     shuffle = op.source.owner
     if not isinstance(shuffle, Shuffle) or shuffle.lhs.type.rank != 1 or not (position := _place(op)):
@@ -162,7 +162,7 @@ def extract_of_shuffle(op: Extract) -> Folded:
     return _redirect(op, shuffle.lhs, [picked]) if picked < length else _redirect(op, shuffle.rhs, [picked - length])
 
 
-@folder
+@fold
 def extract_of_shape_cast(op: Extract) -> Folded:
     """A part whose dimensions the cast leaves alone can be found in the cast's source."""
     cast = op.source.owner
@@ -177,7 +177,7 @@ def extract_of_shape_cast(op: Extract) -> Folded:
     return _redirect(op, cast.source, position_of(before.shape, lane_at(op.source.type.shape, position))[:depth])
 
 
-@folder
+@fold
 def extract_of_slice(op: Extract) -> Folded:
     cut = op.source.owner
     if not isinstance(cut, ExtractStridedSlice) or (position := _place(op)) is None:
@@ -187,7 +187,7 @@ def extract_of_slice(op: Extract) -> Folded:
     return _redirect(op, cut.source, [at + offset for at, offset in zip(position, cut.all_offsets, strict=False)])
 
 
-@folder
+@fold
 def extract_of_inserted_slice(op: Extract) -> Folded:
     if not isinstance(op.source.owner, InsertStridedSlice) or (position := _place(op)) is None:
         return None
@@ -202,7 +202,7 @@ def extract_of_inserted_slice(op: Extract) -> Folded:
     return None
 
 
-@folder
+@fold
 def lane_of_from_elements(op: Extract) -> Value | None:
     maker = op.source.owner
     if not isinstance(maker, FromElements) or (position := _place(op)) is None or rank_of(op.result.type):
@@ -237,7 +237,7 @@ def part_of_from_elements(op: Extract) -> Op | None:
     return FromElements(maker.elements[start : start + part.element_count], result=part)
 
 
-@folder
+@fold
 def known_element(op: ExtractElement) -> Folded:
     if maker := splat_maker(op.source):
         return maker.source

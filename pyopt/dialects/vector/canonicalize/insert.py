@@ -17,17 +17,17 @@ from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def insert_of_everything(op: Insert) -> Value | None:
     return op.value if not op.static_position and op.value.type is op.result.type else None
 
 
-@folder
+@fold
 def overwritten_insert(op: Insert) -> Op | None:
     earlier = op.dest.owner
     if not isinstance(earlier, Insert) or earlier.static_position != op.static_position:
@@ -38,7 +38,7 @@ def overwritten_insert(op: Insert) -> Op | None:
     return op
 
 
-@folder
+@fold
 def insert_into_constant(op: Insert) -> Attribute | None:
     dense, whole = dense_of(op.dest), op.dest.type
     if not dense or (position := op.fixed_position) is None or whole.is_scalable or not op.fills_position:
@@ -48,7 +48,7 @@ def insert_into_constant(op: Insert) -> Attribute | None:
     return with_block(dense, constant_of(op.value), position, (1,) * len(position) + whole.shape[len(position) :])
 
 
-@folder
+@fold
 def element_into_constant(op: InsertElement) -> Attribute | None:
     dense, whole, lane = dense_of(op.dest), op.dest.type, integer_of(op.position or 0)
     if not dense or lane is None or not 0 <= lane < whole.element_count or whole.is_scalable:
@@ -75,7 +75,7 @@ def _lanes_written(op: Insert) -> range:
     return range(start, start + (op.value.type.element_count if isinstance(op.value.type, VectorType) else 1))
 
 
-@canonicalization(since=TO_ELEMENTS)
+@canonicalization(needs=TO_ELEMENTS)
 def inserts_that_fill_a_vector(op: Insert, rewriter: Rewriter) -> Op | None:
     """A chain of inserts that leaves no lane of its first vector is a list of elements."""
     whole = op.result.type

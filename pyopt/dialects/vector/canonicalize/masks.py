@@ -22,7 +22,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type, i1
-from pyopt.rewrite.folding import Folded, folder
+from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -38,7 +38,7 @@ def _with_axes(mask: CreateMask | ConstantMask, axes: Sequence[int], target: Typ
     return type(mask)(sizes=tuple(mask.sizes[axis] for axis in axes), result=target)
 
 
-@folder
+@fold
 def uniform_constant_mask(op: ConstantMask) -> Attribute | None:
     lanes = uniform_mask(op.result)
     return None if lanes is None else number_attr(lanes, op.result.type)
@@ -120,7 +120,7 @@ def mask_without_trailing_unit_dims(op: ShapeCast) -> Op | None:
     return _with_axes(mask, range(rank), op.result.type)
 
 
-@folder
+@fold
 def mask_around_nothing(op: Mask) -> Folded:
     return None if op.masked or op.passthru else op.body.entry.terminator.operands or None
 

@@ -21,11 +21,11 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import Type
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
 
 
-@folder
+@fold
 def access_through_cast(op: Load | Store | MaskedLoad | MaskedStore | Transfer) -> Op | None:
     cast = op.base.owner
     if not isinstance(cast, memref.Cast) or not isinstance(cast.source.type, MemRefType):
@@ -53,14 +53,14 @@ def _holds_block(base: Type, vector: VectorType) -> bool:
     return isinstance(base, MemRefType) and base.rank >= vector.rank and has_contiguous_rows(base)
 
 
-@canonicalization(since=LOAD_AND_STORE)
+@canonicalization(needs=LOAD_AND_STORE)
 def read_of_all_lanes(op: MaskedLoad | ExpandLoad) -> Op | None:
     if uniform_mask(op.mask) and _holds_block(op.base.type, op.result.type):
         return Load(op.base, op.indices, result=op.result.type)
     return None
 
 
-@canonicalization(since=LOAD_AND_STORE)
+@canonicalization(needs=LOAD_AND_STORE)
 def write_of_all_lanes(op: MaskedStore | CompressStore) -> Op | None:
     if uniform_mask(op.mask) and _holds_block(op.base.type, op.value.type):
         return Store(op.value, op.base, op.indices)

@@ -16,17 +16,17 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@folder
+@fold
 def slice_of_everything(op: ExtractStridedSlice) -> Value | None:
     return op.source if op.source.type is op.result.type else None
 
 
-@folder
+@fold
 def slice_of_inserted_slice(op: ExtractStridedSlice) -> Op | None:
     """Looks past the inserts that miss the slice, for one that holds all of it."""
     for insert in chain_of(InsertStridedSlice, op.source, "dest"):
@@ -42,7 +42,7 @@ def slice_of_inserted_slice(op: ExtractStridedSlice) -> Op | None:
     return None
 
 
-@folder
+@fold
 def slice_of_constant(op: ExtractStridedSlice) -> Attribute | None:
     dense, part = dense_of(op.source), op.result.type
     if not dense:
@@ -81,7 +81,7 @@ def slice_of_whole_rows(op: ExtractStridedSlice, rewriter: Rewriter) -> Op | Non
     return ShapeCast(rewriter.value(Extract.build(op.source, op.offsets[:depth])), result=op.result.type)
 
 
-@folder
+@fold
 def insertion_over_everything(op: InsertStridedSlice) -> Value | None:
     return op.value if op.value.type is op.dest.type else None
 

@@ -11,7 +11,7 @@ from pyopt.ir.elements import splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.rewrite.folding import folder
+from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -54,7 +54,7 @@ def _spans_base(op: Transfer) -> bool:
     return _extents(op) == whole and all_equal(op.indices, 0)
 
 
-@folder
+@fold
 def read_of_written_block(op: TransferRead) -> Value | None:
     if is_masked(op):
         return None
@@ -74,7 +74,7 @@ def _sees_every_lane(read: TransferRead, write: TransferWrite) -> bool:
     return write.mask in (None, read.mask) and written is not None and written is constant_of(read.padding)
 
 
-@folder
+@fold
 def write_of_read_block(op: TransferWrite) -> Value | None:
     """Writing a block back to where it came from changes nothing, and neither does copying all of a tensor."""
     read = op.value.owner
@@ -86,7 +86,7 @@ def write_of_read_block(op: TransferWrite) -> Value | None:
     return read.base if copies_all and read.base.type is op.base.type else None
 
 
-@folder
+@fold
 def known_to_be_in_bounds(op: Transfer) -> Op | None:
     if all(op.in_bounds) or (extents := _extents(op)) is None:
         return None
@@ -105,7 +105,7 @@ def known_to_be_in_bounds(op: Transfer) -> Op | None:
     return op
 
 
-@folder
+@fold
 def transfer_mask_that_is_all_set(op: Transfer) -> Op | None:
     if not op.mask or not uniform_mask(op.mask):
         return None
@@ -113,7 +113,7 @@ def transfer_mask_that_is_all_set(op: Transfer) -> Op | None:
     return op
 
 
-@folder
+@fold
 def read_through_tensor_cast(op: TransferRead) -> Op | None:
     cast = op.base.owner
     if not isinstance(cast, tensor.Cast) or not isinstance(source := cast.source.type, TensorType):
