@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from pyopt.ir import registry
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.shaped import MemRefType, ShapedType
+from pyopt.ir.parts import parts_of
+from pyopt.ir.shaped import ShapedType
 
 
 class Dimension(NamedTuple):
@@ -21,5 +21,4 @@ class Dimension(NamedTuple):
         """The static size, or else a new `dim` op."""
         if self.static_size is not None:
             return self.static_size
-        kind = registry.op_class("memref.dim" if isinstance(self.shaped.type, MemRefType) else "tensor.dim")
-        return builder.value(kind(self.shaped, builder.constant(self.axis)))
+        return parts_of(self.shaped).emit_size(builder, *self)

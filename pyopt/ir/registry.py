@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 from functools import cache
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from pyopt.editions.names import meanings
@@ -58,10 +59,11 @@ def _load_own_dialect(name: str) -> bool:
 
 
 @cache
-def load_part(dialect: str, part: str) -> None:
+def load_part(dialect: str, part: str) -> ModuleType | None:
     """Imports a module such as `canonicalize` that a dialect keeps out of start-up, if it has one."""
     if _load_own_dialect(dialect) and part in modules_in(f"dialects.{dialect}"):
-        importlib.import_module(f"pyopt.dialects.{dialect}.{part}")
+        return importlib.import_module(f"pyopt.dialects.{dialect}.{part}")
+    return None
 
 
 def is_built_in(definition: Callable[..., object]) -> bool:

@@ -1,8 +1,8 @@
 """Tables of functions on ops, for what only some passes need. A dialect's entries load on demand.
 
-tile_emitters = OpTable[Callable[..., Tiled]]("tiling")
+tile_emitters = OpTable[Callable[..., Tiled]]("tiles")
 
-@tile_emitters.add  # in dialects/linalg/tiling.py, or anywhere in a plug-in
+@tile_emitters.add  # in dialects/linalg/tiles.py, or anywhere in a plug-in
 def emit_tile(op: Structured, ...) -> Tiled: ...
 """
 

@@ -19,9 +19,9 @@ what is left, as those that `--tile-to-workgroups` distributes do. One that has 
 
 from pyopt.dialects import builtin, gpu, memref, scf
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch

@@ -16,7 +16,7 @@ The pass also folds ops and removes unused ones.
 
 from pyopt.dialects import linalg
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of

@@ -38,9 +38,9 @@ from pyopt.analysis.aliasing import Aliasing
 from pyopt.editions.names import meanings
 from pyopt.ir import registry
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError

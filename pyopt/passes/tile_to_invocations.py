@@ -21,7 +21,7 @@ from pyopt.dialects import gpu, linalg
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.ir.tiling import Tileable
 from pyopt.ir.types import IntegerType
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass

@@ -20,9 +20,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.loops import LoopLike
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.interfaces.views import NamedBuffer, ViewLike
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import IsolatedFromAbove, Terminator
 
 

@@ -15,8 +15,8 @@ from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.accesses import Access, Accesses, Share, loops_around
 from pyopt.transforms.launch import uses_invocation_ids

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from pyopt.dialects import affine, linalg, memref, scf, tensor
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.patterns import CANONICALIZATIONS, Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter

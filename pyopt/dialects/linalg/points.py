@@ -12,9 +12,11 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import point_emitters
 
 
-def emit_point(builder: Builder, op: linalg.Structured, indices: Sequence[Value]) -> None:
+@point_emitters.add
+def emit_point(op: linalg.Structured, builder: Builder, indices: Sequence[Value]) -> None:
     """Emits what `op` does at one point: it loads an element of each operand, runs the payload, and stores."""
     maps, payload = op.indexing_maps, op.payload().entry
     elements = []

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from pyopt.dialects.linalg.accumulation import depends_on_order
+from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -23,9 +24,9 @@ from pyopt.ir.graph import Region, Value
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, UnrankedType
+from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import DependsOnParent, Pure, RecursiveEffects, Terminator
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
@@ -158,7 +159,7 @@ class Structured(Tileable, InliningHost, ResultShapes, traits=(RecursiveEffects,
                 effects.append(("read", operand))
         return effects + [("write", output) for output in self.outputs if isinstance(output.type, MemRefType)]
 
-    # Tiling. The modules that do the work need other dialects, so only a pass loads them.
+    # Tiling. The modules `tiles` and `points` build the ops.
 
     def loop_ranges(self, builder: Builder) -> list[LoopRange]:
         return [LoopRange(bound) for bound in self.emit_loop_bounds(builder)]
@@ -169,22 +170,20 @@ class Structured(Tileable, InliningHost, ResultShapes, traits=(RecursiveEffects,
 
     def check_tile_size(self, loop: int, size: int | None) -> None:
         """A reduction may be tiled too, since each tile goes on from the output that the last one left."""
-        from pyopt.dialects.linalg import tiles
-
-        tiles.check_loop(self, loop)
+        for position, map in enumerate(self.indexing_maps):
+            for subscript in map.results:
+                if subscript is AffineDim(loop) or loop not in loops_in(subscript):
+                    continue
+                problem = f"can't be tiled along loop #{loop}: the subscript '{subscript}' of operand #{position}"
+                if self.padding_value(position):
+                    raise self.error(f"{problem} is padded, and each tile would be padded in its turn")
+                if not is_linear(subscript):
+                    raise self.error(f"{problem} is not linear")
+                if slopes(subscript, map.dims)[loop] < 0:
+                    raise self.error(f"{problem} falls as the loop advances")
 
     def depends_on_order(self) -> bool:
         return depends_on_order(self.payload().entry, len(self.outputs))
-
-    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
-        from pyopt.dialects.linalg import tiles
-
-        return tiles.emit_tile(builder, self, tile, outputs)
-
-    def emit_point(self, builder: Builder, indices: Sequence[Value]) -> None:
-        from pyopt.dialects.linalg import points
-
-        points.emit_point(builder, self, indices)
 
     # Verifying. Faults in the payload come first, as in mlir-opt.
 
@@ -291,14 +290,7 @@ class Yield(Op, name="linalg.yield", traits=(Pure, Terminator)):
         return f" {printer.names(self.values)}{printer.attributes(self)} : {printer.types(self.values)}"
 
 
-class Index(
-    Op,
-    name="linalg.index",
-    traits=(
-        DependsOnParent,
-        Pure,
-    ),
-):
+class Index(Op, name="linalg.index", traits=(DependsOnParent, Pure)):
     """The index of one of the loops of the enclosing structured op."""
 
     dim = attribute(IntegerKind(i64, least=0))

@@ -12,32 +12,19 @@ from pyopt.dialects.linalg.generic import Generic
 from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Implied
 from pyopt.dialects.linalg.retired import IndexedGeneric
 from pyopt.dialects.linalg.structured import Index, Structured
-from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
+from pyopt.dialects.linalg.subscripts import loops_in, slopes
 from pyopt.ir.affine_expr import AffineConstant, AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
-from pyopt.ir.interfaces.tiling import Tile, Tiled
 from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tile, Tiled, tile_emitters
 
 
-def check_loop(op: Structured, loop: int) -> None:
-    for position, map in enumerate(op.indexing_maps):
-        for subscript in map.results:
-            if subscript is AffineDim(loop) or loop not in loops_in(subscript):
-                continue
-            problem = f"can't be tiled along loop #{loop}: the subscript '{subscript}' of operand #{position}"
-            if op.padding_value(position):
-                raise op.error(f"{problem} is padded, and each tile would be padded in its turn")
-            if not is_linear(subscript):
-                raise op.error(f"{problem} is not linear")
-            if slopes(subscript, map.dims)[loop] < 0:
-                raise op.error(f"{problem} falls as the loop advances")
-
-
-def emit_tile(builder: Builder, op: Structured, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+@tile_emitters.add
+def emit_tile(op: Structured, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
     parts, operands = [], []
     for whole, map in zip([*op.inputs, *outputs], op.indexing_maps, strict=True):
         parts.append(part := _emit_part(builder, tile, whole, map))

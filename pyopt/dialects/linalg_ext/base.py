@@ -12,9 +12,9 @@ from pyopt.ir.effects import Effect
 from pyopt.ir.fields import variadic_operand, variadic_result
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.interfaces.shapes import ResultShapes
-from pyopt.ir.interfaces.tiling import LoopRange, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, UnrankedType
+from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import HasParent, Pure, RecursiveEffects, SegmentedOperands, Terminator
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader

@@ -18,8 +18,8 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.shaped import compatible_shapes
+from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import FloatType, Type, i32, index
 
 

@@ -17,8 +17,8 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.shaped import Shape
+from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import i64
 from pyopt.syntax.attributes.constraints import InstanceKind
 from pyopt.syntax.reading.reader import Reader

@@ -9,7 +9,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.fields import region
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tiled
+from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import FloatType, IntegerType, i32, index
 
 

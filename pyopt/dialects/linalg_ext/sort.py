@@ -9,7 +9,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.fields import optional_attribute, region
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tiled
+from pyopt.ir.tiling import LoopRange, Tile, Tiled
 from pyopt.ir.types import i1, i64
 from pyopt.syntax.attributes.constraints import IntegerKind
 from pyopt.syntax.reading.reader import Reader

@@ -7,7 +7,6 @@ from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.dialects._shaped.slice_ops import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
 from pyopt.editions import Change, current_edition
-from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
@@ -15,8 +14,8 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
-from pyopt.ir.interfaces.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.shaped import TensorType, compatible_shapes
+from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import HasParent, NoEffects, SameTypes
 
 EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
@@ -117,31 +116,12 @@ class InsertSlice(
         if not all_equal(self.mixed_strides, 1):
             raise self.error("can be tiled only if all its strides are 1")
 
-    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
-        """The slice of the source stands for the tile. A dimension that the source lacks keeps its offset."""
-        part = tile.take(builder, self.source)
-        offsets, sizes = self.mixed_offsets, self.mixed_sizes
-        for loop, axis in enumerate(axis for axis in range(len(offsets)) if axis not in self.dropped_dims):
-            sizes[axis] = tile.sizes[loop]
-            if tile.cuts(loop):
-                offsets[axis] = _shift(builder, tile.offsets[loop], offsets[axis])
-        assert isinstance(part.owner, ExtractSlice)
-        return Tiled(part.owner, [Tile(offsets, sizes).put(builder, part, outputs[0])])
-
     @property
     def destination_positions(self) -> Sequence[int]:
         return (1,)
 
     def is_speculatable(self) -> bool:
         return has_static_sizes(self) and not self.slice.overrun(self.dest.type.shape)
-
-
-def _shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
-    from pyopt.dialects.affine import index_math, validity  # only passes get here
-
-    varies = isinstance(offset, Value) and validity.is_only_dimension(offset)
-    formula = AffineDim(0) + (AffineDim(1) if varies else AffineSymbol(0))
-    return index_math.apply(builder, formula, [index, offset], compose=False)
 
 
 class ParallelInsertSlice(

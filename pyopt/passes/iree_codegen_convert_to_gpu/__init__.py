@@ -32,8 +32,8 @@ from typing import Annotated
 
 from pyopt.dialects import linalg, scf, tensor
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_codegen_convert_to_gpu.dispatches import map_to_grid
 from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
 from pyopt.rewrite.passes import define_pass

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.accesses import Share, loops_around
 from pyopt.transforms.launch import DIMENSIONS

@@ -7,7 +7,7 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, scf
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_codegen_convert_to_gpu.barriers import insert_barriers
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops, outer_parallel_loops

@@ -42,9 +42,9 @@ from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
+from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import detach_sizes, emit_body, is_empty
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.captures import isolate
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import is_root, partitioned_loops

@@ -11,9 +11,9 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.indices import Mixed
-from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tile, Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable_producer, is_root, partitioned_loops
 from pyopt.passes.resolve_shaped_type_result_dims import dim_of_result
 from pyopt.rewrite.rewriter import Rewriter

@@ -6,8 +6,8 @@ from pyopt.dialects import flow, linalg, linalg_ext
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
+from pyopt.ir.tiling import Tileable
 
 
 def is_root(op: Op) -> TypeGuard[Tileable]:

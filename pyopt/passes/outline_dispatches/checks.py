@@ -4,9 +4,9 @@ from pyopt.analysis.aliasing import Aliasing
 from pyopt.dialects import func, gpu, linalg, linalg_ext, memref
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, UnrankedType
+from pyopt.ir.tiling import Tileable
 from pyopt.transforms import launch
 from pyopt.transforms.legality import check_points_apart
 from pyopt.transforms.view_indices import View

@@ -27,7 +27,7 @@ from typing import Annotated
 
 from pyopt.dialects import gpu, linalg, linalg_ext
 from pyopt.ir.attributes import DenseArrayAttr
-from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.ir.tiling import Tileable
 from pyopt.passes.tile_to_workgroups.plans import Plan, plan_promotion, plan_tiles
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pyopt.dialects import linalg, linalg_ext
 from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.interfaces.tiling import Tileable
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import Tileable
 from pyopt.ir.types import ScalarType
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.launch import DIMENSIONS

@@ -10,7 +10,7 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.interfaces.tiling import Tileable
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.accesses import Share

@@ -13,9 +13,9 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
-from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
+from pyopt.ir.tiling import Tile, Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.distribution import Grid, Processor
 from pyopt.transforms.launch import DIMENSIONS

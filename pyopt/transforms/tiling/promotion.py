@@ -8,9 +8,9 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.regions import RegionBranch
-from pyopt.ir.interfaces.tiling import Tile, Tileable
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import Tile, Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
 from pyopt.transforms.workgroup_memory import workgroup_space

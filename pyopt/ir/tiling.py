@@ -4,16 +4,16 @@ Such an op stands for a nest of loops, each of which starts at 0. It describes t
 its own work on a *tile* of them, or at one *point*. The loops around either are not its concern.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
-from pyopt.ir import registry
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, TensorType
-from pyopt.support.diagnostics import CompileError
+from pyopt.ir.parts import parts_of
+from pyopt.ir.shaped import TensorType
+from pyopt.ir.tables import OpTable
 
 
 class LoopRange(NamedTuple):
@@ -33,19 +33,11 @@ class Tile(NamedTuple):
 
     def take(self, builder: Builder, whole: Value) -> Value:
         """This part of a tensor, or a view of this part of a memref."""
-        if not isinstance(whole.type, MemRefType):
-            return self._slice(builder, "tensor.extract_slice", whole)
-        if not whole.type.strided:
-            raise CompileError(builder.location, f"can't view a part of '{whole.type}', whose layout isn't strided")
-        return self._slice(builder, "memref.subview", whole)
+        return parts_of(whole).take(builder, whole, *self)
 
     def put(self, builder: Builder, part: Value, whole: Value) -> Value:
         """The tensor `whole`, with `part` in this place."""
-        return self._slice(builder, "tensor.insert_slice", part, whole)
-
-    def _slice(self, builder: Builder, name: str, *operands: Value) -> Value:
-        kind: Any = registry.op_class(name)
-        return builder.value(kind.build(*operands, self.offsets, self.sizes, [1] * len(self.sizes)))
+        return parts_of(whole).put(builder, part, whole, *self)
 
 
 class Tiled(NamedTuple):
@@ -53,6 +45,11 @@ class Tiled(NamedTuple):
 
     op: Op
     results: Sequence[Value]
+
+
+# pyopt's own ops define `emit_tile` and `emit_point` here where that needs other dialects, which reading is spared.
+tile_emitters = OpTable[Callable[..., Tiled]]("tiles")
+point_emitters = OpTable[Callable[..., None]]("points")
 
 
 class Tileable(DestinationStyle):
@@ -75,11 +72,15 @@ class Tileable(DestinationStyle):
 
     def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
         """Builds the work of one tile. `outputs` are the op's own, as the earlier tiles left them."""
-        raise NotImplementedError
+        if not (emit := tile_emitters.find(self)):
+            raise NotImplementedError
+        return emit(self, builder, tile, outputs)
 
     def emit_point(self, builder: Builder, indices: Sequence[Value]) -> None:
         """Builds the loads, arithmetic and stores of one trip. The operands are memrefs."""
-        raise self.error("has no scalar implementation, so it can't become loops")
+        if not (emit := point_emitters.find(self)):
+            raise self.error("has no scalar implementation, so it can't become loops")
+        emit(self, builder, indices)
 
     # What it may refine.
 
@@ -102,6 +103,22 @@ class Tileable(DestinationStyle):
         With this, two ops that pass data to each other can be shown to keep it inside one workgroup.
         """
         return None
+
+    def tile_of_result(self, builder: Builder, result: int, part: Tile) -> Tile | None:
+        """The tile of the loops whose work gives just this part of a result, or `None` if no tile does.
+
+        With this, the op can be fused into the loops of a consumer that reads its result part by part.
+        """
+        position = self.tied_position(result)
+        loops = {self.walked_axis(position, loop): loop for loop in range(len(self.iterator_types))}
+        if not all(axis in loops for axis in range(len(part.sizes))):
+            return None
+        sizes = [loop.upper for loop in self.loop_ranges(builder)]
+        offsets: list[Value | int] = [0] * len(sizes)
+        for axis, (offset, size) in enumerate(zip(*part, strict=True)):
+            if (offset, size) != (0, sizes[loop := loops[axis]]):  # a plain 0 would say that the loop is whole
+                offsets[loop], sizes[loop] = offset or builder.index(0), size
+        return Tile(offsets, sizes)
 
     # What it gets.
 
