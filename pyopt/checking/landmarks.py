@@ -63,7 +63,8 @@ class Landmarks:
             for number, its_type in self._constants
             if math.isfinite(number) and (isinstance(type, IntegerType) or not isinstance(its_type, FloatType))
         ]
-        centres = [*fitting, 0, *(-number for number in fitting), *self._integer_limits()]
+        limits = self._integer_limits() if isinstance(type, IntegerType) else [1 << 31, -1 << 31, 1 << 32]
+        centres = [*fitting, 0, *(-number for number in fitting), *limits]
         return [wrap(centre + distance, type) for centre in centres for distance in (0, 1, -1)]
 
     def _floats(self, type: FloatType) -> list[Number]:

@@ -14,14 +14,15 @@ import numpy as np
 
 from pyopt.dialects import arith
 from pyopt.dialects import math as math_ops
-from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.faults import Poison
-from pyopt.interpreter.values import Array, Datum, map_scalars
+from pyopt.interpreter.values import Datum, native_dtype
+from pyopt.ir.graph import Block
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, Type, f16, f32, f64
+from pyopt.ir.types import FloatType, Type
 
 RUNS = 24  # after which a value that is still outside the leeway counts as different
 _APPROXIMATE_EPSILONS = 16
+_STEPS_PER_MOVE, _ELEMENTS_PER_STEP = 10, 50
 _TERMS = 64  # that a regrouped sum may add up before it cancels
 
 _SUMS = (arith.AddF, arith.SubF)
@@ -45,9 +46,19 @@ EXACT, REORDERED = Tolerance(), Tolerance(reorders=True)
 class _Freedom(NamedTuple):
     """By how many epsilons of their type the numbers around an op may be off."""
 
-    operands: int = 0
+    operands: Sequence[int]
     result: int = 0
     zero_sign: bool = False
+
+
+class _Move(NamedTuple):
+    """What happens to one value."""
+
+    epsilons: int
+    lean: int  # the direction, or 0 for any
+    zero_sign: bool
+    least: float  # the magnitudes that are not extreme
+    most: float
 
 
 def has_leeway(ops: Iterable[Op], tolerance: Tolerance) -> bool:
@@ -61,20 +72,24 @@ def _flags(op: Op, tolerance: Tolerance = EXACT) -> set[str]:
 
 
 def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
-    flags = _flags(op, tolerance)
+    flags, each = _flags(op, tolerance), [1] * len(op.operands)
     if tolerance.reorders and isinstance(op, _SUMS + _PRODUCTS):
         flags |= {"reassoc", "nsz"}
-    freedom = _Freedom(zero_sign="nsz" in flags)
+    freedom = _Freedom([int(_may_fuse(operand.owner, op)) for operand in op.operands], zero_sign="nsz" in flags)
     if isinstance(op, _NEVER_ROUND):
         return freedom
     if "afn" in flags and not isinstance(op, _SUMS + _PRODUCTS):
-        return freedom._replace(operands=1, result=_APPROXIMATE_EPSILONS)
+        return freedom._replace(operands=each, result=_APPROXIMATE_EPSILONS)
     if "reassoc" in flags or ("arcp" in flags and isinstance(op, arith.DivF)):
-        return freedom._replace(operands=1, result=1)
-    may_fuse = "contract" in flags and any("contract" in _flags(user) for user in op.results[0].users)
-    if (may_fuse and not isinstance(op, _SUMS)) or op.results[0].type.scalar in tolerance.widened:
+        return freedom._replace(operands=each, result=1)
+    if op.results[0].type.scalar in tolerance.widened or any(_may_fuse(op, user) for user in op.results[0].users):
         return freedom._replace(result=1)
     return freedom
+
+
+def _may_fuse(op: Op | Block, user: Op) -> bool:
+    """Whether the user may get the op's result before it is rounded."""
+    return isinstance(op, Op) and not isinstance(op, _SUMS + _NEVER_ROUND) and "contract" in _flags(op) & _flags(user)
 
 
 class Deviations:
@@ -86,52 +101,44 @@ class Deviations:
     def __init__(self, tolerance: Tolerance, run: int) -> None:
         self._tolerance, self._random = tolerance, random.Random(run)
         self._lean = {RUNS - 2: 1, RUNS - 1: -1}.get(run, 0)
+        self.steps = 0
         self._freedoms: dict[Op, _Freedom] = {}
 
     def __call__(self, op: Op, compute: Callable[..., Datum], operands: Sequence[Datum]) -> Datum:
         if op not in self._freedoms:
             self._freedoms[op] = _freedom(op, self._tolerance)
         freedom = self._freedoms[op]
-        if not any(freedom):
+        if not (any(freedom.operands) or freedom.result or freedom.zero_sign):
             return compute(*operands)
-        pairs = zip(operands, op.operand_types, strict=True)
-        moved = [self._moved(op, value, type.scalar, freedom, freedom.operands, 0) for value, type in pairs]
-        return self._moved(op, compute(*moved), op.results[0].type.scalar, freedom, freedom.result, self._lean)
+        type = op.results[0].type.scalar
+        assert isinstance(type, FloatType)
+        safe = _safe_range(op, type) if freedom.result else (0, math.inf)
+        moved = [
+            self._moved(op, value, given.scalar, _Move(epsilons, 0, freedom.zero_sign, *safe))
+            for value, given, epsilons in zip(operands, op.operand_types, freedom.operands, strict=True)
+        ]
+        return self._moved(op, compute(*moved), type, _Move(freedom.result, self._lean, freedom.zero_sign, *safe))
 
-    def _moved(self, op: Op, value: Datum, type: Type, freedom: _Freedom, epsilons: int, lean: int) -> Datum:
+    def _moved(self, op: Op, value: Datum, type: Type, move: _Move) -> Datum:
         """A number so extreme that another order of the ops could overflow or underflow becomes poison."""
-        if not isinstance(type, FloatType) or not (epsilons or freedom.zero_sign):
+        if not isinstance(type, FloatType) or isinstance(value, Poison):
             return value
-        least, most = _safe_range(op, type) if epsilons else (0, math.inf)
-        step, round_to_type = epsilons / (1 << type.format.fraction_bits), rounder(type)
-
-        def move(number: Datum) -> Datum:
-            if isinstance(number, Poison):
-                return number
-            sign = lean or self._random.choice([1, -1])
-            if number == 0:
-                return sign * 0.0 if freedom.zero_sign else number
-            if abs(number) < least or abs(number) > most:
-                return Poison(op, "its rounding is open, and the number is extreme")
-            return round_to_type(number * (1 + sign * step))
-
-        if not isinstance(value, np.ndarray):
-            return move(value)
-        if value.dtype == object or type not in (f16, f32, f64) or _leaves(value, least, most):
-            return map_scalars(move, [value], [type])[0]
-        signs = lean or np.where(np.frombuffer(self._random.randbytes(value.size), "u1") & 1, 1, -1).reshape(
-            value.shape
-        )
-        zeros = signs * 0.0 if freedom.zero_sign else value
-        return np.where(value == 0, zeros, value * (1 + np.float64(step) * signs)).astype(value.dtype)
+        given, digits = np.asarray(value), type.format.fraction_bits + 1
+        is_poison = np.frompyfunc(isinstance, 2, 1)(given, np.array(Poison)) if given.dtype == object else False
+        numbers = np.where(is_poison, 1.0, given).astype(float)
+        bits = np.frombuffer(self._random.randbytes(given.size), "u1").reshape(given.shape) & 1
+        signs = move.lean or 2.0 * bits - 1
+        fraction, exponent = np.frexp(numbers * (1 + signs * move.epsilons * 2.0 ** (1 - digits)))
+        moved = np.ldexp(np.round(np.ldexp(fraction, digits)), exponent - digits)
+        moved = np.where(numbers == 0, signs * 0.0 if move.zero_sign else numbers, moved).astype(native_dtype(type))
+        is_extreme = (abs(numbers) > move.most) | ((abs(numbers) < move.least) & (numbers != 0))
+        if (lost := np.logical_or(is_poison, is_extreme).astype(bool)).any():
+            moved = np.where(lost, np.array(Poison(op, "its rounding is open, and the number is extreme")), moved)
+        self.steps += _STEPS_PER_MOVE + given.size // (1 if moved.dtype == object else _ELEMENTS_PER_STEP)
+        return moved if isinstance(value, np.ndarray) else moved.item()
 
 
 def _safe_range(op: Op, type: FloatType) -> tuple[float, float]:
     """Sums don't underflow."""
     bias = type.format.bias
     return (0, 2.0**bias / _TERMS) if isinstance(op, _SUMS) else (2.0 ** (-bias / 2), 2.0 ** (bias / 2))
-
-
-def _leaves(array: Array, least: float, most: float) -> bool:
-    magnitudes = np.abs(array)
-    return bool(((magnitudes > most) | ((magnitudes < least) & (magnitudes > 0))).any())

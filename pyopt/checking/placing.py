@@ -2,15 +2,19 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import combinations
 
 import numpy as np
 
+from pyopt.analysis.aliasing import WORKGROUP_COUNT, Aliasing
 from pyopt.interpreter.memory.buffers import Buffer, View
 from pyopt.interpreter.values import Array, lanes_of
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import Type
 
 
 def choose_layout(type: MemRefType, shape: Sequence[int], chance: random.Random) -> StridedLayout | None:
@@ -40,6 +44,36 @@ def place(op: Op, type: MemRefType, array: Array, layout: StridedLayout | None) 
 
 def has_gaps(view: View) -> bool:
     return 0 < math.prod(view.shape) < len(view.buffer.data)
+
+
+def aliasing_arguments(function: FunctionLike, changed: Sequence[Op]) -> set[tuple[int, int]]:
+    """The positions of the pairs that a caller may pass in one buffer. A grid demands distinct ones where it writes."""
+    arguments = function.body.arguments[: len(function.signature.inputs)]
+    buffers = [argument for argument in arguments if isinstance(argument.type, MemRefType)]
+    aliasing = Aliasing([function, *function.ancestors()][-1], any(WORKGROUP_COUNT in op.attributes for op in changed))
+    return {
+        (first.index, second.index)
+        for first, second in combinations(buffers, 2)
+        if _kind(first.type) == _kind(second.type) and aliasing.may_share_buffer(first, second)
+    }
+
+
+def _kind(type: Type) -> Hashable:
+    assert isinstance(type, MemRefType)
+    return type.element, type.space
+
+
+def choose_groups(pairs: set[tuple[int, int]], chance: random.Random) -> list[list[int]]:
+    """Arguments that will share a buffer: one pair, and now and then more."""
+    groups: list[list[int]] = []
+    for pair in chance.sample(sorted(pairs), len(pairs)):
+        new = [position for position in pair if not any(position in group for group in groups)]
+        if len(new) == 2 and (not groups or chance.random() < 0.5):
+            groups.append(new)
+        elif len(new) == 1 and chance.random() < 0.25:
+            group = next(group for group in groups if set(pair) & set(group))
+            group += new if all((min(it, *new), max(it, *new)) in pairs for it in group) else []
+    return [sorted(group) for group in groups]
 
 
 def overlay(views: Sequence[View]) -> list[View]:

@@ -27,6 +27,7 @@ from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 
 _LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
+_MODERATE_INDEX_BITS = 10  # an index may be a size
 _SPARE = 64  # elements, for computed offsets
 _POOL = 509  # different elements in one array
 _ROUND = 7  # landmarks that the first scalars of a trial take in turn
@@ -156,7 +157,8 @@ class Sampler:
             case "any":
                 return self.random.randrange(-limit, limit)
             case "wide":
-                return self.random.randrange(-limit, limit) >> self.random.randrange(width)
+                least_shift = width - _MODERATE_INDEX_BITS if isinstance(type, IndexType) else 0
+                return self.random.randrange(-limit, limit) >> self.random.randrange(least_shift, width)
         return self.random.randrange(max(size, 2))
 
     def _float(self, style: Style, type: FloatType) -> float:

@@ -10,6 +10,7 @@ from pyopt.checking.agreement import Mismatch
 from pyopt.checking.landmarks import Landmarks
 from pyopt.checking.leeway import RUNS, Deviations, Tolerance, has_leeway
 from pyopt.checking.outside import CALLS, NO_CALLS, Seen
+from pyopt.checking.placing import aliasing_arguments
 from pyopt.checking.plans import Plan, plans
 from pyopt.checking.sampling import Hints, Limits, Sampler
 from pyopt.checking.trials import Trial
@@ -79,6 +80,7 @@ class Search:
         self.has_leeway = has_leeway((op for root in original.dependencies for op in root.walk()), self.tolerance)
         self.limits = Limits(abi.narrows_index(signature, changed.function))
         self.hints = Hints(original.function, Landmarks(original.dependencies, changed.dependencies))
+        self.may_alias = aliasing_arguments(original.function, changed.dependencies)
         self.global_names = [op.sym_name for op in both if isinstance(op, memref.Global)]
         self.passed: set[Hashable] = set()  # the inputs on which the two agreed
         self.tried: set[Hashable] = set()  # those of them that would only do the same again
@@ -116,7 +118,7 @@ class Search:
     def _trial(self, plan: Plan) -> Trial:
         sampler = Sampler(self.hints, plan, self.limits)
         try:
-            return Trial(self.original.function, sampler)
+            return Trial(self.original.function, sampler, self.may_alias)
         except OverLimit as fault:
             raise _Inconclusive(fault.diagnostic.message) from None
         finally:
@@ -137,7 +139,7 @@ class Search:
             raise
         except Undefined as fault:
             return f"the original is defined, but now {fault.diagnostic.message}"
-        if difference := self._compare(trial, expected, found, steps):
+        if difference := self._compare(trial, expected, found):
             return difference
         self.longest = self.longest if is_large else max(self.longest, steps)
         makes_calls = expected[CALLS].value != NO_CALLS
@@ -147,16 +149,19 @@ class Search:
             self.passed.add((trial.key, makes_calls and trial.sampler.plan.seed))
         return None
 
-    def _compare(self, trial: Trial, expected: Mapping[str, Seen], found: Mapping[str, Seen], steps: int) -> str | None:
+    def _compare(self, trial: Trial, expected: Mapping[str, Seen], found: Mapping[str, Seen]) -> str | None:
         mismatches = {
             name: mismatch
             for name, (_, value) in expected.items()
             if name in found and (mismatch := Mismatch(value, found[name].value, self.tolerance.relative))
         }
+        last_step = self.spent + self.effort.changed_steps
         for run in range(RUNS if self.has_leeway else 0):
             if not any(mismatches.values()):
                 break
-            for name, (_, value) in self._run_deviating(trial, run, expected, steps).items():
+            if self.spent > last_step:
+                raise _Inconclusive("it takes too many steps to tell whether its floats may differ so")
+            for name, (_, value) in self._run_deviating(trial, run, expected).items():
                 if name in mismatches:
                     mismatches[name].excuse(value)
         for name in expected:
@@ -166,15 +171,16 @@ class Search:
                 return f"{name} {mismatches[name]}"
         return None
 
-    def _run_deviating(self, trial: Trial, run: int, expected: Mapping[str, Seen], steps: int) -> dict[str, Seen]:
+    def _run_deviating(self, trial: Trial, run: int, expected: Mapping[str, Seen]) -> dict[str, Seen]:
         """What else the original may give."""
-        token = deviation.set(Deviations(self.tolerance, run))
+        token = deviation.set(deviations := Deviations(self.tolerance, run))
         try:
-            other = self._run(self.original, trial, _LATER_STEPS + 8 * steps)
+            other = self._run(self.original, trial, self.effort.changed_steps // 4)
         except (Undefined, OverLimit):
             other = None
         finally:
             deviation.reset(token)
+            self.spent += deviations.steps
         if not other or other[CALLS] != expected[CALLS]:
             raise _Inconclusive("what it does hinges on how floats are rounded")
         return other

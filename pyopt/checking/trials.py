@@ -6,13 +6,13 @@ import numpy as np
 
 from pyopt.checking.agreement import brief
 from pyopt.checking.outside import Outside, Seen, observe
-from pyopt.checking.placing import choose_layout, has_gaps, place
+from pyopt.checking.placing import choose_groups, choose_layout, has_gaps, overlay, place
 from pyopt.checking.sampling import Sampler, cost_of
 from pyopt.dialects import memref
 from pyopt.interpreter.calling.calls import call, input_types
 from pyopt.interpreter.kernels.bindings import bindings_of
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.buffers import View, contents
 from pyopt.interpreter.values import Datum, constant_value
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -23,7 +23,7 @@ _GRID_EXTENTS = (2, 3, 1)  # in turn, where a function doesn't record its grid
 
 
 class Trial:
-    def __init__(self, original: FunctionLike, sampler: Sampler) -> None:
+    def __init__(self, original: FunctionLike, sampler: Sampler, may_alias: set[tuple[int, int]] | None = None) -> None:
         self.original, self.sampler = original, sampler
         self.types = input_types(original)
         arguments = original.body.arguments[: len(original.signature.inputs)]
@@ -36,28 +36,35 @@ class Trial:
             if sampler.plan.is_strided and isinstance(type := argument.type, MemRefType):
                 layout = choose_layout(type, self.inputs[name].shape, sampler.random)
                 self.layouts |= {name: layout} if layout and layout is not type.strided else {}
+        groups = choose_groups(may_alias, sampler.random) if may_alias and sampler.plan.is_aliased else []
+        self.aliases = [tuple(list(self.types)[position] for position in group) for group in groups]
 
     def __str__(self) -> str:
         layouts = {name: f" in the layout {layout}" for name, layout in self.layouts.items()}
-        return "; ".join(f"{name} = {brief(it)}{layouts.get(name, '')}" for name, it in self.inputs.items()) or "none"
+        given = self.fresh_inputs(self.original)
+        shown = {name: brief(contents(self.original, value)) for name, value in given.items()}
+        values = [f"{name} = {text}{layouts.get(name, '')}" for name, text in shown.items()]
+        return "; ".join(values + [f"{' and '.join(names)} share a buffer" for names in self.aliases]) or "none"
 
     @property
     def key(self) -> Hashable:
         """Equal for two trials with the same inputs."""
         arrays = map(np.asarray, self.inputs.values())
-        contents = [(it.shape, repr(it.tolist()) if it.dtype == object else hash(it.tobytes())) for it in arrays]
-        return *contents, *self.layouts.items()
+        values = [(it.shape, repr(it.tolist()) if it.dtype == object else hash(it.tobytes())) for it in arrays]
+        return *values, *self.layouts.items(), *self.aliases
 
     @property
     def has_empty_input(self) -> bool:
         return any(isinstance(value, np.ndarray) and not value.size for value in self.inputs.values())
 
     def fresh_inputs(self, function: FunctionLike) -> dict[str, Datum]:
-        """The inputs, with each memref in a buffer of its own."""
+        """The inputs, with the memrefs in new buffers."""
         given = dict(self.inputs)
         for name, type in self.types.items():
             if isinstance(type, MemRefType):
                 given[name] = place(function, type, given[name], self.layouts.get(name, type.strided))
+        for names in self.aliases:
+            given.update(zip(names, overlay([given[name] for name in names]), strict=True))
         return given
 
     def run(self, function: FunctionLike, machine: Machine, globals: Mapping[str, memref.Global]) -> dict[str, Seen]:
@@ -72,7 +79,7 @@ class Trial:
         for name, view in given.items():
             if isinstance(view, View) and not view.buffer.is_freed:
                 seen[name] = observe(function, self.types[name], view)
-                if has_gaps(view):
+                if has_gaps(view) and name in self.layouts:
                     seen[f"the whole buffer of {name}"] = Seen(self.types[name], view.buffer.data)
         for name, definition in globals.items():
             if definition in machine.globals:

@@ -94,10 +94,11 @@ def _is_native(type: Type) -> bool:
 
 def array_function(op: Op) -> Callable[..., Array] | None:
     """NumPy's way, if the op has no flags and NumPy has its types."""
-    compute = _ARRAY_FUNCTIONS.get(type(op))
+    if not (compute := _ARRAY_FUNCTIONS.get(type(op))):
+        return None
     source, target = op.operands[0].type.scalar, op.results[0].type.scalar
     has_flags = any(key in op.attributes for key in op.declaration.attribute_keys)
-    if not compute or has_flags or not (_is_native(source) and _is_native(target)):
+    if has_flags or not (_is_native(source) and _is_native(target)):
         return None
     given, wanted = native_dtype(source), native_dtype(target)
     spare_bits = 64 - target.width if isinstance(target, IntegerType) else 0

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from pyopt.interpreter.elementwise import array_function
 from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
 from pyopt.interpreter.meanings import meaning_of
 from pyopt.interpreter.memory.buffers import View
@@ -16,12 +17,13 @@ from pyopt.interpreter.memory.races import Stamp, Triple
 from pyopt.interpreter.values import Datum
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import VectorType
+from pyopt.ir.shaped import ShapedType, VectorType
 from pyopt.ir.symbols import Symbols
-from pyopt.ir.traits import Terminator
+from pyopt.ir.traits import Elementwise, Terminator
 
 T = TypeVar("T")
 
+_LANES_PER_STEP = 8
 _DEEPEST_CALL = 200
 _STEPS_BETWEEN_REPORTS = 20_000
 
@@ -56,6 +58,16 @@ class _Step(NamedTuple):
     result: Value | None  # if the op's class has exactly one
 
 
+class _Steps(list[_Step]):
+    """A block's. Arithmetic that NumPy can't do costs more on many elements."""
+
+    def __init__(self, block: Block) -> None:
+        super().__init__(map(_compile, block))
+        slow = [op.results[0].type for op in block if op.has(Elementwise) and op.results and not array_function(op)]
+        lanes = [type.element_count for type in slow if isinstance(type, ShapedType) and type.is_static]
+        self.cost = len(self) + sum(count // _LANES_PER_STEP for count in lanes)
+
+
 class Machine:
     """What all invocations of one run share. `on_progress` hears how many steps have been made."""
 
@@ -65,7 +77,7 @@ class Machine:
         self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
         self.outside: Callable[[Op, Op, Frame], Sequence[Datum]] | None = None  # answers a call to a declaration
         self.steps = self.launches = self._next_report = 0
-        self._compiled: dict[Block, list[_Step]] = {}
+        self._compiled: dict[Block, _Steps] = {}
 
     def spend(self, op: Op, steps: int) -> None:
         """Counts work. A step is about what one scalar op costs."""
@@ -87,9 +99,9 @@ class Machine:
         """All of them. A machine that only samples a grid gives smaller extents."""
         return workgroups
 
-    def compile(self, block: Block) -> list[_Step]:
+    def compile(self, block: Block) -> _Steps:
         if block not in self._compiled:
-            self._compiled[block] = [_compile(op) for op in block]
+            self._compiled[block] = _Steps(block)
         return self._compiled[block]
 
 
@@ -188,7 +200,7 @@ class Frame:
             values.update(zip(outcome.block.arguments, outcome.arguments, strict=True))
             steps, outcome = machine.compile(outcome.block), None
             if steps:
-                machine.spend(steps[-1].op, len(steps))
+                machine.spend(steps[-1].op, steps.cost)
             for op, function, style, result in steps:
                 if style == "pure":
                     outcome = function(*[values[operand] for operand in op.operands])

@@ -86,3 +86,28 @@ def test_a_verdict_counts_only_different_inputs():
     text = "func.func @f(%x: i1) -> i1 { %r = arith.andi %x, %x : i1 return %r : i1 }"
     assert str(verdict_on(text, "andi", "ori")) == "same on 2 inputs"
     assert str(verdict_on(text, "andi", "andi")) == "same (unchanged)"
+
+
+FORWARDED = """func.func {visibility} @f(%a: memref<4xf32> {attribute}, %b: memref<4xf32>, %x: f32, %y: f32) -> f32 {{
+  %c0 = arith.constant 0 : index
+  memref.store %x, %a[%c0] : memref<4xf32>
+  memref.store %y, %b[%c0] : memref<4xf32>
+  %r = memref.load %a[%c0] : memref<4xf32>
+  return %r : f32
+}}
+func.func @caller(%a: memref<4xf32>, %x: f32) {{
+  %b = memref.alloca() : memref<4xf32>
+  %r = call @f(%a, %b, %x, %x) : (memref<4xf32>, memref<4xf32>, f32, f32) -> f32
+  return
+}}"""
+
+
+def test_arguments_alias_where_they_may():
+    verdict = verdict_on(FORWARDED.format(visibility="", attribute=""), "return %r", "return %x")
+    assert "argument 0 and argument 1 share a buffer" in verdict.reasons[0]
+
+
+@pytest.mark.parametrize(("visibility", "attribute"), [("", "{llvm.noalias}"), ("private", "")])
+def test_an_attribute_or_all_callers_keep_them_apart(visibility, attribute):
+    text = FORWARDED.format(visibility=visibility, attribute=attribute)
+    assert verdict_on(text, "return %r", "return %x").outcome == "same"

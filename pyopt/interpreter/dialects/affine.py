@@ -71,6 +71,8 @@ def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
             raise Undefined(op, f"has {bound} in its basis, which is not positive")
         rest, digit = divmod(rest, bound)
         digits.append(digit)
+    if poison := first_poison(_fitting(op, math.prod(frame.integers(op.basis)))):
+        return [poison] * len(op.digits)
     if op.has_outer_bound and not 0 <= rest < frame.integer(op.basis[0]):
         return [Poison(op, f"the first digit {rest} is not within its bound")] * len(op.digits)
     return [rest, *reversed(digits)]

@@ -58,7 +58,7 @@ def from_elements(op: tensor.FromElements) -> Callable[..., Array]:
 @meaning
 def generate(op: tensor.Generate, frame: Frame) -> Running[Array]:
     made = View.allocate(op, frame.integers(op.mixed_sizes), op.result.type.element)
-    for point in np.ndindex(made.shape):
+    for point in np.ndindex(made.shape) if all(made.shape) else ():
         made.store(op, None, point, *(yield from frame.run(op.body, point)))
     return tensor_in(made)
 
