@@ -42,7 +42,7 @@ func.func @remainder_is_never_negative(%x: index) -> index {
 //       CHECK:   %[[FLOOR:.+]] = arith.divsi %{{.+}}, %[[N]]
 //       CHECK:   arith.select %[[NEGATIVE]], %{{.+}}, %[[FLOOR]]
 //       CHECK:   %[[NOT_POSITIVE:.+]] = arith.cmpi sle, %[[X]]
-//       CHECK:   %[[CEIL:.+]] = arith.divsi %{{.+}}, %[[N]]
+//       CHECK:   %[[CEIL:.+]] = arith.divui %{{.+}}, %[[N]]
 //       CHECK:   %[[ABOVE:.+]] = arith.addi %[[CEIL]]
 //       CHECK:   arith.select %[[NOT_POSITIVE]], %{{.+}}, %[[ABOVE]]
 func.func @quotients(%x: index, %n: index) -> (index, index) {

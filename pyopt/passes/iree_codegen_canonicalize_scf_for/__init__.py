@@ -26,6 +26,9 @@ indices are the induction variable or come from outside, and if one of these hol
 - the initial value is a broadcast or a splat;
 - the result is only read at that same, static position.
 
+A pair of casts between numbers of different widths moves only if the inner type is the narrower one, and the loop
+runs at least once.
+
 Then vectors of narrow elements are carried as `vector.bitcast`s of themselves. `pack` says which:
 
 - `i32`: those of over 4 elements whose width is a power of two up to 128 bits, as a flat vector of `i32`,
@@ -33,6 +36,9 @@ Then vectors of narrow elements are carried as `vector.bitcast`s of themselves. 
 - `f32`: only `vector<8xf16>`, as `vector<4xf32>`.
 - `none`: none.
 - `auto`: `f32` if the input is spelled as before October 2023, when IREE changed the rule, and otherwise `i32`.
+
+A vector stays as it is if an op of the function may put poison into it, such as `ub.poison` or one with the flag
+`nsw` or `nnan`. In a packed word, the poison of one lane would spoil the others.
 
 The pass also folds ops and removes dead ones. It never drops a carried value or merges equal ops.
 """

@@ -8,6 +8,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, IntegerType, f16, f32
+from pyopt.passes.iree_codegen_canonicalize_scf_for.poison import may_hold_poison
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -43,6 +44,9 @@ def _pack(loop: scf.For, packed_form: Callable[[VectorType], VectorType | None],
     }
     if not conversions:
         return Refusal("the loop carries no vector to pack")
+    conversions = {position: it for position, it in conversions.items() if not may_hold_poison(loop.results[position])}
+    if not conversions:
+        return Refusal("packing would spread the poison of one lane to its neighbours")
     convert_carried(loop, conversions, rewriter)
     return True
 

@@ -14,7 +14,7 @@ from pyopt.ir.elements import splat_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import Type
+from pyopt.ir.types import FloatType, ScalarType, Type
 from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.memo import memoized
@@ -57,7 +57,12 @@ def _match(loop: scf.For, position: int, argument: Value, exit: Op | Block) -> W
     if extracts and not all(_is_known_on_entry(index, loop) for index in extracts[0].dynamic_position):
         return Refusal("is read at a position that the body computes")
 
-    if _same_lanes(inner, argument.type) or all(isinstance(op, UnrealizedConversionCast) for op in (*entries, exit)):
+    are_casts = all(isinstance(op, UnrealizedConversionCast) for op in (*entries, exit))
+    if are_casts and _loses_bits(inner, argument.type):
+        return Refusal("loses bits in each trip")
+    if are_casts and _loses_bits(argument.type, inner) and not trips_of(loop):
+        return Refusal("would lose bits if the loop never runs")
+    if are_casts or _same_lanes(inner, argument.type):
         return Wrapped(position, argument, entries, exit, is_uniform=True)
     if extracts != entries or not isinstance(exit, vector.Broadcast):
         return Refusal("has conversions that may not undo each other")
@@ -85,6 +90,16 @@ def _same_lanes(first: Type, second: Type) -> bool:
         return (type.element, type.element_count, sum(type.scalable)) if isinstance(type, VectorType) else (type, 1, 0)
 
     return lanes(first) == lanes(second)
+
+
+def _loses_bits(source: Type, target: Type) -> bool:
+    """Whether a cast between numbers can't be undone. Between other types, it is taken to keep the value."""
+    match source.scalar, target.scalar:
+        case FloatType(format=old), FloatType(format=new):
+            return new.exponent_bits < old.exponent_bits or new.fraction_bits < old.fraction_bits
+        case ScalarType(bit_width=old_width), ScalarType(bit_width=new_width):
+            return new_width < old_width
+    return False
 
 
 def _repeats(value: Value, part: Type) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine, arith
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
@@ -68,12 +69,16 @@ def _floor_quotient(builder: Builder, dividend: Value, divisor: Value) -> Value:
 
 
 def _ceiling_quotient(builder: Builder, dividend: Value, divisor: Value) -> Value:
-    """For a positive `a`, it is `(a - 1) / b + 1`, and otherwise `-(-a / b)`."""
+    """For a positive `a`, it is `(a - 1) / b + 1`, and otherwise `-(-a / b)`.
+
+    The negation of the least index fits only without a sign, so the division has none where `a` may be that.
+    """
+    divide = arith.DivUI if Bounds()[dividend].range.least == -(1 << 63) else arith.DivSI
     zero, one = builder.constant(0), builder.constant(1)
     is_not_positive = builder.value(arith.CmpI(dividend, zero, predicate="sle"))
     negated, decremented = builder.value(arith.SubI(zero, dividend)), builder.value(arith.SubI(dividend, one))
     magnitude = builder.value(arith.Select(is_not_positive, negated, decremented))
-    quotient = builder.value(arith.DivSI(magnitude, divisor))
+    quotient = builder.value(divide(magnitude, divisor))
     negated, incremented = builder.value(arith.SubI(zero, quotient)), builder.value(arith.AddI(quotient, one))
     return builder.value(arith.Select(is_not_positive, negated, incremented))
 

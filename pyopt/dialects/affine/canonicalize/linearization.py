@@ -142,10 +142,15 @@ def cancel_runs_of_digits(op: LinearizeIndex, rewriter: Rewriter) -> bool:
             width = _product(rewriter, merged)
             digit: Value = split.linear
             if length < len(split.digits):
-                wide_bounds = [*split.bounds[:split_start], width, *split.bounds[split_start + length :]]
+                own = split.bounds[split_start : split_start + length]
+                if own[0] == merged[0] or (op.disjoint and all(set(it.users) <= {op} for it in split.digits)):
+                    own, own_width = merged, width
+                else:  # only a disjoint join promises its outer bound, and only for itself
+                    own_width = _product(rewriter, own)
+                wide_bounds = [*split.bounds[:split_start], own_width, *split.bounds[split_start + length :]]
                 wide = _split(rewriter, split.linear, wide_bounds)
                 digit = wide[split_start]
-                narrow = _split(rewriter, digit, merged)
+                narrow = _split(rewriter, digit, own)
                 resplit.append((split, [*wide[:split_start], *narrow, *wide[split_start + 1 :]]))
         digits[start : start + length], bounds[start : start + length] = [digit], [width]
     rewriter.replace(op, LinearizeIndex.build(digits, bounds, op.disjoint))
@@ -177,7 +182,8 @@ def _run_at(op: LinearizeIndex, start: int) -> _Run | None:
     if ours[0] != theirs[0] and not is_leading:
         return None
     length = 1 + _common_prefix(ours[1:], theirs[1:])
-    if length > 1 and _can_multiply_before(split, op.bounds[start : start + length]):
+    both = op.bounds[start : start + length], split.bounds[split_start : split_start + length]
+    if length > 1 and all(_can_multiply_before(split, bounds) for bounds in both):
         return _Run(split, start, split_start, length)
     return None
 

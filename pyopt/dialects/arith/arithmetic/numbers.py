@@ -65,8 +65,10 @@ def to_raw(number: Number, type: Type) -> int:
     if not isinstance(type, FloatType):
         return int(number)
     format = type.format
-    if not math.isnan(number) or not _has_payloads(format):
+    if not math.isnan(number):
         return format.encode(number)
+    if not _has_payloads(format):
+        return format.nan | (format.sign_bit if math.copysign(1, number) < 0 else 0)
     bits = int.from_bytes(_PACKED[f64].pack(number), "little")
     payload = bits % (1 << _DOUBLE.fraction_bits) >> (_DOUBLE.fraction_bits - format.fraction_bits)
     return format.encode(math.copysign(math.inf, number)) | (payload or format.nan)

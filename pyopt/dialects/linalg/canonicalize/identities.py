@@ -5,7 +5,7 @@ from pyopt.dialects._shaped.sizes import cast_to
 from pyopt.editions import Change
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.shaped import MemRefType
+from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.types import index
 from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
@@ -47,6 +47,8 @@ def identity(op: linalg.Generic | linalg.Broadcast | linalg.Copy, rewriter: Rewr
         rewriter.erase(op)
         return True
     if not op.is_on_tensors or (isinstance(op, linalg.Copy) and op.inputs != op.outputs):
+        return None
+    if not all(isinstance(source.type, TensorType) for source in sources):
         return None
     if not all(tensor.can_cast(source.type, type) for source, type in zip(sources, op.result_types, strict=True)):
         return None

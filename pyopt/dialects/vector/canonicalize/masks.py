@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith
 from pyopt.dialects.vector import (
     ConstantMask,
@@ -96,9 +97,16 @@ def slice_of_mask(op: ExtractStridedSlice, rewriter: Rewriter) -> Op | None:
             return _constant_mask(op.result.type, [size - at for size, at in zip(fixed, op.all_offsets, strict=True)])
         case CreateMask(sizes=sizes):
             pairs = zip(sizes, op.offsets, strict=False)
-            shifted = [rewriter.value(arith.SubI(size, rewriter.constant(offset))) for size, offset in pairs]
+            shifted = [_less_offset(rewriter, size, offset) for size, offset in pairs]
             return CreateMask([*shifted, *sizes[len(shifted) :]], result=op.result.type)
     return None
+
+
+def _less_offset(rewriter: Rewriter, size: Value, offset: int) -> Value:
+    """A size far below zero would wrap around, and so set every lane."""
+    if Bounds()[size].range.least - offset < -(1 << 63):
+        size = rewriter.value(arith.MaxSI(size, rewriter.constant(0)))
+    return rewriter.value(arith.SubI(size, rewriter.constant(offset)))
 
 
 @canonicalization

@@ -74,11 +74,14 @@ def reduction_of_single_lanes(op: Reduction | MultiReduction | Mask, rewriter: R
 
 @canonicalization
 def sum_with_contraction(op: Contract, rewriter: Rewriter) -> bool:
-    """What is added to a contraction that starts from zero can be its accumulator."""
+    """What is added to a contraction that starts from zero can be its accumulator.
+
+    With floats that would regroup the sum, and a contraction has no flag that allows it.
+    """
     if op.kind != "add" or constant_of(op.acc) is not number_attr(0, op.acc.type):
         return False
     for user in op.result.users:
-        if isinstance(user, arith.AddI | arith.AddF):
+        if isinstance(user, arith.AddI):
             fused = op.clone()
             fused.acc = user.rhs if user.lhs is op.result else user.lhs
             rewriter.replace(user, fused)
