@@ -11,6 +11,7 @@ from pyopt.interpreter.calling.exchange import dtype_of, to_datum, to_python
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View, placed
+from pyopt.interpreter.output import Console
 from pyopt.interpreter.values import Array, Datum
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
@@ -31,7 +32,9 @@ def call(module: Op, name: str, given: Sequence[object], step_limit: int | None)
     ]
     if any(np.shares_memory(first[0], second[0]) for first, second in combinations(buffers, 2)):
         raise UsageError(f"the arrays for the memrefs of @{function.sym_name} overlap")
-    results = calls.call(function, inputs, Machine(step_limit))
+    machine = Machine(step_limit)
+    machine.output = Console(lambda text: print(text, end=""))
+    results = calls.call(function, inputs, machine)
     answers = [_answer(function, *pair) for pair in zip(results, function.signature.results, strict=False)]
     _write_back(function, [it for it in buffers if not it[1].buffer.is_freed])
     return answers[0] if len(answers) == 1 else tuple(answers) or None

@@ -68,6 +68,8 @@ def has_leeway(ops: Iterable[Op], tolerance: Tolerance) -> bool:
 def _flags(op: Op, tolerance: Tolerance = EXACT) -> set[str]:
     if tolerance.is_lowered and isinstance(op, math_ops.LibraryFunction):
         return {*op.fastmath, "afn"}
+    if isinstance(op, arith.MaxNumF | arith.MinNumF):  # of two zeros, they may give either
+        return {*op.fastmath, "nsz"}
     return set(getattr(op, "fastmath", None) or ())
 
 
@@ -75,6 +77,8 @@ def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
     flags, each = _flags(op, tolerance), [1] * len(op.operands)
     if tolerance.reorders and isinstance(op, _SUMS + _PRODUCTS):
         flags |= {"reassoc", "nsz"}
+    if tolerance.reorders and isinstance(op, math_ops.FPowI):  # a product of many factors
+        flags |= {"afn"}
     freedom = _Freedom([int(_may_fuse(operand.owner, op)) for operand in op.operands], zero_sign="nsz" in flags)
     if isinstance(op, _NEVER_ROUND):
         return freedom

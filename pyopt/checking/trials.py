@@ -18,6 +18,7 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import f64, none
 
 _GRID_EXTENTS = (2, 3, 1)  # in turn, where a function doesn't record its grid
 
@@ -74,6 +75,8 @@ class Trial:
         machine.spend(function, sum(cost_of(np.size(value)) for value in self.inputs.values()))
         results = call(function, given, machine, self.original, self.extent)
         seen = outside.trace()
+        seen["the printed text"] = Seen(none, "".join(machine.output.texts))
+        seen["the list of printed floats"] = Seen(f64, np.array(machine.output.floats))
         for position, (type, result) in enumerate(zip(self.original.signature.results, results, strict=False)):
             seen[f"result {position}"] = observe(function, type, result)
         for name, view in given.items():

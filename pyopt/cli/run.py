@@ -12,12 +12,16 @@ from pyopt.driver.flags.command import load_option, run_command
 @click.argument("file")
 @click.option("--function", metavar="NAME", help="Which one, if the file has several.")
 @click.option(
-    "--device", metavar="NAME", default="interpreter", show_default=True, help="Where to run it: also vulkan or cuda."
+    "--device",
+    metavar="NAME",
+    default="interpreter",
+    show_default=True,
+    help="Where to run it: also cpu, vulkan or cuda.",
 )
 @click.option("--input", "inputs", metavar="X", multiple=True, help="A number or a .npy file, once per argument.")
 @click.option("--save", metavar="DIR", help="Write resultN.npy, and argN.npy for each memref argument.")
 @click.option("--pipeline-options", metavar="TEXT", default="", help="For the pipeline that compiles for the device.")
-@click.option("--benchmark", is_flag=True, help="Run it repeatedly, and print the time that its kernels take.")
+@click.option("--benchmark", is_flag=True, help="Run it repeatedly, and print the time that it or its kernels take.")
 def run(
     file: str,
     function: str | None,

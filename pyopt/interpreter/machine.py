@@ -14,6 +14,7 @@ from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
 from pyopt.interpreter.meanings import meaning_of
 from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.races import Stamp, Triple
+from pyopt.interpreter.output import Output
 from pyopt.interpreter.values import Datum
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
@@ -76,6 +77,7 @@ class Machine:
         self.symbols = Symbols()
         self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
         self.outside: Callable[[Op, Op, Frame], Sequence[Datum]] | None = None  # answers a call to a declaration
+        self.output = Output()
         self.steps = self.launches = self._next_report = 0
         self._compiled: dict[Block, _Steps] = {}
 

@@ -12,12 +12,13 @@ from pyopt.driver.settings import Request, Settings
 from pyopt.interpreter.memory.buffers import contents
 from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import Diagnostic, UsageError, reporting_to
 from pyopt.targets.host import Argument, Device, run_host
 
-_BENCHMARK_RUNS = 10
+BENCHMARK_RUNS = 10
 
 
 class Target(NamedTuple):
@@ -61,13 +62,17 @@ def _compile(function: func.Func, target: Target, options: str) -> None:
     for other in root.walk(func.Func):
         if other not in reached and not other.enclosing(gpu.Module):
             other.erase()
-    PassManager().run(Pipeline(Settings([Request(target.pipeline, options)])).for_root(root).items, root)
+    run_pipeline(root, target.pipeline, options)
+
+
+def run_pipeline(root: Op, name: str, options: str) -> None:
+    PassManager().run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)
 
 
 def _timing(function: func.Func, arguments: Sequence[Argument], device: Device) -> str:
     """The first run has loaded the kernels, and given any warnings."""
     repeated: list[Diagnostic] = []
     with reporting_to(repeated.append):
-        times = [run_host(function, arguments, device).seconds * 1000 for _ in range(_BENCHMARK_RUNS)]
+        times = [run_host(function, arguments, device).seconds * 1000 for _ in range(BENCHMARK_RUNS)]
     spread = f"the least of {len(times)} runs; the median is {statistics.median(times):.3f} ms"
     return f"kernel time: {min(times):.3f} ms on {device.name} ({spread})\n"

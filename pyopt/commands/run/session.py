@@ -1,7 +1,9 @@
 """Runs one function of a file on a device, for `pyopt-run`."""
 
+import importlib.util
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +11,7 @@ import numpy as np
 from pyopt.checking import functions_by_name
 from pyopt.commands.run.arguments import file_dtype, npy_bytes, read_input
 from pyopt.commands.run.devices import TARGETS, run_on_target
-from pyopt.dialects import gpu
+from pyopt.dialects import gpu, llvm
 from pyopt.driver.checking import read_roots
 from pyopt.driver.output import write_output
 from pyopt.driver.settings import Settings
@@ -18,12 +20,17 @@ from pyopt.editions import using_edition
 from pyopt.interpreter.calling import calls
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import View, placed
+from pyopt.interpreter.output import Console
 from pyopt.interpreter.values import Array, Datum
+from pyopt.ir.attributes import TypeAttr
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import Type
+from pyopt.ir.types import FunctionType, ScalarType, Type
+from pyopt.passes.record_signatures import SIGNATURE
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import to_bytes
+
+_Typed = Iterable[tuple[Type, Datum]]
 
 
 class _Output(NamedTuple):
@@ -42,14 +49,17 @@ def run_file(
     benchmark: bool = False,
 ) -> None:
     """`options` are those of the device's pipeline."""
-    if device != "interpreter" and device not in TARGETS:
-        raise UsageError(f"there is no device '{device}'; there are: interpreter, {', '.join(TARGETS)}")
+    if device not in ("interpreter", "cpu", *TARGETS):
+        raise UsageError(f"there is no device '{device}'; there are: interpreter, cpu, {', '.join(TARGETS)}")
     if device == "interpreter" and (options or benchmark):
         raise UsageError("--pipeline-options and --benchmark need a --device other than the interpreter")
     roots, edition = read_roots(path, Settings())
     functions = functions_by_name(*roots)
     function = _obvious_choice(functions) if name is None else calls.find_function(functions, name)
+    signature = _source_signature(function) if device == "cpu" else function.signature
     types = calls.input_types(function)
+    if device == "cpu":
+        types = {f"argument {position}": type for position, type in enumerate(signature.inputs)}
     calls.check_input_count(function, types, len(texts))
     inputs = {
         key: placed(function, type, read_input(key, type, text))
@@ -59,9 +69,11 @@ def run_file(
     if device == "interpreter":
         with using_edition(edition):
             results, timing = _interpret(function, inputs), ""
+    elif device == "cpu":
+        results, after, timing = _cpu().run_on_cpu(function, signature, after, options, benchmark)
     else:
         results, after, timing = run_on_target(TARGETS[device], function, after, options, benchmark)
-    outputs = _outputs(function, results, zip(types.values(), after, strict=True))
+    outputs = _outputs(function, zip(signature.results, results, strict=False), zip(types.values(), after, strict=True))
     if folder:
         os.makedirs(folder, exist_ok=True)
         for output in outputs:
@@ -70,26 +82,52 @@ def run_file(
 
 
 def _obvious_choice(functions: Mapping[str, FunctionLike]) -> FunctionLike:
-    """The only public function, not counting the kernels that it launches."""
+    """The only public function, not counting kernels and wrappers, or else the one called `main`."""
     candidates = [it for it in functions.values() if it.is_public] or list(functions.values())
+    candidates = [it for it in candidates if SIGNATURE in it.attributes] or candidates
     if hosts := [it for it in candidates if it.walk(gpu.LaunchFunc)]:
         candidates = [it for it in candidates if it.parent_op is hosts[0].parent_op]
+    candidates = [it for it in candidates if it.sym_name == "main"] or candidates
     if len(candidates) != 1:
         raise UsageError(f"choose a function with --function; the file defines: {', '.join(functions) or 'none'}")
     return candidates[0]
 
 
+def _source_signature(function: FunctionLike) -> FunctionType:
+    """The type that the function had before it was lowered, if that is noted."""
+    match function.attributes.get(SIGNATURE):
+        case TypeAttr(value=FunctionType() as signature):
+            return signature
+    results = function.signature.results
+    if len(results) == 1 and isinstance(results[0], llvm.StructType):  # several results
+        results = results[0].members or ()
+    if isinstance(function, llvm.Func) and not all(
+        isinstance(it.scalar, ScalarType) for it in (*function.signature.inputs, *results)
+    ):
+        advice = "run --record-signatures before the lowering, as --lower-to-llvm-pipeline does"
+        raise function.error(f"has pointers or arrays in its type, which don't say what they stand for; {advice}")
+    return FunctionType(function.signature.inputs, results)
+
+
+def _cpu() -> ModuleType:
+    """Loads LLVM, which only this device needs."""
+    if not importlib.util.find_spec("llvmlite"):
+        raise UsageError("--device cpu needs llvmlite; install it with `pip install 'pyopt-mlir[cpu]'`")
+    return importlib.import_module("pyopt.commands.run.cpu")
+
+
 def _interpret(function: FunctionLike, inputs: Mapping[str, Datum]) -> Sequence[Datum]:
     machine = Machine(on_progress=lambda steps: show_progress(f"running: {steps:,} steps"))
+    machine.output = Console(lambda text: write_output("-", to_bytes(text)))
     try:
         return calls.call(function, inputs, machine)
     finally:
         show_progress("")
 
 
-def _outputs(function: FunctionLike, results: Sequence[Datum], inputs: Iterable[tuple[Type, Datum]]) -> list[_Output]:
+def _outputs(function: FunctionLike, results: _Typed, inputs: _Typed) -> list[_Output]:
     """The results, and the memrefs among the inputs that were not freed."""
-    values = {f"result{at}": pair for at, pair in enumerate(zip(function.signature.results, results, strict=False))}
+    values = {f"result{at}": pair for at, pair in enumerate(results)}
     for position, (type, view) in enumerate(inputs):
         if isinstance(type, MemRefType) and not (isinstance(view, View) and view.buffer.is_freed):
             values[f"arg{position}"] = type, view

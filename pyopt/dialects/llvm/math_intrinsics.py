@@ -46,7 +46,7 @@ _WithFlag = Derived(
 )
 
 
-class _WithOverflow(LlvmOp, traits=(Pure, SameTypes("lhs", "rhs"), _WithFlag)):
+class WithOverflow(LlvmOp, traits=(Pure, SameTypes("lhs", "rhs"), _WithFlag)):
     lhs = operand(Integers)
     rhs = operand(Integers)
     result = result()
@@ -114,7 +114,7 @@ declare_family(
     _signed_and_unsigned("sat", "stopping at the type's limits", add="Adds", sub="Subtracts", shl="Shifts"),
 )
 declare_family(
-    _WithOverflow,
+    WithOverflow,
     "llvm.intr.",
     _signed_and_unsigned("with.overflow", "and says if that wrapped", add="Adds", sub="Subtracts", mul="Multiplies"),
 )

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from pyopt.dialects import func
 from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.library import call_library
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
 from pyopt.ir.operation import Op
+from pyopt.ir.symbols import symbol_name
 
 
 def _function(op: Op, name: str, frame: Frame) -> Op:
@@ -25,6 +27,9 @@ def constant(op: func.Constant, frame: Frame) -> Op:
 @meaning
 def call(op: func.Call | func.CallIndirect, frame: Frame) -> Running[Sequence[Datum]]:
     callee = _function(op, op.callee, frame) if isinstance(op, func.Call) else frame.defined(op.callee)
-    if frame.machine.outside and not callee.regions[0].blocks:
-        return frame.machine.outside(op, callee, frame)
+    if not callee.regions[0].blocks:
+        if (results := call_library(op, symbol_name(callee) or "", op.arguments, frame)) is not None:
+            return results
+        if frame.machine.outside:
+            return frame.machine.outside(op, callee, frame)
     return (yield from frame.call(op, callee.regions[0], frame.all(op.arguments)))

@@ -1,16 +1,16 @@
 """The instruction for each op that isn't a branch. Most have the op's own name."""
 
-from pyopt.dialects import llvm, nvvm
-from pyopt.ir.attributes import quote
+from pyopt.dialects import llvm
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, IntegerAttr, TypeAttr, quote
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.ir.symbols import find_symbol
 from pyopt.ir.types import Type, i1, i32
+from pyopt.targets.llvm_ir.intrinsic_calls import intrinsic_call
 from pyopt.targets.llvm_ir.nvvm_calls import nvvm_call
-from pyopt.targets.llvm_ir.spelling import Untranslatable, overload_suffix, spell_type
-from pyopt.targets.llvm_ir.vector_calls import vector_call
+from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
 from pyopt.targets.llvm_ir.writer import Writer
 
-_Intrinsic = llvm.FloatIntrinsic | llvm.IntegerUnaryIntrinsic | llvm.IntegerBinaryIntrinsic
 _Atomic = llvm.Access | llvm.AtomicRmw
 _RENAMED_CONVENTIONS = {
     "cc_10": "cc10",
@@ -24,8 +24,6 @@ def instruction(op: Op, writer: Writer) -> str:
     if op.dialect == "nvvm":
         return nvvm_call(op, writer)
     opcode = " ".join([op.name.removeprefix("llvm."), *_flags(op)])
-    if call := vector_call(op, writer):
-        return " ".join(["call", *_flags(op), call])
     match op:
         case llvm.IntegerBinary() | llvm.FloatBinary():
             return f"{opcode} {writer.typed(op.lhs)}, {writer.name(op.rhs)}"
@@ -53,7 +51,14 @@ def instruction(op: Op, writer: Writer) -> str:
             return f"ret {writer.typed(*op.operands) or 'void'}"
         case llvm.Unreachable():
             return opcode
-    return _intrinsic_call(op, writer) if isinstance(op, _Intrinsic) else _memory_instruction(op, opcode, writer)
+        case llvm.InlineAsm():
+            words = ["sideeffect"] * op.has_side_effects + ["inteldialect"] * (op.asm_dialect == "intel")
+            text = (
+                f"{' '.join(['asm', *words])} {quote(op.text)}, {quote(op.constraints)}({writer.typed(*op.operands)})"
+            )
+            return f"call {spell_type(op.result.type) if op.results else 'void'} {text}"
+    call = intrinsic_call(op, writer)
+    return " ".join(["call", *_flags(op), call]) if call else _memory_instruction(op, opcode, writer)
 
 
 def _flags(op: Op) -> list[str]:
@@ -73,6 +78,8 @@ def _flags(op: Op) -> list[str]:
             return ["atomic"] * (op.ordering != "not_atomic") + ["volatile"] * op.is_volatile
         case llvm.AtomicRmw():
             return [*["volatile"] * op.is_volatile, op.bin_op.removeprefix("_")]
+        case llvm.CmpXchg():
+            return ["weak"] * op.weak + ["volatile"] * op.is_volatile
         case llvm.FCmp():
             return sorted(op.fastmath)
         case llvm.FastMathOp() if op.results and llvm.Floats.accepts(op.result.type):
@@ -87,7 +94,30 @@ def _call(op: llvm.Call, writer: Writer) -> str:
         callee, arguments = writer.symbol(op.callee), op.operands
     type = op.var_callee_type or (op.result.type if op.results else llvm.VoidType())
     words = ["call", *_flags(op), *convention(op), spell_type(type)]
-    return f"{' '.join(words)} {callee}({writer.typed(*arguments)})"
+    function = find_symbol(op, op.callee) if op.callee else None
+    attributes = op.arg_attrs or (function.arg_attrs if isinstance(function, llvm.Func) else None) or ()
+    passed = [
+        " ".join(
+            [
+                spell_type(value.type),
+                *passing(attributes[at] if at < len(attributes) else NO_ATTRIBUTES),
+                writer.name(value),
+            ]
+        )
+        for at, value in enumerate(arguments)
+    ]
+    return f"{' '.join(words)} {callee}({', '.join(passed)})"
+
+
+def passing(attributes: DictAttr) -> list[str]:
+    """The attributes of an argument or a result that change how it is passed. Caller and callee must agree on them."""
+    words = [word for word in ("signext", "zeroext", "inreg") if f"llvm.{word}" in attributes]
+    for word in ("byval", "sret"):
+        if isinstance(pointee := attributes.get(f"llvm.{word}"), TypeAttr):
+            words.append(f"{word}({spell_type(pointee.value)})")
+    if isinstance(bytes := attributes.get("llvm.align"), IntegerAttr):
+        words.append(alignment(bytes.value).removeprefix(", "))
+    return words
 
 
 def convention(op: llvm.Call | llvm.Func) -> list[str]:
@@ -99,20 +129,11 @@ def convention(op: llvm.Call | llvm.Func) -> list[str]:
     return [_RENAMED_CONVENTIONS.get(op.convention, op.convention)]
 
 
-def _intrinsic_call(op: _Intrinsic, writer: Writer) -> str:
-    name = f"llvm.{op.name.removeprefix('llvm.intr.')}.{overload_suffix(op.result.type)}"
-    flags = []
-    if isinstance(op, llvm.CountZeros | llvm.Abs):
-        flags = [op.is_int_min_poison if isinstance(op, llvm.Abs) else op.is_zero_poison]
-    call = writer.intrinsic(name, spell_type(op.result.type), op.operands, flags)
-    return " ".join(["call", *_flags(op), call])
-
-
 def _memory_instruction(op: Op, opcode: str, writer: Writer) -> str:
     match op:
         case llvm.Alloca():
             element, space = _element(op.elem_type, op.result), op.result.type.space
-            tail = f", addrspace({space})" if space != nvvm.GENERIC_SPACE else ""
+            tail = f", addrspace({space})" if space else ""
             return f"{opcode} {element}, {writer.typed(op.count)}{alignment(op.alignment)}{tail}"
         case llvm.GetElementPtr():
             indices = [f"i32 {index}" if isinstance(index, int) else writer.typed(index) for index in op.indices]
@@ -121,6 +142,11 @@ def _memory_instruction(op: Op, opcode: str, writer: Writer) -> str:
             return f"{opcode} {spell_type(op.result.type)}, {writer.typed(op.address)}{_access_details(op)}"
         case llvm.Store() | llvm.AtomicRmw():
             return f"{opcode} {writer.typed(*op.operands)}{_access_details(op)}"
+        case llvm.CmpXchg():
+            orderings = f"{_scope(op)} {op.success_ordering} {op.failure_ordering}"
+            return f"{opcode} {writer.typed(*op.operands)}{orderings}{alignment(op.alignment)}"
+        case llvm.Fence():
+            return f"{opcode}{_scope(op)} {op.ordering}"
     if op.dialect == "llvm":
         raise Untranslatable("pyopt reads it, but has no translation for it")
     raise Untranslatable("it is not of the llvm or nvvm dialect; --explain says why a lowering left it")
@@ -137,8 +163,11 @@ def _element(stated: Type | None, pointer: Value) -> str:
 def _access_details(op: _Atomic) -> str:
     if op.ordering == "not_atomic":
         return alignment(op.alignment)
-    scope = f" syncscope({quote(op.syncscope)})" if op.syncscope else ""
-    return f"{scope} {op.ordering}{alignment(op.alignment)}"
+    return f"{_scope(op)} {op.ordering}{alignment(op.alignment)}"
+
+
+def _scope(op: _Atomic | llvm.CmpXchg | llvm.Fence) -> str:
+    return f" syncscope({quote(op.syncscope)})" if op.syncscope else ""
 
 
 def alignment(bytes: int | None) -> str:

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from pyopt.dialects import builtin, gpu, llvm, nvvm
+from pyopt.dialects import builtin, gpu, llvm
 from pyopt.ir.attributes import DenseArrayAttr, IntegerAttr
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.ir.types import Type
 from pyopt.targets.blame import blaming
 from pyopt.targets.llvm_ir.bodies import Body
-from pyopt.targets.llvm_ir.instructions import alignment, convention
-from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_constant, spell_type
-from pyopt.targets.llvm_ir.writer import Literal, Writer
+from pyopt.targets.llvm_ir.constants import as_bytes, member_types, spell_aggregate, spell_bytes, spell_constant
+from pyopt.targets.llvm_ir.instructions import alignment, convention, passing
+from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
+from pyopt.targets.llvm_ir.writer import Writer
 
+_WIDEST_NUMBER = 8  # bytes
 _LAUNCH_BOUNDS = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim", "nvvm.minctasm", "nvvm.maxnreg")
 
 
@@ -39,7 +43,7 @@ def _symbols(modules: Sequence[Op]) -> list[llvm.Func | llvm.Global]:
     symbols: dict[str, llvm.Func | llvm.Global] = {}
     for op in [op for module in modules for op in module.regions[0].entry]:
         if not isinstance(op, llvm.Func | llvm.Global):
-            flag = "--convert-gpu-to-nvvm" if isinstance(op.parent_op, gpu.Module) else "--linalg-to-nvvm-pipeline"
+            flag = "--convert-gpu-to-nvvm" if isinstance(op.parent_op, gpu.Module) else "--lower-to-llvm-pipeline"
             advice = "" if isinstance(op, builtin.Module) else f"; lower it first, as with pyopt {flag}"
             raise op.error(f"can't be translated to LLVM IR, which takes only llvm.func and llvm.mlir.global{advice}")
         first = symbols.setdefault(op.sym_name, op)
@@ -54,11 +58,17 @@ def _declared_type(op: Op) -> llvm.FuncType | None:
 
 
 def _write_global(op: llvm.Global, writer: Writer) -> None:
-    value = _first_value(op, writer)
+    type, bytes = spell_type(op.global_type), op.alignment
+    value: str | None
+    if op.value and (data := as_bytes(op.value, op.global_type)):
+        type, value, bytes = f"[{len(data)} x i8]", spell_bytes(data), max(bytes or 1, _WIDEST_NUMBER)
+    else:
+        value = _first_value(op, writer)
     words = [op.linkage] if op.linkage != "external" or not value else []
-    words += [f"addrspace({op.addr_space})"] if op.addr_space != nvvm.GENERIC_SPACE else []
-    words += ["constant" if op.is_constant else "global", spell_type(op.global_type), *filter(None, [value])]
-    writer.lines.append(f"{writer.symbol(op.sym_name)} = {' '.join(words)}{alignment(op.alignment)}")
+    words += ["thread_local"] * op.is_thread_local
+    words += [f"addrspace({op.addr_space})"] if op.addr_space else []
+    words += ["constant" if op.is_constant else "global", type, *filter(None, [value])]
+    writer.lines.append(f"{writer.symbol(op.sym_name)} = {' '.join(words)}{alignment(bytes)}")
 
 
 def _first_value(op: llvm.Global, writer: Writer) -> str | None:
@@ -67,15 +77,42 @@ def _first_value(op: llvm.Global, writer: Writer) -> str | None:
         return spell_constant(op.value, op.global_type)
     if not op.initializer.blocks:
         return None if op.linkage in ("external", "extern_weak") else "undef"
-    returned = op.initializer.entry.terminator.operands[0]
-    if not isinstance(returned.owner, Literal):
-        raise Untranslatable("its region must return a constant or an address, and not compute one")
-    return writer.name(returned)
+    return _computed(op.initializer.entry.terminator.operands[0], writer)
+
+
+def _computed(value: Value, writer: Writer) -> str:
+    """A value of a global's region, as a constant expression."""
+    match op := value.owner:
+        case llvm.Constant() | llvm.Placeholder() | llvm.AddressOf():
+            return writer.name(value)
+        case llvm.GetElementPtr(elem_type=Type() as element) if not op.dynamic_indices:
+            base = f"{spell_type(op.base.type)} {_computed(op.base, writer)}"
+            return f"getelementptr ({', '.join([spell_type(element), base, *[f'i32 {it}' for it in op.indices]])})"
+        case llvm.InsertValue():
+            members: dict[tuple[int, ...], str] = {}
+            while isinstance(op, llvm.InsertValue):  # the last insertion comes first, and hides earlier ones
+                if not any(op.position[: len(later)] == later for later in members):
+                    members[tuple(op.position)] = _computed(op.value, writer)
+                op = op.container.owner
+            if isinstance(op, llvm.Placeholder):
+                return _assembled(value.type, (), members, writer.name(op.result))
+    raise Untranslatable("its region may only put constants and addresses into a struct or an array")
+
+
+def _assembled(type: Type, position: tuple[int, ...], members: dict[tuple[int, ...], str], rest: str) -> str:
+    is_split = any(len(at) > len(position) and at[: len(position)] == position for at in members)
+    if not is_split:
+        return members.get(position, rest)
+    if position in members:
+        raise Untranslatable("its region may not change a part of a member that it has inserted")
+    types = member_types(type)
+    return spell_aggregate(type, [_assembled(it, (*position, at), members, rest) for at, it in enumerate(types)])
 
 
 def _write_function(op: llvm.Func, writer: Writer) -> None:
     words = [op.linkage] if op.linkage != "external" else []
     words += ["ptx_kernel"] if "nvvm.kernel" in op.attributes else convention(op)
+    words += passing(op.res_attrs[0]) if op.res_attrs else []
     words += [spell_type(op.llvm_type.result), writer.symbol(op.sym_name)]
     head = f"{' '.join(words)}({', '.join(_parameters(op, writer))})"
     if not op.body.blocks:
@@ -90,9 +127,8 @@ def _parameters(op: llvm.Func, writer: Writer) -> list[str]:
     parameters = []
     for position, type in enumerate(op.llvm_type.inputs):
         words = [spell_type(type)]
+        words += passing(op.arg_attrs[position]) if op.arg_attrs else []
         if op.arg_attrs and isinstance(type, llvm.PointerType):
-            if "llvm.byval" in op.arg_attrs[position]:
-                raise Untranslatable("llvm.byval is not supported")
             words += [word for word in ("noalias", "readonly") if f"llvm.{word}" in op.arg_attrs[position]]
         words += [writer.name(op.body.arguments[position])] if op.body.blocks else []
         parameters.append(" ".join(words))

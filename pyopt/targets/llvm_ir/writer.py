@@ -1,17 +1,21 @@
 """The state of a translation: what values and symbols are called, and which intrinsics are in use."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from pyopt.dialects import llvm
 from pyopt.ir.attributes import quote
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.targets.blame import blaming
-from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_constant, spell_type
+from pyopt.targets.llvm_ir.constants import spell_constant
+from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
 
 # LLVM IR has no instructions for these: they are written where they are used.
 Literal = llvm.Constant | llvm.Placeholder | llvm.AddressOf
+
+Argument = Value | tuple[str, object]  # or a type and a literal
 
 _PLACEHOLDERS: dict[type[Op], str] = {
     llvm.Undef: "undef",
@@ -52,12 +56,14 @@ class Writer:
         self.lines.append(f"  {name} = {instruction}")
         return name
 
-    def intrinsic(self, name: str, result: str, arguments: Sequence[Value], flags: Iterable[bool] = ()) -> str:
-        """Declares an intrinsic, and gives what follows `call`. `flags` are further arguments."""
-        typed = [(spell_type(argument.type), self.name(argument)) for argument in arguments]
-        typed += [("i1", str(flag).lower()) for flag in flags]
-        self.intrinsics[name] = f"declare {result} @{name}({', '.join([type for type, _ in typed])})"
-        return f"{result} @{name}({', '.join(map(' '.join, typed))})"
+    def intrinsic(self, name: str, result: str, arguments: Sequence[Argument]) -> str:
+        """Declares an intrinsic, and gives what follows `call`."""
+        typed = [(spell_type(it.type), self.name(it)) if isinstance(it, Value) else it for it in arguments]
+        symbol = name if re.fullmatch(r"[\w.]+", name, re.ASCII) else quote(name)
+        declaration = f"declare {result} @{symbol}({', '.join([type for type, _ in typed])})"
+        if self.intrinsics.setdefault(name, declaration) != declaration:
+            raise Untranslatable(f"@{symbol} is also called with other types; put the types in its name")
+        return f"{result} @{symbol}({', '.join([f'{type} {value}' for type, value in typed])})"
 
     def _fresh_name(self) -> str:
         return f"%v{next(self._numbers)}"

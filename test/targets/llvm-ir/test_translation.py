@@ -15,14 +15,16 @@ def translated(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("func.func @f() { return }", r":1:1: .*'func.func' op .* lower it first, as with pyopt --linalg-to-nvvm"),
+        ("func.func @f() { return }", r":1:1: .*'func.func' op .* lower it first, as with pyopt --lower-to-llvm"),
         ("gpu.module @m { gpu.func @f() { gpu.return } }", r":1:17: .* as with pyopt --convert-gpu-to-nvvm"),
         ("llvm.func @f(%x: i8) {\n%y = arith.addi %x, %x : i8\nllvm.return }", r":2:6: .* not of the llvm or nvvm"),
-        ("llvm.func @f() {\nllvm.fence seq_cst\nllvm.return }", ":2:1: .* has no translation for it"),
-        ("llvm.func @f(f80)", "the type 'f80' is not supported"),
+        (
+            "llvm.func @f(%p: !llvm.ptr) {\n%0 = llvm.intr.launder.invariant.group %p : !llvm.ptr\nllvm.return }",
+            ":2:6: .* has no translation for it",
+        ),
+        ("llvm.func @f(!llvm.token)", "the type '!llvm.token' is not supported"),
         ('llvm.func @"a\\00"()', "may not be empty or hold a zero byte"),
-        ("llvm.func @f(!llvm.ptr {llvm.byval = i8})", "llvm.byval is not supported"),
-        ("llvm.mlir.global @g(dense<1> : tensor<9999999xi8>) : !llvm.array<9999999 x i8>", "at most 1048576 elements"),
+        ("llvm.mlir.global @g(dense<1> : tensor<9999999xi9>) : !llvm.array<9999999 x i9>", "at most 1048576 elements"),
         ("llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi8>) : i8", "with as many numbers"),
         ("llvm.mlir.global @g(1.0 : f32) : f64", "doesn't fit the type 'f64'"),
         ("gpu.module @a { llvm.func @f() }\ngpu.module @b { llvm.func @f(i8) }", ":2:17: .* another gpu.module"),

@@ -62,6 +62,8 @@ def _between_floats(op: arith.FloatResize) -> ScalarFunction:
     mode = getattr(op, "rounding", None) or "to_nearest_even"
 
     def convert(value: float) -> float:
+        if math.isnan(value) and format.specials == "none":
+            raise PoisonResult(f"'{op.result.type.scalar}' has no NaN")
         if math.isnan(value):
             return value + 0.0  # quiet from here on
         if mode == "to_nearest_even" or value == 0 or math.isinf(value):

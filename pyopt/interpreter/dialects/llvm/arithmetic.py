@@ -11,6 +11,7 @@ from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
+from pyopt.ir import registry
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64
 
@@ -50,6 +51,10 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     llvm.Sqrt: math.Sqrt,
     llvm.CopySign: math.CopySign,
     llvm.Fma: math.Fma,
+    llvm.PowI: math.FPowI,
+    llvm.intrinsic("pow"): math.PowF,
+    llvm.intrinsic("rint"): math.RoundEven,
+    llvm.intrinsic("nearbyint"): math.RoundEven,
     llvm.FMulAdd: math.Fma,  # NVIDIA's back end always fuses it
     llvm.SExt: arith.ExtSI,
     llvm.ZExt: arith.ExtUI,
@@ -69,9 +74,12 @@ def _flags(op: Op) -> dict[str, object]:
 
 
 def _arithmetic(op: Op) -> Callable[..., Datum]:
-    if type(op) not in _COUNTERPARTS:
+    kind = _COUNTERPARTS.get(type(op))
+    if not kind and isinstance(op, llvm.FloatIntrinsic):  # the others have the names of their counterparts
+        kind = registry.find_op(op.name.replace("llvm.intr.", "math."))
+    if not kind:
         raise Unsupported(op, "has no meaning yet")
-    return elementwise(op, _with_own_flags(op, borrow(op, _COUNTERPARTS[type(op)], (), None, **_flags(op))))
+    return elementwise(op, _with_own_flags(op, borrow(op, kind, (), None, **_flags(op))))
 
 
 declare_for_dialect("llvm", _arithmetic)

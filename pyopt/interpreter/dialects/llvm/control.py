@@ -1,19 +1,15 @@
-"""Branches and calls, with the functions of CUDA's libdevice and the C library that lowerings call."""
+"""Branches and calls."""
 
 from collections.abc import Sequence
 
-from pyopt.dialects import arith, llvm, math
-from pyopt.interpreter.counterparts import borrow
+from pyopt.dialects import llvm
 from pyopt.interpreter.dialects import cf
-from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.library import call_library
 from pyopt.interpreter.machine import Frame, Jump, Running
 from pyopt.interpreter.meanings import meaning
-from pyopt.interpreter.memory.pointers import NULL, Pointer
 from pyopt.interpreter.values import Datum
-from pyopt.ir import registry
-from pyopt.ir.operation import Op
-from pyopt.ir.types import f32, i8
+from pyopt.ir.graph import types_of
 
 
 @meaning
@@ -43,37 +39,17 @@ def leave(op: llvm.Return, frame: Frame) -> list[Datum]:
 
 @meaning
 def call(op: llvm.Call, frame: Frame) -> Running[Sequence[Datum]]:
-    callee = frame.machine.symbols.lookup(op, op.callee) if op.callee else None
+    """A pointer to a function is that function's op."""
+    if op.callee is None:
+        callee, arguments = frame.defined(op.arguments[0]), op.arguments[1:]
+    else:
+        callee, arguments = frame.machine.symbols.lookup(op, op.callee), op.arguments
     if not isinstance(callee, llvm.Func):
-        raise Unsupported(op, "has no meaning yet without the name of a function")
+        raise Unsupported(op, "calls something that is no llvm.func")
     if callee.body.blocks:
-        return (yield from frame.call(op, callee.body, frame.all(op.arguments)))
-    match callee.sym_name, op.arguments:
-        case "malloc", [size]:
-            return [Pointer.allocate(op, i8, frame.integer(size))]
-        case "free", [pointer]:
-            if (buffer := frame.defined(pointer).buffer) is not NULL.buffer:
-                buffer.free(op)
-            return []
-        case name, _ if op.output and (kind := _libdevice_function(name, op.output.type is f32)):
-            return [with_poison(op, borrow(op, kind))(*frame.all(op.arguments))]
+        if types_of(arguments) != callee.signature.inputs:
+            raise Unsupported(op, f"passes other arguments than @{callee.sym_name} declares")
+        return (yield from frame.call(op, callee.body, frame.all(arguments)))
+    if (results := call_library(op, callee.sym_name, arguments, frame)) is not None:
+        return results
     raise Unsupported(op, "calls a function that has no body")
-
-
-# Any other function has the name of its op in math.
-_LIBDEVICE: dict[str, type[Op]] = {
-    "fabs": math.AbsF,
-    "rint": math.RoundEven,
-    "pow": math.PowF,
-    "powi": math.FPowI,
-    "fmod": arith.RemF,
-    "fmax": arith.MaxNumF,
-    "fmin": arith.MinNumF,
-}
-
-
-def _libdevice_function(symbol: str, is_single: bool) -> type[Op] | None:
-    if not symbol.startswith("__nv_"):
-        return None
-    name = symbol.removeprefix("__nv_").removeprefix("fast_").removesuffix("f" if is_single else "")
-    return _LIBDEVICE.get(name) or registry.find_op(f"math.{name}")

@@ -7,10 +7,11 @@ import numpy as np
 from pyopt.dialects import arith, llvm, nvvm
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.dialects.llvm.data import constant_of
-from pyopt.interpreter.elementwise import elementwise, with_poison
+from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning, pure_meaning
+from pyopt.interpreter.memory.addresses import Addresses
 from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum, first_poison
@@ -37,10 +38,10 @@ def alloca(op: llvm.Alloca, frame: Frame) -> Pointer:
 
 
 @meaning
-def address_of(op: llvm.AddressOf, frame: Frame) -> Running[Pointer]:
+def address_of(op: llvm.AddressOf, frame: Frame) -> Running[Datum]:
     variable, globals = frame.machine.symbols.lookup(op, op.global_name), frame.machine.globals
     if not isinstance(variable, llvm.Global):
-        raise Unsupported(op, "has no meaning yet for a function")
+        return variable
     type = variable.global_type
     if variable.addr_space == nvvm.SHARED_SPACE:
         return frame.invocation.shared(variable, lambda: Pointer.allocate(variable, type))
@@ -70,13 +71,20 @@ def element_pointer(op: llvm.GetElementPtr) -> Callable[..., Datum]:
     return np.frompyfunc(step, len(op.operands), 1) if isinstance(op.result.type, VectorType) else step
 
 
-@pure_meaning
-def pointer_to_integer(op: llvm.PtrToInt) -> Callable[..., Datum]:
-    """Every buffer starts at address 0. That serves to measure a type and to align a pointer."""
-    type = op.result.type
+@meaning
+def pointer_to_integer(op: llvm.PtrToInt, frame: Frame) -> Datum:
+    type, pointer = op.result.type, frame[op.source]
+    if not isinstance(type, IntegerType) or isinstance(pointer, Op):
+        raise Unsupported(op, "has no meaning yet on vectors of pointers, or on functions")
+    return first_poison(pointer) or wrap(Addresses.of(frame.machine).number(pointer), type)
+
+
+@meaning
+def integer_to_pointer(op: llvm.IntToPtr, frame: Frame) -> Datum:
+    type, number = op.source.type, frame[op.source]
     if not isinstance(type, IntegerType):
         raise Unsupported(op, "has no meaning yet on vectors of pointers")
-    return with_poison(op, lambda pointer: wrap(pointer.offset, type))
+    return first_poison(number) or Addresses.of(frame.machine).pointer(number % (1 << type.width))
 
 
 @meaning

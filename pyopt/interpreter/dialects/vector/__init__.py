@@ -1,3 +1,3 @@
 """Vectors of fixed size."""
 
-from pyopt.interpreter.dialects.vector import lanes, masks, memory, reductions  # noqa: F401 (they declare the meanings)
+from pyopt.interpreter.dialects.vector import lanes, masks, memory, printing, reductions  # noqa: F401 (they declare the meanings)
