@@ -16,11 +16,11 @@ contiguous memref, which the function may overwrite. Arithmetic keeps its order,
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints.
 """
 
-from pyopt.rewrite.composites import Composite, Stage, stage
+from pyopt.rewrite.composites import Stage, define_pipeline, stage
 
 
-@Composite
-def run() -> list[Stage]:
+@define_pipeline
+def lower_to_llvm_pipeline() -> list[Stage]:
     return [
         stage("upgrade"),
         stage("record-signatures"),

@@ -12,14 +12,13 @@ attribute keeps it.
 
 from pyopt.dialects import func
 from pyopt.ir.attributes import TypeAttr
-from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 
 SIGNATURE = "pyopt.signature"
 
 
-@define_pass("RecordSignatures", on=("func.func",))
-def run(function: Op) -> None:
+@define_pass(title="RecordSignatures")
+def record_signatures(function: func.Func) -> None:
     assert isinstance(function, func.Func)
     if function.is_public and SIGNATURE not in function.attributes:
         function.set_attribute(SIGNATURE, TypeAttr(function.signature))
