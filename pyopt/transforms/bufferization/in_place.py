@@ -20,6 +20,7 @@ from pyopt.dialects.bufferization.interface import Clash, Lane, Use, is_tensor
 from pyopt.dialects.bufferization.rewriter import Copies
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import UnrankedType
 from pyopt.ir.traits import Terminator
 from pyopt.support.diagnostics import Diagnostic, report
 from pyopt.support.explanations import is_explaining
@@ -211,6 +212,8 @@ def plan_copies(flow: Flow, conflicts: dict[Use, Conflict]) -> Copies:
             continue
         needs_contents = flow.is_read(use) and bool(flow.definitions(use.value))
         match access.aliases:
+            case [result] if isinstance(result.type, UnrankedType):  # only the operand can be copied
+                copies.operands[use] = needs_contents
             case [result] if not access.writes and result.owner is use.op and len(flow.origins[result]) == 1:
                 is_new = flow.definitions(result) == (result,)
                 needs_contents = copies.results[result] = (needs_contents or is_new) and result in flow.read_values

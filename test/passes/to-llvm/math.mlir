@@ -30,9 +30,8 @@ func.func @clamp(%x: f32, %low: f32, %high: f32) -> f32 {
 }
 
 // LLVM-LABEL: func.func @near_one
-//       LLVM:   %[[U:.+]] = llvm.fadd %{{.+}}, %arg0
-//       LLVM:   %[[LOG:.+]] = llvm.intr.log(%[[U]])
-//       LLVM:   llvm.fmul %[[LOG]]
+//       LLVM:   %[[LOG:.+]] = llvm.intr.log(
+//  LLVM-NEXT:   llvm.select %{{.+}}, %{{.+}}, %[[LOG]]
 //       LLVM:   %[[EXP:.+]] = llvm.intr.exp(%arg0)
 //  LLVM-NEXT:   %[[ROUGH:.+]] = llvm.fsub %[[EXP]]
 //  LLVM-NEXT:   return %{{.+}}, %[[ROUGH]]
