@@ -1,6 +1,6 @@
 """Lends the meanings of arith's ops to the reductions and atomics that name them by a word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith.reductions import ATOMIC_KINDS, neutral_element
@@ -28,3 +28,10 @@ def empty_reduction(kind: type[Op] | None, type: Type) -> Datum:
     """What a reduction over nothing gives. As in MLIR, a sum of floats starts from +0."""
     number = neutral_element(kind, type) if kind and kind is not arith.AddF else 0
     return wrap(int(number), type) if isinstance(type, IntegerType | IndexType) else float(number)
+
+
+def pairwise(combine: Callable[..., Datum], values: Sequence[Datum]) -> Datum:
+    """Combines neighbours, then neighbouring pairs, and so on: the order of a reduction over threads."""
+    while len(values) > 1:
+        values = [*map(combine, values[::2], values[1::2]), *values[len(values) & ~1 :]]
+    return values[0]

@@ -26,6 +26,7 @@ Text from before `func.func` gets the output of 2021: typed pointers and ops suc
 from typing import Annotated
 
 from pyopt.conversions.nvvm.kernels import KERNEL_PATTERNS
+from pyopt.conversions.nvvm.reductions import expand_all_reduces
 from pyopt.conversions.nvvm.types import NvvmTypes
 from pyopt.conversions.nvvm.wmma import matrix_patterns
 from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
@@ -55,6 +56,7 @@ def convert_gpu_to_nvvm(
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
     with rules_as_of(as_of):
         types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, not follows(nvvm.WMMA_ATTRIBUTES))
+        expand_all_reduces(module)
         apply_greedily(module)
         _lower_matrix_ops(module, matrix_patterns(exact), types)
         _lower_the_rest(module, types, complete)

@@ -45,6 +45,11 @@ def variables_of(function: spirv.Func, symbols: Symbols | None = None) -> list[s
     return list(variables.values())
 
 
+def stated_abi(function: Op) -> spirv.EntryPointAbi:
+    stated = function.attributes.get(ENTRY_POINT_ABI)
+    return stated if isinstance(stated, spirv.EntryPointAbi) else spirv.EntryPointAbi()
+
+
 def workgroup_size_of(function: spirv.Func) -> tuple[int, ...] | None:
     """From the function's ABI, or from the execution mode that it has become."""
     if isinstance(abi := function.attributes.get(ENTRY_POINT_ABI), spirv.EntryPointAbi):

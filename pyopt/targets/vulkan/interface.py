@@ -60,7 +60,8 @@ class Interface:
 
     def _capabilities(self) -> Iterator[str]:
         yield from self.module.vce_triple.capabilities if self.module.vce_triple else ()
-        if any(op.value.type.scalar not in (i1, i32, f32, f64) for op in self.module.walk(spirv.GroupExchange)):
+        exchanges = [*self.module.walk(spirv.GroupExchange), *self.module.walk(spirv.GroupReduction)]
+        if any(op.result.type.scalar not in (i1, i32, f32, f64) for op in exchanges):
             yield "SubgroupExtendedTypes"
 
     def _demands(self, launch: Launch, connection: Connection) -> Iterator[tuple[str, int, int]]:
@@ -83,6 +84,8 @@ def _shuffle_widths(launch: Launch) -> Iterator[int]:
     for function in (launch.kernel, *calls.reached_from(launch.kernel)):
         for shuffle in function.walk(gpu.Shuffle):
             yield int(passed.get(shuffle.width, integer_of(shuffle.width) or 0))
+        for reduction in function.walk(gpu.SubgroupReduce):
+            yield (reduction.cluster_size or 0) * reduction.cluster_stride
 
 
 def _held_in(storage_class: str, variables: Iterable[spirv.GlobalVariable]) -> list[Type]:

@@ -1,7 +1,17 @@
 """Lowers all that a `gpu.module` holds to a `spirv.module` for Vulkan, and keeps the meaning of each op."""
 
 from pyopt.conversions.spirv.abi import lowered_name
-from pyopt.conversions.spirv.kernels import casts, control_flow, floats, functions, grid, integers, math, memory
+from pyopt.conversions.spirv.kernels import (
+    casts,
+    control_flow,
+    floats,
+    functions,
+    grid,
+    integers,
+    math,
+    memory,
+    reductions,
+)
 from pyopt.conversions.spirv.kernels.types import KernelTypes, assign_storage_classes, index_type_for
 from pyopt.conversions.spirv.target import spirv_target
 from pyopt.conversions.spirv.vectors import vector_patterns
@@ -11,7 +21,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.rewrite.conversion import apply_full_conversion
 
-_TOPICS = (casts, control_flow, floats, functions, grid, integers, math, memory)
+_TOPICS = (casts, control_flow, floats, functions, grid, integers, math, memory, reductions)
 
 
 def lower_gpu_module(source: gpu.Module, wide_index: bool) -> spirv.Module:
@@ -21,6 +31,7 @@ def lower_gpu_module(source: gpu.Module, wide_index: bool) -> spirv.Module:
     )
     module.set_attribute("spirv.target_env", spirv.stated_target_env(source))
     Builder.before(source).add(module)
+    reductions.expand_all_reduces(module)
     assign_storage_classes(module)
     env = environment_of(source)
     types = KernelTypes(env, index_type_for(module, env, wide_index))

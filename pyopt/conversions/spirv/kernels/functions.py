@@ -1,6 +1,6 @@
 """Kernels, and the functions that they call."""
 
-from pyopt.conversions.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI
+from pyopt.conversions.spirv.abi import ARGUMENT_ABI, ENTRY_POINT_ABI, stated_abi
 from pyopt.conversions.spirv.kernels.casts import resized
 from pyopt.conversions.spirv.kernels.control_flow import passed_types
 from pyopt.conversions.spirv.kernels.memory import declare_buffer
@@ -51,8 +51,7 @@ def _received(rewriter: SpirvRewriter, argument: Value, declared: Type) -> Value
 
 
 def _record_abi(kernel: gpu.Func, lowered: spirv.Func) -> None:
-    stated = kernel.attributes.get(ENTRY_POINT_ABI)
-    abi = stated if isinstance(stated, spirv.EntryPointAbi) else spirv.EntryPointAbi()
+    abi = stated_abi(kernel)
     size = abi.workgroup_size or kernel.known_block_size
     if not size or len(size) != 3 or min(size) < 1:
         raise Refused(f"it needs a workgroup size of three positive numbers, in known_block_size or {ENTRY_POINT_ABI}")

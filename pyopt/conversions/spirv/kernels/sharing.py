@@ -40,7 +40,8 @@ def _decorations(kernel: gpu.Func, launches: list[gpu.LaunchFunc], aliasing: Ali
             passed = [(launch.arguments[first.index], launch.arguments[second.index]) for launch in launches]
             if not passed or any(aliasing.may_share_buffer(*arguments) for arguments in passed):
                 aliased |= pair
-    has_barrier = any(function.walk(gpu.Barrier) for function in (kernel, *calls.reached_from(kernel)))
+    functions = kernel, *calls.reached_from(kernel)
+    has_barrier = any(isinstance(op, gpu.Barrier | gpu.AllReduce) for function in functions for op in function.walk())
     marked = {"aliased": aliased, "coherent": written | aliased if has_barrier else set()}
     return {buffer.index: [name for name in marked if buffer.index in marked[name]] for buffer in buffers}
 

@@ -1,10 +1,9 @@
 """Reductions and exchanges between threads. All of the workgroup or warp must take part."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 from pyopt.dialects import gpu
-from pyopt.interpreter.combining import function_of
+from pyopt.interpreter.combining import function_of, pairwise
 from pyopt.interpreter.kernels.warps import from_lane, lane_of
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
@@ -18,7 +17,7 @@ def _reduced(op: gpu.AllReduce | gpu.SubgroupReduce, values: Sequence[Datum]) ->
     type = op.value.type
     letter = "f" if isinstance(type.scalar, FloatType) else "i"
     kind = registry.find_op(f"arith.{op.kind}") or registry.op_class(f"arith.{op.kind}{letter}")
-    return reduce(function_of(kind, type, type), values)
+    return pairwise(function_of(kind, type, type), values)
 
 
 @meaning
@@ -26,10 +25,12 @@ def all_reduce(op: gpu.AllReduce, frame: Frame) -> Running[Datum]:
     values = yield Meeting(op, "workgroup", frame[op.value])
     if op.kind:
         return _reduced(op, values)
-    total = values[0]
-    for value in values[1:]:
-        (total,) = yield from frame.run(op.body, [total, value])
-    return total
+    while len(values) > 1:  # in the order of `pairwise`
+        totals: list[Datum] = []
+        for pair in zip(values[::2], values[1::2], strict=False):
+            totals += yield from frame.run(op.body, pair)
+        values = [*totals, *values[len(values) & ~1 :]]
+    return values[0]
 
 
 @meaning

@@ -3,6 +3,7 @@
 from functools import reduce
 
 from pyopt.dialects import arith, spirv
+from pyopt.interpreter.combining import pairwise
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
@@ -83,16 +84,17 @@ _COMBINERS: dict[type[Op], type[Op]] = {
 
 @meaning
 def reduction(op: spirv.GroupReduction, frame: Frame) -> Running[Datum]:
-    check_scope(op)
-    lane, combine = lane_of(frame), elementwise(op, borrow(op, _COMBINERS[type(op)], [op.value.type] * 2))
-    values = yield Meeting(op, "warp", frame[op.value])
+    is_subgroup = op.execution_scope == "Subgroup"
+    combine = elementwise(op, borrow(op, _COMBINERS[type(op)], [op.value.type] * 2))
+    values = yield Meeting(op, "warp" if is_subgroup else "workgroup", frame[op.value])
+    lane = lane_of(frame) if is_subgroup else frame.invocation.rank
     match op.group_operation:
         case "Reduce":
-            return reduce(combine, values)
+            return pairwise(combine, values)
         case "InclusiveScan":
             return reduce(combine, values[: lane + 1])
         case "ClusteredReduce" if op.cluster_size and (size := frame.integer(op.cluster_size)) > 0:
-            return reduce(combine, values[lane - lane % size :][:size])
+            return pairwise(combine, values[lane - lane % size :][:size])
     raise Unsupported(op, f"has no meaning yet for '{op.group_operation}'")
 
 
@@ -104,4 +106,4 @@ def uniform_reduction(op: spirv.UniformReduction, frame: Frame) -> Running[Datum
     combine = elementwise(op, borrow(op, _COMBINERS[type(op)], [op.value.type] * 2))
     values = yield Meeting(op, "warp" if is_subgroup else "workgroup", frame[op.value])
     own = lane_of(frame) if is_subgroup else frame.invocation.rank
-    return reduce(combine, values if op.group_operation == "Reduce" else values[: own + 1])
+    return pairwise(combine, values) if op.group_operation == "Reduce" else reduce(combine, values[: own + 1])
