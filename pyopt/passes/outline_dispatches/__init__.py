@@ -27,6 +27,7 @@ from collections.abc import Sequence
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.views import is_buffer
 from pyopt.dialects import builtin, func, gpu, linalg, memref
+from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.attributes import UNIT, SymbolRef
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Block, Region, Value
@@ -53,6 +54,8 @@ def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> Non
     for copy in host.walk(memref.Copy):
         check_operands(copy)
         Rewriter(copy).replace(copy, linalg.Copy.build([copy.source], [copy.target]))
+    for generic in host.walk(linalg.SpelledOut):
+        _order_colliding_loops(generic)
     check_host(host)
     dispatches = [op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]
     _demand_distinct_arguments(host, dispatches)
@@ -64,6 +67,15 @@ def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> Non
     for unused in reversed(host.body.entry.ops):
         if isinstance(unused, Dispatch) or is_dead(unused):
             Rewriter(unused).erase(unused)
+
+
+def _order_colliding_loops(op: linalg.SpelledOut) -> None:
+    """A loop whose trips all write the same elements is a reduction, whatever it is called."""
+    written = [{loop for it in map.results for loop in loops_in(it)} for map in op.indexing_maps[len(op.inputs) :]]
+    op.iterator_types = tuple(
+        kind if trips == 1 or all(loop in moving for moving in written) else "reduction"
+        for loop, (kind, trips) in enumerate(zip(op.iterator_types, op.static_loop_ranges, strict=True))
+    )
 
 
 def _demand_distinct_arguments(host: func.Func, dispatches: Sequence[Dispatch]) -> None:
