@@ -13,13 +13,19 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pyopt.api import *  # noqa: F403
+    from pyopt.api.toolkit import *  # noqa: F403
 else:
+    _HOMES = ("pyopt.api", "pyopt.api.toolkit")
+    _SUBMODULES = ("declare", "dialects")  # `from pyopt import declare` asks here first
 
     def __getattr__(name):
         from importlib import import_module
 
-        if name == "__all__" or (not name.startswith("_") and name in import_module("pyopt.api").__all__):
-            return globals().setdefault(name, getattr(import_module("pyopt.api"), name))
+        if name == "__all__":
+            return [it for module in _HOMES for it in import_module(module).__all__]
+        for module in () if name.startswith("_") or name in _SUBMODULES else map(import_module, _HOMES):
+            if name in module.__all__:
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module 'pyopt' has no attribute {name!r}")
 
     def __dir__():

@@ -36,7 +36,19 @@ from pyopt.ir.fields import (
     variadic_operand,
     variadic_result,
 )
-from pyopt.ir.traits import Commutative, Elementwise, Pure, SameType, SameTypes, Terminator, element_of
+from pyopt.ir.traits import (
+    Commutative,
+    Convergent,
+    Elementwise,
+    IsolatedFromAbove,
+    NoEffects,
+    Pure,
+    RecursiveEffects,
+    SameType,
+    SameTypes,
+    Terminator,
+    element_of,
+)
 from pyopt.ir.types import Type
 from pyopt.rewrite.folding import fold
 from pyopt.rewrite.patterns import canonicalization
@@ -46,10 +58,11 @@ from pyopt.syntax.attributes.plugin_values import PluginType as DialectType
 
 __all__ = [
     "AnyFloat", "AnyInteger", "AnyKind", "AnyType", "AnyVector", "BoolKind", "BoolLike", "Buffer", "Commutative",
-    "DialectAttr", "DialectType", "Elementwise", "FloatLike", "I64ArrayKind", "I64Kind", "Index", "IntegerLike", "Pure",
-    "RankedMemRef", "RankedTensor", "SameType", "SameTypes", "StringKind", "Terminator", "attribute",
-    "canonicalization", "element_of", "exactly", "fold", "instance_of", "meaning", "operand", "optional_attribute",
-    "optional_operand", "region", "result", "variadic_operand", "variadic_result",
+    "Convergent", "DialectAttr", "DialectType", "Elementwise", "FloatLike", "I64ArrayKind", "I64Kind", "Index",
+    "IntegerLike", "IsolatedFromAbove", "NoEffects", "Pure", "RankedMemRef", "RankedTensor", "RecursiveEffects",
+    "SameType", "SameTypes", "StringKind", "Terminator", "attribute", "canonicalization", "element_of", "exactly",
+    "fold", "instance_of", "meaning", "operand", "optional_attribute", "optional_operand", "region", "result",
+    "variadic_operand", "variadic_result",
 ]  # fmt: skip
 
 _A = TypeVar("_A", bound=Attribute)

@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pyopt.ir import registry
+from pyopt.ir.fields import AttributeField, Field
 from pyopt.ir.operation import Op
 from pyopt.passes import all_passes
 from pyopt.rewrite.options import Option
@@ -21,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 UPSTREAM_OPS = ROOT / "tools" / "mlir-22-ops.txt"
 NOTICE = "`python -m tools.reference` writes this page from the docstrings. Edit those, and run it again."
 
+_ARITIES = {"one": "", "optional": "?", "many": "*"}
 _OP_NAME = re.compile(r'getOperationName\(\) \{\s*return ::llvm::StringLiteral\("(\w+)\.([^"]+)"')
 
 
@@ -58,6 +60,17 @@ def ops_of(dialect: str) -> list[type[Op]]:
     return [kind for name, kind in sorted(registry.ops.items()) if name.startswith(f"{dialect}.")]
 
 
+def fields_of(kind: type[Op]) -> str:
+    declaration = kind.declaration
+
+    def spell(field: Field) -> str:
+        sign = "%" if field in declaration.operands else "#" if isinstance(field, AttributeField) else "^"
+        return ("=" if field in declaration.results else sign) + field.name + _ARITIES[field.arity]
+
+    others = [field for field in declaration.fields.values() if field not in declaration.operands]
+    return " ".join(map(spell, [*declaration.operands, *others]))
+
+
 def ops_page() -> Iterator[str]:
     upstream = upstream_ops()
     ops = {dialect: ops_of(dialect) for dialect in registry.dialect_names()}
@@ -65,6 +78,8 @@ def ops_page() -> Iterator[str]:
     yield f"# Ops\n\n{NOTICE}\n"
     yield "Each op is listed under its newest name. A retired op is one that upstream has removed; pyopt reads it in"
     yield "older text (see [editions](editions.md)). An op that is missing is an error in custom and in generic form.\n"
+    yield "The classes are in `pyopt.dialects.NAME`. A field is an operand (`%`), an attribute (`#`), a result (`=`),"
+    yield "or a region or successor (`^`). It may be optional (`?`) or hold any number (`*`). Operands are in order.\n"
     yield header("dialect", "ops", "retired", "of MLIR 22's")
     for dialect, kinds in ops.items():
         total = len(upstream.get(dialect, ()))
@@ -72,10 +87,10 @@ def ops_page() -> Iterator[str]:
         yield row(f"[{dialect}](#{dialect})", len(kinds), sum(bool(kind.until) for kind in kinds), share)
     for dialect, kinds in ops.items():
         yield f"\n## {dialect}\n\n{summary_of(import_module(f'pyopt.dialects.{dialect}'))}\n"
-        yield header("op", "summary")
+        yield header("op", "class and fields", "summary")
         for kind in kinds:
             retirement = f" Retired in {kind.until.date[:4]}." if kind.until else ""
-            yield row(f"`{kind.name}`", summary_of(kind) + retirement)
+            yield row(f"`{kind.name}`", f"`{kind.__name__}({fields_of(kind)})`", summary_of(kind) + retirement)
         if absent := missing.get(dialect):
             names = ", ".join(f"`{name.partition('.')[2]}`" for name in absent)
             yield "\n" + textwrap.fill(f"Missing against MLIR 22: {names}.", 120, break_long_words=False)

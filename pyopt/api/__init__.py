@@ -11,7 +11,7 @@ from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, VectorType
 from pyopt.ir.types import FloatType, FunctionType, IntegerType, Type, bf16, f16, f32, f64, i1, i8, i16, i32, i64, index
 from pyopt.rewrite.greedy import apply_patterns
 from pyopt.rewrite.passes import define_pass
-from pyopt.rewrite.patterns import Refusal
+from pyopt.rewrite.patterns import Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError, Error, UsageError
 
@@ -20,5 +20,5 @@ __all__ = [
     "FunctionType", "IntegerAttr", "IntegerType", "MemRefType", "Module", "Op", "Refusal", "Region", "Rewriter",
     "ShapedType", "StringAttr", "TensorType", "Type", "UnitAttr", "UsageError", "Value", "VectorType", "apply_patterns",
     "bf16", "define_pass", "f16", "f32", "f64", "i1", "i8", "i16", "i32", "i64", "index", "number_of", "parse",
-    "parse_attribute", "parse_file", "parse_type", "text_of",
+    "parse_attribute", "parse_file", "parse_type", "pattern", "text_of",
 ]  # fmt: skip

@@ -61,11 +61,11 @@ def write_reproducer(chunk: Chunk, edition: Edition, settings: Settings, is_cras
 class _Rewinder(PassManager):
     """Can take back the pass that ran last."""
 
-    def run(self, items: Sequence[Step | Nest], op: Op) -> None:
+    def _run(self, items: Sequence[Step | Nest], op: Op) -> None:
         for item in items:
             if isinstance(item, Step):
                 self.step, self.op, self.copy, self.edition = item, op, op.clone(), current_edition()
-            super().run([item], op)
+            super()._run([item], op)
 
     def rewind(self) -> tuple[Op, Nest]:
         """The top-level op as it was, and a pipeline of that pass alone."""
@@ -149,7 +149,7 @@ def settings_for_replay(source: Source, settings: Settings) -> Settings:
     pipeline, edition = shared.get("pipeline"), own.get("edition")
     if not isinstance(pipeline, str):
         raise UsageError(f"'{source.name}' is no reproducer: it has no pipeline under '{_SHARED}'")
-    if edition is not None and not re.fullmatch(r"\d{4}(-\d\d-\d\d)?", str(edition)):
+    if edition is not None and not re.fullmatch(r"\d{4}(-\d\d-\d\d\+?)?", str(edition)):
         raise UsageError(f"the reproducer's edition must be a date, unlike {edition!r}")
     _name_missing_plugins([str(path) for key, path in own.items() if key.startswith("plugin_")])
     flags: dict[str, Any] = {flag: True for flag in _STORED_FLAGS if own.get(flag) is True}

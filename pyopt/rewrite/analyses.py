@@ -21,7 +21,7 @@ class Analysis:
         """The result that was kept for `root`, or a new one.
 
         Results are kept while a pipeline runs. One goes at the end of a pass that ran in or around its root, unless
-        that pass returns `False` for no change. A pass that needs facts about its own changes builds a new one.
+        that is one of pyopt's own and returns `False`. A pass that needs facts about its own changes builds a new one.
         """
         if (kept := _kept.get()) is None:
             return cls(root)

@@ -26,6 +26,7 @@ class Step(NamedTuple):
 
     definition: Pass
     arguments: Mapping[str, object]
+    automatic: Mapping[str, object] = {}  # what the options that are `auto` were settled as
 
     @property
     def is_local(self) -> bool:
@@ -40,11 +41,15 @@ class Step(NamedTuple):
         """The step with a value for each option that is `auto`."""
         given = {**(self.definition.function.__kwdefaults__ or {}), **self.arguments}
         values = {name: value.settle(edition) for name, value in given.items() if isinstance(value, Auto)}
-        return self._replace(arguments={**self.arguments, **values})
+        return self._replace(automatic={**values, **self.automatic})
+
+    @property
+    def values(self) -> dict[str, object]:
+        return {**self.arguments, **self.automatic}
 
     def spell(self, indent: str = "") -> str:
         options = self.definition.options.items()
-        values = {name: self.arguments.get(name.replace("-", "_"), option.default) for name, option in options}
+        values = {name: self.values.get(name.replace("-", "_"), option.default) for name, option in options}
         listed = " ".join(f"{name}={Option.spell(value)}" for name, value in values.items())
         return indent + self.definition.name + (f"{{{listed}}}" if listed else "")
 
@@ -132,7 +137,7 @@ class PassManager:
 
     def _apply(self, step: Step, op: Op) -> None:
         try:
-            changed = step.definition.function(op, **step.arguments)
+            changed = step.definition.function(op, **step.values)
             if changed is False and step.definition.is_built_in:
                 return
             invalidate_analyses(op)

@@ -26,7 +26,7 @@ def follows(change: Change) -> bool:
 
 @contextmanager
 def rules_as_of(release: str) -> Iterator[None]:
-    if release not in NAMED_EDITIONS and not re.fullmatch(r"\d{4}-\d\d-\d\d", release):
+    if release not in NAMED_EDITIONS and not re.fullmatch(r"\d{4}-\d\d-\d\d\+?", release):
         raise UsageError(f"option 'as-of' takes {', '.join(NAMED_EDITIONS)} or a date, but got '{release}'")
     token = _followed.set(NAMED_EDITIONS.get(release, Edition(release)))
     try:

@@ -9,7 +9,10 @@ from pyopt.analysis.dominance import DominanceInfo
 from pyopt.analysis.views import has_distinct_elements
 from pyopt.dialects.builtin import Module
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.passes import find_pass
 from pyopt.rewrite.analyses import invalidate_analyses, keeping_analyses
+from pyopt.rewrite.manager import PassManager, Step
+from pyopt.rewrite.passes import Pass
 
 M = "memref<8xf32>"
 NO, MAY, MUST = Alias
@@ -131,10 +134,11 @@ def test_a_change_drops_the_results_in_and_around_it():
 def test_results_last_until_a_pass_changes_something():
     seen = []
 
-    @pyopt.define_pass
     def peek_at_calls(module: Module) -> bool:
         seen.append(CallGraph.of(module))
         return False
 
-    pyopt.parse(CALLS).run_passes("peek-at-calls,peek-at-calls,inline,peek-at-calls")
+    peek = Pass(peek_at_calls)
+    peek.is_built_in = True  # a plug-in's word that it changed nothing is not taken
+    PassManager().run([Step(it, {}) for it in (peek, peek, find_pass("inline"), peek)], pyopt.parse(CALLS).op)
     assert seen[0] is seen[1] is not seen[2]

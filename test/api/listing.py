@@ -15,7 +15,12 @@ from pyopt.rewrite.patterns import Decorator
 
 FOLDER = Path(__file__).parent
 REFERENCE = FOLDER.parents[1] / "docs" / "api.md"
-PRIVATE_PARAMETERS = {"attribute": {"was", "since"}, "optional_attribute": {"was"}, "clone": {"blocks"}}
+PRIVATE_PARAMETERS = {
+    "attribute": {"was", "since"},
+    "optional_attribute": {"was"},
+    "clone": {"blocks"},
+    "tile": {"distribution", "static"},
+}
 
 
 def names():
@@ -36,6 +41,8 @@ def names():
 
 
 def _describe(value):
+    if inspect.ismethod(value):
+        return "(function)"
     if inspect.isfunction(value):
         return _signature(value)
     if isinstance(value, Decorator):

@@ -23,5 +23,6 @@ def test_ops_keep_their_classes_and_fields():
 
 
 def test_the_reference_names_all_that_is_public():
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", listing.REFERENCE.read_text()))))
+    text = "".join(page.read_text() for page in listing.REFERENCE.parent.glob("*.md"))
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", text))))
     assert [name for name in [*pyopt.__all__, *declare.__all__] if name not in words] == []

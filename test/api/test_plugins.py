@@ -280,7 +280,7 @@ def test_meanings_take_numbers_and_arrays(script):
             return %y#0, %y#1 : vector<1xf16>, vector<1xf16> }
           func.func @sum(%x: vector<2xi8>) -> i8 { %y = my.sum %x : vector<2xi8> return %y : i8 }
           func.func @wrong(%x: vector<2xi8>) { %y = my.twice %x : vector<2xi8> return }
-          func.func @other() { %x = ub.poison : complex<f32> %y = my.twice %x : complex<f32> return }''')
+          func.func @other() { %x = ub.poison : tuple<f32> %y = my.twice %x : tuple<f32> return }''')
         print(*(part.tolist() for part in module.run("split", [1])), module.run("sum", [100, 100]))
         for call in (["wrong", [1, 2]], ["other"]):
             try:
@@ -290,7 +290,7 @@ def test_meanings_take_numbers_and_arrays(script):
     """) == [
         "[0.333251953125] [0.66650390625] -56",
         "'my.twice' op got a wrong result from twice: the shape (4,) doesn't fit 'vector<2xi8>'",
-        "'my.twice' op has a 'complex<f32>', which a plug-in's meaning can't take or give",
+        "'my.twice' op has a 'tuple<f32>', which a plug-in's meaning can't take or give",
     ]
 
 

@@ -87,7 +87,7 @@ def test_a_run_without_a_result_is_a_located_error():
         (lambda: identity("f32").run("f", 10**400), "too large"),
         (lambda: identity("tensor<2xi32>").run("f", np.ones(2)), "1.0 is no 'i32'"),
         (lambda: identity("vector<2xf32>").run("f", [1, 2, 3]), r"the shape \(3,\) doesn't fit"),
-        (lambda: identity("complex<f32>").run("f", 1j), "is no number"),
+        (lambda: identity("tuple<f32>").run("f", 1j), "is no number"),
     ],
 )
 def test_a_wrong_call_has_no_place(call, message):

@@ -20,11 +20,11 @@ def test_ops_load_no_rewriting():
 )
 def test_ops_load_only_the_dialects_that_they_need(dialect, needed):
     packages = {name.split(".")[2] for name in modules_loaded_by(dialect) if name.startswith("pyopt.dialects.")}
-    assert packages == {dialect, *needed}
+    assert packages - {"_common"} == {dialect, *needed}
 
 
 def test_a_plain_run_loads_no_library(tmp_path):
     (path := tmp_path / "in.mlir").write_text("func.func @f() {\n  %0 = arith.constant 1 : i32\n  return\n}")
-    arguments = [str(path), "--pass-pipeline=builtin.module(cse)"]
+    arguments = [str(path), "--cse"]
     code = f"import sys, pyopt.cli; assert pyopt.cli._run({arguments!r}) == 0; print(*sys.modules)"
     assert not {"click", "lark", "numpy"} & set(python("-c", code, check=True).stdout.split())

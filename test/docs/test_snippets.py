@@ -61,10 +61,15 @@ def test_the_first_pass_is_short():
     assert len((EXAMPLES / "mul_to_shift.py").read_text().splitlines()) < 30
 
 
-@pytest.mark.parametrize("example", TUTORIALS.values())
+@pytest.mark.parametrize("example", ["interchange.py", "fixed_point.py"])
+def test_a_real_pass_is_short(example):
+    assert len((EXAMPLES / example).read_text().splitlines()) < 80
+
+
+@pytest.mark.parametrize("example", sorted(path.name for path in EXAMPLES.glob("*.py")))
 def test_an_example_imports_only_what_is_public(example):
     imported = re.findall(r"^(?:from|import) (pyopt\S*)", (EXAMPLES / example).read_text(), re.MULTILINE)
-    assert set(imported) == {"pyopt", "pyopt.dialects"}
+    assert set(imported) <= {"pyopt", "pyopt.dialects"}
 
 
 @pytest.mark.parametrize(

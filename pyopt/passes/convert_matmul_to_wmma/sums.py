@@ -9,6 +9,7 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Value
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT
 from pyopt.passes.convert_matmul_to_wmma.workgroup import LANE, STEP, WARP, Workgroup
+from pyopt.transforms.loop_nests import loop_nest
 
 Position = Sequence[AffineExpr]  # a row and a column of C
 
@@ -59,9 +60,8 @@ class RaggedSums(Sums):
         for fragment, corner in zip(fragments, self.corners, strict=True):
             builder.add(gpu.SubgroupMmaStoreMatrix(fragment, scratch, own, lead_dimension=FRAGMENT))
             group.barrier()
-            loop = builder.add(scf.For.build(lower, upper, step))
-            with builder.at(loop.body.entry, loop.terminator):
-                self._add_rows(scratch, corner, loop.induction_variable)
+            with loop_nest(builder, (lower, upper, step)) as (row,):
+                self._add_rows(scratch, corner, row)
             group.barrier()
 
     def _add_rows(self, scratch: Value, corner: Position, first_row: Value) -> None:
