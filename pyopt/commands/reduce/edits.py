@@ -14,6 +14,7 @@ from pyopt.commands.reduce.stand_ins import Supplier, drop, has_plain_signature,
 from pyopt.dialects import cf, func
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import Terminator
@@ -62,7 +63,7 @@ def unwrap_regions(root: Op) -> Iterator[Edit]:
 def _unwrap(op: Op, body: Block) -> None:
     if not op.parent:
         return
-    _forward(body.arguments, getattr(op, "inits", ()))
+    _forward(body.arguments, _initial_values(op))
     if replace_uses(body.arguments, op):
         for inner in body.ops:
             if inner.has(Terminator):
@@ -114,18 +115,24 @@ def drop_carried_values(root: Op) -> Iterator[Edit]:
 def _drop_carried(op: Op, result: Value) -> None:
     from_end = result.index - len(op.results)
     blocks = [region.entry for region in op.regions if region.blocks]
-    inits = getattr(op, "inits", ())
+    inits = _initial_values(op)
     if len(inits) == len(op.results):
         _forward([result], [inits[from_end]])
         for block in blocks:
             argument = block.arguments[from_end]
             argument.replace_uses(inits[from_end])
             block.erase_arguments([argument.index])
-        op.inits = _without(inits, result.index)  # type: ignore[attr-defined]
+        setattr(op, op.declaration.operands[-1].name, _without(inits, result.index))  # which also counts them anew
     for block in blocks:
         yielded = block.terminator.operands
         block.terminator.set_operands(_without(yielded, len(yielded) + from_end))
     _drop_result(op, result.index)
+
+
+def _initial_values(op: Op) -> Sequence[Value]:
+    """What the op passes into its first region."""
+    edges = op.region_edges() if isinstance(op, RegionBranch) else []
+    return next((edge.passed for edge in edges if edge.origin is op and edge.target), ())
 
 
 def _drop_result(op: Op, position: int) -> None:

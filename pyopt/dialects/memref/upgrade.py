@@ -8,6 +8,7 @@ from pyopt.editions.history import STRIDED_LAYOUTS
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.rewrite.upgrading import Upgrader, upgrade
 
@@ -103,5 +104,4 @@ def _set_view_type(op: Op, inferred: MemRefType, rewriter: Upgrader) -> bool:
 
 
 def _takes_any_layout(op: Op) -> bool:
-    is_structured = op.dialect == "linalg" and hasattr(op, "outputs")
-    return is_structured or isinstance(op, _TAKE_ANY_LAYOUT) or op.name in _OTHERS_TAKE_ANY_LAYOUT
+    return isinstance(op, (Tileable, *_TAKE_ANY_LAYOUT)) or op.name in _OTHERS_TAKE_ANY_LAYOUT

@@ -11,7 +11,7 @@ from pyopt.checking.sampling import Hints, Limits, Sampler
 from pyopt.checking.trials import Trial
 from pyopt.dialects import gpu
 from pyopt.driver.views.changes import describe
-from pyopt.driver.views.report import KERNEL_OPS
+from pyopt.driver.views.kernel_ops import KERNEL_OPS
 from pyopt.interpreter.calling.calls import call
 from pyopt.interpreter.faults import OutOfSteps
 from pyopt.interpreter.machine import Machine

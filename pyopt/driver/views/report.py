@@ -10,6 +10,7 @@ from typing import Any
 
 from pyopt.driver.output import write_output
 from pyopt.driver.views.changes import Change, count_ops, describe
+from pyopt.driver.views.kernel_ops import KERNEL_OPS
 from pyopt.driver.views.line_diff import Row
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import is_valid
@@ -17,15 +18,6 @@ from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
 from pyopt.syntax.printing.highlighting import highlight
 
-# The ops by which a function shows that it is a kernel, or launches one.
-KERNEL_OPS = {
-    "gpu.thread_id",
-    "gpu.block_id",
-    "gpu.global_id",
-    "gpu.launch",
-    "gpu.launch_func",
-    "hal.interface.workgroup.id",
-}
 _LOWERED_KERNELS = ("spirv.func", "llvm.func")  # these take many more steps to run
 
 _LONGEST_LINE = 2000  # characters

@@ -3,11 +3,9 @@
 from pyopt.dialects import scf
 from pyopt.dialects.scf.inlining import inline_blocks
 from pyopt.ir.effects import integer_of
-from pyopt.rewrite.passes import FUNCTIONS
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
-
-_TAKE_MANY_BLOCKS = (*FUNCTIONS, "llvm.func", "spirv.func", scf.ExecuteRegion.name)
 
 
 @canonicalization
@@ -16,7 +14,7 @@ def inline_region(op: scf.ExecuteRegion, rewriter: Rewriter) -> Outcome:
         return None
     if len(op.body.blocks) == 1 and op.yields:
         return rewriter.inline_body(op.body.entry)
-    if op.parent_op and op.parent_op.name in _TAKE_MANY_BLOCKS:
+    if isinstance(op.parent_op, FunctionLike | scf.ExecuteRegion):
         inline_blocks(op, rewriter)
         return True
     return None
