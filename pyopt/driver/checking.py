@@ -20,6 +20,8 @@ from pyopt.support.source import to_bytes
 class SemanticsChecker(Observer):
     """Keeps a copy of the whole module one pass behind, since a function needs its callees and globals."""
 
+    sees_steps = True
+
     def __init__(self, mode: str) -> None:
         self.mode = mode
         self._twins: dict[Op, Op] = {}
@@ -47,12 +49,12 @@ class SemanticsChecker(Observer):
         for name, verdict in compare_modules(before, after, tolerance, effort, self._edition).items():
             location = functions[name].location
             if verdict.outcome == "different":
-                error = CompileError(location, f"pass '{definition.name}' changed what {name} computes")
+                error = CompileError(location, f"{definition.described} changed what {name} computes")
                 for reason in verdict.reasons:
                     error.note(location, reason)
                 raise error
             if verdict.outcome == "not checked" and self.mode != "quick" and name not in unchanged:
-                message = f"{name} is not checked after pass '{definition.name}': {verdict.reasons[0]}"
+                message = f"{name} is not checked after {definition.described}: {verdict.reasons[0]}"
                 if self.mode == "strict":
                     raise CompileError(location, message)
                 report(Diagnostic("warning", location, message))

@@ -19,24 +19,12 @@ conditional may.
 """
 
 from pyopt.ir.interfaces.loops import LoopLike
-from pyopt.ir.interfaces.speculation import can_run_early
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import DependsOnParent, Terminator
 from pyopt.rewrite.passes import define_pass
-from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.invariants import hoist_invariants
 
 
 @define_pass(title="LoopInvariantCodeMotion", parallel=True)
 def loop_invariant_code_motion(root: Op) -> None:
     for loop in reversed(root.walk(LoopLike)):  # inner loops first, so that an op can leave a whole nest
-        rewriter = Rewriter(loop)
-        for op in [op for region in loop.regions if region.blocks for op in region.entry]:
-            if _is_invariant(op, loop) and can_run_early(op):
-                rewriter.move(op)
-
-
-def _is_invariant(op: Op, loop: Op) -> bool:
-    """A value from inside the loop that `op` can see is defined in the very block of `op`."""
-    if op.has(Terminator) or op.has(DependsOnParent):
-        return False
-    return all(operand.block.parent_op is not loop for nested in op.walk() for operand in nested.operands)
+        hoist_invariants(loop)

@@ -4,7 +4,9 @@ A pass that can't do its job raises a `CompileError`. Whatever it raises by acci
 One of pyopt's own may return `False` to say that it changed nothing, which saves verifying the op again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from pyopt.editions import LATEST, Edition, current_edition
@@ -91,6 +93,8 @@ class Nest(NamedTuple):
 class Observer:
     """Hears of each run of a pass on an op."""
 
+    sees_steps = False  # whether, of a pass that works in steps, it hears of each step and not of the whole
+
     def before_pass(self, definition: Pass, op: Op) -> None:
         pass
 
@@ -101,13 +105,57 @@ class Observer:
         pass
 
 
+_step_observers: ContextVar[Sequence[Observer]] = ContextVar("step_observers", default=())
+_libraries: ContextVar[list[Op]] = ContextVar("libraries")
+
+
+def preloaded_libraries() -> list[Op]:
+    """The modules that a pass of the running pipeline has read for a later one."""
+    return _libraries.get([])
+
+
+@contextmanager
+def step_of_pass(definition: Pass, op: Op) -> Iterator[None]:
+    """Spans one change that a pass which works in steps makes in `op`."""
+    observers = _step_observers.get()
+    with _observed(observers, definition, op):
+        yield
+        if observers:
+            verify(op)
+
+
+@contextmanager
+def _observed(observers: Sequence[Observer], definition: Pass, op: Op) -> Iterator[None]:
+    for observer in observers:
+        observer.before_pass(definition, op)
+    try:
+        yield
+    except (CompileError, Crash):
+        for observer in reversed(observers):
+            observer.after_failure(definition, op)
+        raise
+    try:
+        for observer in reversed(observers):
+            observer.after_pass(definition, op)
+    except Exception as cause:  # an observer may run a plug-in's verifiers and meanings
+        if isinstance(cause, Error) or not is_from_plugin(cause):
+            raise
+        raise Crash(cause, definition.name, op) from cause
+
+
 class PassManager:
     def __init__(self, observers: Sequence[Observer] = (), verify_each: bool = True) -> None:
         self.observers, self.verify_each = observers, verify_each
 
     def run(self, items: Sequence[Step | Nest], op: Op) -> None:
-        with keeping_analyses():
-            self._run(Nest(ANY_OP, items).settled(current_edition()).items, op)
+        libraries = _libraries.set(list(preloaded_libraries()))
+        observers = _step_observers.set([observer for observer in self.observers if observer.sees_steps])
+        try:
+            with keeping_analyses():
+                self._run(Nest(ANY_OP, items).settled(current_edition()).items, op)
+        finally:
+            _libraries.reset(libraries)
+            _step_observers.reset(observers)
 
     def _run(self, items: Sequence[Step | Nest], op: Op) -> None:
         for item in items:
@@ -119,21 +167,9 @@ class PassManager:
                     self._run_step(item, target)
 
     def _run_step(self, step: Step, op: Op) -> None:
-        for observer in self.observers:
-            observer.before_pass(step.definition, op)
-        try:
+        observers = [it for it in self.observers if not (it.sees_steps and step.definition.in_steps)]
+        with _observed(observers, step.definition, op):
             self._apply(step, op)
-        except (CompileError, Crash):
-            for observer in reversed(self.observers):
-                observer.after_failure(step.definition, op)
-            raise
-        try:
-            for observer in reversed(self.observers):
-                observer.after_pass(step.definition, op)
-        except Exception as cause:  # an observer may run a plug-in's verifiers and meanings
-            if isinstance(cause, Error) or not is_from_plugin(cause):
-                raise
-            raise Crash(cause, step.definition.name, op) from cause
 
     def _apply(self, step: Step, op: Op) -> None:
         try:

@@ -41,6 +41,7 @@ def define_pass(
     parallel: bool = False,
     reads_callers: bool = False,
     reorders: bool = False,
+    in_steps: bool = False,
     title: str | None = None,
 ) -> Callable[[F], F]: ...
 def define_pass(
@@ -51,6 +52,7 @@ def define_pass(
     parallel: bool = False,
     reads_callers: bool = False,
     reorders: bool = False,
+    in_steps: bool = False,
     title: str | None = None,
 ) -> Any:
     """Makes the function `my_pass` the pass `--my-pass`. Its help is its docstring, or that of a module `my_pass`.
@@ -58,11 +60,12 @@ def define_pass(
     The annotation of the first parameter names the ops that it runs on, and keyword-only parameters are its options.
     `parallel` promises that it treats each op of the module alone and keeps no state, so that it may run on parts
     of a large module in several processes. One that `reads_callers` always sees the whole module. One that `reorders`
-    sums of floats has them checked with a tolerance. `title` is what IR dumps and timings call it.
+    sums of floats has them checked with a tolerance. One that works `in_steps` makes each change inside
+    `step_of_pass`. `title` is what IR dumps and timings call it.
     """
 
     def define(function: F) -> F:
-        Pass(function, name, title, parallel, reorders, reads_callers).register()
+        Pass(function, name, title, parallel, reorders, reads_callers, in_steps).register()
         return function
 
     return define if function is None else define(function)
@@ -81,9 +84,10 @@ class Pass:
         parallel: bool = False,
         reorders: bool = False,
         reads_callers: bool = False,
+        in_steps: bool = False,
     ) -> None:
         self.function, self.reorders, self.is_parallel = function, reorders, parallel
-        self.reads_callers = reads_callers
+        self.reads_callers, self.in_steps = reads_callers, in_steps
         self.name = name or function.__name__.strip("_").replace("_", "-")
         self.title = title or self.name
         self.is_built_in = is_built_in(function)
@@ -138,6 +142,11 @@ class Pass:
     @property
     def summary(self) -> str:
         return " ".join(self.documentation.partition("\n\n")[0].split())
+
+    @property
+    def described(self) -> str:
+        """What messages call it."""
+        return f"pass '{self.name}'"
 
     def may_stand_in(self, anchor: str) -> bool:
         """Whether the text of a pipeline may list the pass under that op. Passes on functions nest themselves."""

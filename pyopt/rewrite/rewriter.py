@@ -1,6 +1,8 @@
 """The builder that patterns get. Changes made through it are heard by the driver that runs them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from pyopt.ir.attributes import Attribute
@@ -11,6 +13,28 @@ from pyopt.ir.operation import Op
 OpT = TypeVar("OpT", bound=Op)
 
 _FEW = 8  # values that are quicker to replace one by one
+
+
+class History:
+    """What all rewriters have done during `recording`, for code that holds on to ops while others change them."""
+
+    def __init__(self) -> None:
+        self.values: dict[Value, Value] = {}  # what took the place of each
+        self.ops: dict[Op, Op] = {}
+        self.added: set[Op] = set()
+        self.edits = 0  # how often something was replaced or erased
+
+
+_history: ContextVar[History | None] = ContextVar("history", default=None)
+
+
+@contextmanager
+def recording(history: History) -> Iterator[History]:
+    token = _history.set(history)
+    try:
+        yield history
+    finally:
+        _history.reset(token)
 
 
 class Rewriter(Builder):
@@ -34,6 +58,8 @@ class Rewriter(Builder):
 
     def add(self, op: OpT) -> OpT:
         super().add(op)
+        if history := _history.get():
+            history.added.add(op)
         self.on_change(op)
         return op
 
@@ -58,10 +84,13 @@ class Rewriter(Builder):
         for user in reversed(old.users):
             self.on_change(user)
         old.replace_uses(new)
+        if history := _history.get():
+            history.values[old] = new
+            history.edits += 1
 
     def replace_all_uses(self, olds: Collection[Value], news: Iterable[Value]) -> None:
         """Replaces each of `olds` by its counterpart. With many, that is much faster than one by one."""
-        if len(olds) <= _FEW:
+        if len(olds) <= _FEW or _history.get():
             for old, new in zip(olds, news, strict=True):
                 self.replace_uses(old, new)
             return
@@ -78,6 +107,8 @@ class Rewriter(Builder):
             if not replacement.parent:
                 with self.at(op.block, op):
                     self.add(replacement)
+            if history := _history.get():
+                history.ops[op] = replacement
             replacement = replacement.results
         if len(op.results) == 1 == len(replacement):
             self.replace_uses(op.results[0], replacement[0])
@@ -88,6 +119,8 @@ class Rewriter(Builder):
     def erase(self, op: Op) -> None:
         if self.anchor is op:
             self.anchor = op.next
+        if (history := _history.get()) and op not in history.added:
+            history.edits += 1
         self.on_erase(op)
         op.erase()
 

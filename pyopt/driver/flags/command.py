@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.settings import Request
 from pyopt.driver.terminal.failures import exit_status
 from pyopt.ir.plugins import load_file
 from pyopt.passes import all_passes, find_pass, pass_names
 from pyopt.rewrite.options import Option
 from pyopt.rewrite.passes import defined_passes
+from pyopt.rewrite.upstream_passes import explain_missing
 from pyopt.support.diagnostics import UsageError, did_you_mean
 
 REQUESTS = "pyopt.requests"  # the key in `Context.meta` of the passes that were asked for

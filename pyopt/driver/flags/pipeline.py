@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pyopt.driver.flags.upstream_passes import explain_missing
 from pyopt.driver.output import warn
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import current_edition
 from pyopt.editions.history import ANCHORED_PIPELINES
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
-from pyopt.passes import find_pass, pass_names
-from pyopt.rewrite.composites import Composite
+from pyopt.passes import find_pass, find_steps, require_pass
 from pyopt.rewrite.manager import ANY_OP, Nest, Step
 from pyopt.rewrite.passes import Pass
-from pyopt.support.diagnostics import UsageError, did_you_mean
+from pyopt.support.diagnostics import UsageError
 from pyopt.syntax.op_names import candidates, suggest_op
 
 if TYPE_CHECKING:
@@ -81,27 +79,16 @@ class Pipeline:
         return self._steps(definition, _read_options(written.options))
 
     def _steps(self, definition: Pass, options: dict[str, str]) -> list[Step]:
-        if isinstance(definition, Composite):
-            stages = definition.function(**definition.parse_options(options))
-            return [step for name, given in stages for step in self._steps(require_pass(name), dict(given))]
         if (
             self.settings.iree_codegen_spirv_experimental_linalg_on_tensors
             and "linalg-on-tensors" in definition.options
         ):
             options.setdefault("linalg-on-tensors", "true")
-        return [Step(definition, definition.parse_options(options))]
+        return find_steps(definition.name, options)
 
 
 def _read_options(text: str) -> dict[str, str]:
     return {found[1]: "".join(filter(None, found.groups()[1:])) for found in _OPTION.finditer(text)}
-
-
-def require_pass(name: str) -> Pass:
-    if definition := find_pass(name):
-        return definition
-    if message := explain_missing(name):
-        raise UsageError(message)
-    raise UsageError(f"there is no pass '{name}'{did_you_mean(name, pass_names()) or '; --list-passes shows them all'}")
 
 
 def _anchor_name(written: str) -> str:

@@ -55,6 +55,8 @@ class ChangeFinder(Observer):
     Aliases are written out, since their numbers shift too.
     """
 
+    sees_steps = True
+
     def __init__(self, settings: Settings, viewers: Sequence[Viewer], keeper: NameKeeper | None) -> None:
         self._viewers, self._keeper, self._is_verified = viewers, keeper, settings.verify_each
         self._options = settings.printing._replace(local_scope=True)

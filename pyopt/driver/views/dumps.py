@@ -4,11 +4,11 @@ import os
 import re
 from collections import Counter
 
-from pyopt.driver.flags.pipeline import require_pass
 from pyopt.driver.output import say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
+from pyopt.passes import require_pass
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
 from pyopt.support.diagnostics import UsageError

@@ -30,6 +30,8 @@ Entry = dict[str, Any]  # as the page's script takes it
 class Report(Observer):
     """A step is the input of a chunk, or one pass on one or more ops in a row."""
 
+    sees_steps = True
+
     def __init__(self) -> None:
         self._steps: list[Entry] = []
         self._messages: list[str] = []

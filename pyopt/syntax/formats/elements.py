@@ -214,6 +214,9 @@ class Mixed(Element):
         values, static = getattr(op, self.dynamic.field.name), getattr(op, self.static.field.name)
         return spell_mixed(printer, values, static, self.opener)
 
+    def is_present(self, op: Op) -> bool:
+        return bool(getattr(op, self.static.field.name))
+
 
 class Custom(Element):
     """`custom<name>(...)`: the op's class has `read_name(reader)` and `write_name(self, printer)`.

@@ -1,0 +1,8 @@
+"""Scripts that say how to transform other IR, the *payload*. `--transform-interpreter` runs them."""
+
+from pyopt.dialects.transform.base import *
+from pyopt.dialects.transform.control import *
+from pyopt.dialects.transform.handles import *
+from pyopt.dialects.transform.matching import *
+from pyopt.dialects.transform.rewriting import *
+from pyopt.dialects.transform.types import *
