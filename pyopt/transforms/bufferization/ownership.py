@@ -93,6 +93,10 @@ class _Inserter:
         return None if owner.regions or any(map(is_buffer, owner.operands)) or isinstance(owner, CallLike) else False
 
     def _visit(self, op: Op, owned: Owned) -> None:
+        if isinstance(op, RegionBranch):  # before its regions get more arguments, which would shift its edges
+            passed = max((edge.passed for edge in op.region_edges() if edge.origin is op), key=len)
+            self.rewriter.start_at(op)
+            self._append_operands(op, [self._value(False) for value in passed if is_buffer(value)])
         for region in () if op.has(IsolatedFromAbove) else op.regions:
             self.visit_region(region)
         buffers = list(filter(is_buffer, op.results))
@@ -101,9 +105,6 @@ class _Inserter:
         elif op.has(HeapAllocation) and MANUAL not in op.attributes:
             owned[op.result] = True
         elif isinstance(op, RegionBranch):
-            passed = max((edge.passed for edge in op.region_edges() if edge.origin is op), key=len)
-            self.rewriter.start_at(op)
-            self._append_operands(op, [self._value(False) for value in passed if is_buffer(value)])
             owned |= self._append_flags(op, buffers)
         elif isinstance(op, CallLike):
             is_told = self.graph.callee(op) in self.passing
