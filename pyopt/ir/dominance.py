@@ -26,7 +26,9 @@ class DominatorTree:
     def __init__(self, region: Region) -> None:
         blocks = reverse_postorder(region)
         self.children: dict[Block, list[Block]] = {block: [] for block in blocks}
+        self.parents: dict[Block, Block] = {}
         for block, parent in zip(blocks[1:], _immediate_dominators(blocks)[1:], strict=True):
+            self.parents[block] = blocks[parent]
             self.children[blocks[parent]].append(block)
         size: dict[Block, int] = {}
         for block in reversed(blocks):
@@ -39,6 +41,10 @@ class DominatorTree:
 
     def reaches(self, block: Block) -> bool:
         return block in self._spans
+
+    def preorder(self, blocks: list[Block]) -> list[Block]:
+        """Each block right before those that it dominates, and the unreachable ones last."""
+        return sorted(blocks, key=lambda block: self._spans[block].start if self.reaches(block) else len(self._spans))
 
     def dominates(self, first: Block, second: Block) -> bool:
         if not self.reaches(second):

@@ -24,16 +24,17 @@ from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.bufferization.placement import is_on_cycle, reach_of
+from pyopt.transforms.bufferization.placement import Placement
 
 
 @define_pass(title="BufferHoistingPass")
 def buffer_hoisting(function: FunctionLike) -> None:
-    dominance, rewriter = Dominance(), Rewriter()
+    placement, rewriter = Placement(function), Rewriter()
+    dominance = placement.dominance
     for op in function.walk(memref.Alloc):
-        reach = reach_of(op.result)
-        while not (reach.is_pinned or all(_dominates(op.block, alias.block, dominance) for alias in reach.aliases)):
-            place = _place_above(op.block, dominance)
+        aliases = () if placement.is_pinned(op.result) else placement.outermost_aliases(op.result)
+        while not all(_dominates(op.block, alias.block, dominance) for alias in aliases):
+            place = _place_above(op.block, placement)
             if not (place and all(dominance.dominates(operand, place) for operand in op.operands)):
                 break
             op.move_before(place)
@@ -48,11 +49,10 @@ def _dominates(block: Block, other: Block, dominance: Dominance) -> bool:
     return dominance.tree(block.region).dominates(block, other)
 
 
-def _place_above(block: Block, dominance: Dominance) -> Op | None:
+def _place_above(block: Block, placement: Placement) -> Op | None:
     """The nearest op outside the block that runs once before each run of it."""
     if block.is_entry:
         parent = block.parent_op
         return parent if isinstance(parent, RegionBranch) and not isinstance(parent, LoopLike) else None
-    children = dominance.tree(block.region).children
-    above = next((other for other in children if block in children[other]), None)
-    return above.terminator if above and not is_on_cycle(block) else None
+    above = placement.dominance.tree(block.region).parents.get(block)
+    return above.terminator if above and not placement.is_on_cycle(block) else None

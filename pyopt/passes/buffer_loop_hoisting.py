@@ -21,22 +21,21 @@ from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.bufferization.placement import Reach, is_on_cycle, reach_of
+from pyopt.transforms.bufferization.placement import Placement
 
 
 @define_pass(title="BufferLoopHoistingPass")
 def buffer_loop_hoisting(function: FunctionLike) -> None:
-    rewriter = Rewriter()
+    placement, rewriter = Placement(function), Rewriter()
     for op in function.walk(memref.Allocation):
-        if isinstance(op.parent_op, LoopLike) and not (reach := reach_of(op.result)).is_pinned:
-            while (loop := op.parent_op) and _can_leave(op, loop, reach):
-                op.move_before(loop)
-                rewriter.changed(op)
+        while (loop := op.parent_op) and _can_leave(op, loop, placement):
+            op.move_before(loop)
+            rewriter.changed(op)
 
 
-def _can_leave(op: Op, loop: Op, reach: Reach) -> bool:
-    if not isinstance(loop, LoopLike) or loop.is_parallel or is_on_cycle(op.block):
+def _can_leave(op: Op, loop: Op, placement: Placement) -> bool:
+    if not isinstance(loop, LoopLike) or loop.is_parallel or placement.is_on_cycle(op.block):
         return False
-    body = op.block.region
-    is_passed_on = any(alias.owner is body.entry or not body.defines(alias) for alias in reach.aliases)
-    return not (is_passed_on or any(map(body.defines, op.operands)))
+    body, aliases = op.block.region, placement.outermost_aliases(op.result)
+    is_passed_on = any(alias.owner is body.entry or not body.defines(alias) for alias in aliases)
+    return not (is_passed_on or placement.is_pinned(op.result) or any(map(body.defines, op.operands)))

@@ -38,7 +38,11 @@ def eliminate_empty_tensors(op: Op) -> None:
         if isinstance(insertion, Insertion) and _has_slot(insertion):
             for use in list(_uses_of_empty_tensors(insertion, flow)):
                 fits = _has_slot(insertion) and tensor.can_cast(use.value.type, insertion.operands[0].type)
-                if fits and (place := _place_for(insertion.operands[1:], use, dominance, rewriter)):
+                if (
+                    fits
+                    and _goes_unseen(use.op, insertion)
+                    and (place := _place_for(insertion.operands[1:], use, dominance, rewriter))
+                ):
                     rewriter.start_at(place)
                     _use_slot(use, _slot_of(insertion, rewriter), rewriter)
 
@@ -63,6 +67,23 @@ def _uses_of_empty_tensors(insertion: Op, flow: Flow) -> Iterator[Use]:
                 keeps_shape = origin.value.type is value.type or isinstance(value.owner, tensor.Cast)
                 if keeps_shape and value in flow.accesses[origin].equivalents:
                     uses.append(origin)
+
+
+def _goes_unseen(first_user: Op, insertion: Op) -> bool:
+    """A memref may be written early only if it is sure to be written, and nothing looks at it in between."""
+    if is_tensor(insertion.operands[1]):
+        return True
+    op = next((op for op in (first_user, *first_user.ancestors()) if op.parent is insertion.block), None)
+    while op and op is not insertion and not any(map(_may_touch_memory, op.walk())):
+        op = op.next
+    return op is insertion
+
+
+def _may_touch_memory(op: Op) -> bool:
+    if isinstance(op, bufferization.ToTensor | bufferization.MaterializeInDestination) and op.restrict:
+        return False
+    effects = op.effects()
+    return effects is None or any(effect != "allocate" for effect, _ in effects)
 
 
 def _place_for(needed: Sequence[Value], use: Use, dominance: Dominance, rewriter: Rewriter) -> Op | None:

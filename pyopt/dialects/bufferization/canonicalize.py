@@ -11,6 +11,7 @@ from pyopt.dialects.bufferization.writes import is_written, may_be_written
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import split_mixed
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.views import view_source_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
@@ -143,7 +144,8 @@ def clone_of_which_one_is_freed(op: bufferization.Clone, rewriter: Rewriter) -> 
 
 def _changes_memory(op: Op) -> bool:
     return any(
-        isinstance(inner, bufferization.Dealloc) or any(it in ("write", "free") for it, _ in inner.effects() or ())
+        isinstance(inner, bufferization.Dealloc | CallLike)
+        or any(effect in ("write", "free") for effect, _ in inner.effects() or ())
         for inner in op.walk()
     )
 

@@ -7,7 +7,14 @@ from pyopt.dialects.bufferization.ops import ToBuffer
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType
-from pyopt.support.diagnostics import CompileError
+from pyopt.support.diagnostics import CompileError, Diagnostic, report
+from pyopt.support.explanations import is_explaining
+from pyopt.support.source import Location
+
+
+def explain_copy(location: Location, reason: str) -> None:
+    if is_explaining():
+        report(Diagnostic("remark", location, f"a buffer is copied, since {reason}"))
 
 
 def buffer_for_reading(builder: Builder, tensor: Value) -> Value:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import memref, tensor
-from pyopt.dialects.bufferization.copies import allocate_like, cast_or_copy
+from pyopt.dialects.bufferization.copies import allocate_like, cast_or_copy, explain_copy
 from pyopt.dialects.bufferization.interface import Bufferization, Context, Use, is_tensor
 from pyopt.dialects.bufferization.layouts import BufferType, always_casts, contiguous_type
 from pyopt.dialects.bufferization.ops import ToBuffer, ToTensor
@@ -20,8 +20,7 @@ from pyopt.ir.shaped import MemRefType, ShapedType
 from pyopt.ir.symbols import FreshNames
 from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.diagnostics import CompileError, Diagnostic, report
-from pyopt.support.explanations import is_explaining
+from pyopt.support.diagnostics import CompileError
 
 
 class Copies(NamedTuple):
@@ -141,8 +140,7 @@ class BufferRewriter(Rewriter):
         return cast_or_copy(self, buffer, type, self.context.options.alignment)
 
     def explain_copy(self, reason: str) -> None:
-        if is_explaining():
-            report(Diagnostic("remark", self.location, f"a buffer is copied, since {reason}"))
+        explain_copy(self.location, reason)
 
     def _new_buffer_for(self, value: Value, with_contents: bool) -> Value:
         type = self._ranked(value)

@@ -42,10 +42,10 @@ class Flow:
                         self.origins[alias].append(Use(op, position))
         self._once: dict[Op, bool] = {}
         self.read_values = self._find_read_values()
-        self._definitions: dict[Value, tuple[Value, ...]] = {}
+        self._definitions: dict[Value, Value | None] = {}
         self._wholes: dict[Value, Value] = {}
         for result in self.results():
-            self._definitions[result] = self._find_definitions(result)
+            self._definitions[result] = self._find_definition(result)
             self._wholes[result] = self.common_source(result, self.whole) or result
         self._in_slot: dict[Op, set[Value]] = defaultdict(set)
 
@@ -86,22 +86,21 @@ class Flow:
 
     # Contents.
 
-    def definitions(self, value: Value) -> tuple[Value, ...]:
-        """The values whose contents this one shows: itself, or those that it is a view of. None if it has none."""
-        return self._definitions.get(value, (value,))
+    def definition(self, value: Value) -> Value | None:
+        """The tensor whose contents this one shows: itself, or the one that it is a view of. `None` if it has none."""
+        return self._definitions.get(value, value)
 
-    def _find_definitions(self, result: Value) -> tuple[Value, ...]:
+    def _find_definition(self, result: Value) -> Value | None:
+        """A choice among tensors is a new one. That loses no conflict, since choosing reads them all."""
         found, origins = self.described(result), self.origins.get(result, ())
         if found and found.contents == "undefined":
-            return ()
+            return None
         if not (found and origins) or found.contents == "new" or any(self.accesses[use].writes for use in origins):
-            return (result,)
-        earlier = tuple(dict.fromkeys(value for use in origins for value in self.definitions(use.value)))
-        is_made_inside = any(self.timeline.position(value) > self.timeline.position(result) for value in earlier)
-        return (result,) if is_made_inside and self._yields(result) else earlier
-
-    def _yields(self, result: Value) -> bool:
-        return any(use.op is not result.owner for use in self.origins[result])
+            return result
+        earlier = {value for use in origins if (value := self.definition(use.value))}
+        if len(earlier) > 1 or any(self.timeline.position(it) > self.timeline.position(result) for it in earlier):
+            return result
+        return earlier.pop() if earlier else None
 
     # Places.
 
@@ -120,10 +119,11 @@ class Flow:
         is_slot, known = self.bufferizations[insertion].is_slot, self._in_slot[insertion]
         assert is_slot
         seen, pending = set(), [value]
+        earliest = self.timeline.position(insertion.operands[1])  # of the destination, from which any slot is taken
         while pending:
             current = pending.pop()
             if current not in seen and current not in known and not is_slot(current):
-                if not (origins := self.origins.get(current)):
+                if self.timeline.position(current) < earliest or not (origins := self.origins.get(current)):
                     return False
                 seen.add(current)
                 pending += [use.value for use in origins]

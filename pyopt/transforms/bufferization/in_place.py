@@ -4,6 +4,7 @@ Putting an operand in place joins its alias set with those of the results that t
 if the joint buffer would be
 
 - written between the definition of a tensor in it and a read of that tensor,
+- written by another op, or for another operand, while an op works on it,
 - written though it is read-only, or
 - written by several trips of a parallel loop.
 
@@ -75,9 +76,9 @@ class InPlaceAnalysis:
             for group in filter(None, bufferization.shared):
                 self._join(list(dict.fromkeys(map(self.set_of, group))))
         for use, access in self.flow.accesses.items():
-            if self.flow.is_read(use) and (definitions := self.flow.definitions(use.value)):
-                firsts, lasts = zip(*[self.timeline.span(it, use.op) for it in definitions], strict=True)
-                self.set_of(use.value).add_read(Read(min(firsts), max(lasts), use))
+            if self.flow.is_read(use) and (definition := self.flow.definition(use.value)):
+                for first, last in self.timeline.spans(definition, use.op):
+                    self.set_of(use.value).add_read(Read(first, last, use))
             if access.lingers:
                 self.set_of(use.value).add_read(Read(self.timeline.start[use.op], len(self.timeline.start) - 1, use))
 
@@ -116,35 +117,46 @@ class InPlaceAnalysis:
             if min(each.earliest for each in sets) < max(confinement, *(each.confinement for each in sets)):
                 return Conflict("trips that may run at once would write one buffer", [_note(writes[0], "writes")])
             for read, write in self._overlaps(use, sets):
+                if self._intrudes(write, read):
+                    notes = [_note(write, "writes"), _note(read, "is at work on")]
+                    return Conflict("two tensors would be computed in one buffer at once", notes)
                 if self._disturbs(write, read):
                     notes = [_note(write, "writes"), _note(read, "needs the old contents of")]
                     return Conflict("a tensor would be overwritten before it is read", notes)
         joint = self._join(sets)
         if access.writes:
             joint.add_write(Write(self.timeline.start[use.op], use))
+            joint.add_read(self._work(use))
             joint.confinement = max(joint.confinement, confinement)
         return None
+
+    def _work(self, use: Use) -> Read:
+        """A loop or a call may read back what it writes, even if it needs none of the old contents."""
+        return Read(self.timeline.start[use.op], self.timeline.end[use.op], use)
 
     def _overlaps(self, use: Use, sets: Sequence[AliasSet]) -> Iterator[tuple[Use, Use]]:
         """The reads and writes that would newly meet."""
         for each in sets if self.flow.accesses[use].writes else ():
             yield from ((read.use, use) for read in each.reads_live_at(self.timeline.start[use.op], self._levels))
+            yield from ((use, write.use) for write in each.writes_during(self._work(use)))
         for first, second in combinations(sets, 2):
             yield from first.overlaps(second, self._levels)
+
+    def _intrudes(self, write: Use, other: Use) -> bool:
+        first, last, _ = self._work(other)
+        return self.flow.accesses[other].writes and write != other and first <= self.timeline.start[write.op] <= last
 
     def _disturbs(self, write: Use, read: Use) -> bool:
         accesses, start = self.flow.accesses, self.timeline.start
         if accesses[read].lingers and start[write.op] > start[read.op]:
             return True
-        timings = [
-            self.timeline.timing(definition, write.op, read.op)
-            for definition in self.flow.definitions(read.value)
-            if definition not in accesses[write].aliases or definition.owner is not write.op
-        ]
-        is_repeated = Timing.REPEATED in timings
-        if not is_repeated and (Timing.ONCE not in timings or write == read):
+        definition = self.flow.definition(read.value)
+        if not definition or (definition.owner is write.op and definition in accesses[write].aliases):
             return False
-        clash = Clash(read, write, is_repeated)
+        timing = self.timeline.timing(definition, write.op, read.op)
+        if timing is Timing.NEVER or (timing is Timing.ONCE and write == read):
+            return False
+        clash = Clash(read, write, is_repeated=timing is Timing.REPEATED)
         asked = filter(None, map(self.flow.bufferizations.get, dict.fromkeys([read.op, write.op])))
         return not any(op.tolerates and op.tolerates(clash, self) for op in asked)
 
@@ -210,12 +222,12 @@ def plan_copies(flow: Flow, conflicts: dict[Use, Conflict]) -> Copies:
     for use, access in flow.accesses.items():
         if not (conflict := conflicts.get(use)):
             continue
-        needs_contents = flow.is_read(use) and bool(flow.definitions(use.value))
+        needs_contents = flow.is_read(use) and bool(flow.definition(use.value))
         match access.aliases:
             case [result] if isinstance(result.type, UnrankedType):  # only the operand can be copied
                 copies.operands[use] = needs_contents
             case [result] if not access.writes and result.owner is use.op and len(flow.origins[result]) == 1:
-                is_new = flow.definitions(result) == (result,)
+                is_new = flow.definition(result) is result
                 needs_contents = copies.results[result] = (needs_contents or is_new) and result in flow.read_values
             case _:
                 copies.operands[use] = needs_contents

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.call_graph import CallGraph
+from pyopt.analysis.cycles import Cycles
 from pyopt.analysis.liveness import live_in
 from pyopt.analysis.views import is_buffer
 from pyopt.dialects import arith, bufferization, cf, memref, scf
+from pyopt.dialects.bufferization.copies import explain_copy
 from pyopt.ir.attributes import NO_ATTRIBUTES, DenseArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.declared_checks import SEGMENT_SIZES
@@ -27,7 +29,6 @@ from pyopt.ir.traits import HeapAllocation, IsolatedFromAbove, Terminator
 from pyopt.ir.types import i1, index
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.origins import view_base
-from pyopt.transforms.bufferization.timeline import blocks_in_order
 
 MANUAL = "bufferization.manual_deallocation"
 
@@ -77,7 +78,7 @@ class _Inserter:
             self.entrances[block] = Entrance(len(block.arguments), needed, flagged)
             owned: Owned = {value: True for value in needed if self._fixed_flag(value)}
             owned_by[block] = owned | {value: block.add_argument(i1, value.location) for value in flagged}
-        for block in list(blocks_in_order(region)):
+        for block in Cycles(region).order if region.blocks else ():
             for op in block.ops:
                 self._visit(op, owned_by[block])
 
@@ -179,6 +180,8 @@ class _Inserter:
     def _as_owned(self, buffer: Value, owned: Owned) -> Value:
         """The caller will free what a function returns, so that is a clone unless the function owns it."""
         flag = self._flag_of(buffer, owned)
+        if not integer_of(flag):
+            explain_copy(self.rewriter.location, "the caller will free it, and the function may not own it")
         if integer_of(flag) is not None:
             return buffer if integer_of(flag) else self.rewriter.value(bufferization.Clone(buffer, result=buffer.type))
         choice = self.rewriter.add(scf.If.build(flag, [buffer.type]))

@@ -1,40 +1,78 @@
-"""Follows a new buffer forward, to tell where else it could be allocated."""
+"""Follows the buffers of a function forward, to tell where else each could be allocated."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
 
+from pyopt.analysis.cycles import Cycles
 from pyopt.analysis.views import is_buffer
 from pyopt.dialects import bufferization
-from pyopt.ir.graph import Block, Value
+from pyopt.ir.dominance import Dominance
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Terminator
 
 
-class Reach(NamedTuple):
-    aliases: list[Value]  # the memrefs that may refer to the buffer, itself included
-    is_returned: bool
-    is_pinned: bool  # whether it is freed, stored in memory, or passed where it can't be followed
+class Placement:
+    """An *alias* of a buffer is a memref that may refer to it, itself included."""
+
+    def __init__(self, function: Op) -> None:
+        self.dominance, self._cycles = Dominance(), cache(Cycles)
+        memrefs = [value for region in function.regions for value in self._values_in(region) if is_buffer(value)]
+        self._sources: dict[Value, list[Value]] = defaultdict(list)
+        for value in memrefs:
+            for user in dict.fromkeys(value.users):
+                for alias in _made_from(value, user):
+                    self._sources[alias].append(value)
+        self._first, self._last = self._spread(memrefs), self._spread(reversed(memrefs))
+        self._returned = self._spread(value for value in memrefs if any(map(_leaves_function, value.users)))
+        self._pinned = self._spread(value for value in memrefs if any(_pins(user, value) for user in value.users))
+
+    def outermost_aliases(self, buffer: Value) -> tuple[Value, Value]:
+        """A region that holds these two holds all aliases, and a block that dominates them dominates all."""
+        return self._first[buffer], self._last[buffer]
+
+    def is_returned(self, buffer: Value) -> bool:
+        return buffer in self._returned
+
+    def is_pinned(self, buffer: Value) -> bool:
+        """Whether it is freed, stored in memory, or passed where it can't be followed."""
+        return buffer in self._pinned
+
+    def is_on_cycle(self, block: Block) -> bool:
+        return self._cycles(block.region).around(block) is not None
+
+    def _values_in(self, region: Region) -> Iterator[Value]:
+        """In an order that keeps together what a region holds, and what a block dominates."""
+        for block in self.dominance.tree(region).preorder(region.blocks) if len(region.blocks) > 1 else region.blocks:
+            yield from block.arguments
+            for op in block:
+                for nested in op.regions:
+                    yield from self._values_in(nested)
+                yield from op.results
+
+    def _spread(self, aliases: Iterable[Value]) -> dict[Value, Value]:
+        """For each memref that has one of these aliases, the first of them."""
+        found: dict[Value, Value] = {}
+        for alias in aliases:
+            pending = [alias]
+            while pending:
+                if (value := pending.pop()) not in found:
+                    found[value] = alias
+                    pending += self._sources.get(value, ())
+        return found
 
 
-def reach_of(buffer: Value) -> Reach:
-    aliases, seen, is_returned, is_pinned = [buffer], {buffer}, False, False
-    for alias in aliases:
-        for user in alias.users:
-            parent = user.parent_op
-            if user.has(Terminator) and not (user.successors or isinstance(parent, RegionBranch)):
-                is_returned |= isinstance(parent, FunctionLike)
-                is_pinned |= not isinstance(parent, FunctionLike)
-            is_pinned |= isinstance(user, bufferization.Dealloc) or _frees_or_stores(user, alias)
-            new = [value for value in dict.fromkeys(_made_from(alias, user)) if value not in seen]
-            seen.update(new)
-            aliases += new
-    return Reach(aliases, is_returned, is_pinned)
+def _leaves_function(op: Op) -> bool:
+    return op.has(Terminator) and not op.successors and isinstance(op.parent_op, FunctionLike)
 
 
-def _frees_or_stores(op: Op, alias: Value) -> bool:
-    return any(
+def _pins(op: Op, alias: Value) -> bool:
+    if op.has(Terminator) and not (op.successors or isinstance(op.parent_op, RegionBranch | FunctionLike)):
+        return True
+    return isinstance(op, bufferization.Dealloc) or any(
         (effect == "free" and value is alias) or (effect == "write" and value and value.type.scalar is alias.type)
         for effect, value in op.effects() or ()
     )
@@ -49,16 +87,6 @@ def _made_from(alias: Value, op: Op) -> Iterator[Value]:
         for edge in host.region_edges():
             pairs = zip(edge.inputs, edge.passed, strict=True) if edge.origin is op else ()
             yield from (receiver for receiver, value in pairs if value is alias)
-    else:
+    elif op.results:
         effects = op.effects() or ()
         yield from (result for result in op.results if is_buffer(result) and ("allocate", result) not in effects)
-
-
-def is_on_cycle(block: Block) -> bool:
-    seen: set[Block] = set()
-    pending = list(block.successors)
-    while pending:
-        if (current := pending.pop()) not in seen:
-            seen.add(current)
-            pending += current.successors
-    return block in seen

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from enum import Enum
+from functools import cache
 
-from pyopt.ir.dominance import reverse_postorder
+from pyopt.analysis.cycles import Cycle, Cycles
+from pyopt.ir.dominance import Dominance
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.interfaces.regions import RegionBranch
@@ -18,11 +20,6 @@ class Timing(Enum):
     REPEATED = 2  # also in an earlier trip of a loop around both
 
 
-def blocks_in_order(region: Region) -> list[Block]:
-    """Each after those that dominate it."""
-    return list(dict.fromkeys(reverse_postorder(region) + region.blocks)) if len(region.blocks) > 1 else region.blocks
-
-
 class Timeline:
     """Numbers `root` and the ops in it. Those inside an op have the numbers after its `start`, up to its `end`."""
 
@@ -30,21 +27,23 @@ class Timeline:
         self.runs_once = runs_once
         self.start: dict[Op, int] = {}  # outer ops first
         self.end: dict[Op, int] = {}  # inner ops first
-        self._reached: dict[tuple[Block, Block | None], set[Block]] = {}
+        self._block_start: dict[Block, int] = {}
+        self._cycles, self._dominance = cache(Cycles), Dominance()
         self._number(root)
 
     def _number(self, op: Op) -> None:
         self.start[op] = len(self.start)
         for region in op.regions:
-            for block in blocks_in_order(region):
+            for block in self._cycles(region).order if len(region.blocks) > 1 else region.blocks:
+                self._block_start[block] = len(self.start)
                 for nested in block:
                     self._number(nested)
         self.end[op] = len(self.start) - 1
 
     def position(self, value: Value) -> int:
-        """The arguments of blocks come right after their op."""
-        op = value.block.parent_op if isinstance(value.owner, Block) else value.owner
-        return self.start.get(op, -1) + isinstance(value.owner, Block) if op else 0
+        """The arguments of a block have the position of its first op."""
+        owner = value.owner
+        return self._block_start.get(owner, -1) if isinstance(owner, Block) else self.start.get(owner, -1)
 
     def repeats(self, op: Op) -> bool:
         """Whether one run of the op may run its regions more than once, or more than one of them."""
@@ -57,56 +56,63 @@ class Timeline:
                 return self.start[outer] + 1
         return 0
 
-    def span(self, definition: Value, reader: Op) -> tuple[int, int]:
-        """The positions outside of which no write runs between the two."""
-        first, last, home = self.position(definition), self.end[reader], definition.block
-        inner = reader
-        while inner.parent is not home and (outer := inner.parent_op) and outer in self.start:
+    def spans(self, definition: Value, reader: Op) -> list[tuple[int, int]]:
+        """The ranges of positions, with both ends, outside of which no write runs between the two."""
+        firsts: list[int] = []
+        lasts, home, inner = [self.end[reader]], definition.block, reader
+        while (outer := inner.parent_op) and outer in self.start:
             region = inner.block.region
+            if cycle := self._cycle_around(inner.block, home):
+                firsts, lasts = [], [self.end[self._cycles(region).order[cycle.positions[-1]].terminator]]
             if region is home.parent:
-                return min(first, self.start[outer]), self.end[outer]
-            if len(region.blocks) > 1 or self.repeats(outer):
-                last = self.end[outer]
+                break
+            if self.repeats(outer):
+                firsts, lasts = [], [self.end[outer]]
+            elif region is not outer.regions[0]:  # the regions in front of it don't run
+                firsts.append(self._block_start[region.entry])
+                lasts.append(self.start[outer])
             inner = outer
-        return first, last
+        return list(zip([*firsts, self.position(definition)], lasts, strict=True))
 
     def timing(self, definition: Value, writer: Op, reader: Op) -> Timing:
         home = definition.block
         writers, readers = _path_from(home.region, writer), _path_from(home.region, reader)
-        if not (writers and readers):
+        if not (writers and readers) or self.start[writer] < self.position(definition):
             return Timing.NEVER
-        if writers[0].block is home and isinstance(op := definition.owner, Op):
-            if writer is op:
-                return Timing.ONCE
-            if self.start[writer] <= self.end[op]:
-                return Timing.NEVER
+        if writers[0] is definition.owner:
+            return Timing.ONCE if writer is definition.owner else Timing.NEVER
         for depth, (first, second) in enumerate(zip(writers, readers, strict=False)):
-            region = first.block.region
             if depth and self.repeats(writers[depth - 1]):
                 return Timing.REPEATED
-            if region is not second.block.region:
+            if first.block.parent is not second.block.parent:
                 return Timing.NEVER
-            if len(region.blocks) > 1:
-                barrier = None if depth else home
-                if second.block in self._reached_from(first.block, barrier):
-                    is_cycle = first.block in self._reached_from(second.block, barrier)
-                    return Timing.REPEATED if is_cycle else Timing.ONCE
-                if first.block is not second.block:
-                    return Timing.NEVER
+            if (cycle := self._cycle_around(second.block, home)) and cycle is self._cycle_around(first.block, home):
+                return Timing.REPEATED
+            if first.block is not second.block:
+                return Timing.ONCE if self._leads_to(first.block, second.block, home) else Timing.NEVER
             if first is not second:
                 return Timing.ONCE if self.start[first] < self.start[second] else Timing.NEVER
         return Timing.ONCE
 
-    def _reached_from(self, block: Block, barrier: Block | None) -> set[Block]:
-        """The blocks at the end of one or more branches, none of which goes to `barrier`."""
-        if (block, barrier) not in self._reached:
-            reached = self._reached[block, barrier] = set()
-            pending = [block]
-            while pending:
-                new = [it for it in pending.pop().successors if it is not barrier and it not in reached]
-                reached.update(new)
-                pending += new
-        return self._reached[block, barrier]
+    def _cycle_around(self, block: Block, home: Block) -> Cycle | None:
+        """The largest cycle that runs `block` again without `home`, where the tensor would be defined anew."""
+        if len(block.region.blocks) == 1:
+            return None
+        return self._cycles(block.region).around(block, after=home if home.parent is block.parent else None)
+
+    def _leads_to(self, source: Block, target: Block, home: Block) -> bool:
+        """Whether branches lead from one block to another without passing `home`. The two share no cycle."""
+        position, tree = self._cycles(source.region).position, self._dominance.tree(source.region)
+        cycle = self._cycle_around(target, home)
+        between = range(position.get(home, -1) + 1, cycle.positions.stop if cycle else position[target] + 1)
+        seen, pending = {source}, [source] if position[source] < position[target] else []
+        while pending:
+            if tree.dominates(block := pending.pop(), target):
+                return True
+            new = [it for it in block.successors if position[it] in between and it not in seen]
+            seen.update(new)
+            pending += new
+        return False
 
 
 def _path_from(region: Region, op: Op) -> list[Op]:

@@ -52,10 +52,13 @@ func.func @returns_a_view_of_an_argument(%m: memref<4xf32>) -> memref<2xf32, str
 // CHECK-LABEL: func @switch
 //       CHECK:   %[[M:.+]] = memref.alloc()
 //       CHECK:   cf.switch
-//       CHECK:   memref.dealloc %[[M]]
-//       CHECK:   memref.load %[[M]]
-//       CHECK:   memref.dealloc %[[M]]
 //   CHECK-NOT:   memref.dealloc
+//       CHECK:   memref.load %[[M]]
+//  CHECK-NEXT:   memref.dealloc %[[M]]
+//  CHECK-NEXT:   return
+//  CHECK-NEXT: ^bb2:
+//  CHECK-NEXT:   memref.dealloc %[[M]]
+//  CHECK-NEXT:   return
 func.func @switch(%k: i32) -> i32 {
   %m = memref.alloc() : memref<i32>
   memref.store %k, %m[] : memref<i32>
@@ -65,6 +68,35 @@ func.func @switch(%k: i32) -> i32 {
 ^used:
   %0 = memref.load %m[] : memref<i32>
   return %0 : i32
+}
+
+// -----
+
+// The loop is given a buffer that it doesn't own, and then owns the one of each trip.
+// CHECK-LABEL: func @while_loop
+//       CHECK:   %[[R:.+]]:3 = scf.while ({{.*}}, %{{.+}} = %false) : (memref<f32>, index, i1)
+//       CHECK:     memref.alloc
+//       CHECK:     scf.if
+//  CHECK-NEXT:       memref.dealloc
+//       CHECK:     scf.yield {{.*}}, %true
+//       CHECK:   scf.if %[[R]]#2
+//  CHECK-NEXT:     memref.dealloc
+func.func @while_loop(%given: memref<f32>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %r:2 = scf.while (%m = %given, %i = %c0) : (memref<f32>, index) -> (memref<f32>, index) {
+    %goes_on = arith.cmpi ne, %i, %c3 : index
+    scf.condition(%goes_on) %m, %i : memref<f32>, index
+  } do {
+  ^bb0(%m: memref<f32>, %i: index):
+    %new = memref.alloc() : memref<f32>
+    memref.copy %m, %new : memref<f32> to memref<f32>
+    %next = arith.addi %i, %c1 : index
+    scf.yield %new, %next : memref<f32>, index
+  }
+  %0 = memref.load %r#0[] : memref<f32>
+  return %0 : f32
 }
 
 // -----

@@ -14,6 +14,7 @@ func.func @listed_twice(%x: f32) -> f32 {
   %false = arith.constant false
   %true = arith.constant true
   %m = memref.alloc() : memref<1xf32>
+  linalg.fill ins(%x : f32) outs(%m : memref<1xf32>)
   %same = memref.cast %m : memref<1xf32> to memref<?xf32>
   bufferization.dealloc (%m, %same : memref<1xf32>, memref<?xf32>) if (%false, %true)
   return %x : f32

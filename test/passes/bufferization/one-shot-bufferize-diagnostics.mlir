@@ -11,6 +11,19 @@ func.func @explains_a_conflict(%t: tensor<4xf32>, %x: f32, %i: index) -> (tensor
 
 // -----
 
+func.func private @scribbles(tensor<4xf32>, tensor<4xf32>)
+
+func.func @explains_two_writes() {
+  %empty = tensor.empty() : tensor<4xf32>
+  // expected-remark @+3 {{operand #1 of 'func.call' gets a new buffer, since two tensors would be computed in one}}
+  // expected-note @+2 {{'func.call' writes operand #1}}
+  // expected-note @+1 {{'func.call' is at work on operand #0}}
+  call @scribbles(%empty, %empty) : (tensor<4xf32>, tensor<4xf32>) -> ()
+  return
+}
+
+// -----
+
 func.func @explains_a_layout(%t: tensor<2x2xf32>) -> tensor<4xf32> {
   // expected-remark @+1 {{that are collapsed may not be contiguous}}
   %0 = tensor.collapse_shape %t [[0, 1]] : tensor<2x2xf32> into tensor<4xf32>

@@ -179,3 +179,25 @@ func.func @index_cast(%t: tensor<4xi32>) -> tensor<4xindex> {
   %0 = arith.index_cast %t : tensor<4xi32> to tensor<4xindex>
   return %0 : tensor<4xindex>
 }
+
+// -----
+
+// Neither needs what the empty tensor holds, but the fill would wipe what earlier trips have inserted.
+// CHECK-LABEL: func @loop_and_its_scratch
+//       CHECK:   %[[SCRATCH:.+]] = memref.alloc()
+//  CHECK-NEXT:   %[[CARRIED:.+]] = memref.alloc()
+//  CHECK-NEXT:   scf.for {{.*}} iter_args(%{{.+}} = %[[CARRIED]])
+//       CHECK:     linalg.fill {{.*}} outs(%[[SCRATCH]] :
+func.func @loop_and_its_scratch(%x: f32) -> tensor<2xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %empty = tensor.empty() : tensor<2xf32>
+  %0 = scf.for %i = %c0 to %c2 step %c1 iter_args(%t = %empty) -> tensor<2xf32> {
+    %filled = linalg.fill ins(%x : f32) outs(%empty : tensor<2xf32>) -> tensor<2xf32>
+    %element = tensor.extract %filled[%i] : tensor<2xf32>
+    %next = tensor.insert %element into %t[%i] : tensor<2xf32>
+    scf.yield %next : tensor<2xf32>
+  }
+  return %0 : tensor<2xf32>
+}

@@ -1,6 +1,7 @@
 """Generated programs on tensors keep their meaning through bufferization, and then free each buffer once."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pyopt
 from pyopt.interpreter.memory.buffers import Buffer
 from pyopt.ir.traits import HeapAllocation
 
-WHOLE, HALF = "tensor<4xi32>", "tensor<2xi32>"
+WHOLE, HALF, SQUARE = "tensor<4xi32>", "tensor<2xi32>", "tensor<2x2xi32>"
 PARAMETERS = f"%a: {WHOLE}, %b: {WHOLE}, %n: index, %p: i1, %q: i1"
 
 
@@ -49,15 +50,25 @@ class Generator:
                 f"func.func {'private ' * (name != 'main')}@{name}({PARAMETERS}) -> ({WHOLE}, {WHOLE}, i32) {{"
             )
             self.lines += [f"%c{number} = arith.constant {number} : index" for number in range(3)]
-            scope = Scope(["%a", "%b"], self.emit("arith.constant 7 : i32"), ["%c0", "%c1", "%c2", "%n"])
+            self.lines.append(f"%empty = tensor.empty() : {WHOLE}")  # one for all, as after `--cse`
+            scope = Scope([], self.emit("arith.constant 7 : i32"), ["%c0", "%c1", "%c2", "%n"])
+            self.receive(scope, ["%a", "%b"], as_scratch=name == "first")
             self.leave("return", self.steps(scope, depth=2 if name == "main" else 1))
             self.lines.append("}")
             self.functions.append(name)
         return "\n".join(self.lines)
 
+    def receive(self, scope, tensors, as_scratch):
+        """Scratch tensors may come without contents."""
+        scope.tensors += [self.fill(scope, tensor, WHOLE) if as_scratch else tensor for tensor in tensors]
+        return scope
+
+    def destination(self, scope, as_scratch):
+        return "%empty" if as_scratch and self.random.random() < 0.6 else self.tensor(scope)
+
     def steps(self, scope, depth):
         simple = [self.fresh, self.insert, self.read, self.generic, self.slices, self.select, self.other, self.call]
-        nesting = [self.conditional, self.counted_loop, self.while_loop, self.branches, self.forall]
+        nesting = [self.conditional, self.counted_loop, self.while_loop, self.switch, self.branches, self.forall]
         for _ in range(self.random.randint(0, 2 + 2 * depth)):
             if depth and self.random.random() < 0.35:
                 self.random.choice(nesting)(scope, depth - 1)
@@ -86,7 +97,8 @@ class Generator:
             numbers = [self.random.randrange(3) for _ in range(4)]
             scope.tensors.append(self.emit(f"arith.constant dense<{numbers}> : {WHOLE}"))
         else:
-            output = self.tensor(scope) if self.random.random() < 0.6 else self.emit(f"tensor.empty() : {WHOLE}")
+            is_new = self.random.random() < 0.2
+            output = self.emit(f"tensor.empty() : {WHOLE}") if is_new else self.destination(scope, as_scratch=True)
             scope.tensors.append(self.fill(scope, output, WHOLE))
 
     def fill(self, scope, output, type):
@@ -144,14 +156,17 @@ class Generator:
     def select(self, scope):
         scope.tensors.append(self.emit(f"arith.select %q, {self.tensor(scope)}, {self.tensor(scope)} : {WHOLE}"))
 
+    def square(self, tensor):
+        return self.emit(f"tensor.expand_shape {tensor} [[0, 1]] output_shape [2, 2] : {WHOLE} into {SQUARE}")
+
+    def flat(self, tensor):
+        return self.emit(f"tensor.collapse_shape {tensor} [[0, 1]] : {SQUARE} into {WHOLE}")
+
     def other(self, scope):
-        source, square = self.tensor(scope), "tensor<2x2xi32>"
-        match self.random.randrange(5):
+        source = self.tensor(scope)
+        match self.random.randrange(9):
             case 0:
-                expanded = self.emit(
-                    f"tensor.expand_shape {source} [[0, 1]] output_shape [2, 2] : {WHOLE} into {square}"
-                )
-                result = self.emit(f"tensor.collapse_shape {expanded} [[0, 1]] : {square} into {WHOLE}")
+                result = self.flat(self.square(source))
             case 1:
                 lanes = self.emit(f"vector.broadcast {scope.total} : i32 to vector<4xi32>")
                 result = self.emit(
@@ -164,6 +179,27 @@ class Generator:
             case 3:
                 parts = [self.half(scope, self.tensor(scope), self.index(scope)) for _ in range(2)]
                 result = self.emit(f"tensor.concat dim(0) {', '.join(parts)} : ({HALF}, {HALF}) -> {WHOLE}")
+            case 4:
+                axes = "dimensions(dense<0> : tensor<1xi64>)"
+                output = self.destination(scope, as_scratch=True)
+                result = self.emit(
+                    f"linalg_ext.reverse {axes} ins({source} : {WHOLE}) outs({output} : {WHOLE}) : {WHOLE}"
+                )
+            case 5:
+                lhs, output = self.square(source), self.square(self.tensor(scope))
+                operands = (
+                    f"ins({lhs}, {self.square(self.tensor(scope))} : {SQUARE}, {SQUARE}) outs({output} : {SQUARE})"
+                )
+                result = self.flat(self.emit(f"linalg.matmul {operands} -> {SQUARE}"))
+            case 6:
+                operands = f"ins({self.square(source)} : {SQUARE}) outs({self.square(self.tensor(scope))} : {SQUARE})"
+                result = self.flat(self.emit(f"linalg.transpose {operands} permutation = [1, 0]"))
+            case 7:
+                size, dynamic = self.index(scope), "tensor<?xi32>"
+                part = self.emit(f"tensor.extract_slice {source}[1] [{size}] [1] : {WHOLE} to {dynamic}")
+                part = self.fill(scope, part, dynamic) if self.random.random() < 0.5 else part
+                target = f"{self.tensor(scope)}[{self.random.randrange(2)}] [{size}] [1]"
+                result = self.emit(f"tensor.insert_slice {part} into {target} : {dynamic} into {WHOLE}")
             case _:
                 buffer = self.emit(f"bufferization.to_buffer {source} : {WHOLE} to memref<4xi32>")
                 self.insert(scope)
@@ -173,9 +209,11 @@ class Generator:
 
     def call(self, scope):
         if self.functions:
-            arguments = f"{self.tensor(scope)}, {self.tensor(scope)}, {self.index(scope)}, %q, %p"
+            callee = self.random.choice(self.functions)
+            first, second = (self.destination(scope, as_scratch=callee == "first") for _ in range(2))
+            arguments = f"{first}, {second}, {self.index(scope)}, %q, %p"
             type = f"({WHOLE}, {WHOLE}, index, i1, i1) -> ({WHOLE}, {WHOLE}, i32)"
-            before = self.three(scope, f"func.call @{self.random.choice(self.functions)}({arguments}) : {type}")
+            before = self.three(scope, f"func.call @{callee}({arguments}) : {type}")
             scope.total = self.emit(f"arith.addi {scope.total}, {before.total} : i32")
 
     # Control flow.
@@ -186,12 +224,22 @@ class Generator:
             self.leave("scf.yield", self.steps(before.nested(), depth))
             self.lines.append(end)
 
+    def switch(self, scope, depth):
+        before = self.three(scope, f"scf.index_switch {self.index(scope)} -> {WHOLE}, {WHOLE}, i32")
+        for label in ("case 0", "case 2", "default"):
+            self.lines.append(f"{label} {{")
+            self.leave("scf.yield", self.steps(before.nested(), 0))
+            self.lines.append("}")
+
     def counted_loop(self, scope, depth):
         counter, first, second, total = (self.name() for _ in range(4))
-        inits = f"{first} = {self.tensor(scope)}, {second} = {self.tensor(scope)}, {total} = {scope.total}"
-        head = f"scf.for {counter} = %c0 to {self.random.choice(['%n', '%c2'])} step %c1 iter_args({inits})"
+        end = self.random.choice(["%n", "%c2"])
+        as_scratch = end == "%c2" and self.random.random() < 0.6
+        inits = ", ".join(f"{name} = {self.destination(scope, as_scratch)}" for name in (first, second))
+        head = f"scf.for {counter} = %c0 to {end} step %c1 iter_args({inits}, {total} = {scope.total})"
         before = self.three(scope, f"{head} -> ({WHOLE}, {WHOLE}, i32) {{")
-        self.leave("scf.yield", self.steps(before.nested([first, second], total, [counter]), depth))
+        inner = self.receive(before.nested([], total, [counter]), [first, second], as_scratch)
+        self.leave("scf.yield", self.steps(inner, depth))
         self.lines.append("}")
 
     def arguments(self, scope):
@@ -215,14 +263,19 @@ class Generator:
         scope.total = f"{name}#2"
 
     def branches(self, scope, depth):
-        """A block that may be skipped, and may repeat."""
+        """A loop of blocks that may be skipped, with a detour in it."""
         inner = self.steps(self.three(scope, f"scf.execute_region -> ({WHOLE}, {WHOLE}, i32) {{"), 0)
         counter = self.name()
         start = f"{self.passed(inner).replace(' :', ', %c0 :')}, index"
         self.lines.append(f"cf.cond_br %p, ^body({start}), ^end({self.passed(inner)})")
         arguments, body = self.arguments(inner)
         self.lines.append(f"^body({arguments}, {counter}: index):")
-        body, following = self.steps(body, depth), self.emit(f"arith.addi {counter}, %c1 : index")
+        self.steps(body, depth)
+        self.lines += [f"cf.cond_br %q, ^detour, ^latch({self.passed(body)})", "^detour:"]
+        self.lines.append(f"cf.br ^latch({self.passed(self.steps(body.nested(), 0))})")
+        arguments, body = self.arguments(body)
+        self.lines.append(f"^latch({arguments}):")
+        body, following = self.steps(body, 0), self.emit(f"arith.addi {counter}, %c1 : index")
         goes_on = self.emit(f"arith.cmpi ult, {following}, %n : index")
         again = f"{self.passed(body).replace(' :', f', {following} :')}, index"
         self.lines.append(f"cf.cond_br {goes_on}, ^body({again}), ^end({self.passed(body)})")
@@ -302,4 +355,4 @@ def test_same_results_and_no_leak(seed, heap):
         heap.clear()
         assert [results_of(module, *run) for run in runs] == expected, pipeline
     assert all(buffer.is_freed for buffer in heap)
-    assert "tensor<" not in module.text()
+    assert not re.search(r"tensor<\S*i32>", module.text())
