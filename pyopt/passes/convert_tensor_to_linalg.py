@@ -12,7 +12,8 @@ Padding that differs from place to place comes from a `tensor.generate`.
 """
 
 from pyopt.dialects import arith, linalg, tensor
-from pyopt.dialects._shaped.sizes import sizes_of
+from pyopt.dialects._shaped.sizes import size_of
+from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.ir.operation import Op
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import define_pass
@@ -28,19 +29,22 @@ def convert_tensor_to_linalg(op: Op) -> bool:
 
 
 def _decompose(op: tensor.Pad, rewriter: Rewriter) -> None:
-    type, inner, sizes = op.result.type, sizes_of(rewriter, op.source), []
-    for static, size, *amounts in zip(type.shape, inner, op.mixed_low, op.mixed_high, strict=True):
+    type, low, high = op.result.type, with_constants(op.mixed_low), with_constants(op.mixed_high)
+    inner, sizes = [], []
+    for axis, static in enumerate(type.shape):
+        inner.append(size_of(rewriter, op.source, axis))
         if static is None:
-            total = rewriter.index(size)
-            for amount in amounts:
-                total = add_folded(rewriter, arith.AddI(total, rewriter.index(amount)))
+            total = rewriter.index(inner[axis])
+            for amount in (low[axis], high[axis]):
+                total = total if amount == 0 else add_folded(rewriter, arith.AddI(total, rewriter.index(amount)))
             sizes.append(total)
     if padding := op.uniform_value:
+        empty = rewriter.value(tensor.Empty(sizes, result=type))
         if isinstance(constant := padding.owner, Op) and op.body.defines(padding):
             padding = rewriter.value(constant.clone())
-        filled = rewriter.value(linalg.Fill.build([padding], [rewriter.value(tensor.Empty(sizes, result=type))]))
+        filled = rewriter.value(linalg.Fill.build([padding], [empty]))
     else:
         leave = op.body.entry.terminator
         rewriter.replace(leave, tensor.Yield(*leave.operands))  # older text ends the body with linalg's
         filled = rewriter.value(tensor.Generate(sizes, result=type, body=op.body.take()))
-    rewriter.replace(op, tensor.InsertSlice.build(op.source, filled, op.mixed_low, inner, [1] * type.rank))
+    rewriter.replace(op, tensor.InsertSlice.build(op.source, filled, low, inner, [1] * type.rank))

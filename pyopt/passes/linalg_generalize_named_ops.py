@@ -16,22 +16,12 @@ Other attributes of the op are dropped. The old `linalg.conv` and `linalg.poolin
 padding, which indexing maps can't express.
 """
 
-from pyopt.dialects import linalg
 from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
-from pyopt.rewrite.patterns import Outcome, Refusal, pattern
+from pyopt.transforms.named_ops import generalize
 
 
 @define_pass(title="LinalgGeneralizeNamedOpsPass", parallel=True)
 def linalg_generalize_named_ops(op: Op) -> None:
     apply_greedily(op, [generalize])
-
-
-@pattern
-def generalize(op: linalg.Structured) -> Outcome:
-    if isinstance(op, linalg.SpelledOut):
-        return None
-    if any(op.padding_value(position) for position in range(len(op.operands))):
-        return Refusal("it has padding")
-    return linalg.Generic.like(op)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import affine, memref, vector
 from pyopt.dialects._shaped.sizes import expanded_sizes, size_of
+from pyopt.dialects._shaped.slice_ops import SliceOp
 from pyopt.dialects.affine import index_math
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_expr import AffineExpr, AffineSymbol
@@ -57,7 +58,7 @@ def source_indices(
     return tuple(map(builder.index, found))
 
 
-def subview_indices(builder: Builder, view: memref.SubView, indices: Sequence[Mixed]) -> list[Mixed]:
+def subview_indices(builder: Builder, view: SliceOp, indices: Sequence[Mixed]) -> list[Mixed]:
     offset, index, step = affine_symbols(3)
     remaining, dropped = iter(indices), view.dropped_dims
     return [

@@ -58,7 +58,7 @@ _DATA_MOVEMENT = (tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, t
 @define_pass(title="DispatchLinalgOnTensors")
 def iree_flow_dispatch_linalg_on_tensors_pass(function: func.Func, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
     # Users go first: an op that all of them have absorbed then needs no dispatch.
-    for op in reversed([op for op in function.walk() if _is_work(op)]):
+    for op in reversed([op for op in function.walk(ResultShapes) if _is_work(op)]):
         if all(isinstance(user, tensor.Dim) for result in op.results for user in result.users):
             detach_sizes(op)
         if is_dead(op):
@@ -74,7 +74,7 @@ def _is_work(op: Op) -> bool:
     if not (op.dialect in ("linalg", "linalg_ext") or isinstance(op, _DATA_MOVEMENT)):
         return False
     has_memrefs = any(isinstance(type, MemRefType) for type in op.operand_types)
-    if has_memrefs or not (op.results and isinstance(op, ResultShapes)):
+    if has_memrefs or not op.results:
         return False
     return not any(isinstance(outer, Tileable) or outer.dialect in ("flow", "hal") for outer in op.ancestors())
 

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from pyopt.dialects import arith, flow, linalg, linalg_ext, scf, tensor
-from pyopt.dialects._shaped.sizes import cast_to
+from pyopt.dialects._shaped.sizes import cast_to, known_dim
 from pyopt.dialects._shaped.slice_ops import Slice
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.indices import Mixed
+from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable_producer, is_root, partitioned_loops
-from pyopt.passes.resolve_shaped_type_result_dims import dim_of_result
-from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.distribution import flow_workgroups
 from pyopt.transforms.markers import WORKGROUP, set_marker
 from pyopt.transforms.tiling import Distribution, Nest, tile
@@ -160,11 +159,12 @@ def _compute_where_used(producer: linalg.Structured) -> None:
             user.replace_with([cast_to(builder, part, user.result.type)])
 
 
-def detach_sizes(op: Op) -> None:
+def detach_sizes(op: ResultShapes) -> None:
     """Has each `tensor.dim` of a result ask the operands instead, so that it doesn't keep the op alive."""
     for result in op.results:
         for user in list(result.users):
             if isinstance(user, tensor.Dim) and not user.is_used:
                 user.erase()  # or each would leave several more, on the operands
-            elif isinstance(user, tensor.Dim):
-                dim_of_result.apply(user, Rewriter())
+            elif isinstance(user, tensor.Dim) and (axis := known_dim(result, user.index)) is not None:
+                builder = Builder.before(user)
+                user.replace_with([builder.index(op.reify_result_shape(builder, result.index)[axis])])
