@@ -27,7 +27,7 @@ from pyopt.support.source import Source
 from pyopt.syntax.reading.file_reader import read_file
 from pyopt.syntax.reading.reader import Reader
 from pyopt.targets.cuda import CudaDevice
-from pyopt.targets.host import Launch
+from pyopt.targets.devices import Launch
 
 Start = Callable[[], None]  # gives the GPU one product to compute
 
@@ -90,15 +90,15 @@ def main(size: int, accumulator: str, rounds: int, variants: tuple[str, ...]) ->
     lhs, rhs, out = (generator.normal(size=(size, size)).astype(DTYPES[it]) for it in ("f16", "f16", accumulator))
     expected = lhs.astype(np.float32) @ rhs.astype(np.float32) + out
     buffers = [device.allocate(array.nbytes) for array in (lhs, rhs, out)]
-    device.upload(buffers[0], lhs.tobytes())
-    device.upload(buffers[1], rhs.tobytes())
+    device.upload(buffers[0], lhs)
+    device.upload(buffers[1], rhs)
     sides = {"cuBLAS": with_cublas(buffers, size, accumulator)}
     sides |= {f"pyopt {options}": with_pyopt(device, buffers, size, accumulator, options) for options in variants}
 
     for name, start in sides.items():
-        device.upload(buffers[2], out.tobytes())
+        device.upload(buffers[2], out)
         device.time(start)
-        found = np.frombuffer(device.download(buffers[2], out.nbytes), out.dtype).reshape(out.shape)
+        device.download(buffers[2], found := np.empty_like(out))
         if not np.abs(found - expected).max() <= TOLERANCES[accumulator] * np.abs(expected).max():
             raise click.ClickException(f"the result of {name.strip()} differs from NumPy's")
 

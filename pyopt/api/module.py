@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.flags.pipeline import Pipeline
@@ -24,6 +24,9 @@ from pyopt.support.source import Source
 from pyopt.syntax.printing.highlighting import to_html
 from pyopt.syntax.printing.printer import PrintOptions, print_op
 from pyopt.syntax.reading.reader import Reader
+
+if TYPE_CHECKING:
+    from pyopt.api.compiled import CompiledFunction
 
 OpT = TypeVar("OpT", bound=Op)
 T = TypeVar("T")
@@ -110,6 +113,17 @@ class Module:
         self.verify()
         with self._active():
             return call(self._op, function, arguments, step_limit)
+
+    def compile(self, function: str | None = None, /, *, device: str, options: str = "") -> "CompiledFunction":
+        """Compiles a copy of a function for the device `"vulkan"` or `"cuda"`, with the `options` of its pipeline.
+
+        The result is called as `run` is, and keeps the weights on the device until it is closed.
+        """
+        from pyopt.api.compiled import CompiledFunction
+
+        self.verify()
+        with self._active():
+            return CompiledFunction(self._op.clone(), function, device, options)
 
     def text(self, *, generic: bool = False, debug_info: bool = False) -> str:
         """The module as `pyopt` prints it. Invalid IR comes out in generic form."""

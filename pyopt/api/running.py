@@ -21,7 +21,10 @@ from pyopt.support.diagnostics import UsageError
 
 
 def call(module: Op, name: str, given: Sequence[object], step_limit: int | None) -> object:
-    function = calls.find_function(functions_by_name(module), name)
+    return call_on(Machine(step_limit), calls.find_function(functions_by_name(module), name), given)
+
+
+def call_on(machine: Machine, function: FunctionLike, given: Sequence[object]) -> object:
     types = calls.input_types(function)
     calls.check_input_count(function, types, len(given))
     inputs = {key: _argument(function, key, value, types[key]) for key, value in zip(types, given, strict=True)}
@@ -32,7 +35,6 @@ def call(module: Op, name: str, given: Sequence[object], step_limit: int | None)
     ]
     if any(np.shares_memory(first[0], second[0]) for first, second in combinations(buffers, 2)):
         raise UsageError(f"the arrays for the memrefs of @{function.sym_name} overlap")
-    machine = Machine(step_limit)
     machine.output = Console(lambda text: print(text, end=""))
     results = calls.call(function, inputs, machine)
     answers = [_answer(function, *pair) for pair in zip(results, function.signature.results, strict=False)]

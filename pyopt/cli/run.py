@@ -22,6 +22,7 @@ from pyopt.driver.flags.command import load_option, run_command
 @click.option("--save", metavar="DIR", help="Write resultN.npy, and argN.npy for each memref argument.")
 @click.option("--pipeline-options", metavar="TEXT", default="", help="For the pipeline that compiles for the device.")
 @click.option("--benchmark", is_flag=True, help="Run it repeatedly, and print the time that it or its kernels take.")
+@click.option("--per-kernel", is_flag=True, help="With --benchmark, also list each launch's time and source line.")
 def run(
     file: str,
     function: str | None,
@@ -30,11 +31,12 @@ def run(
     save: str | None,
     pipeline_options: str,
     benchmark: bool,
+    per_kernel: bool,
 ) -> int:
     """Runs a function of FILE, and prints its results and its memref arguments."""
     from pyopt.commands.run.session import run_file
 
-    run_file(file, function, device, inputs, save, pipeline_options, benchmark)
+    run_file(file, function, device, inputs, save, pipeline_options, benchmark, per_kernel)
     return 0
 
 

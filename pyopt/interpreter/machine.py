@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from pyopt.interpreter.elementwise import array_function
 from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
-from pyopt.interpreter.meanings import meaning_of
+from pyopt.interpreter.meanings import Meaning, meaning_of
 from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.races import Stamp, Triple
 from pyopt.interpreter.output import Output
@@ -62,8 +62,8 @@ class _Step(NamedTuple):
 class _Steps(list[_Step]):
     """A block's. Arithmetic that NumPy can't do costs more on many elements."""
 
-    def __init__(self, block: Block) -> None:
-        super().__init__(map(_compile, block))
+    def __init__(self, block: Block, machine: "Machine") -> None:
+        super().__init__(_compile(op, machine) for op in block)
         slow = [op.results[0].type for op in block if op.has(Elementwise) and op.results and not array_function(op)]
         lanes = [type.element_count for type in slow if isinstance(type, ShapedType) and type.is_static]
         self.cost = len(self) + sum(count // _LANES_PER_STEP for count in lanes)
@@ -101,20 +101,24 @@ class Machine:
         """All of them. A machine that only samples a grid gives smaller extents."""
         return workgroups
 
+    def meaning_of(self, op: Op) -> Meaning | None:
+        """A machine that drives a device has meanings of its own for some ops."""
+        return meaning_of(op)
+
     def compile(self, block: Block) -> _Steps:
         if block not in self._compiled:
-            self._compiled[block] = _Steps(block)
+            self._compiled[block] = _Steps(block, self)
         return self._compiled[block]
 
 
-def _compile(op: Op) -> _Step:
+def _compile(op: Op, machine: Machine) -> _Step:
     """An op without a meaning stops the run only if it is reached."""
     results = op.declaration.results
     result = op.results[0] if len(results) == 1 and results[0].arity == "one" else None
     try:
         if any(isinstance(type, VectorType) and type.is_scalable for type in op.operand_types + op.result_types):
             raise Unsupported(op, "has scalable vectors, which the interpreter doesn't run")
-        if meaning := meaning_of(op):
+        if meaning := machine.meaning_of(op):
             if meaning.is_pure:
                 return _Step(op, meaning.function(op), "pure", result)
             is_generator = inspect.isgeneratorfunction(meaning.function)

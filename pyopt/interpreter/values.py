@@ -37,6 +37,17 @@ def native_dtype(element: Type) -> np.dtype[Any]:
     return np.dtype(np.int64 if fits else object)
 
 
+def stored_dtype(element: Type) -> np.dtype[Any] | None:
+    """How the blob of a resource holds numbers of this type, if NumPy has it."""
+    if isinstance(element, IntegerType) and element.width in (8, 16, 32, 64):
+        return np.dtype(f"<{'u' if element.signedness == 'u' else 'i'}{element.width // 8}")
+    return (
+        np.dtype(f"<f{element.bit_width // 8}")
+        if isinstance(element, FloatType) and element in (f16, f32, f64)
+        else None
+    )
+
+
 def lanes_of(element: Type) -> tuple[int, ...]:
     """The axes that a vector adds to the array of a tensor or buffer whose element it is."""
     return element.shape if isinstance(element, VectorType) else ()
@@ -107,6 +118,11 @@ def poison_of(op: Op, type: Type, reason: str) -> Datum:
 
 
 def constant_value(op: Op, attribute: Attribute) -> Datum:
+    if isinstance(attribute, ResourceAttr) and (dtype := stored_dtype(attribute.type.element)):
+        check_size(op, shape := attribute.type.static_shape)
+        data = memoryview(attribute.resource.blob or b"")[_ALIGNMENT_BYTES:]
+        if len(data) == math.prod(shape) * dtype.itemsize:
+            return narrow(np.frombuffer(data, dtype).reshape(shape), attribute.type.element)
     if isinstance(attribute, IntegerAttr | FloatAttr) and _is_supported(attribute.type):
         return to_number(raw_value(attribute), attribute.type)
     if isinstance(attribute, DenseAttr | ResourceAttr) and _is_supported(element := attribute.type.element):

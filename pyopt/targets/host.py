@@ -1,51 +1,128 @@
-"""Runs the host side of a compiled function: it keeps buffers on a device, and launches the kernels in order."""
+"""Runs the host side of a compiled function.
 
-from collections.abc import Sequence
-from math import prod
-from typing import Any, NamedTuple, Protocol
+The interpreter runs it, so it may do all that the interpreter can, such as compute sizes, loop, assert and print. Only
+its launches go to the device. They wait there until the host needs a result, so a whole model is one submission.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyopt.analysis.aliasing import Aliasing, overlap_message
-from pyopt.dialects import arith, func, gpu, memref
-from pyopt.ir.attributes import FloatAttr, IntegerAttr
+from pyopt.dialects import gpu, memref
+from pyopt.interpreter.calling import calls
+from pyopt.interpreter.kernels.overlap import check_distinct_buffers
+from pyopt.interpreter.machine import Frame, Machine
+from pyopt.interpreter.meanings import Meaning
+from pyopt.interpreter.memory.allocation import resolve_shape
+from pyopt.interpreter.memory.buffers import Buffer, View, contents, placed
+from pyopt.interpreter.memory.shaped import check_sizes, row_major
+from pyopt.interpreter.values import Datum, lanes_of, narrow, native_dtype
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.symbols import Symbols
-from pyopt.ir.types import IntegerType, Type, f16, f32, f64, i1, index
+from pyopt.ir.shaped import MemRefType, ShapedType
+from pyopt.ir.types import Type
+from pyopt.targets.devices import Device, Launch, dtype_of
+from pyopt.targets.mirrors import Mirror, Queue
 
-Buffer = Any  # whatever a device's `allocate` gives
-Argument = NDArray[Any] | int | float  # an array for a memref, and else a number
-
-_DTYPES: dict[Type, str] = {i1: "u1", index: "i8", f16: "f2", f32: "f4", f64: "f8"}
+Argument = NDArray[Any] | int | float  # an array for a tensor or memref, and else a number
 
 
-class Launch(NamedTuple):
-    """`kernel` is the function that `op` names. Each argument is a device's buffer, or a NumPy scalar."""
+class Host(Machine):
+    """One run. `on_launch` hears of each launch once it is queued."""
 
-    op: gpu.LaunchFunc
-    kernel: Op
-    grid: tuple[int, ...]
-    block: tuple[int, ...]
-    arguments: Sequence[Any]
+    def __init__(self, queue: Queue) -> None:
+        super().__init__()
+        self.queue = queue
+        self.mirrors: dict[Buffer, Mirror] = {}
+        self.on_launch: Callable[[Launch], None] | None = None
+
+    def meaning_of(self, op: Op) -> Meaning | None:
+        match op:
+            case gpu.LaunchFunc():
+                return Meaning(self._launch, is_pure=False)
+            case gpu.Launch():
+                raise op.error("can't run on a device before --gpu-kernel-outlining has made it a function")
+            case memref.Allocation() if not op.result.type.layout:
+                return Meaning(self._allocate, is_pure=False)
+        return super().meaning_of(op)
+
+    def _allocate(self, op: memref.Allocation, frame: Frame) -> View:
+        """The host's zeros take no memory until it touches them."""
+        element, shape = op.result.type.element, resolve_shape(op.result.type.shape, frame.integers(op.dynamic_sizes))
+        check_sizes(op, shape)
+        try:
+            data = np.zeros((*shape, *lanes_of(element)), native_dtype(element.scalar))
+        except (MemoryError, ValueError):
+            raise op.error(f"finds no memory for the shape {list(shape)}") from None
+        buffer = Buffer(data.reshape(-1, *lanes_of(element)), element)
+        self.mirrors[buffer] = Mirror(self.queue, buffer, is_blank=True)
+        return row_major(buffer, 0, shape)
+
+    def _launch(self, op: gpu.LaunchFunc, frame: Frame) -> list[Datum]:
+        kernel = self.symbols.lookup(op, op.kernel)
+        if not isinstance(kernel, FunctionLike):
+            raise op.error(f"launches {op.kernel}, which is not there")
+        check_distinct_buffers(op, kernel, frame.all(op.arguments))
+        grid, block = tuple(frame.integers(op.grid_size)), tuple(frame.integers(op.block_size))
+        if 0 not in grid:
+            arguments = [self._pass(op, value, frame) for value in op.arguments]
+            views = {at: it for at, it in enumerate(frame.all(op.arguments)) if isinstance(it, View)}
+            layouts = {at: (view.offset, *view.shape, *view.strides) for at, view in views.items()}
+            self.queue.launch(launch := Launch(op, kernel, grid, block, arguments, layouts))
+            if self.on_launch:
+                self.on_launch(launch)
+        return [None] if op.token else []
+
+    def _pass(self, op: gpu.LaunchFunc, value: Value, frame: Frame) -> Any:
+        if not isinstance(value.type, MemRefType):
+            return np.asarray(frame.defined(value)).astype(dtype_of(op, value.type))[()]
+        view, layout = frame.view(value), value.type.strided
+        if type(view.buffer) is not Buffer or not layout or layout.offset not in (None, view.offset):
+            raise op.error(f"can't pass this view of type '{value.type}' to a device, which takes whole buffers")
+        if view.buffer.is_freed:
+            raise op.error("uses a buffer that was freed")
+        if not isinstance(mirror := view.buffer.watcher, Mirror):
+            mirror = self.mirrors[view.buffer] = Mirror(self.queue, view.buffer)
+        return mirror.for_launch(op)
 
 
-class Device(Protocol):
-    """A failure is a `UsageError`, or a `CompileError` at the op that asks for too much."""
+class Runner:
+    """Makes runs on one device, and keeps the constant globals there between them. Close it when done."""
 
-    name: str
+    def __init__(self, device: Device) -> None:
+        self._queue = Queue(device)
+        self._constants: dict[object, View] = {}
 
-    def allocate(self, size: int) -> Buffer: ...
-    def free(self, buffer: Buffer) -> None: ...
-    def upload(self, buffer: Buffer, data: bytes) -> None: ...
-    def download(self, buffer: Buffer, size: int) -> bytes: ...
-    def close(self) -> None: ...
+    @contextmanager
+    def running(self) -> Iterator[Host]:
+        """A machine for one call. Its buffers can be read until the block ends."""
+        host, self._queue.seconds = Host(self._queue), 0.0
+        host.globals.update(self._constants)
+        try:
+            yield host
+        finally:
+            self._constants = {
+                op: it for op, it in host.globals.items() if isinstance(op, memref.Global) and op.constant
+            }
+            kept = {view.buffer for view in self._constants.values()}
+            for buffer, mirror in host.mirrors.items():
+                if buffer not in kept:
+                    mirror.release()
+            try:
+                self._queue.finish()
+            finally:
+                self._queue.free_spare()
 
-    def launch(self, launch: Launch) -> float:
-        """Loads the kernel unless it did so before, runs it to its end, and gives the seconds that it ran."""
+    def close(self) -> None:
+        for view in self._constants.values():
+            if view.buffer.watcher:
+                view.buffer.watcher.release()
+        self._constants = {}
+        self._queue.free_spare()
 
 
 class Run(NamedTuple):
@@ -57,100 +134,27 @@ class Run(NamedTuple):
 
 
 def run_host(function: FunctionLike, arguments: Sequence[Argument], device: Device) -> Run:
-    host = _Host(device)
-    try:
-        parameters = function.signature.inputs
-        held = [host.send(function, type, argument) for type, argument in zip(parameters, arguments, strict=True)]
-        results = host.call(function, held)
+    """One run, on arrays that are cast to the function's types."""
+    types = calls.input_types(function)
+    inputs = {key: _send(function, types[key], argument) for key, argument in zip(types, arguments, strict=True)}
+    with closing(Runner(device)) as runner, runner.running() as host:
+        results = calls.call(function, inputs, host)
+        host.queue.finish()
         return Run(
-            [host.fetch(function, *pair) for pair in zip(parameters, held, strict=True)],
-            [host.fetch(function, *pair) for pair in zip(function.signature.results, results, strict=True)],
-            host.seconds,
+            [_fetch(function, *pair) for pair in zip(types.values(), inputs.values(), strict=True)],
+            [_fetch(function, *pair) for pair in zip(function.signature.results, results, strict=True)],
+            host.queue.seconds,
         )
-    finally:
-        for buffer in host.buffers:
-            device.free(buffer)
 
 
-def dtype_of(user: Op, type: Type) -> np.dtype[Any]:
-    """How a device holds a number. A boolean is a byte."""
-    if type in _DTYPES:
-        return np.dtype(_DTYPES[type])
-    if isinstance(type, IntegerType) and type.width in (8, 16, 32, 64):
-        return np.dtype(f"{'u' if type.signedness == 'u' else 'i'}{type.width // 8}")
-    raise user.error(f"can't pass '{type}' to a device")
+def _send(user: Op, type: Type, argument: Argument) -> Datum:
+    data = np.asarray(argument).astype(dtype_of(user, type.scalar.scalar))
+    if not isinstance(type, ShapedType):
+        return data.item()
+    shape = type.static_shape + lanes_of(type.element) if type.is_static else data.shape
+    return placed(user, type, narrow(data.reshape(shape), type.element))
 
 
-def _layout_of(user: Op, type: MemRefType) -> tuple[tuple[int, ...], np.dtype[Any]]:
-    if not type.is_static or type.layout:
-        raise user.error(f"can't keep '{type}' on a device: it needs a static shape and the identity layout")
-    lanes = type.element.shape if isinstance(type.element, VectorType) else ()
-    return type.static_shape + lanes, dtype_of(user, type.element.scalar)
-
-
-def _size_of(user: Op, type: MemRefType) -> int:
-    shape, dtype = _layout_of(user, type)
-    return prod(shape) * dtype.itemsize
-
-
-def _check_distinct(op: gpu.LaunchFunc, kernel: Op, arguments: Sequence[Any]) -> None:
-    if isinstance(kernel, FunctionLike) and len(set(map(id, arguments))) < len(arguments):
-        for first, second in Aliasing(kernel).distinct_arguments(kernel):
-            if arguments[first] is arguments[second]:
-                raise op.error(overlap_message(kernel, first, second))
-
-
-class _Host:
-    def __init__(self, device: Device) -> None:
-        self.device, self.symbols, self.seconds = device, Symbols(), 0.0
-        self.buffers: list[Buffer] = []
-        self.callers: list[Op] = []
-
-    def allocate(self, user: Op, type: MemRefType) -> Buffer:
-        self.buffers.append(self.device.allocate(_size_of(user, type)))
-        return self.buffers[-1]
-
-    def send(self, user: Op, type: Type, argument: Argument) -> Buffer | np.generic:
-        data = np.asarray(argument)
-        if not isinstance(type, MemRefType):
-            return data.astype(dtype_of(user, type))[()]
-        (shape, dtype), buffer = _layout_of(user, type), self.allocate(user, type)
-        self.device.upload(buffer, data.astype(dtype).reshape(shape).tobytes())
-        return buffer
-
-    def fetch(self, user: Op, type: Type, held: Buffer | np.generic) -> Argument:
-        if not isinstance(type, MemRefType):
-            number: int | float = held.item()
-            return number
-        shape, dtype = _layout_of(user, type)
-        return np.frombuffer(self.device.download(held, _size_of(user, type)), dtype).reshape(shape)
-
-    def call(self, function: FunctionLike, arguments: Sequence[Any]) -> list[Any]:
-        if len(function.body.blocks) != 1 or function in self.callers:
-            raise function.error("can't drive a device: it must have one block, and not call itself")
-        self.callers.append(function)
-        values = dict(zip(function.body.arguments, arguments, strict=True))
-        *ops, terminator = function.body.entry.ops
-        for op in ops:
-            values.update(zip(op.results, self._run(op, values), strict=True))
-        self.callers.pop()
-        return [values[operand] for operand in terminator.operands]
-
-    def _run(self, op: Op, values: dict[Value, Any]) -> Sequence[Any]:
-        match op:
-            case arith.Constant(value=IntegerAttr() | FloatAttr() as constant):
-                return [self.send(op, op.result.type, constant.value)]
-            case memref.Alloc() | memref.Alloca():
-                return [self.allocate(op, op.result.type)]
-            case memref.Dealloc():
-                return []
-            case memref.CollapseShape() | memref.ExpandShape():
-                return [values[op.operands[0]]]
-            case func.Call() if isinstance(callee := self.symbols.lookup(op, op.callee), FunctionLike):
-                return self.call(callee, [values[operand] for operand in op.operands])
-            case gpu.LaunchFunc() if not op.results and (kernel := self.symbols.lookup(op, op.kernel)):
-                _check_distinct(op, kernel, [values[it] for it in op.arguments])
-                grid, block = (tuple(int(values[size]) for size in sizes) for sizes in (op.grid_size, op.block_size))
-                self.seconds += self.device.launch(Launch(op, kernel, grid, block, [values[it] for it in op.arguments]))
-                return []
-        raise op.error("can't run on the host of a device, which only allocates buffers and launches kernels")
+def _fetch(user: Op, type: Type, value: Datum) -> Argument:
+    data = np.asarray(contents(user, value)).astype(dtype_of(user, type.scalar.scalar))
+    return data if isinstance(type, ShapedType) else data.item()

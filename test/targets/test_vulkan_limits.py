@@ -3,11 +3,8 @@
 import numpy as np
 import pytest
 from support import vulkan
-from support.reading import function_named
-from support.transforming import after
 
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
-from pyopt.targets.host import run_host
 from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET
 
 SHARED = "memref<1000000xf32, #gpu.address_space<workgroup>>"
@@ -64,12 +61,6 @@ def test_a_missing_feature(monkeypatch):
 def test_a_buffer_beyond_the_range():
     with pytest.raises(UsageError, match="can bind at most"):
         vulkan.device().allocate(2**40)
-
-
-def test_other_work_on_the_host():
-    module = after("func.func @f(%a: memref<f32>) { %0 = memref.load %a[] : memref<f32> return }")
-    with pytest.raises(CompileError, match="op can't run on the host of a device"):
-        run_host(function_named(module, "f"), [np.zeros(())], vulkan.device())
 
 
 def test_the_longest_loop_is_right_and_a_longer_one_refused(lavapipe):

@@ -4,9 +4,10 @@ import statistics
 from collections.abc import Sequence
 
 from pyopt.checking.matching import dependencies
-from pyopt.commands.run.devices import BENCHMARK_RUNS, run_pipeline
+from pyopt.commands.run.devices import BENCHMARK_RUNS
 from pyopt.commands.run.slots import Arguments, Results
 from pyopt.dialects import cf, llvm
+from pyopt.driver.devices import run_pipeline
 from pyopt.interpreter.values import Datum
 from pyopt.ir.builder import Builder
 from pyopt.ir.interfaces.functions import FunctionLike

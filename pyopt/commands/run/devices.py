@@ -1,78 +1,87 @@
-"""Compiles a function for a real device and runs it there, for `pyopt-run`."""
+"""Runs a function on a real device, for `pyopt-run`."""
 
-import importlib
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
-from pyopt.dialects import func, gpu
-from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.settings import Request, Settings
-from pyopt.interpreter.memory.buffers import contents
+from pyopt.driver.devices import compile_for, open_device
+from pyopt.driver.output import write_output
+from pyopt.driver.terminal.progress import show_progress
+from pyopt.interpreter.calling import calls
+from pyopt.interpreter.memory.buffers import View, contents, placed
+from pyopt.interpreter.output import Console
 from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.operation import Op
-from pyopt.ir.symbols import Symbols
-from pyopt.rewrite.manager import PassManager
-from pyopt.support.diagnostics import Diagnostic, UsageError, reporting_to
-from pyopt.targets.host import Argument, Device, run_host
+from pyopt.support.diagnostics import Diagnostic, reporting_to
+from pyopt.support.source import position_of, to_bytes
+from pyopt.targets.devices import Launch
+from pyopt.targets.host import Host, Runner
 
 BENCHMARK_RUNS = 10
 
 
-class Target(NamedTuple):
-    """`device` is a class, as `module:name`. `dialect` is that of the kernels once `pipeline` has lowered them."""
-
-    device: str
-    pipeline: str
-    dialect: str
-
-
-TARGETS = {
-    "vulkan": Target("pyopt.targets.vulkan:VulkanDevice", "linalg-to-spirv-pipeline", "spirv"),
-    "cuda": Target("pyopt.targets.cuda:CudaDevice", "linalg-to-nvvm-pipeline", "llvm"),
-}
-
-
-def run_on_target(
-    target: Target, function: FunctionLike, inputs: Sequence[Datum], options: str, benchmark: bool
-) -> tuple[Sequence[Datum], Sequence[Datum], str]:
-    """Gives the results, each input as it is afterwards, and with `benchmark` a line about the time."""
-    if not isinstance(function, func.Func) or len(inputs) != len(function.signature.inputs):
-        raise UsageError(f"@{function.sym_name} is a kernel; a device needs a func.func of linalg ops or of launches")
-    module, _, name = target.device.partition(":")
-    with closing(getattr(importlib.import_module(module), name)()) as device:
-        _compile(function, target, options)
-        arguments = [contents(function, input) for input in inputs]
-        run = run_host(function, arguments, device)
-        return run.results, run.arguments, _timing(function, arguments, device) if benchmark else ""
+def run_on_device(
+    name: str, function: FunctionLike, inputs: Mapping[str, Datum], options: str, benchmark: bool, per_kernel: bool
+) -> tuple[Sequence[Datum], str]:
+    """Gives the results, and with `benchmark` the lines about time. The buffers among the inputs change in place."""
+    with closing(open_device(name)) as device, closing(Runner(device)) as runner:
+        compile_for(function, name, device, options)
+        original = {key: contents(function, input) for key, input in inputs.items()} if benchmark else {}
+        try:
+            with runner.running() as host:
+                host.output = Console(lambda text: write_output("-", to_bytes(text)))
+                host.on_launch = lambda launch: show_progress(f"loading: {launch.op.kernel}")
+                results = calls.call(function, inputs, host)
+                for view in (*results, *inputs.values()):
+                    if isinstance(view, View) and view.buffer.watcher:
+                        view.buffer.watcher.before_access(writes=False)
+        finally:
+            show_progress("")
+        if not benchmark:
+            return results, ""
+        repeated: list[Diagnostic] = []  # the first run has loaded the kernels, and given any warnings
+        with reporting_to(repeated.append):
+            table = _kernel_table(runner, function, original) if per_kernel else ""
+            return results, table + _timing(runner, function, original, device.name)
 
 
-def _compile(function: func.Func, target: Target, options: str) -> None:
-    """Functions that this one doesn't call are dropped first: they would cost time, and might not compile."""
-    root = list(function.ancestors())[-1]
-    if any(op.dialect == target.dialect for op in root.walk()) and root.walk(gpu.LaunchFunc):
-        return
-    function.set_attribute("sym_visibility", None)
-    reached, symbols = [function], Symbols()
-    for caller in reached:
-        callees = [symbols.lookup(call, call.callee) for call in caller.walk(func.Call)]
-        reached += [it for it in callees if isinstance(it, func.Func) and it not in reached]
-    for other in root.walk(func.Func):
-        if other not in reached and not other.enclosing(gpu.Module):
-            other.erase()
-    run_pipeline(root, target.pipeline, options)
+def _call(host: Host, function: FunctionLike, arrays: Mapping[str, Datum]) -> None:
+    types = calls.input_types(function)
+    calls.call(function, {key: placed(function, types[key], array) for key, array in arrays.items()}, host)
+    host.queue.finish()
 
 
-def run_pipeline(root: Op, name: str, options: str) -> None:
-    PassManager().run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)
-
-
-def _timing(function: func.Func, arguments: Sequence[Argument], device: Device) -> str:
-    """The first run has loaded the kernels, and given any warnings."""
-    repeated: list[Diagnostic] = []
-    with reporting_to(repeated.append):
-        times = [run_host(function, arguments, device).seconds * 1000 for _ in range(BENCHMARK_RUNS)]
+def _timing(runner: Runner, function: FunctionLike, arrays: Mapping[str, Datum], device_name: str) -> str:
+    times = []
+    for _ in range(BENCHMARK_RUNS):
+        with runner.running() as host:
+            _call(host, function, arrays)
+            times.append(host.queue.seconds * 1000)
     spread = f"the least of {len(times)} runs; the median is {statistics.median(times):.3f} ms"
-    return f"kernel time: {min(times):.3f} ms on {device.name} ({spread})\n"
+    return f"kernel time: {min(times):.3f} ms on {device_name} ({spread})\n"
+
+
+def _kernel_table(runner: Runner, function: FunctionLike, arrays: Mapping[str, Datum]) -> str:
+    """A line for each launch, in order, with its least time."""
+    runs = [_time_launches(runner, function, arrays) for _ in range(BENCHMARK_RUNS)]
+    rows = [(timings[0][0], min(seconds for _, seconds in timings)) for timings in zip(*runs, strict=False)]
+    total, lines = sum(seconds for _, seconds in rows) or 1, []
+    for launch, seconds in rows:
+        place = position_of(launch.op.location) or ""
+        lines.append(f"{seconds * 1000:10.3f} ms {seconds / total:4.0%}  {launch.op.kernel.leaf}  {place}\n")
+    return "".join(lines)
+
+
+def _time_launches(runner: Runner, function: FunctionLike, arrays: Mapping[str, Datum]) -> list[tuple[Launch, float]]:
+    """Each launch is a submission of its own here."""
+    timings = []
+    with runner.running() as host:
+
+        def wait_for(launch: Launch) -> None:
+            host.queue.seconds = 0.0
+            host.queue.finish()
+            timings.append((launch, host.queue.seconds))
+
+        host.on_launch = wait_for
+        _call(host, function, arrays)
+    return timings

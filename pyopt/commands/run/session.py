@@ -10,9 +10,10 @@ import numpy as np
 
 from pyopt.checking import functions_by_name
 from pyopt.commands.run.arguments import file_dtype, npy_bytes, read_input
-from pyopt.commands.run.devices import TARGETS, run_on_target
-from pyopt.dialects import gpu, llvm
+from pyopt.commands.run.devices import run_on_device
+from pyopt.dialects import llvm
 from pyopt.driver.checking import read_roots
+from pyopt.driver.devices import TARGETS, choose_function
 from pyopt.driver.output import write_output
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import show_progress
@@ -47,15 +48,18 @@ def run_file(
     folder: str | None,
     options: str = "",
     benchmark: bool = False,
+    per_kernel: bool = False,
 ) -> None:
     """`options` are those of the device's pipeline."""
     if device not in ("interpreter", "cpu", *TARGETS):
         raise UsageError(f"there is no device '{device}'; there are: interpreter, cpu, {', '.join(TARGETS)}")
     if device == "interpreter" and (options or benchmark):
         raise UsageError("--pipeline-options and --benchmark need a --device other than the interpreter")
+    if per_kernel and not (benchmark and device in TARGETS):
+        raise UsageError(f"--per-kernel needs --benchmark, and one of the devices {', '.join(TARGETS)}")
     roots, edition = read_roots(path, Settings())
     functions = functions_by_name(*roots)
-    function = _obvious_choice(functions) if name is None else calls.find_function(functions, name)
+    function = choose_function(functions, name, "with --function")
     signature = _source_signature(function) if device == "cpu" else function.signature
     types = calls.input_types(function)
     if device == "cpu":
@@ -65,32 +69,21 @@ def run_file(
         key: placed(function, type, read_input(key, type, text))
         for (key, type), text in zip(types.items(), texts, strict=True)
     }
-    after: Sequence[Datum] = list(inputs.values())  # the interpreter changes their buffers in place
+    after: Sequence[Datum] = list(inputs.values())  # a run changes their buffers in place
     if device == "interpreter":
         with using_edition(edition):
             results, timing = _interpret(function, inputs), ""
     elif device == "cpu":
         results, after, timing = _cpu().run_on_cpu(function, signature, after, options, benchmark)
     else:
-        results, after, timing = run_on_target(TARGETS[device], function, after, options, benchmark)
+        with using_edition(edition):
+            results, timing = run_on_device(device, function, inputs, options, benchmark, per_kernel)
     outputs = _outputs(function, zip(signature.results, results, strict=False), zip(types.values(), after, strict=True))
     if folder:
         os.makedirs(folder, exist_ok=True)
         for output in outputs:
             write_output(os.path.join(folder, f"{output.name}.npy"), npy_bytes(output.array))
     write_output("-", to_bytes("".join(f"{it.name}: {it.type} = {it.array!s}\n" for it in outputs) + timing))
-
-
-def _obvious_choice(functions: Mapping[str, FunctionLike]) -> FunctionLike:
-    """The only public function, not counting kernels and wrappers, or else the one called `main`."""
-    candidates = [it for it in functions.values() if it.is_public] or list(functions.values())
-    candidates = [it for it in candidates if SIGNATURE in it.attributes] or candidates
-    if hosts := [it for it in candidates if it.walk(gpu.LaunchFunc)]:
-        candidates = [it for it in candidates if it.parent_op is hosts[0].parent_op]
-    candidates = [it for it in candidates if it.sym_name == "main"] or candidates
-    if len(candidates) != 1:
-        raise UsageError(f"choose a function with --function; the file defines: {', '.join(functions) or 'none'}")
-    return candidates[0]
 
 
 def _source_signature(function: FunctionLike) -> FunctionType:

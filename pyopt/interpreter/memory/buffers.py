@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,8 +15,17 @@ from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyopt.ir.types import Type
 
 
+class Watcher(Protocol):
+    """Keeps a buffer in step with a copy of it on a device."""
+
+    def before_access(self, writes: bool) -> None: ...
+    def release(self) -> None: ...
+
+
 class Buffer:
     """A row of elements. A `stamp` is who makes an access; it is `None` outside a grid and for atomics."""
+
+    watcher: Watcher | None = None
 
     def __init__(self, data: Array, element: Type) -> None:
         self.data, self.element = data, element
@@ -53,10 +62,14 @@ class Buffer:
         if self.is_freed:
             raise Undefined(op, "frees a buffer that was freed")
         self.is_freed = True
+        if self.watcher:
+            self.watcher.release()
 
     def _touch(self, op: Op, stamp: Stamp | None, where: int | Array, writes: bool) -> None:
         if self.is_freed:
             raise Undefined(op, "uses a buffer that was freed")
+        if self.watcher:
+            self.watcher.before_access(writes)
         for address in [where] if isinstance(where, int) else extremes(where):
             if not 0 <= address < len(self.data):
                 raise Undefined(op, f"is out of bounds: it reaches element {address} of a buffer of {len(self.data)}")
@@ -86,7 +99,15 @@ class View(NamedTuple):
     @staticmethod
     def holding(op: Op, array: Array, element: Type, layout: StridedLayout | None = None) -> "View":
         """A new buffer with a copy of `array` in it."""
-        view = View.allocate(op, array.shape[: array.ndim - len(lanes_of(element))], element, layout)
+        shape = array.shape[: array.ndim - len(lanes := lanes_of(element))]
+        strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+        is_dense = not layout or (
+            not layout.offset and all(it in (None, own) for it, own in zip(layout.strides, strides, strict=True))
+        )
+        if is_dense and array.size:
+            check_size(op, array.shape)
+            return View(Buffer(narrow(array, element).flatten().reshape(-1, *lanes), element), 0, shape, strides)
+        view = View.allocate(op, shape, element, layout)
         view.write_all(op, None, array)
         view.buffer.data = narrow(view.buffer.data, element)
         return view

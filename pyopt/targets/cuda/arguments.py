@@ -1,6 +1,5 @@
 """Turns the arguments of a launch into the parameters of its lowered kernel."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from pyopt.dialects import llvm
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import IndexType, IntegerType, Type
-from pyopt.targets.host import Launch, dtype_of
+from pyopt.targets.devices import Launch, dtype_of
 
 
 def parameters(launch: Launch, kernel: llvm.Func) -> list[NDArray[Any]]:
@@ -17,24 +16,16 @@ def parameters(launch: Launch, kernel: llvm.Func) -> list[NDArray[Any]]:
     expected = kernel.signature.inputs
     is_bare = len(expected) == len(launch.arguments)
     given: list[tuple[Type, Any]] = []
-    for value, argument in zip(launch.op.arguments, launch.arguments, strict=True):
+    for position, (value, argument) in enumerate(zip(launch.op.arguments, launch.arguments, strict=True)):
         if isinstance(value.type, MemRefType):
-            given += _memref_parts(value.type, argument.value, is_bare)
+            given += [(llvm.PointerType(), argument.value)] * (1 if is_bare else 2)
+            given += [] if is_bare else [(IndexType(), number) for number in launch.layouts[position]]
         else:
             given.append((value.type, argument))
     if len(given) != len(expected) or not all(map(_fits, [type for type, _ in given], expected)):
         raise launch.op.error(f"has arguments that don't fit the kernel's type, '{kernel.signature}'")
     dtypes = [np.uint64 if isinstance(type, llvm.PointerType) else dtype_of(launch.op, type) for type in expected]
     return [np.array([number]).astype(dtype) for (_, number), dtype in zip(given, dtypes, strict=True)]
-
-
-def _memref_parts(type: MemRefType, address: int, is_bare: bool) -> Sequence[tuple[Type, Any]]:
-    pointer = llvm.PointerType(), address
-    if is_bare:
-        return [pointer]
-    assert type.strided
-    layout = [type.strided.offset, *type.shape, *type.strided.strides]
-    return [pointer, pointer, *[(IndexType(), number) for number in layout]]
 
 
 def _fits(given: Type, expected: Type) -> bool:

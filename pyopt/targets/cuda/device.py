@@ -1,9 +1,12 @@
 """The first GPU that the driver lists. CUDA_VISIBLE_DEVICES chooses among several."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from ctypes import c_float, c_int, c_size_t, c_uint64, c_void_p
+from typing import Any
+
+from numpy.typing import NDArray
 
 from pyopt.dialects import llvm
 from pyopt.ir.operation import Op
@@ -11,7 +14,7 @@ from pyopt.support.diagnostics import UsageError
 from pyopt.targets import ptx
 from pyopt.targets.cuda.arguments import parameters
 from pyopt.targets.cuda.driver import Driver, DriverError
-from pyopt.targets.host import Launch
+from pyopt.targets.devices import Launch
 
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # attributes of a device
 _ERROR_LOG, _ERROR_LOG_SIZE = 5, 6  # options of the driver's compiler
@@ -19,7 +22,7 @@ _LONGEST_TEXT = 4096
 
 
 class CudaDevice:
-    """A `host.Device`, whose buffers are addresses. Any thread may use it. Close it when done."""
+    """A `Device`, whose buffers are addresses. Any thread may use it. Close it when done."""
 
     def __init__(self) -> None:
         driver = self.driver = Driver()
@@ -32,6 +35,8 @@ class CudaDevice:
         self._cleanup = ExitStack()
         self._cleanup.callback(driver.release, "cuDevicePrimaryCtxRelease_v2", self._handle)
         self._modules: dict[Op, c_void_p] = {}
+        self._queued: list[tuple[Op, Callable[[], None]]] = []
+        self.properties: Mapping[str, object] = {}
 
     def _architecture(self) -> str:
         major, minor = (
@@ -57,22 +62,25 @@ class CudaDevice:
     def free(self, buffer: c_uint64) -> None:
         self.driver.release("cuMemFree_v2", buffer)
 
-    def upload(self, buffer: c_uint64, data: bytes) -> None:
-        self.driver.call("cuMemcpyHtoD_v2", buffer, data, c_size_t(len(data)))
+    def upload(self, buffer: c_uint64, data: NDArray[Any]) -> None:
+        self.driver.call("cuMemcpyHtoD_v2", buffer, c_void_p(data.ctypes.data), c_size_t(data.nbytes))
 
-    def download(self, buffer: c_uint64, size: int) -> bytes:
-        data = ctypes.create_string_buffer(size)
-        self.driver.call("cuMemcpyDtoH_v2", data, buffer, c_size_t(size))
-        return data.raw
+    def download(self, buffer: c_uint64, data: NDArray[Any]) -> None:
+        self.driver.call("cuMemcpyDtoH_v2", c_void_p(data.ctypes.data), buffer, c_size_t(data.nbytes))
 
     # Kernels.
 
-    def launch(self, launch: Launch) -> float:
-        start = self.prepare(launch)
+    def launch(self, launch: Launch) -> None:
+        self._queued.append((launch.op, self.prepare(launch)))
+
+    def finish(self) -> float:
+        """The launches start one after the other, and the host waits only for the last."""
+        queued, self._queued = self._queued, []
         try:
-            return self.time(start)
+            return self.time(lambda: [start() for _, start in queued])
         except DriverError as error:
-            raise launch.op.error(f"failed on the {self.name}: {error}") from None
+            others = f", or one of the {len(queued) - 1} launches before it did" if len(queued) > 1 else ""
+            raise queued[-1][0].error(f"failed on the {self.name}{others}: {error}") from None
 
     def time(self, enqueue: Callable[[], object]) -> float:
         """Waits for the work that `enqueue` gives the GPU, and gives the seconds that it took by the GPU's clock."""

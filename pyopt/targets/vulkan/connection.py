@@ -10,7 +10,8 @@ from pyopt.targets.vulkan.library import INSTALL_HINT, Handle, Library, VulkanEr
 
 _VULKAN_1_1 = 1 << 22 | 1 << 12
 _COMPUTE_QUEUE = 2
-_PREFERENCE = {2: 0, 1: 1, 3: 2}  # discrete, integrated and virtual GPUs, before a CPU
+_INTEGRATED, _DISCRETE, _VIRTUAL, _CPU = 1, 2, 3, 4  # the kinds of device
+_PREFERENCE = {_DISCRETE: 0, _INTEGRATED: 1, _VIRTUAL: 2}
 _OPTIONAL_FEATURES = {
     vk.Storage16BitFeatures: None,
     vk.Storage8BitFeatures: b"VK_KHR_8bit_storage",
@@ -35,6 +36,7 @@ class Connection:
         self.library, self.cleanup = Library(), cleanup
         self.physical, properties = self._pick_device()
         self.name, self.limits = properties.name.decode(errors="replace"), properties.limits
+        self.is_cpu, self.shares_memory = properties.kind == _CPU, properties.kind in (_INTEGRATED, _CPU)
         families = self.library.list("GetPhysicalDeviceQueueFamilyProperties", vk.QueueFamilyProperties, self.physical)
         self.family = next((at for at, family in enumerate(families) if family.flags & _COMPUTE_QUEUE), 0)
         self.capabilities = ["Shader", "Matrix"]

@@ -1,25 +1,22 @@
-"""The device as the host routine sees it."""
+"""The device as the host sees it."""
 
 import ctypes
-import time
+from collections.abc import Mapping
 from contextlib import ExitStack
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import Diagnostic, report
-from pyopt.targets.host import Launch
-from pyopt.targets.vulkan import structures as vk
+from pyopt.targets.devices import Launch
 from pyopt.targets.vulkan.buffers import Buffer
+from pyopt.targets.vulkan.commands import Commands
 from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
-from pyopt.targets.vulkan.library import Handle
 from pyopt.targets.vulkan.pipelines import Pipeline
 from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
-
-_RESETTABLE = 0x2
-_COMPUTE_STAGE, _HOST_STAGE = 0x800, 0x4000
-_SHADER_READ, _SHADER_WRITE, _HOST_READ = 0x20, 0x40, 0x2000
 
 
 class VulkanDevice:
@@ -28,14 +25,12 @@ class VulkanDevice:
     def __init__(self) -> None:
         with ExitStack() as cleanup:
             self._connection = connection = Connection(cleanup)
-            pool = connection.create(
-                "CommandPool", vk.CommandPoolCreateInfo(flags=_RESETTABLE, family=connection.family)
-            )
-            info = vk.CommandBufferAllocateInfo(pool=pool, count=1)
-            self._commands = connection.library.make("AllocateCommandBuffers", connection.device, info)
+            self._launches, self._transfers = Commands(connection), Commands(connection)
             connection.cleanup = cleanup.pop_all()
         self.name: str = connection.name
+        self.properties: Mapping[str, object] = {}
         self._pipelines: dict[Op, Pipeline] = {}
+        self._checked: dict[Op, object] = {}  # for each kernel, the sizes and scalars that last passed the checks
 
     def close(self) -> None:
         self._connection.cleanup.close()
@@ -46,36 +41,42 @@ class VulkanDevice:
     def free(self, buffer: Buffer) -> None:
         buffer.cleanup.close()
 
-    def upload(self, buffer: Buffer, data: bytes) -> None:
-        ctypes.memmove(buffer.address, data, len(data))
+    def upload(self, buffer: Buffer, data: NDArray[Any]) -> None:
+        if buffer.address:
+            ctypes.memmove(buffer.address, data.ctypes.data, data.nbytes)
+        elif data.nbytes:
+            staging = Buffer(self._connection, data.nbytes, is_staging=True)
+            with staging.cleanup:
+                self.upload(staging, data)
+                self._transfers.copy(staging, buffer, data.nbytes)
+                self._transfers.submit()
 
-    def download(self, buffer: Buffer, size: int) -> bytes:
-        return bytes((ctypes.c_char * size).from_address(buffer.address))
+    def download(self, buffer: Buffer, data: NDArray[Any]) -> None:
+        if buffer.address:
+            ctypes.memmove(data.ctypes.data, buffer.address, data.nbytes)
+        elif data.nbytes:
+            staging = Buffer(self._connection, data.nbytes, is_staging=True)
+            with staging.cleanup:
+                self._transfers.copy(buffer, staging, data.nbytes)
+                self._transfers.submit()
+                self.download(staging, data)
 
-    def launch(self, launch: Launch) -> float:
-        """The time is the host's, from submitting the dispatch until the queue is idle."""
-        connection, interface = self._connection, Interface(launch)
-        interface.check(launch, connection)
-        if self.name.startswith("llvmpipe"):
-            _check_lavapipe_loops(launch)
-        if launch.kernel not in self._pipelines:
-            self._pipelines[launch.kernel] = Pipeline(connection, interface)
-        self._record(self._pipelines[launch.kernel], launch)
-        submission, start = vk.SubmitInfo(count=1, commands=self._commands), time.perf_counter()
-        connection.library.check("QueueSubmit", connection.queue, 1, submission, Handle())
-        connection.library.check("QueueWaitIdle", connection.queue)
-        return time.perf_counter() - start
+    def launch(self, launch: Launch) -> None:
+        pipeline = self._pipelines.get(launch.kernel)
+        interface = pipeline.interface if pipeline else Interface(launch)
+        integers = [argument for argument in launch.arguments if isinstance(argument, np.integer)]
+        if self._checked.get(launch.kernel) != (sizes := (launch.grid, launch.block, integers)):
+            interface.check(launch, self._connection)
+            if self.name.startswith("llvmpipe"):
+                _check_lavapipe_loops(launch)
+            self._checked[launch.kernel] = sizes
+        if not pipeline:
+            pipeline = self._pipelines[launch.kernel] = Pipeline(self._connection, interface)
+        buffers = [launch.arguments[at] for at in interface.bindings]
+        self._launches.dispatch(pipeline, buffers, interface.pack_scalars(launch), launch.grid)
 
-    def _record(self, pipeline: Pipeline, launch: Launch) -> None:
-        """The dispatch, and a barrier that shows what it wrote to later kernels and to the host."""
-        library, commands, interface = self._connection.library, self._commands, pipeline.interface
-        library.check("BeginCommandBuffer", commands, vk.CommandBufferBeginInfo())
-        pipeline.bind(commands, [launch.arguments[at] for at in interface.bindings], interface.pack_scalars(launch))
-        library.call("CmdDispatch", commands, *launch.grid)
-        barrier = vk.MemoryBarrier(source_access=_SHADER_WRITE, target_access=_SHADER_READ | _SHADER_WRITE | _HOST_READ)
-        stages = _COMPUTE_STAGE, _COMPUTE_STAGE | _HOST_STAGE
-        library.call("CmdPipelineBarrier", commands, *stages, 0, 1, barrier, 0, None, 0, None)
-        library.check("EndCommandBuffer", commands)
+    def finish(self) -> float:
+        return self._launches.submit()
 
 
 def _check_lavapipe_loops(launch: Launch) -> None:

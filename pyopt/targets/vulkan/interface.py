@@ -11,7 +11,7 @@ from pyopt.dialects import gpu, spirv
 from pyopt.ir.effects import integer_of
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type, f32, f64, i1, i32
-from pyopt.targets.host import Launch, dtype_of
+from pyopt.targets.devices import Launch, dtype_of
 from pyopt.targets.vulkan.connection import Connection
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from pyopt.targets.spirv_binary import serialize
 from pyopt.targets.vulkan import structures as vk
@@ -17,24 +18,29 @@ _COMPUTE_STAGE, _COMPUTE_BIND_POINT, _STORAGE_BUFFER = 0x20, 1, 7
 class Pipeline:
     def __init__(self, connection: Connection, interface: Interface) -> None:
         self.connection, self.interface = connection, interface
-        set_layout = self._create_set_layout()
-        self.descriptors = self._allocate_set(set_layout)
+        self._set_layout = self._create_set_layout()
         pushed = vk.PushConstantRange(stages=_COMPUTE_STAGE, size=interface.pushed_size)
-        info = vk.PipelineLayoutCreateInfo(set_count=1, sets=set_layout, range_count=bool(pushed.size), ranges=pushed)
+        info = vk.PipelineLayoutCreateInfo(
+            set_count=1, sets=self._set_layout, range_count=bool(pushed.size), ranges=pushed
+        )
         self.layout = connection.create("PipelineLayout", info)
         self.handle = self._compile()
 
-    def bind(self, commands: Handle, buffers: Sequence[Buffer], pushed: bytes) -> None:
-        """Records that the next dispatch runs this kernel. There is a buffer for each binding of the interface."""
-        library, device = self.connection.library, self.connection.device
+    def describe(self, buffers: Sequence[Buffer], cleanup: ExitStack) -> Handle:
+        """A descriptor set that lasts until `cleanup`. There is a buffer for each binding of the interface."""
+        descriptors = self._allocate_set(cleanup)
         for binding, buffer in zip(self.interface.bindings, buffers, strict=True):
             whole = vk.DescriptorBufferInfo(buffer=buffer.handle, range=buffer.size)
             write = vk.WriteDescriptorSet(
-                set=self.descriptors, binding=binding, count=1, kind=_STORAGE_BUFFER, buffers=whole
+                set=descriptors, binding=binding, count=1, kind=_STORAGE_BUFFER, buffers=whole
             )
-            library.call("UpdateDescriptorSets", device, 1, write, 0, None)
+            self.connection.library.call("UpdateDescriptorSets", self.connection.device, 1, write, 0, None)
+        return descriptors
+
+    def bind(self, commands: Handle, descriptors: Handle, pushed: bytes) -> None:
+        """Records that the next dispatch runs this kernel."""
+        library, sets = self.connection.library, ctypes.byref(descriptors)
         library.call("CmdBindPipeline", commands, _COMPUTE_BIND_POINT, self.handle)
-        sets = ctypes.byref(self.descriptors)
         library.call("CmdBindDescriptorSets", commands, _COMPUTE_BIND_POINT, self.layout, 0, 1, sets, 0, None)
         if pushed:
             library.call("CmdPushConstants", commands, self.layout, _COMPUTE_STAGE, 0, len(pushed), pushed)
@@ -48,11 +54,13 @@ class Pipeline:
         info = vk.DescriptorSetLayoutCreateInfo(count=len(listed), bindings=listed)
         return self.connection.create("DescriptorSetLayout", info)
 
-    def _allocate_set(self, layout: Handle) -> Handle:
+    def _allocate_set(self, cleanup: ExitStack) -> Handle:
         connection = self.connection
         size = vk.DescriptorPoolSize(kind=_STORAGE_BUFFER, count=max(len(self.interface.bindings), 1))
-        pool = connection.create("DescriptorPool", vk.DescriptorPoolCreateInfo(most_sets=1, count=1, sizes=size))
-        info = vk.DescriptorSetAllocateInfo(pool=pool, count=1, layouts=layout)
+        pool = connection.create(
+            "DescriptorPool", vk.DescriptorPoolCreateInfo(most_sets=1, count=1, sizes=size), cleanup
+        )
+        info = vk.DescriptorSetAllocateInfo(pool=pool, count=1, layouts=self._set_layout)
         return connection.library.make("AllocateDescriptorSets", connection.device, info)
 
     def _compile(self) -> Handle:

@@ -1,0 +1,89 @@
+"""Opens a device, and compiles a function for it."""
+
+import importlib
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pyopt.dialects import func, gpu
+from pyopt.driver.flags.pipeline import Pipeline
+from pyopt.driver.settings import Request, Settings
+from pyopt.driver.terminal.progress import show_progress
+from pyopt.interpreter.calling import calls
+from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.operation import Op
+from pyopt.ir.symbols import Symbols
+from pyopt.passes.record_signatures import SIGNATURE
+from pyopt.rewrite.composites import stage
+from pyopt.rewrite.manager import Observer, PassManager
+from pyopt.rewrite.passes import Pass
+from pyopt.support.diagnostics import UsageError
+from pyopt.targets.devices import Device
+
+
+class Target(NamedTuple):
+    """`device` is a class, as `module:name`. `dialect` is that of the kernels once `pipeline` has lowered them."""
+
+    device: str
+    pipeline: str
+    dialect: str
+
+
+TARGETS = {
+    "vulkan": Target("pyopt.targets.vulkan:VulkanDevice", "linalg-to-spirv-pipeline", "spirv"),
+    "cuda": Target("pyopt.targets.cuda:CudaDevice", "linalg-to-nvvm-pipeline", "llvm"),
+}
+
+
+def open_device(name: str) -> Device:
+    if name not in TARGETS:
+        raise UsageError(f"can't compile for the device {name!r}; choose from {', '.join(map(repr, TARGETS))}")
+    module, _, kind = TARGETS[name].device.partition(":")
+    device: Device = getattr(importlib.import_module(module), kind)()
+    return device
+
+
+def choose_function(functions: Mapping[str, FunctionLike], name: str | None, how: str) -> FunctionLike:
+    """Without a name: the only public function, not counting kernels and wrappers, or else the one called `main`."""
+    if name is not None:
+        return calls.find_function(functions, name)
+    candidates = [it for it in functions.values() if it.is_public] or list(functions.values())
+    candidates = [it for it in candidates if SIGNATURE in it.attributes] or candidates
+    if hosts := [it for it in candidates if it.walk(gpu.LaunchFunc)]:
+        candidates = [it for it in candidates if it.parent_op is hosts[0].parent_op]
+    candidates = [it for it in candidates if it.sym_name == "main"] or candidates
+    if len(candidates) != 1:
+        raise UsageError(f"choose a function {how}; the file defines: {', '.join(functions) or 'none'}")
+    return candidates[0]
+
+
+def compile_for(function: FunctionLike, name: str, device: Device, options: str) -> None:
+    """Functions that this one doesn't call are dropped first: they would cost time, and might not compile."""
+    if not isinstance(function, func.Func) or len(calls.input_types(function)) != len(function.signature.inputs):
+        raise UsageError(f"@{function.sym_name} is a kernel; a device needs a func.func of linalg ops or of launches")
+    root, target = list(function.ancestors())[-1], TARGETS[name]
+    if any(op.dialect == target.dialect for op in root.walk()) and root.walk(gpu.LaunchFunc):
+        return
+    function.set_attribute("sym_visibility", None)
+    reached, symbols = [function], Symbols()
+    for caller in reached:
+        callees = [symbols.lookup(call, call.callee) for call in caller.walk(func.Call)]
+        reached += [it for it in callees if isinstance(it, func.Func) and it not in reached]
+    for other in root.walk(func.Func):
+        if other not in reached and not other.enclosing(gpu.Module):
+            other.erase()
+    _, defaults = stage(target.pipeline, **device.properties)
+    given = [word.partition("=")[0] for word in options.split()]
+    stated = [f"{key}={value}" for key, value in defaults.items() if key not in given]
+    run_pipeline(root, target.pipeline, " ".join([*stated, options]))
+
+
+def run_pipeline(root: Op, name: str, options: str) -> None:
+    try:
+        PassManager([_Progress()]).run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)
+    finally:
+        show_progress("")
+
+
+class _Progress(Observer):
+    def before_pass(self, definition: Pass, op: Op) -> None:
+        show_progress(f"compiling: --{definition.name}")
