@@ -1,6 +1,9 @@
 """Finds the functions to compare, and those that need no run."""
 
+import re
+
 from pyopt.analysis.symbol_uses import symbols_used_by
+from pyopt.conversions.llvm.c_interface import WRAPPER_PREFIX
 from pyopt.conversions.spirv.abi import lowered_kernel
 from pyopt.dialects import gpu, spirv
 from pyopt.ir.attributes import spell_symbol
@@ -20,6 +23,11 @@ def functions_by_name(*roots: Op) -> dict[str, FunctionLike]:
             name += "'"
         found[name] = function
     return found
+
+
+def wrapped_name(name: str) -> str:
+    """For the name of a wrapper for C, that of the function which it wraps. Any other name stays."""
+    return re.sub(rf'(@"?){WRAPPER_PREFIX}(?!.*::@)', r"\1", name)
 
 
 def dependencies(function: FunctionLike, symbols: Symbols) -> list[Op]:

@@ -8,8 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from pyopt.analysis.aliasing import WORKGROUP_COUNT, Aliasing
+from pyopt.dialects import bufferization
 from pyopt.interpreter.memory.buffers import Buffer, View
 from pyopt.interpreter.values import Array, lanes_of
+from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
@@ -51,11 +53,19 @@ def aliasing_arguments(function: FunctionLike, changed: Sequence[Op]) -> set[tup
     arguments = function.body.arguments[: len(function.signature.inputs)]
     buffers = [argument for argument in arguments if isinstance(argument.type, MemRefType)]
     aliasing = Aliasing([function, *function.ancestors()][-1], any(WORKGROUP_COUNT in op.attributes for op in changed))
+    restricted = {it for value in _restricted_in(function) for it in aliasing.buffers(value)}
+    buffers = [argument for argument in buffers if argument not in restricted]
     return {
         (first.index, second.index)
         for first, second in combinations(buffers, 2)
         if _kind(first.type) == _kind(second.type) and aliasing.may_share_buffer(first, second)
     }
+
+
+def _restricted_in(function: FunctionLike) -> list[Value]:
+    """The memrefs that the function promises to bufferization as its alone."""
+    sources = [op.memref for op in function.walk(bufferization.ToTensor) if op.restrict]
+    return sources + [op.dest for op in function.walk(bufferization.MaterializeInDestination) if op.restrict]
 
 
 def _kind(type: Type) -> Hashable:

@@ -12,6 +12,7 @@ from pyopt.checking.landmarks import Landmarks
 from pyopt.checking.plans import Plan, Style
 from pyopt.dialects import gpu, linalg
 from pyopt.dialects.arith.arithmetic import to_number
+from pyopt.interpreter.calling.exchange import has_method, to_datum, to_python
 from pyopt.interpreter.faults import TooLarge, Unsupported
 from pyopt.interpreter.kernels.bindings import Binding, byte_offset
 from pyopt.interpreter.memory.aggregates import size_of
@@ -22,14 +23,16 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
+from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, UnrankedType, VectorType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
+from pyopt.syntax.attributes.plugin_values import PluginType
 
 _LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
 _MODERATE_INDEX_BITS = 10  # an index may be a size
 _SPARE = 64  # elements, for computed offsets
 _POOL = 509  # different elements in one array
+_RANKS = 4
 _ROUND = 7  # landmarks that the first scalars of a trial take in turn
 _MIXED: Sequence[Style] = ("edges", "constants", "any", "wide", "small")
 
@@ -88,11 +91,21 @@ class Sampler:
     def input(self, op: Op, value: Value) -> Datum:
         """A scalar, or the array of a vector, tensor or memref."""
         group = self.hints.group_of(value)
+        if isinstance(value.type, UnrankedType):
+            return self.any_value(op, value.type)
         if isinstance(value.type, IndexType) and group is not value:
             return self._size(group)
         shape = value.type.shape if isinstance(value.type, ShapedType | gpu.MmaMatrixType) else ()
         groups = [self.hints.group_of(Dimension(value, axis) if it is None else it) for axis, it in enumerate(shape)]
         return self.of_type(op, value.type, list(map(self._size, groups)))
+
+    def any_value(self, op: Op, type: Type) -> Datum:
+        """One that depends on nothing in the function. Where the rank is open, it goes round from 0 to 3."""
+        if isinstance(type, UnrankedType):
+            type = TensorType((None,) * ((self.plan.seed + 1) % _RANKS), type.element)
+        shape = type.shape if isinstance(type, ShapedType | gpu.MmaMatrixType) else ()
+        sizes = [self._size((type, axis) if size is None else size) for axis, size in enumerate(shape)]
+        return self.of_type(op, type, sizes)
 
     def binding(self, op: Op, binding: Binding) -> Datum:
         """A buffer that is cut up is long enough for each use, if its computed offset and sizes are small."""
@@ -137,6 +150,10 @@ class Sampler:
             return to_number(type.format.encode(self._float(style, type)), type)
         if isinstance(type, ComplexType) and isinstance(type.element, FloatType):
             return complex(self._scalar(op, type.element), self._scalar(op, type.element))
+        if isinstance(type, PluginType):
+            if not has_method(type, PluginType.make_value):
+                raise Unsupported(op, f"needs an input of type '{type}', which has no method 'make_value'")
+            return to_datum(type.make_value(lambda part: to_python(self.any_value(op, part), part)), type)
         raise Unsupported(op, f"needs an input of type '{type}', which can't be made up yet")
 
     def _integer(self, style: Style, type: Type, width: int) -> int:

@@ -8,23 +8,24 @@ import numpy as np
 
 from pyopt.checking.agreement import Mismatch
 from pyopt.checking.landmarks import Landmarks
+from pyopt.checking.leaks import is_freed_by_deallocation, must_not_start_to_leak
 from pyopt.checking.leeway import RUNS, Deviations, Tolerance, has_leeway
-from pyopt.checking.outside import CALLS, NO_CALLS, Seen
+from pyopt.checking.outside import CALLS, NOTHING, Seen
 from pyopt.checking.placing import aliasing_arguments
 from pyopt.checking.plans import Plan, plans
 from pyopt.checking.sampling import Hints, Limits, Sampler
 from pyopt.checking.trials import Trial
-from pyopt.dialects import memref
-from pyopt.editions import Edition, using_edition
+from pyopt.checking.versions import Version
+from pyopt.dialects import bufferization, memref
 from pyopt.interpreter.calling import abi
 from pyopt.interpreter.elementwise import deviation
 from pyopt.interpreter.faults import OverLimit, Poison, Undefined
-from pyopt.interpreter.machine import Machine
-from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.interpreter.memory.addresses import Addresses
 from pyopt.ir.operation import Op
-from pyopt.ir.types import IndexType
+from pyopt.ir.types import IndexType, none
 from pyopt.support.diagnostics import plural
 
+_OTHER_GAP = 37  # pages before each buffer, in a run that shows which results depend on addresses
 _LATER_STEPS = 5_000  # once a trial has passed, a run that is far longer had a huge loop bound
 
 
@@ -54,26 +55,16 @@ class Verdict(NamedTuple):
         return f"same on {plural(self.trials, 'input')}" if self.trials else "same (unchanged)"
 
 
-class Version:
-    """A function with all that it refers to."""
-
-    def __init__(self, function: FunctionLike, dependencies: Sequence[Op], edition: Edition) -> None:
-        self.function, self.dependencies, self.edition = function, dependencies, edition
-        self.machine = Machine()  # of the last run
-
-    def globals(self, names: Sequence[str]) -> dict[str, memref.Global]:
-        found = {name: self.machine.symbols.lookup(self.function, name) for name in names}
-        return {name: op for name, op in found.items() if isinstance(op, memref.Global)}
-
-
 class _Inconclusive(Exception):
     """The trial says nothing. The argument is the reason."""
 
 
 class Search:
-    def __init__(self, original: Version, changed: Version, tolerance: Tolerance, effort: Effort) -> None:
-        self.original, self.changed, self.effort = original, changed, effort
-        signature, both = original.function.signature, [*original.dependencies, *changed.dependencies]
+    def __init__(
+        self, original: Version, changed: Version, tolerance: Tolerance, effort: Effort, deallocated: Op | None
+    ) -> None:
+        self.original, self.changed, self.effort, self.deallocated = original, changed, effort, deallocated
+        signature, both = changed.reading.signature, [*original.dependencies, *changed.dependencies]
         is_lowered = any(op.dialect in ("llvm", "spirv") for root in changed.dependencies for op in root.walk())
         widened = abi.widened_floats(signature, changed.function)
         self.tolerance = tolerance._replace(widened=widened, is_lowered=is_lowered)
@@ -82,6 +73,7 @@ class Search:
         self.hints = Hints(original.function, Landmarks(original.dependencies, changed.dependencies))
         self.may_alias = aliasing_arguments(original.function, changed.dependencies)
         self.global_names = [op.sym_name for op in both if isinstance(op, memref.Global)]
+        original.machine.spoils_writable = _writable_tensors(changed) < _writable_tensors(original)
         self.passed: set[Hashable] = set()  # the inputs on which the two agreed
         self.tried: set[Hashable] = set()  # those of them that would only do the same again
         self.spent = 0  # steps in all
@@ -132,22 +124,36 @@ class Search:
         steps = self.original.machine.steps
         may_be_long = self.passed and (is_large or steps > self.longest)
         try:
-            found = self._run(self.changed, trial, effort.enough_steps // 4 if is_large else effort.changed_steps)
+            found = self._run(
+                self.changed, trial, effort.enough_steps // 4 if is_large else effort.changed_steps, expected
+            )
         except OverLimit as fault:
             if may_be_long or is_large:
                 raise _Inconclusive(fault.diagnostic.message) from None
             raise
         except Undefined as fault:
             return f"the original is defined, but now {fault.diagnostic.message}"
-        if difference := self._compare(trial, expected, found):
+        leak = self._leak()  # before the original runs again
+        if difference := self._compare(trial, expected, found) or leak:
             return difference
         self.longest = self.longest if is_large else max(self.longest, steps)
-        makes_calls = expected[CALLS].value != NO_CALLS
+        makes_calls = expected[CALLS].value != NOTHING
         if not makes_calls:
             self.tried.add((trial.key, trial.extent))
         if not (trial.has_empty_input or _is_all_poison(expected)):
             self.passed.add((trial.key, makes_calls and trial.sampler.plan.seed))
         return None
+
+    def _leak(self) -> str | None:
+        """A pass that deallocates must free all. After any other, a function that didn't leak must not begin to."""
+        original, changed, deallocated = self.original, self.changed, self.deallocated
+        leaks = changed.leaks
+        if deallocated:
+            is_inside = deallocated.contains(changed.function)
+            leaks = [op for op in leaks if is_inside and deallocated.contains(op) and is_freed_by_deallocation(op)]
+        elif not leaks or original.leaks or not must_not_start_to_leak(original.dependencies, changed.dependencies):
+            return None
+        return f"it leaks a buffer: nothing frees the result of a '{leaks[0].written_name}'" if leaks else None
 
     def _compare(self, trial: Trial, expected: Mapping[str, Seen], found: Mapping[str, Seen]) -> str | None:
         mismatches = {
@@ -155,15 +161,15 @@ class Search:
             for name, (_, value) in expected.items()
             if name in found and (mismatch := Mismatch(value, found[name].value, self.tolerance.relative))
         }
+        if any(mismatches.values()) and Addresses.of(self.original.machine).is_used:
+            _excuse(mismatches, self._run_original(trial, self.effort.changed_steps, gap=_OTHER_GAP))
         last_step = self.spent + self.effort.changed_steps
         for run in range(RUNS if self.has_leeway else 0):
             if not any(mismatches.values()):
                 break
             if self.spent > last_step:
                 raise _Inconclusive("it takes too many steps to tell whether its floats may differ so")
-            for name, (_, value) in self._run_deviating(trial, run, expected).items():
-                if name in mismatches:
-                    mismatches[name].excuse(value)
+            _excuse(mismatches, self._run_deviating(trial, run, expected))
         for name in expected:
             if name not in found and not name.startswith("global"):
                 return f"{name} is gone"
@@ -185,23 +191,40 @@ class Search:
             raise _Inconclusive("what it does hinges on how floats are rounded")
         return other
 
-    def _run_original(self, trial: Trial, step_limit: int) -> dict[str, Seen]:
+    def _run_original(self, trial: Trial, step_limit: int, gap: int = 0) -> dict[str, Seen]:
         try:
-            return self._run(self.original, trial, step_limit)
+            return self._run(self.original, trial, step_limit, gap=gap)
         except Undefined as fault:
             raise _Inconclusive(f"the original is undefined on every input tried: {fault.diagnostic.message}") from None
         except OverLimit as fault:
             raise _Inconclusive(fault.diagnostic.message) from None
 
-    def _run(self, version: Version, trial: Trial, step_limit: int) -> dict[str, Seen]:
-        version.machine = version.machine.again(step_limit)
+    def _run(
+        self, version: Version, trial: Trial, step_limit: int, expected: Mapping[str, Seen] | None = None, gap: int = 0
+    ) -> dict[str, Seen]:
         try:
-            with using_edition(version.edition):
-                return trial.run(version.function, version.machine, version.globals(self.global_names))
+            return version.run(trial, step_limit, self.global_names, expected or {}, gap)
         finally:
             self.spent += version.machine.steps
 
 
+def _writable_tensors(version: Version) -> int:
+    """Where bufferization has removed one, it was free to overwrite that buffer."""
+    return sum(op.writable for root in version.dependencies for op in root.walk(bufferization.ToTensor))
+
+
+def _excuse(mismatches: Mapping[str, Mismatch], other: Mapping[str, Seen]) -> None:
+    """`other` is what the original may give just as well."""
+    for name, (_, value) in other.items():
+        if name in mismatches:
+            mismatches[name].excuse(value)
+
+
 def _is_all_poison(seen: dict[str, Seen]) -> bool:
-    values = [it.value for name, it in seen.items() if name != CALLS and np.size(it.value)]
-    return bool(values) and all(isinstance(item, Poison) for value in values for item in np.asarray(value).flat)
+    calls_out = any(type is none and value not in ("", NOTHING) for type, value in seen.values())
+    values = [value for type, value in seen.values() if type is not none and np.size(value)]
+    return (
+        bool(values)
+        and not calls_out
+        and all(isinstance(item, Poison) for value in values for item in np.asarray(value).flat)
+    )

@@ -1,24 +1,19 @@
-"""Runs one version of a function on one set of inputs, and records all that a caller could see."""
+"""One set of inputs, on which both versions of a function run."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 import numpy as np
 
 from pyopt.checking.agreement import brief
-from pyopt.checking.outside import Outside, Seen, observe
-from pyopt.checking.placing import choose_groups, choose_layout, has_gaps, overlay, place
-from pyopt.checking.sampling import Sampler, cost_of
-from pyopt.dialects import memref
-from pyopt.interpreter.calling.calls import call, input_types
+from pyopt.checking.placing import choose_groups, choose_layout, overlay, place
+from pyopt.checking.sampling import Sampler
+from pyopt.interpreter.calling.calls import input_types
 from pyopt.interpreter.kernels.bindings import bindings_of
-from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.memory.buffers import View, contents
-from pyopt.interpreter.values import Datum, constant_value
-from pyopt.ir.elements import DenseAttr
+from pyopt.interpreter.memory.buffers import contents, placed
+from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import f64, none
 
 _GRID_EXTENTS = (2, 3, 1)  # in turn, where a function doesn't record its grid
 
@@ -64,29 +59,8 @@ class Trial:
         for name, type in self.types.items():
             if isinstance(type, MemRefType):
                 given[name] = place(function, type, given[name], self.layouts.get(name, type.strided))
+            else:
+                given[name] = placed(function, type, given[name])
         for names in self.aliases:
             given.update(zip(names, overlay([given[name] for name in names]), strict=True))
         return given
-
-    def run(self, function: FunctionLike, machine: Machine, globals: Mapping[str, memref.Global]) -> dict[str, Seen]:
-        """The results, the calls to declarations, and what is left in buffers and in `globals`."""
-        given = self.fresh_inputs(function)
-        machine.outside = outside = Outside(self.sampler)
-        machine.spend(function, sum(cost_of(np.size(value)) for value in self.inputs.values()))
-        results = call(function, given, machine, self.original, self.extent)
-        seen = outside.trace()
-        seen["the printed text"] = Seen(none, "".join(machine.output.texts))
-        seen["the list of printed floats"] = Seen(f64, np.array(machine.output.floats))
-        for position, (type, result) in enumerate(zip(self.original.signature.results, results, strict=False)):
-            seen[f"result {position}"] = observe(function, type, result)
-        for name, view in given.items():
-            if isinstance(view, View) and not view.buffer.is_freed:
-                seen[name] = observe(function, self.types[name], view)
-                if has_gaps(view) and name in self.layouts:
-                    seen[f"the whole buffer of {name}"] = Seen(self.types[name], view.buffer.data)
-        for name, definition in globals.items():
-            if definition in machine.globals:
-                seen[f"global @{name}"] = observe(function, definition.type, machine.globals[definition])
-            elif isinstance(definition.initial_value, DenseAttr):
-                seen[f"global @{name}"] = Seen(definition.type, constant_value(definition, definition.initial_value))
-        return seen

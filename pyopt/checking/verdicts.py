@@ -1,17 +1,23 @@
 """Gives a verdict on each function of two versions of a program."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
+from pyopt.checking.leaks import is_freed_by_deallocation
 from pyopt.checking.leeway import EXACT, Tolerance
-from pyopt.checking.matching import dependencies, functions_by_name, lowered_in_place_of, structure
-from pyopt.checking.search import THOROUGH, Effort, Search, Verdict, Version
+from pyopt.checking.matching import dependencies, functions_by_name, lowered_in_place_of, structure, wrapped_name
+from pyopt.checking.search import THOROUGH, Effort, Search, Verdict
+from pyopt.checking.signatures import Reading, readings
+from pyopt.checking.versions import Version
 from pyopt.editions import Edition, current_edition
 from pyopt.interpreter.faults import Unsupported
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
+
+_MOST_READINGS = 64  # of one signature
 
 
 def compare_modules(
@@ -20,20 +26,40 @@ def compare_modules(
     tolerance: Tolerance = EXACT,
     effort: Effort = THOROUGH,
     edition: Edition | None = None,
+    deallocated: Op | None = None,
+    sources: Mapping[str, FunctionLike] | None = None,
 ) -> dict[str, Verdict]:
-    """A verdict for each function of the original. A private one that is gone is checked through its callers."""
+    """A verdict for each function of the original. A private one that is gone is checked through its callers.
+
+    A new wrapper for C is compared with the function that it wraps. `sources` has earlier versions of functions that
+    are lowered by now. They run in place of the original, whose pointers don't say what they point to.
+    """
     before, after = _functions_in(original), _functions_in(changed)
+    wrappers = {name: wrapped for name in after if name not in before and (wrapped := wrapped_name(name)) in before}
     verdicts = {}
-    for name, function in before.items():
-        if name in after:
-            verdicts[name] = compare_functions(function, after[name], tolerance, effort, edition)
-        elif function.is_public:
-            verdicts[name] = Verdict("not checked", ["only the original defines it"])
+    for name, old_name in ({name: name for name in before} | wrappers).items():
+        function = before[old_name]
+        source = (sources or {}).get(old_name, function)
+        if name not in after:
+            if function.is_public:
+                verdicts[name] = Verdict("not checked", ["only the original defines it"])
+        elif source is not function and _is_unchanged(*map(_all_of, (function, after[name]))):
+            verdicts[name] = Verdict("same")
+        else:
+            verdicts[name] = compare_functions(source, after[name], tolerance, effort, edition, deallocated)
     return verdicts
 
 
 def _functions_in(roots: Op | Sequence[Op]) -> dict[str, FunctionLike]:
     return functions_by_name(roots) if isinstance(roots, Op) else functions_by_name(*roots)
+
+
+def _all_of(function: FunctionLike) -> list[Op]:
+    return dependencies(function, Symbols())
+
+
+def _is_unchanged(before: Sequence[Op], after: Sequence[Op]) -> bool:
+    return list(map(structure, before)) == list(map(structure, after))
 
 
 def compare_functions(
@@ -42,18 +68,39 @@ def compare_functions(
     tolerance: Tolerance = EXACT,
     effort: Effort = THOROUGH,
     edition: Edition | None = None,
+    deallocated: Op | None = None,
 ) -> Verdict:
     """Whether `changed` does what `original` does, wherever that is defined. Equal text needs no run.
 
     `edition` is the original's, if that is not the current one. A few old words have changed their meaning.
+    `deallocated` is the op in which the change is meant to have freed every buffer.
     """
     symbols, changed = Symbols(), lowered_in_place_of(original, changed)
     before, after = dependencies(original, symbols), dependencies(changed, symbols)
-    if not effort.always_runs and list(map(structure, before)) == list(map(structure, after)):
+    may_leak = deallocated and any(map(is_freed_by_deallocation, changed.walk()))
+    if not (effort.always_runs or may_leak) and _is_unchanged(before, after):
         return Verdict("same")
-    versions = Version(original, before, edition or current_edition()), Version(changed, after, current_edition())
-    try:
-        with np.errstate(all="ignore"):
-            return Search(*versions, tolerance, effort).verdict()
-    except Unsupported as obstacle:
-        return Verdict("not checked", [obstacle.diagnostic.message])
+
+    def verdicts() -> Iterator[Verdict]:
+        old = Version(original, before, edition or current_edition())
+        for reading in list(islice(readings(original, changed), _MOST_READINGS)) or [Reading.plain(original.signature)]:
+            new = Version(changed, after, current_edition(), old, reading)
+            try:
+                yield Search(old, new, tolerance, effort, deallocated).verdict()
+            except Unsupported as obstacle:
+                yield Verdict("not checked", [obstacle.diagnostic.message])
+
+    with np.errstate(all="ignore"):
+        return _most_favourable(verdicts())
+
+
+def _most_favourable(verdicts: Iterator[Verdict]) -> Verdict:
+    """Among the verdicts for the readings of a signature. Of several differences, the one that came last."""
+    failed = []
+    for verdict in verdicts:
+        if verdict.outcome == "same":
+            return verdict
+        failed.append(verdict)
+    if len(failed) == _MOST_READINGS:
+        return Verdict("not checked", ["too many of its arguments may hold the results that are gone"])
+    return max(failed, key=lambda verdict: (verdict.outcome == "not checked", verdict.trials))

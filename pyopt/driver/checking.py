@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from pyopt.checking import EXACT, QUICK, REORDERED, THOROUGH, Tolerance, Verdict, compare_modules, functions_by_name
-from pyopt.checking.matching import Callers, launchers_of
+from pyopt.checking.matching import Callers, launchers_of, wrapped_name
 from pyopt.conversions.spirv.abi import LOWERED_PREFIX
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.editions import Edition, current_edition, using_edition
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer
@@ -18,7 +19,10 @@ from pyopt.support.source import to_bytes
 
 
 class SemanticsChecker(Observer):
-    """Keeps a copy of the whole module one pass behind, since a function needs its callees and globals."""
+    """Keeps a copy of the whole module one pass behind, since a function needs its callees and globals.
+
+    A function that is being lowered to LLVM is compared with its *source*, the last version before that began.
+    """
 
     sees_steps = True
 
@@ -27,6 +31,9 @@ class SemanticsChecker(Observer):
         self._twins: dict[Op, Op] = {}
         self._callers: Callers | None = None  # of the module that `_twins` are of, once a pass has run on a part of it
         self._edition: Edition | None = None  # before the pass, which may switch it
+        self._sources: dict[str, FunctionLike] = {}
+        self._snapshot: dict[str, FunctionLike] = {}  # of the twins, which a run of nested passes takes sources from
+        self._has_reordered = False  # since there are sources
 
     def before_pass(self, definition: Pass, op: Op) -> None:
         self._edition = current_edition()
@@ -45,8 +52,11 @@ class SemanticsChecker(Observer):
         after = [*changed, *callers]
         before = [self._twins[it] for it in after]
         functions, unchanged = functions_by_name(*after) | functions_by_name(*before), functions_by_name(*callers)
-        tolerance, effort = REORDERED if definition.reorders else EXACT, QUICK if self.mode == "quick" else THOROUGH
-        for name, verdict in compare_modules(before, after, tolerance, effort, self._edition).items():
+        self._has_reordered = definition.reorders or (self._has_reordered and bool(self._sources))
+        tolerance, effort = REORDERED if self._has_reordered else EXACT, QUICK if self.mode == "quick" else THOROUGH
+        deallocated = op if definition.deallocates else None
+        verdicts = compare_modules(before, after, tolerance, effort, self._edition, deallocated, self._sources)
+        for name, verdict in verdicts.items():
             location = functions[name].location
             if verdict.outcome == "different":
                 error = CompileError(location, f"{definition.described} changed what {name} computes")
@@ -58,11 +68,22 @@ class SemanticsChecker(Observer):
                 if self.mode == "strict":
                     raise CompileError(location, message)
                 report(Diagnostic("warning", location, message))
+        self._keep_sources(op, original)
         self._catch_up(op, original)
+
+    def _keep_sources(self, op: Op, original: Op) -> None:
+        for name, function in functions_by_name(op).items():
+            if name in self._sources or not any(it.dialect == "llvm" for it in function.walk()):
+                continue
+            if not self._snapshot:
+                self._snapshot = functions_by_name([original, *original.ancestors()][-1].clone())
+            own = name if name in self._snapshot else wrapped_name(name)
+            if (source := self._sources.get(own) or self._snapshot.get(own)) and source.dialect != "llvm":
+                self._sources[name] = source
 
     def _catch_up(self, op: Op, original: Op) -> None:
         if not original.parent_op:
-            self._twins = {}
+            self._twins, self._snapshot = {}, {}
             return
         copy = op.clone()
         copy.move_before(original)
@@ -96,7 +117,7 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
         )
     before, after = functions_by_name(*old_roots), functions_by_name(*new_roots)
     for name, function in after.items():
-        is_by_product = function.sym_name.startswith("_mlir_ciface_") or f"@{LOWERED_PREFIX}" in name  # of a lowering
+        is_by_product = name in verdicts or f"@{LOWERED_PREFIX}" in name  # of a lowering
         if function.is_public and name not in before and not is_by_product:
             verdicts[name] = Verdict("not checked", ["the original doesn't define it"])
     if not verdicts:

@@ -66,9 +66,9 @@ def _runtime_function(op: Op, name: str, arguments: Sequence[Value], frame: Fram
     output = frame.machine.output
     match name, [argument.type for argument in arguments], op.result_types:
         case "malloc", [IntegerType()], [llvm.PointerType()]:
-            return [Pointer.allocate(op, i8, frame.integer(arguments[0]))]
+            return [_allocate(op, frame, arguments[0])]
         case "aligned_alloc", [IntegerType(), IntegerType()], [llvm.PointerType()]:
-            return [Pointer.allocate(op, i8, frame.integer(arguments[1]))]
+            return [_allocate(op, frame, arguments[1])]
         case "rtclock", [], [FloatType(bit_width=64)]:
             return [output.seconds()]
         case "nanoTime", [], [IntegerType(width=64)]:
@@ -96,6 +96,12 @@ def _runtime_function(op: Op, name: str, arguments: Sequence[Value], frame: Fram
         case _:
             return None
     return [0] * len(op.results)
+
+
+def _allocate(op: Op, frame: Frame, size: Value) -> Pointer:
+    pointer = Pointer.allocate(op, i8, frame.integer(size))
+    frame.machine.note_allocation(op, pointer.buffer)
+    return pointer
 
 
 def _free(op: Op, pointer: Pointer) -> None:

@@ -12,11 +12,12 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from pyopt.interpreter.elementwise import array_function
 from pyopt.interpreter.faults import OutOfSteps, Poison, Unsupported
 from pyopt.interpreter.meanings import Meaning, meaning_of
-from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.buffers import Buffer, Scope, View
 from pyopt.interpreter.memory.races import Stamp, Triple
 from pyopt.interpreter.output import Output
 from pyopt.interpreter.values import Datum
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType, VectorType
 from pyopt.ir.symbols import Symbols
@@ -38,6 +39,7 @@ class Meeting(NamedTuple):
 
 
 Running = Generator[Meeting, Any, T]
+Callee = Callable[[Op, FunctionLike, Sequence[Datum], "Frame"], Running[Sequence[Datum]]]  # of a call and its arguments
 
 
 class Jump(NamedTuple):
@@ -76,8 +78,10 @@ class Machine:
         self.step_limit, self.on_progress = step_limit, on_progress
         self.symbols = Symbols()
         self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
-        self.outside: Callable[[Op, Op, Frame], Sequence[Datum]] | None = None  # answers a call to a declaration
+        self.outside: Callee | None = None  # answers a call to a declaration
         self.output = Output()
+        self.allocations: dict[Buffer, Op] | None = None  # those on the heap, if someone looks for leaks
+        self.spoils_writable = False  # whether a buffer turns to poison once a tensor is allowed to overwrite it
         self.steps = self.launches = self._next_report = 0
         self._compiled: dict[Block, _Steps] = {}
 
@@ -91,10 +95,15 @@ class Machine:
             if self.on_progress:
                 self.on_progress(self.steps)
 
+    def note_allocation(self, op: Op, buffer: Buffer) -> None:
+        if self.allocations is not None:
+            self.allocations[buffer] = op
+
     def again(self, step_limit: int) -> "Machine":
-        """One for another run of the same IR. It keeps nothing but the compiled blocks."""
+        """One for another run of the same IR. It keeps nothing but the compiled blocks and the settings."""
         machine = Machine(step_limit)
         machine._compiled, machine.symbols = self._compiled, self.symbols
+        machine.spoils_writable = self.spoils_writable
         return machine
 
     def workgroups_to_run(self, launcher: Op, workgroups: Triple, size: Triple) -> Triple:
@@ -167,6 +176,7 @@ class Frame:
     def __init__(self, invocation: Invocation, depth: int = 0) -> None:
         self.invocation, self.machine, self.depth = invocation, invocation.machine, depth
         self.values: dict[Value, Datum] = {}
+        self.scope = Scope()  # of the buffers that go on the stack now
         self.op: Op  # the one that runs, where that is not a pure one
 
     @property
@@ -225,7 +235,10 @@ class Frame:
             raise Unsupported(caller, "calls a function that has no body")
         if self.depth >= _DEEPEST_CALL:
             raise OutOfSteps(caller, f"nests calls more than {_DEEPEST_CALL} deep")
+        callee = Frame(self.invocation, self.depth + 1)
         try:
-            return (yield from Frame(self.invocation, self.depth + 1).run(body, arguments))
+            return (yield from callee.run(body, arguments))
         except Return as early:
             return early.values
+        finally:
+            callee.scope.has_ended = True

@@ -34,7 +34,7 @@ from pyopt.transforms.bufferization.ownership import insert_deallocations
 DynamicOwnership = Annotated[bool, "Let private functions say which results they own, instead of cloning the others."]
 
 
-@define_pass(title="OwnershipBasedBufferDeallocationPass")
+@define_pass(title="OwnershipBasedBufferDeallocationPass", deallocates=True)
 def ownership_based_buffer_deallocation(
     op: Op, *, private_function_dynamic_ownership: DynamicOwnership = False
 ) -> None:

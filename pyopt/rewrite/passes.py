@@ -42,6 +42,7 @@ def define_pass(
     reads_callers: bool = False,
     reorders: bool = False,
     in_steps: bool = False,
+    deallocates: bool = False,
     title: str | None = None,
 ) -> Callable[[F], F]: ...
 def define_pass(
@@ -53,6 +54,7 @@ def define_pass(
     reads_callers: bool = False,
     reorders: bool = False,
     in_steps: bool = False,
+    deallocates: bool = False,
     title: str | None = None,
 ) -> Any:
     """Makes the function `my_pass` the pass `--my-pass`. Its help is its docstring, or that of a module `my_pass`.
@@ -61,11 +63,11 @@ def define_pass(
     `parallel` promises that it treats each op of the module alone and keeps no state, so that it may run on parts
     of a large module in several processes. One that `reads_callers` always sees the whole module. One that `reorders`
     sums of floats has them checked with a tolerance. One that works `in_steps` makes each change inside
-    `step_of_pass`. `title` is what IR dumps and timings call it.
+    `step_of_pass`. One that `deallocates` is checked for leaks. `title` is what IR dumps and timings call it.
     """
 
     def define(function: F) -> F:
-        Pass(function, name, title, parallel, reorders, reads_callers, in_steps).register()
+        Pass(function, name, title, parallel, reorders, reads_callers, in_steps, deallocates).register()
         return function
 
     return define if function is None else define(function)
@@ -85,9 +87,10 @@ class Pass:
         reorders: bool = False,
         reads_callers: bool = False,
         in_steps: bool = False,
+        deallocates: bool = False,
     ) -> None:
         self.function, self.reorders, self.is_parallel = function, reorders, parallel
-        self.reads_callers, self.in_steps = reads_callers, in_steps
+        self.reads_callers, self.in_steps, self.deallocates = reads_callers, in_steps, deallocates
         self.name = name or function.__name__.strip("_").replace("_", "-")
         self.title = title or self.name
         self.is_built_in = is_built_in(function)

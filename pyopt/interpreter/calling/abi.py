@@ -1,8 +1,7 @@
 """Calls a function whose signature a conversion changed, as if it still had the original one.
 
-A memref may have become a pointer, a descriptor, the members of a descriptor or a SPIR-V binding, and
-several results one struct. Two conversions keep a program's meaning only within limits, which a fair
-comparison respects:
+A memref may have become a SPIR-V binding, or what one of LLVM's `conventions` makes of it. Two conversions keep a
+program's meaning only within limits, which a fair comparison respects:
 
 - Where `narrows_index`, every `index` that the original computes must fit in 32 bits. Inputs below 2**15
   leave room for a product of two.
@@ -11,29 +10,24 @@ comparison respects:
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from pyopt.conversions.llvm.descriptors import OFFSET, SIZES, descriptor_type, member_types
+from pyopt.conversions.llvm.descriptors import RANKED
 from pyopt.conversions.spirv.abi import variables_of
-from pyopt.dialects import builtin, gpu, llvm, spirv
+from pyopt.dialects import builtin, gpu, spirv
 from pyopt.interpreter.calling.bridging import bridge
+from pyopt.interpreter.calling.conventions import convention_of
 from pyopt.interpreter.calling.functions import run_function, run_kernel
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.kernels.grid import Launch
 from pyopt.interpreter.kernels.launches import ONE_WARP, launch_of
 from pyopt.interpreter.machine import Frame, Invocation, Machine, Running
+from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.shaped import MemRefType
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type, f32
-
-
-class _Passed(NamedTuple):
-    """How an argument arrives: as a value of `type` or, if `is_spread`, as the members of that descriptor."""
-
-    type: Type
-    is_spread: bool = False
 
 
 def run_as(
@@ -47,11 +41,18 @@ def run_as(
     if function.signature is signature:
         return run_function(function, arguments, machine, grid)
 
+    convention = convention_of(function, signature)
+
     def kernel(invocation: Invocation) -> Running[Sequence[Datum]]:
         frame = Frame(invocation)
-        given = yield from adapt_arguments(function, signature.inputs, arguments, frame)
+        given = [Pointer.allocate(function, convention.slot)] if convention.slot else []
+        if isinstance(function, spirv.Func) and not function.signature.inputs:
+            yield from _bind(function, signature.inputs, arguments, frame)
+        for passed, type, value in zip(convention.arguments, signature.inputs, arguments, strict=False):
+            given += passed.give(function, (yield from bridge(function, frame, value, type, passed.type)))
         returned = yield from frame.call(function, function.body, given)
-        return (yield from adapt_results(function, signature.results, returned, frame))
+        returned = [given[0].load(function, None, convention.slot)] if convention.slot else returned
+        return (yield from _raised_results(function, convention.results, signature.results, returned, frame))
 
     grid = grid or launch_of(function, arguments)
     if grid == Launch() and any(isinstance(it, gpu.MmaMatrixType) for it in signature.inputs + signature.results):
@@ -59,33 +60,52 @@ def run_as(
     return run_kernel(function, kernel, machine, grid)
 
 
-def adapt_arguments(
-    function: FunctionLike, original_types: Sequence[Type], values: Sequence[Datum], frame: Frame
+def _raised_results(
+    function: FunctionLike, types: Sequence[Type], originals: Sequence[Type], values: Sequence[Datum], frame: Frame
 ) -> Running[list[Datum]]:
-    """What one invocation gets. A SPIR-V entry point gets nothing: its argument N is binding N of set 0."""
-    if isinstance(function, spirv.Func) and not function.signature.inputs:
-        yield from _bind(function, original_types, values, frame)
-        return []
-    adapted = []
-    for type, value, passed in zip(original_types, values, _passing(function, original_types), strict=True):
-        lowered = yield from bridge(function, frame, value, type, passed.type)
-        adapted += [*lowered[:SIZES], *sum(lowered[SIZES:], ())] if passed.is_spread else [lowered]
-    return adapted
-
-
-def adapt_results(
-    function: FunctionLike, original_types: Sequence[Type], values: Sequence[Datum], frame: Frame
-) -> Running[list[Datum]]:
-    types = _result_types(function, original_types)
     unpacked = values if len(values) == len(types) else values[0]  # several results may have become one struct
-    adapted = []
-    for value, type, original in zip(unpacked, types, original_types, strict=True):
-        adapted.append((yield from bridge(function, frame, value, type, original)))
-    return adapted
+    raised = []
+    for value, type, original in zip(unpacked, types, originals, strict=True):
+        raised.append(view := (yield from bridge(function, frame, value, type, original)))
+        if isinstance(original, UnrankedMemRefType) and type is not original and isinstance(view, View):
+            value[RANKED].buffer.free(function)  # such a descriptor is returned on the heap, for the caller to free
+    return raised
+
+
+def received_arguments(
+    call: Op, callee: FunctionLike, signature: FunctionType, given: Sequence[Datum], frame: Frame
+) -> Running[list[Datum]]:
+    """For code that stands in for a lowered callee: the arguments of a call, with the types in `signature`."""
+    convention = convention_of(callee, signature)
+    remaining, raised = iter(given[bool(convention.slot) :]), []
+    for passed, type in zip(convention.arguments, signature.inputs, strict=True):
+        raised.append((yield from bridge(call, frame, passed.take(call, remaining), passed.type, type)))
+    return raised
+
+
+def return_results(
+    call: Op,
+    callee: FunctionLike,
+    signature: FunctionType,
+    given: Sequence[Datum],
+    results: Sequence[Datum],
+    frame: Frame,
+) -> Running[list[Datum]]:
+    """Likewise, what the call gives for `results` of the types in `signature`."""
+    convention, lowered = convention_of(callee, signature), []
+    for value, type, wanted in zip(results, signature.results, convention.results, strict=True):
+        lowered.append((yield from bridge(call, frame, value, type, wanted)))
+    packed = [tuple(lowered)] if len(lowered) > max(len(callee.signature.results), 1) else lowered
+    if convention.slot:
+        given[0].store(call, None, convention.slot, *packed)
+    return [] if convention.slot else packed
 
 
 def _bind(function: spirv.Func, types: Sequence[Type], values: Sequence[Datum], frame: Frame) -> Running[None]:
-    """Gives the entry point's variables their memory. Numbers without a binding are the push constants, in order."""
+    """Gives the entry point's variables their memory.
+
+    Argument N is binding N of set 0. Numbers without a binding are the push constants, in order.
+    """
     variables = variables_of(function)
     bound = {it.binding: it for it in variables if not it.descriptor_set and it.binding is not None}
     pushed = [at for at, type in enumerate(types) if at not in bound and not isinstance(type, MemRefType)]
@@ -114,33 +134,6 @@ def _memory_of(
     return pointer
 
 
-def _passing(function: FunctionLike, original_types: Sequence[Type]) -> list[_Passed]:
-    remaining, passing = list(function.signature.inputs), []
-    for type in original_types:
-        if not remaining:
-            break
-        passed, count = _Passed(remaining[0]), 1
-        if isinstance(type, MemRefType) and isinstance(remaining[0], llvm.PointerType) and len(remaining) > OFFSET:
-            descriptor = descriptor_type(remaining[0], remaining[OFFSET], type.rank)
-            members = member_types(descriptor)
-            if remaining[: len(members)] == members and len(function.signature.inputs) > len(original_types):
-                passed, count = _Passed(descriptor, is_spread=True), len(members)
-        passing.append(passed)
-        del remaining[:count]
-    if remaining or len(passing) != len(original_types):
-        raise Unsupported(function, "has arguments that don't correspond to those of the original")
-    return passing
-
-
-def _result_types(function: FunctionLike, original_types: Sequence[Type]) -> Sequence[Type]:
-    types = function.signature.results
-    if len(original_types) > 1 and len(types) == 1 and isinstance(types[0], llvm.StructType):
-        types = types[0].members or ()
-    if len(types) != len(original_types):
-        raise Unsupported(function, "has results that don't correspond to those of the original")
-    return types
-
-
 # What keeps a comparison fair.
 
 
@@ -162,9 +155,9 @@ def _bridged_scalars(signature: FunctionType, function: FunctionLike) -> Iterato
     pairs: list[tuple[Type, Type]] = []
     for cast in function.walk(builtin.UnrealizedConversionCast):
         pairs += zip(cast.operand_types, cast.result_types, strict=False)
-    if function.signature.inputs:
-        pairs += zip(signature.inputs, [it.type for it in _passing(function, signature.inputs)], strict=True)
-    pairs += zip(signature.results, _result_types(function, signature.results), strict=True)
+    convention = convention_of(function, signature)
+    pairs += zip(signature.inputs, [it.type for it in convention.arguments], strict=False)
+    pairs += zip(signature.results, convention.results, strict=True)
     for first, second in pairs:
         yield first.scalar, second.scalar
         yield second.scalar, first.scalar

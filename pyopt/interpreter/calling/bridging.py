@@ -1,26 +1,33 @@
 """Carries a value between a type and what a conversion makes of that type, in either direction.
 
 Integers are sign-extended or truncated, floats rounded, and vectors keep their lanes in order. A memref is
-a pointer or a descriptor into the same buffer, and a matrix is the fragments of a warp.
+a pointer or a descriptor into the same buffer, and a matrix is the fragments of a warp. A plug-in speaks for its own
+types.
 """
 
-from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, SIZES, descriptor_type, layout_of
+from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, RANK, RANKED, SIZES, descriptor_type, layout_of
 from pyopt.conversions.nvvm.fragments import Fragment
 from pyopt.dialects import gpu, llvm, spirv
 from pyopt.dialects.arith.arithmetic.numbers import rounder
-from pyopt.interpreter.faults import Poison, Unsupported
+from pyopt.interpreter.calling.exchange import bridge_plugin_value
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.kernels.warps import fragment_of, lane_of, matrix_of, once_per_warp
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.memory.aggregates import POINTER_TYPES, assembled, lanes, size_of
 from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.memory.pointed import Pointed
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.memory.regrouping import Rows, is_row_of
-from pyopt.interpreter.values import Datum, first_poison
+from pyopt.interpreter.values import Datum, first_poison, lanes_of
 from pyopt.ir.attributes import wrap
+from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, VectorType
+from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, VectorType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type, i32, i64
 from pyopt.rewrite.conversion import Refused
+from pyopt.syntax.attributes.plugin_values import PluginType
+
+_HIGHEST_RANK = 64  # of a NumPy array
 
 
 def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Running[Datum]:
@@ -35,7 +42,13 @@ def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Ru
     if isinstance(source, MemRefType) and _stands_for(target, source):
         return value if isinstance(value, Poison) else _lowered_memref(op, value, source, target)
     if isinstance(target, MemRefType) and _stands_for(source, target):
-        return _raised_memref(op, value, target)
+        return raised_memref(op, value, target, _index_type(source))
+    if isinstance(source, UnrankedMemRefType) and _is_unranked_descriptor(target):
+        return value if isinstance(value, Poison) else _lowered_unranked(op, value, source, target)
+    if isinstance(target, UnrankedMemRefType) and _is_unranked_descriptor(source):
+        return _raised_unranked(op, value, source, target)
+    if isinstance(source.scalar, PluginType) or isinstance(target.scalar, PluginType):
+        return bridge_plugin_value(op, value, source, target)
     if isinstance(source, ComplexType) and target is llvm.StructType((source.element,) * 2):
         return (value, value) if isinstance(value, Poison) else (value.real, value.imag)
     if isinstance(target, ComplexType) and source is llvm.StructType((target.element,) * 2):
@@ -96,7 +109,8 @@ def _lowered_memref(op: Op, view: View, memref: MemRefType, lowered: Type) -> Da
     if isinstance(element.scalar, IndexType):
         element = element.with_element(_index_type(lowered))
     offset = view.offset if stated is None else stated
-    start = Pointer(view.buffer, element, (view.offset - offset) * size_of(op, element))
+    base = view.buffer.start if isinstance(view.buffer, Pointed) else Pointer(view.buffer, element)
+    start = base + (view.offset - offset) * size_of(op, element)
     if not isinstance(lowered, llvm.StructType):
         return start
     return (start, start, offset, view.shape, view.strides) if memref.rank else (start, start, offset)
@@ -116,7 +130,8 @@ def _index_type(lowered: Type) -> Type:
     return lowered.scalar if isinstance(lowered.scalar, IntegerType) else i32
 
 
-def _raised_memref(op: Op, lowered: Datum, memref: MemRefType) -> Datum:
+def raised_memref(op: Op, lowered: Datum, memref: MemRefType, index: Type = i64) -> Datum:
+    """The view that a pointer or a descriptor stands for. `index` is what an `index` is in its memory."""
     if not isinstance(lowered, tuple):
         layout = layout_of(memref)
         lowered = lowered, lowered, layout.offset, memref.shape, layout.strides
@@ -129,6 +144,36 @@ def _raised_memref(op: Op, lowered: Datum, memref: MemRefType) -> Datum:
     if is_row_of(memref.element, start.buffer.element):
         start = Pointer(Rows(start.buffer, memref.element), memref.element, start.offset)
     skipped, misalignment = divmod(start.offset, size_of(op, start.element))
-    if misalignment or memref.element not in (start.buffer.element, start.element):
+    if not misalignment and memref.element in (start.buffer.element, start.element):
+        return View(start.buffer, skipped + offset, tuple(shape), tuple(strides))
+    if len(lanes_of(memref.element)) > 1:  # the rows of such a vector are padded
         raise Unsupported(op, f"takes a buffer of '{start.element}' for '{memref}'")
-    return View(start.buffer, skipped + offset, tuple(shape), tuple(strides))
+    stored = memref.element.with_element(index) if isinstance(memref.element.scalar, IndexType) else memref.element
+    return View(Pointed(start, memref.element, stored), offset, tuple(shape), tuple(strides))
+
+
+def _is_unranked_descriptor(type: Type) -> bool:
+    match type:
+        case llvm.StructType(members=(IntegerType(), llvm.PointerType())):
+            return True
+    return False
+
+
+def _ranked(memref: UnrankedMemRefType, descriptor: Type, rank: int) -> tuple[MemRefType, Type]:
+    """The most general memref of that rank, and the type of its descriptor."""
+    layout, index = StridedLayout((None,) * rank, None), llvm.member_type(descriptor, [RANK])
+    return MemRefType((None,) * rank, memref.element, layout), descriptor_type(llvm.PointerType(), index, rank)
+
+
+def _lowered_unranked(op: Op, view: View, memref: UnrankedMemRefType, lowered: Type) -> Datum:
+    ranked, descriptor = _ranked(memref, lowered, len(view.shape))
+    return ranked.rank, Pointer.to_copy_of(op, descriptor, _lowered_memref(op, view, ranked, descriptor))
+
+
+def _raised_unranked(op: Op, value: Datum, lowered: Type, memref: UnrankedMemRefType) -> Datum:
+    if poison := first_poison(value) or first_poison(*value):
+        return poison
+    if not 0 <= value[RANK] <= _HIGHEST_RANK:
+        raise Undefined(op, f"has a descriptor of rank {value[RANK]}")
+    ranked, descriptor = _ranked(memref, lowered, value[RANK])
+    return raised_memref(op, value[RANKED].load(op, None, descriptor), ranked, _index_type(descriptor))

@@ -9,7 +9,7 @@ from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.buffers import contents
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.types import Type
+from pyopt.ir.types import FunctionType, Type
 from pyopt.support.diagnostics import UsageError, did_you_mean, plural
 
 
@@ -48,15 +48,19 @@ def call(
     machine: Machine,
     original: FunctionLike | None = None,
     extent: int = 1,
+    signature: FunctionType | None = None,
 ) -> Sequence[Datum]:
     """Gives the results. `inputs` fit the `input_types` of the function, or of the `original` that it was made from.
 
-    Axes of the grid that the IR leaves open get the length `extent`.
+    Axes of the grid that the IR leaves open get the length `extent`. If bufferization lies between the two functions,
+    `signature` has the types that the inputs and results have instead.
     """
     original, values = original or function, list(inputs.values())
     machine.globals.update(inputs.items())
-    grid = grid_for(function, original, values, extent)
-    return run_as(original.signature, function, values[: len(original.signature.inputs)], machine, grid)
+    signature = signature or original.signature
+    is_only_bufferized = function.signature is signature is not original.signature
+    grid = grid_for(function, function if is_only_bufferized else original, values, extent)
+    return run_as(signature, function, values[: len(signature.inputs)], machine, grid)
 
 
 def defined_contents(function: FunctionLike, output: Datum) -> Datum:

@@ -3,15 +3,19 @@
 A value of a plug-in's type is any object. A value that doesn't fit its type raises `ValueError` with the reason.
 """
 
+from collections.abc import Callable
 from numbers import Complex, Integral, Real
 from typing import Any
 
 import numpy as np
 
 from pyopt.dialects.arith.arithmetic.numbers import rounder
-from pyopt.interpreter.values import Array, Datum, array_of, lanes_of, native_dtype
+from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.memory.buffers import contents, placed
+from pyopt.interpreter.values import Array, Datum, array_of, first_poison, lanes_of, native_dtype, poison_of
 from pyopt.ir.attributes import wrap
-from pyopt.ir.shaped import ShapedType, compatible_shapes
+from pyopt.ir.operation import Op
+from pyopt.ir.shaped import ShapedType, TensorType, compatible_shapes
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64, i1
 from pyopt.syntax.attributes.plugin_values import PluginType
 
@@ -21,8 +25,42 @@ _FLOAT_DTYPES: dict[Type, str] = {f16: "f2", f64: "f8"}
 class _Opaque:
     """A value of a plug-in's type. The box keeps the interpreter from taking it for an array or a struct of its own."""
 
-    def __init__(self, value: object) -> None:
-        self.value = value
+    def __init__(self, type: PluginType, value: object) -> None:
+        self.type, self.value = type, value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Opaque) and bool(self.type.same_values(self.value, other.value))
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def has_method(type: PluginType, method: Callable[..., object]) -> bool:
+    """Whether the plug-in has overridden that method of `PluginType`."""
+    return getattr(type.__class__, method.__name__) is not method
+
+
+def can_compare(type: Type) -> bool:
+    return not isinstance(type.scalar, PluginType) or has_method(type.scalar, PluginType.same_values)
+
+
+def bridge_plugin_value(op: Op, datum: Datum, source: Type, target: Type) -> Datum:
+    """Between a plug-in's type and what a conversion has made of it, in either direction."""
+    if isinstance(source, TensorType) and isinstance(target, TensorType):
+        elements = (bridge_plugin_value(op, it, source.element, target.element) for it in datum.ravel().tolist())
+        return array_of(elements, datum.shape, target.element)
+    if first_poison(datum):
+        return poison_of(op, target, "it is cast from poison")
+    if isinstance(source, PluginType) and can_leave(target) and has_method(source, PluginType.lower_value):
+        value = source.lower_value(datum.value, target)
+    elif isinstance(target, PluginType) and can_leave(source) and has_method(target, PluginType.raise_value):
+        value = target.raise_value(to_python(contents(op, datum), source), source)
+    else:
+        raise Unsupported(op, f"takes a '{source}' for a '{target}', which needs 'lower_value' and 'raise_value'")
+    try:
+        return placed(op, target, to_datum(value, target))
+    except ValueError as reason:
+        raise op.error(f"got a wrong result from lower_value: {reason}") from None
 
 
 def can_leave(type: Type) -> bool:
@@ -61,7 +99,7 @@ def to_python(datum: Datum, type: Type) -> object:
 def to_datum(value: object, type: Type) -> Datum:
     """Rounds floats, and wraps integers around. For a memref, it gives the array of its contents."""
     if isinstance(type, PluginType):
-        return _Opaque(value)
+        return _Opaque(type, value)
     _check_numeric(type)
     scalar = type.scalar.scalar
     if not isinstance(type, ShapedType):

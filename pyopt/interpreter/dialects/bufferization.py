@@ -1,8 +1,9 @@
 """The bridges between tensors and buffers, and conditional deallocation."""
 
 from pyopt.dialects import bufferization
-from pyopt.interpreter.dialects.memref import allocation_of, copy_into_new_buffer
+from pyopt.interpreter.dialects.memref import copy_into_new_buffer
 from pyopt.interpreter.dialects.tensor import without_contents
+from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.buffers import View
@@ -13,7 +14,10 @@ from pyopt.interpreter.values import Array, Datum
 
 @meaning
 def to_tensor(op: bufferization.ToTensor, frame: Frame) -> Array:
-    return read_whole(op, frame, frame.view(op.memref))
+    tensor = read_whole(op, frame, view := frame.view(op.memref))
+    if op.writable and frame.machine.spoils_writable and not view.buffer.allocation.is_constant:
+        view.write_all(op, None, Poison(op, "bufferization may overwrite the buffer"))
+    return tensor
 
 
 @meaning
@@ -23,7 +27,9 @@ def to_buffer(op: bufferization.ToBuffer, frame: Frame) -> View:
 
 @meaning
 def clone(op: bufferization.Clone, frame: Frame) -> View:
-    return copy_into_new_buffer(op, frame, is_constant=False)
+    view = copy_into_new_buffer(op, frame, is_constant=False)
+    frame.machine.note_allocation(op, view.buffer)
+    return view
 
 
 @meaning
@@ -46,8 +52,8 @@ def materialize_in_destination(op: bufferization.MaterializeInDestination, frame
 @meaning
 def dealloc(op: bufferization.Dealloc, frame: Frame) -> list[int]:
     pairs = zip(op.memrefs, frame.integers(op.conditions), strict=True)
-    owned = dict.fromkeys(allocation_of(frame.view(memref)) for memref, condition in pairs if condition)
-    retained = [allocation_of(frame.view(memref)) for memref in op.retained]
+    owned = dict.fromkeys(frame.view(memref).buffer.allocation for memref, condition in pairs if condition)
+    retained = [frame.view(memref).buffer.allocation for memref in op.retained]
     for buffer in owned:
         if buffer not in retained:
             buffer.free(op)

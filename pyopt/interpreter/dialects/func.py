@@ -8,6 +8,7 @@ from pyopt.interpreter.library import call_library
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
 
@@ -30,6 +31,6 @@ def call(op: func.Call | func.CallIndirect, frame: Frame) -> Running[Sequence[Da
     if not callee.regions[0].blocks:
         if (results := call_library(op, symbol_name(callee) or "", op.arguments, frame)) is not None:
             return results
-        if frame.machine.outside:
-            return frame.machine.outside(op, callee, frame)
+        if frame.machine.outside and isinstance(callee, FunctionLike):
+            return (yield from frame.machine.outside(op, callee, frame.all(op.arguments), frame))
     return (yield from frame.call(op, callee.regions[0], frame.all(op.arguments)))

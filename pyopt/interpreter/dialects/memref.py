@@ -8,8 +8,9 @@ from pyopt.interpreter.faults import Undefined, Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import views
+from pyopt.interpreter.memory.addresses import Addresses
 from pyopt.interpreter.memory.allocation import allocate
-from pyopt.interpreter.memory.buffers import Buffer, View
+from pyopt.interpreter.memory.buffers import STATIC, Scope, View
 from pyopt.interpreter.memory.gathering import move_run, read_whole, write_whole
 from pyopt.interpreter.memory.regrouping import Regrouped
 from pyopt.interpreter.memory.shaped import check_fits, check_sizes, row_major, size_along, source
@@ -19,6 +20,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.traits import StackAllocation
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 # Lifetimes.
@@ -26,7 +28,13 @@ from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 @meaning
 def alloc(op: memref.Allocation, frame: Frame) -> View:
-    return allocate(op, op.result, frame.integers(op.dynamic_sizes), frame.invocation)
+    view = allocate(op, op.result, frame.integers(op.dynamic_sizes), frame.invocation)
+    if not is_workgroup_memory(op.result):
+        if op.has(StackAllocation):
+            view.buffer.scope = frame.scope
+        else:
+            frame.machine.note_allocation(op, view.buffer)
+    return view
 
 
 @meaning
@@ -42,12 +50,16 @@ def realloc(op: memref.Realloc, frame: Frame) -> View:
     kept = min(old.shape, new.shape)
     write_whole(op, frame, new._replace(shape=kept), read_whole(op, frame, old._replace(shape=kept)))
     old.buffer.free(op)
+    frame.machine.note_allocation(op, new.buffer)
     return new
 
 
 @meaning
 def alloca_scope(op: memref.AllocaScope, frame: Frame) -> Running[Sequence[Datum]]:
-    return (yield from frame.run(op.body))
+    outer, frame.scope = frame.scope, Scope()
+    results = yield from frame.run(op.body)
+    frame.scope.has_ended, frame.scope = True, outer
+    return results
 
 
 @meaning
@@ -66,9 +78,11 @@ def get_global(op: memref.GetGlobal, frame: Frame) -> View:
 def _make_global(op: memref.Global) -> View:
     type = op.type
     if not op.initial_value or isinstance(op.initial_value, UnitAttr):
-        return View.allocate(op, type.static_shape, type.element, type.strided)
-    view = View.holding(op, constant_value(op, op.initial_value), type.element, type.strided)
-    view.buffer.is_constant = op.constant
+        view = View.allocate(op, type.static_shape, type.element, type.strided)
+    else:
+        view = View.holding(op, constant_value(op, op.initial_value), type.element, type.strided)
+        view.buffer.is_constant = op.constant
+    view.buffer.scope = STATIC
     return view
 
 
@@ -147,16 +161,7 @@ def rank(op: memref.Rank, frame: Frame) -> int:
 
 @meaning
 def aligned_pointer(op: memref.ExtractAlignedPointerAsIndex, frame: Frame) -> int:
-    """Addresses are handed out when they are first asked for, far apart and well aligned."""
-    addresses: dict[object, int] = frame.machine.globals.setdefault(memref.ExtractAlignedPointerAsIndex, {})
-    return addresses.setdefault(allocation_of(frame.view(op.source)), (len(addresses) + 1) << 32)
-
-
-def allocation_of(view: View) -> Buffer:
-    buffer = view.buffer
-    while isinstance(buffer, Regrouped):
-        buffer = buffer.parts
-    return buffer
+    return Addresses.of(frame.machine).base(frame.view(op.source).buffer.allocation)
 
 
 @meaning

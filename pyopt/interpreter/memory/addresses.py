@@ -12,9 +12,13 @@ _LARGEST_ELEMENT = 64  # bytes that are set aside for one whose size the interpr
 
 
 class Addresses:
-    """A buffer gets its place when it is first asked for. Each starts on a page of its own, and null is 0."""
+    """A buffer gets its place when it is first asked for. Each starts on a page of its own, and null is 0.
 
-    def __init__(self) -> None:
+    `gap` is a number of pages to leave before each.
+    """
+
+    def __init__(self, gap: int = 0) -> None:
+        self._gap = gap * _PAGE
         self._bases = {NULL.buffer: 0}
         self._starts = [(0, NULL)]
         self._end = _PAGE
@@ -24,9 +28,13 @@ class Addresses:
         addresses: Addresses = machine.globals.setdefault(Addresses, Addresses())
         return addresses
 
+    @property
+    def is_used(self) -> bool:
+        return len(self._starts) > 1
+
     def base(self, buffer: Buffer, element: Type | None = None) -> int:
         if buffer not in self._bases:
-            self._bases[buffer] = self._end
+            self._bases[buffer] = self._end = self._end + self._gap
             self._starts.append((self._end, Pointer(buffer, element or buffer.element)))
             self._end += (buffer.data.size * _LARGEST_ELEMENT // _PAGE + 2) * _PAGE
         return self._bases[buffer]

@@ -22,6 +22,15 @@ class Watcher(Protocol):
     def release(self) -> None: ...
 
 
+class Scope:
+    """A call, or another part of a run, at whose end the buffers on its stack are gone."""
+
+    has_ended = False
+
+
+HEAP, STATIC = Scope(), Scope()  # neither ends, and only a buffer on the heap may be freed
+
+
 class Buffer:
     """A row of elements. A `stamp` is who makes an access; it is `None` outside a grid and for atomics."""
 
@@ -31,6 +40,12 @@ class Buffer:
         self.data, self.element = data, element
         self.log = AccessLog()
         self.is_freed = self.is_constant = False
+        self.scope = HEAP
+
+    @property
+    def allocation(self) -> "Buffer":
+        """The buffer that holds the data, where this one only views it in another way."""
+        return self
 
     @staticmethod
     def uninitialized(op: Op, length: int, element: Type) -> "Buffer":
@@ -59,15 +74,20 @@ class Buffer:
         self.data[where] = value
 
     def free(self, op: Op) -> None:
-        if self.is_freed:
+        buffer = self.allocation
+        if buffer.is_freed:
             raise Undefined(op, "frees a buffer that was freed")
-        self.is_freed = True
-        if self.watcher:
-            self.watcher.release()
+        if buffer.scope is not HEAP:
+            raise Undefined(op, f"frees a {'global' if buffer.scope is STATIC else 'buffer on the stack'}")
+        buffer.is_freed = True
+        if buffer.watcher:
+            buffer.watcher.release()
 
     def _touch(self, op: Op, stamp: Stamp | None, where: int | Array, writes: bool) -> None:
         if self.is_freed:
             raise Undefined(op, "uses a buffer that was freed")
+        if self.scope.has_ended:
+            raise Undefined(op, "uses a buffer on the stack after the end of its scope")
         if self.watcher:
             self.watcher.before_access(writes)
         for address in [where] if isinstance(where, int) else extremes(where):
@@ -146,6 +166,8 @@ class View(NamedTuple):
 
 def placed(op: Op, type: Type, value: Datum) -> Datum:
     """An input as a function takes it: the array of a memref goes into a buffer."""
+    if isinstance(type, UnrankedMemRefType):
+        return View.holding(op, value, type.element)
     return View.holding(op, value, type.element, type.strided) if isinstance(type, MemRefType) else value
 
 

@@ -39,6 +39,12 @@ class Pointer:
         element = element if isinstance(element.scalar, ScalarType) else i8
         return Pointer(Buffer.uninitialized(op, count * size_of(op, type) // size_of(op, element), element), element)
 
+    @staticmethod
+    def to_copy_of(op: Op, type: Type, value: Datum) -> "Pointer":
+        pointer = Pointer.allocate(op, type)
+        pointer.store(op, None, type, value)
+        return pointer
+
     def __add__(self, distance: int) -> "Pointer":
         return Pointer(self.buffer, self.element, self.offset + distance)
 

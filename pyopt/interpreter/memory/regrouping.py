@@ -22,6 +22,10 @@ class Regrouped(Buffer):
         if rest:
             raise Unsupported(op, f"views '{self.parts.element}' as '{element}', which is no whole number of them")
 
+    @property
+    def allocation(self) -> Buffer:
+        return self.parts.allocation
+
     def read(self, op: Op, stamp: Stamp | None, where: int | Array) -> Datum:
         found = self.parts.read(op, stamp, self._runs(where))
         elements = _converted(found, self.parts.element, self.element).reshape(np.shape(where) + lanes_of(self.element))
@@ -43,6 +47,10 @@ class Rows(Buffer):
         super().__init__(np.empty(0), element)
         self.wholes, self.lanes = wholes, lanes_of(element)
         self.count = math.prod(lanes_of(wholes.element)) // math.prod(self.lanes)
+
+    @property
+    def allocation(self) -> Buffer:
+        return self.wholes.allocation
 
     def read(self, op: Op, stamp: Stamp | None, where: int | Array) -> Datum:
         wholes, rows = np.divmod(np.ravel(where), self.count)

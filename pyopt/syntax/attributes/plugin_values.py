@@ -1,5 +1,6 @@
 """The bases of the types and attributes that plug-ins define. Their syntax follows from their annotations."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin, get_type_hints
 
 from pyopt.editions.names import meanings
@@ -64,7 +65,25 @@ class PluginType(_PluginValue, DialectType):
     class Number(declare.DialectType, name="fixed.number"):
         fraction_bits: int
         storage: pyopt.IntegerType
+
+    The methods are for `--check-semantics`, and all are optional. A value is the object that meanings take and give.
     """
+
+    def make_value(self, draw: Callable[[Type], Any]) -> Any:
+        """An input for a trial. `draw(type)` gives a seeded value of another type, and is its only source of chance."""
+        raise NotImplementedError
+
+    def same_values(self, old: Any, new: Any) -> bool:
+        """Whether a changed function may give `new` where the original gave `old`."""
+        raise NotImplementedError
+
+    def lower_value(self, value: Any, type: Type) -> Any:
+        """What stands for the value once a conversion has turned this type into `type`."""
+        raise NotImplementedError
+
+    def raise_value(self, lowered: Any, type: Type) -> Any:
+        """The reverse of `lower_value`."""
+        raise NotImplementedError
 
 
 class PluginAttr(_PluginValue, DialectAttr):

@@ -74,7 +74,9 @@ def set_up(op: gpu.HostRegister | gpu.HostUnregister | gpu.SetDefaultDevice, fra
 
 @meaning
 def alloc(op: gpu.Alloc, frame: Frame) -> list[Datum]:
-    return [allocate(op, op.memref, frame.integers(op.dynamic_sizes), frame.invocation), *_tokens(op)]
+    view = allocate(op, op.memref, frame.integers(op.dynamic_sizes), frame.invocation)
+    frame.machine.note_allocation(op, view.buffer)
+    return [view, *_tokens(op)]
 
 
 @meaning

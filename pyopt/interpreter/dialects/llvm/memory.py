@@ -13,6 +13,7 @@ from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning, pure_meaning
 from pyopt.interpreter.memory.addresses import Addresses
 from pyopt.interpreter.memory.aggregates import size_of
+from pyopt.interpreter.memory.buffers import STATIC
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
@@ -34,7 +35,11 @@ def alloca(op: llvm.Alloca, frame: Frame) -> Pointer:
     def make() -> Pointer:
         return Pointer.allocate(op, _element(op, op.result.type), frame.integer(op.count))
 
-    return frame.invocation.shared(op, make, each_time=True) if op.result.type.space == nvvm.SHARED_SPACE else make()
+    if op.result.type.space == nvvm.SHARED_SPACE:
+        return frame.invocation.shared(op, make, each_time=True)
+    pointer = make()
+    pointer.buffer.scope = frame.scope
+    return pointer
 
 
 @meaning
@@ -51,7 +56,7 @@ def address_of(op: llvm.AddressOf, frame: Frame) -> Running[Datum]:
             pointer.store(variable, None, type, constant_of(variable, variable.value, type))
         elif variable.initializer.blocks:
             pointer.store(variable, None, type, *(yield from frame.call(op, variable.initializer, ())))
-        pointer.buffer.is_constant = bool(variable.is_constant)
+        pointer.buffer.is_constant, pointer.buffer.scope = bool(variable.is_constant), STATIC
     found: Pointer = globals[variable]
     return found
 
