@@ -176,3 +176,19 @@ def test_an_address_is_no_result_to_compare():
       return %r : index
     }"""
     assert verdicts(text, after(text, LOWER))["@f"].outcome == "same"
+
+
+def test_a_copy_within_a_buffer_may_not_overlap():
+    before = """func.func @f(%a: tensor<3xi32>) -> tensor<3xi32> {
+      %part = tensor.extract_slice %a[0] [2] [1] : tensor<3xi32> to tensor<2xi32>
+      %r = tensor.insert_slice %part into %a[1] [2] [1] : tensor<2xi32> into tensor<3xi32>
+      return %r : tensor<3xi32>
+    }"""
+    in_place = """func.func @f(%a: memref<3xi32>) -> memref<3xi32> {
+      %from = memref.subview %a[0] [2] [1] : memref<3xi32> to memref<2xi32, strided<[1]>>
+      %to = memref.subview %a[1] [2] [1] : memref<3xi32> to memref<2xi32, strided<[1], offset: 1>>
+      memref.copy %from, %to : memref<2xi32, strided<[1]>> to memref<2xi32, strided<[1], offset: 1>>
+      return %a : memref<3xi32>
+    }"""
+    assert "copies between places that overlap" in verdicts(before, in_place)["@f"].reasons[-1]
+    assert verdicts(before, after(before, BUFFERIZE))["@f"].outcome == "same"

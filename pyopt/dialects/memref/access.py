@@ -47,7 +47,7 @@ class Store(Op, name="memref.store", traits=(element_of("value", "memref"),)):
 
 
 class Copy(Op, name="memref.copy"):
-    """Copies all elements to a buffer of the same shape."""
+    """Copies all elements to a buffer of the same shape. The two may be the same, but may not overlap otherwise."""
 
     source = operand(AnyMemRef, "read")
     target = operand(AnyMemRef, "write")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pyopt.dialects import memref
 from pyopt.interpreter.combining import atomic_function
 from pyopt.interpreter.faults import Undefined, Unsupported
@@ -115,6 +117,10 @@ def atomic(op: memref.AtomicRmw | memref.GenericAtomicRmw, frame: Frame) -> Runn
 def copy(op: memref.Copy | memref.TensorStore, frame: Frame) -> None:
     origin, target = (source(frame, operand) for operand in op.operands)
     write_whole(op, frame, target, read_whole(op, frame, origin))
+    if origin.buffer is target.buffer:  # it becomes `memcpy` or a loop, which only copy an element onto itself safely
+        read, written = origin.addresses(), target.addresses()
+        if np.intersect1d(read[read != written], written).size:
+            raise Undefined(op, "copies between places that overlap")
 
 
 @meaning
