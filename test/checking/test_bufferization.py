@@ -192,3 +192,19 @@ def test_a_copy_within_a_buffer_may_not_overlap():
     }"""
     assert "copies between places that overlap" in verdicts(before, in_place)["@f"].reasons[-1]
     assert verdicts(before, after(before, BUFFERIZE))["@f"].outcome == "same"
+
+
+ODD_LOWERINGS = {
+    "a bitcast of a memref": """func.func @f(%m: memref<2xi32>, %i: index) -> f32 {
+      %floats = arith.bitcast %m : memref<2xi32> to memref<2xf32>
+      %r = memref.load %floats[%i] : memref<2xf32>
+      return %r : f32
+    }""",
+    "a root that rounds twice": "func.func @f(%x: vector<64xf32>) -> vector<64xf32> {"
+    "%r = math.rsqrt %x : vector<64xf32> return %r : vector<64xf32> }",
+}
+
+
+@pytest.mark.parametrize("text", ODD_LOWERINGS.values(), ids=ODD_LOWERINGS)
+def test_a_lowering_is_no_false_alarm(text):
+    assert verdicts(text, after(text, LOWER))["@f"].outcome == "same"

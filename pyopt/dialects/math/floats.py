@@ -134,7 +134,7 @@ class RoundEven(Unary, name="math.roundeven"):
     """Rounds to the nearest whole number; ties go to the even one."""
 
 
-class Rsqrt(Unary, name="math.rsqrt"):
+class Rsqrt(Unary, LibraryFunction, name="math.rsqrt"):
     """One over the square root."""
 
 

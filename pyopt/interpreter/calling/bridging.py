@@ -7,7 +7,7 @@ types.
 
 from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, RANK, RANKED, SIZES, descriptor_type, layout_of
 from pyopt.conversions.nvvm.fragments import Fragment
-from pyopt.dialects import gpu, llvm, spirv
+from pyopt.dialects import builtin, gpu, llvm, spirv
 from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.calling.exchange import bridge_plugin_value
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
@@ -176,4 +176,7 @@ def _raised_unranked(op: Op, value: Datum, lowered: Type, memref: UnrankedMemRef
     if not 0 <= value[RANK] <= _HIGHEST_RANK:
         raise Undefined(op, f"has a descriptor of rank {value[RANK]}")
     ranked, descriptor = _ranked(memref, lowered, value[RANK])
-    return raised_memref(op, value[RANKED].load(op, None, descriptor), ranked, _index_type(descriptor))
+    view = raised_memref(op, value[RANKED].load(op, None, descriptor), ranked, _index_type(descriptor))
+    if isinstance(view, Poison) and isinstance(op, builtin.UnrealizedConversionCast):
+        raise Unsupported(op, "takes a descriptor for a memref before that descriptor is filled in")
+    return view

@@ -8,7 +8,9 @@ from pyopt.dialects import arith
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
+from pyopt.interpreter.memory.regrouping import Regrouped
 from pyopt.interpreter.values import Datum, constant_value
+from pyopt.ir.shaped import MemRefType
 
 declare_for_dialect("arith", elementwise)
 
@@ -17,6 +19,20 @@ declare_for_dialect("arith", elementwise)
 def constant(op: arith.Constant) -> Callable[..., Datum]:
     value = constant_value(op, op.value)
     return lambda: value
+
+
+@pure_meaning
+def bitcast(op: arith.Bitcast) -> Callable[..., Datum]:
+    """On a memref, it gives another view of the same memory."""
+    if not isinstance(op.result.type, MemRefType):
+        return elementwise(op)
+
+    def reinterpreted(view: Datum) -> Datum:
+        if isinstance(view, Poison):
+            return view
+        return view._replace(buffer=Regrouped(op, view._replace(offset=0), op.result.type.scalar))
+
+    return reinterpreted
 
 
 @pure_meaning

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyopt.dialects import memref
 from pyopt.interpreter.combining import atomic_function
-from pyopt.interpreter.faults import Undefined, Unsupported
+from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import views
@@ -107,6 +107,8 @@ def atomic(op: memref.AtomicRmw | memref.GenericAtomicRmw, frame: Frame) -> Runn
     old = view.load(op, None, indices)
     if isinstance(op, memref.AtomicRmw):
         new = atomic_function(op.kind, op.value.type)(old, frame[op.value])
+    elif isinstance(old, Poison):  # the op repeats until the element compares equal
+        raise old.reaching(op)
     else:
         (new,) = yield from frame.run(op.body, [old])
     view.store(op, None, indices, new)
