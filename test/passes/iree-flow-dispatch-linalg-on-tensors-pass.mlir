@@ -88,15 +88,16 @@ func.func @input_is_not_fused(%t: tensor<8xf32>) -> tensor<8xf32> {
 // CHECK-LABEL: func.func @cheap_producers_are_recomputed(
 //  CHECK-SAME:     %[[T:.+]]: tensor<4x4xf32>, %[[AT:.+]]: tensor<i32>)
 //   CHECK-NOT:   tensor.
-//       CHECK:   flow.dispatch.workgroups[{{.+}}](%[[T]], %[[AT]])
-//       CHECK:     %[[ALL:.+]] = flow.dispatch.tensor.load {{.+}} -> tensor<4x4xf32>
-//  CHECK-NEXT:     %[[BOXED:.+]] = flow.dispatch.tensor.load {{.+}} -> tensor<i32>
+//       CHECK:   flow.dispatch.workgroups[{{.+}}](%[[AT]], %[[T]])
+//       CHECK:     %[[BOXED:.+]] = flow.dispatch.tensor.load {{.+}} -> tensor<i32>
+//  CHECK-NEXT:     %[[ALL:.+]] = flow.dispatch.tensor.load {{.+}} -> tensor<4x4xf32>
 //   CHECK-DAG:     %[[FLAT:.+]] = tensor.collapse_shape %[[ALL]]
 //   CHECK-DAG:     %[[HALF:.+]] = tensor.extract %[[BOXED]][]
 //       CHECK:     %[[TWICE:.+]] = arith.addi %[[HALF]], %[[HALF]]
 //  CHECK-NEXT:     %[[START:.+]] = arith.index_cast %[[TWICE]]
-//  CHECK-NEXT:     tensor.extract_slice %[[FLAT]][%[[START]]] [8] [1]
-//       CHECK:     scf.for
+//       CHECK:     scf.for %[[I:.+]] =
+//       CHECK:       %[[SHIFTED:.+]] = affine.apply #{{.+}}(%[[I]])[%[[START]]]
+//  CHECK-NEXT:       tensor.extract_slice %[[FLAT]][%[[SHIFTED]]]
 func.func @cheap_producers_are_recomputed(%t: tensor<4x4xf32>, %at: tensor<i32>) -> tensor<8xf32> {
   %half = tensor.extract %at[] : tensor<i32>
   %twice = arith.addi %half, %half : i32
@@ -209,11 +210,16 @@ func.func @memrefs_are_left_alone(%from: memref<8xf32>, %to: memref<8xf32>) {
 
 // -----
 
-// Each tile must draw the numbers of its own place, and only a generic can be told that place.
+// Each tile must draw the numbers of its own place, so it gets a seed of its own.
 // CHECK-LABEL: func.func @random_fill(
-//       CHECK:   linalg.generic {{.+}} attrs = {__internal_linalg_transform__ = "workgroup"} {
-//       CHECK:     %[[LOCAL:.+]] = linalg.index
-//  CHECK-NEXT:     affine.apply #{{.+}}(%[[LOCAL]], %{{.+}})
+//       CHECK:   scf.for %[[ROW:.+]] = %{{.+}} to
+//       CHECK:     scf.for %[[COLUMN:.+]] = %{{.+}} to
+//       CHECK:       %[[DOWN:.+]] = arith.index_cast %[[ROW]]
+//  CHECK-NEXT:       %[[ACROSS:.+]] = arith.index_cast %[[COLUMN]]
+//  CHECK-NEXT:       %[[SCALED:.+]] = arith.muli %[[ACROSS]], %c-289805467_i32
+//  CHECK-NEXT:       %[[SHIFT:.+]] = arith.addi %[[DOWN]], %[[SCALED]]
+//  CHECK-NEXT:       %[[SEED:.+]] = arith.addi %{{.+}}, %[[SHIFT]]
+//  CHECK-NEXT:       linalg.fill_rng_2d {{.+}} ins(%{{.+}}, %{{.+}}, %[[SEED]] : f64, f64, i32)
 func.func @random_fill(%low: f64, %high: f64, %seed: i32, %t: tensor<8x8xf32>) -> tensor<8x8xf32> {
   %0 = linalg.fill_rng_2d ins(%low, %high, %seed : f64, f64, i32) outs(%t : tensor<8x8xf32>) -> tensor<8x8xf32>
   return %0 : tensor<8x8xf32>
@@ -228,4 +234,35 @@ func.func @random_fill(%low: f64, %high: f64, %seed: i32, %t: tensor<8x8xf32>) -
 func.func @no_trips_give_no_tiles(%a: tensor<2x0xf32>, %b: tensor<0x4xf32>, %c: tensor<2x4xf32>) -> tensor<2x4xf32> {
   %0 = linalg.matmul ins(%a, %b : tensor<2x0xf32>, tensor<0x4xf32>) outs(%c : tensor<2x4xf32>) -> tensor<2x4xf32>
   return %0 : tensor<2x4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @first_workgroup_reshapes(
+//       CHECK:   flow.dispatch.workgroups[%c16, %c1, %c1]
+//       CHECK:     %[[ID:.+]] = flow.dispatch.workgroup.id[0]
+//  CHECK-NEXT:     %[[FIRST:.+]] = arith.cmpi eq, %[[ID]], %c0
+//  CHECK-NEXT:     scf.if %[[FIRST]] {
+//  CHECK-NEXT:       %[[FLAT:.+]] = tensor.collapse_shape
+//  CHECK-NEXT:       flow.dispatch.tensor.store %[[FLAT]]
+func.func @first_workgroup_reshapes(%t: tensor<4x4xf32>) -> tensor<16xf32> {
+  %0 = tensor.collapse_shape %t [[0, 1]] : tensor<4x4xf32> into tensor<16xf32>
+  return %0 : tensor<16xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @sizes_of_a_fused_fill_bound_the_loop(
+//  CHECK-SAME:     %[[A:.+]]: tensor<?x4xf32>, %[[X:.+]]: tensor<4xf32>, %[[ROWS:.+]]: index)
+//   CHECK-NOT:   linalg.fill
+//       CHECK:   flow.dispatch.workgroups[{{.+}}](%[[ROWS]], %[[A]], %[[X]])
+//       CHECK:     scf.for
+//       CHECK:       %[[ZEROS:.+]] = linalg.fill
+//  CHECK-NEXT:       linalg.matvec {{.+}} outs(%[[ZEROS]] :
+func.func @sizes_of_a_fused_fill_bound_the_loop(%a: tensor<?x4xf32>, %x: tensor<4xf32>, %rows: index) -> tensor<?xf32> {
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty(%rows) : tensor<?xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<?xf32>) -> tensor<?xf32>
+  %0 = linalg.matvec ins(%a, %x : tensor<?x4xf32>, tensor<4xf32>) outs(%zeros : tensor<?xf32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
 }

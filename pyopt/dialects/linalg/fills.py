@@ -9,6 +9,7 @@ from pyopt.dialects.linalg.structured import Index, element_type_of, is_array, s
 from pyopt.editions import Change, current_edition
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.builder import Builder
 from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
@@ -148,3 +149,13 @@ class FillRng2D(Pointwise, name="linalg.fill_rng_2d"):
         draw = apply("add", offset, cast(state, f64))
         scale = apply("mul", apply("sub", greatest, least), builder.constant(self._STEP, f64))
         return cast(apply("add", apply("mul", draw, scale), least))
+
+    def emit_seed_at(self, builder: Builder, row: Value, column: Value) -> Value:
+        """The seed with which a matrix starts with the numbers that this one has from that place on.
+
+        The row is added to the seed, and the column one multiplication later. An odd multiplier has an inverse.
+        """
+        scalars = Arithmetic(self, builder, i32)
+        inverse = builder.constant(pow(self._MULTIPLIER, -1, 1 << 32), i32)
+        shift = scalars.apply("add", scalars.cast(row), scalars.apply("mul", scalars.cast(column), inverse))
+        return scalars.apply("add", self.inputs[2], shift)

@@ -8,8 +8,7 @@ a tiled loop moves must be linear, and must grow with that loop.
 from collections.abc import Sequence
 
 from pyopt.dialects.affine import index_math
-from pyopt.dialects.linalg.generic import Generic
-from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Implied
+from pyopt.dialects.linalg.fills import FillRng2D
 from pyopt.dialects.linalg.retired import IndexedGeneric
 from pyopt.dialects.linalg.structured import Index, Structured
 from pyopt.dialects.linalg.subscripts import loops_in, slopes
@@ -30,8 +29,11 @@ def emit_tile(op: Structured, builder: Builder, tile: Tile, outputs: Sequence[Va
         parts.append(part := _emit_part(builder, tile, whole, map))
         operands.append(part.take(builder, whole) if part else whole)
     first_output = len(op.inputs)
-    copy = builder.add(_open_to_offsets(op.on_operands(operands[:first_output], operands[first_output:])))
-    _offset_indices(copy, tile)
+    copy = builder.add(op.on_operands(operands[:first_output], operands[first_output:]))
+    if isinstance(copy, FillRng2D):
+        _offset_seed(copy, tile)
+    else:
+        _offset_indices(copy, tile)
     results, remaining = [], iter(copy.results)
     for part, whole in zip(parts[first_output:], outputs, strict=True):
         if isinstance(whole.type, TensorType):
@@ -65,15 +67,11 @@ def _emit_span(builder: Builder, tile: Tile, subscript: AffineExpr) -> tuple[Mix
     )
 
 
-def _open_to_offsets(op: Structured) -> Structured:
-    """A named op's payload is implied, so one that asks for its indices must become a generic."""
-    if not (isinstance(op, Implied) and any(isinstance(inner, Index) for inner in op.body.entry)):
-        return op
-    generic = Generic.like(op)
-    for name, value in op.extra_attributes.without(MEMOIZED_MAPS).entries:
-        generic.set_attribute(name, value)
-    op.erase()
-    return generic
+def _offset_seed(op: FillRng2D, tile: Tile) -> None:
+    """The payload is implied and counts from 0, but another seed gives the numbers of another place."""
+    if tile.cuts(0) or tile.cuts(1):
+        builder = Builder.before(op)
+        op.set_operand(2, op.emit_seed_at(builder, *map(builder.index, tile.offsets)))
 
 
 def _offset_indices(op: Structured, tile: Tile) -> None:

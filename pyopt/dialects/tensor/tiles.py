@@ -19,12 +19,13 @@ def emit_tile(op: tensor.InsertSlice, builder: Builder, tile: Tile, outputs: Seq
     for loop, axis in enumerate(axis for axis in range(len(offsets)) if axis not in op.dropped_dims):
         sizes[axis] = tile.sizes[loop]
         if tile.cuts(loop):
-            offsets[axis] = _shift(builder, tile.offsets[loop], offsets[axis])
+            offsets[axis] = shift(builder, tile.offsets[loop], offsets[axis])
     assert isinstance(part.owner, tensor.ExtractSlice)
     return Tiled(part.owner, [Tile(offsets, sizes).put(builder, part, outputs[0])])
 
 
-def _shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
+def shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
+    """The index of a tile, in a slice that starts at `offset`."""
     varies = isinstance(offset, Value) and validity.is_only_dimension(offset)
     formula = AffineDim(0) + (AffineDim(1) if varies else AffineSymbol(0))
     return index_math.apply(builder, formula, [index, offset], compose=False)

@@ -29,7 +29,8 @@ Workgroups may run at the same time, and may have any size. That takes three dep
   shares the rows out, and so loses updates. Here their loop and workload remain, but only the first
   workgroup along that axis has a trip, in which it takes all rows.
 - A tile of the last dimension of an fft is a number of whole blocks, so that it cuts no butterfly.
-- A dispatch with no loops has the workload [1, 1, 1], not its result's shape: each workgroup would do all the work.
+- In a dispatch with no loops, one workgroup does the work, where IREE has each do all of it. The workload of a slice
+  or a reshape is its result's shape, and all workgroups but the first are idle. Any other workload is [1, 1, 1].
 """
 
 from collections.abc import Sequence
@@ -47,12 +48,10 @@ from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import detach_sizes, emit_body, is_empty
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.captures import isolate
-from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import is_root, partitioned_loops
+from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import Selection, is_root, partitioned_loops
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
-
-_DATA_MOVEMENT = (tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, tensor.CollapseShape)
 
 
 @define_pass(title="DispatchLinalgOnTensors")
@@ -71,7 +70,7 @@ def iree_flow_dispatch_linalg_on_tensors_pass(function: func.Func, *, as_of: AsO
 
 def _is_work(op: Op) -> bool:
     """Whether the op computes tensors from tensors, and is in no device code yet."""
-    if not (op.dialect in ("linalg", "linalg_ext") or isinstance(op, _DATA_MOVEMENT)):
+    if not (op.dialect in ("linalg", "linalg_ext") or isinstance(op, Selection | tensor.InsertSlice)):
         return False
     has_memrefs = any(isinstance(type, MemRefType) for type in op.operand_types)
     if has_memrefs or not op.results:
@@ -86,6 +85,9 @@ def _dispatch(op: Any) -> None:
         ranges = op.loop_ranges(builder)
         for axis, loop in enumerate(reversed(partitioned_loops(op))):
             workload[axis] = ranges[loop].upper
+    elif isinstance(op, Selection):
+        for axis, size in enumerate(op.reify_result_shape(builder, 0)[::-1][: flow.GRID_RANK]):
+            workload[axis] = size
     body = emit_body(op)
     captures, ties = isolate(body)
     tensors = [capture for capture in captures if isinstance(capture.type, TensorType)]

@@ -4,21 +4,28 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from pyopt.dialects import arith, flow, linalg, linalg_ext, scf, tensor
-from pyopt.dialects._shaped.sizes import cast_to, known_dim
+from pyopt.dialects._shaped.sizes import known_dim
 from pyopt.dialects._shaped.slice_ops import Slice
-from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tileable
-from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import fusable_producer, is_root, partitioned_loops
-from pyopt.transforms.distribution import flow_workgroups
+from pyopt.ir.tiling import Tileable
+from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import (
+    Selection,
+    fusable_producer,
+    is_root,
+    partitioned_loops,
+)
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.distribution import emit_guard, flow_workgroups
 from pyopt.transforms.markers import WORKGROUP, set_marker
 from pyopt.transforms.tiling import Distribution, Nest, tile
+from pyopt.transforms.tiling.fusion import fuse_producer_of_slice
 
 
 class Body(NamedTuple):
@@ -26,6 +33,7 @@ class Body(NamedTuple):
 
     region: Region
     targets: Sequence[Value]  # stand-ins for the arguments that the results are stored to
+    outputs: Sequence[Value]  # the op's own
     tied: dict[Value, Value]  # for a target that starts with contents, the tensor that has them
 
 
@@ -63,7 +71,7 @@ def _empty_body(op: Op, outputs: Sequence[Value], producers: Sequence[Op | None]
         target = stand_ins.add_argument(flow.inner_type(result.type, "readwrite" if is_tied else "writeonly"))
         if is_tied:
             tied[target] = outputs[result.index]
-    return Body(Region(Block()), stand_ins.arguments, tied)
+    return Body(Region(Block()), stand_ins.arguments, outputs, tied)
 
 
 def _emit_start(builder: Builder, body: Body, output: Value[Any], target: Value, producer: Op | None) -> Value:
@@ -74,14 +82,37 @@ def _emit_start(builder: Builder, body: Body, output: Value[Any], target: Value,
 
 
 def _emit_work(op: Op, targets: Sequence[Value]) -> None:
-    if is_root(op):
+    if is_root(op) and op.iterator_types:
         set_marker(op, WORKGROUP)
         if (loops := partitioned_loops(op)) and not is_empty(op):
-            _store_tiles(_distribute(op, loops), targets)
+            nest = _distribute(op, loops)
+            _bound_by_fused_output(nest, op, loops)
+            _store_tiles(nest, targets)
             return
+    if isinstance(op, Selection):
+        _confine_to_first_workgroup(op)
     builder = Builder.after(op)
     for result, target in zip(op.results, targets, strict=True):
         builder.add(flow.DispatchTensorStore.build(result, target))
+
+
+def _confine_to_first_workgroup(op: Selection) -> None:
+    builder = Rewriter(op)
+    shape = op.result.type.shape[::-1][: flow.GRID_RANK]
+    ids = [builder.value(flow.DispatchWorkgroupId(dimension=axis)) for axis, size in enumerate(shape) if size != 1]
+    if tests := [builder.value(arith.CmpI(id, builder.constant(0), predicate="eq")) for id in ids]:
+        Rewriter(emit_guard(builder, tests).terminator).move(op)
+
+
+def _bound_by_fused_output(nest: Nest, root: Tileable, loops: Sequence[int]) -> None:
+    """The sizes of an output that the dispatch computes are among its operands, as in IREE, and bound the loops."""
+    for position, output in zip(root.destination_positions, root.outputs, strict=True):
+        if isinstance(output.owner, linalg.Structured):
+            builder = Builder.after(output.owner)
+            for level, loop in zip(nest.loops, loops, strict=True):
+                if isinstance(level.upper.owner, tensor.Dim) and (axis := root.walked_axis(position, loop)) is not None:
+                    level.upper.replace_uses(builder.index(Dimension(output, axis).emit_size(builder)))
+            return
 
 
 def is_empty(root: Tileable) -> bool:
@@ -149,14 +180,10 @@ def _load_where_used(load: flow.DispatchTensorLoad) -> None:
 
 def _compute_where_used(producer: linalg.Structured) -> None:
     """Replaces each slice of an elementwise op's result with that op's work on the slice."""
-    axes = [producer.indexing_maps[-1].results.index(loop) for loop in affine_dims(producer.loop_count)]
     detach_sizes(producer)
     for user in list(producer.result.users):
         if isinstance(user, tensor.ExtractSlice):
-            builder = Builder.before(user)
-            box = Tile([user.mixed_offsets[axis] for axis in axes], [user.mixed_sizes[axis] for axis in axes])
-            part = producer.emit_tile(builder, box, producer.outputs).op.result
-            user.replace_with([cast_to(builder, part, user.result.type)])
+            fuse_producer_of_slice(Rewriter(), user)
 
 
 def detach_sizes(op: ResultShapes) -> None:

@@ -1,9 +1,12 @@
 """Closes the region of a dispatch: each value from outside is recomputed inside, or becomes an argument."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from pyopt.dialects import arith, flow, scf, tensor
+from pyopt.dialects._shaped.slice_ops import all_equal
 from pyopt.dialects.flow.canonicalize import is_scalar_constant
+from pyopt.dialects.tensor.tiles import shift
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Value
@@ -19,9 +22,10 @@ def isolate(body: Body) -> tuple[list[Value], list[int]]:
     """Gives the region its arguments. Returns the values to pass for them, and each result's tie."""
     entry = body.region.entry
     untied = [target for target in body.targets if target not in body.tied]
+    for extract in filter(_is_tile, entry.walk()):
+        _skip_outer_slice(extract)
     needed = [value for value in body.region.captured_values() if value not in untied]
-    if not any(isinstance(op, scf.For) for op in entry):
-        needed.sort(key=lambda value: value in body.tied)  # their loads come first, but outputs are the last operands
+    needed.sort(key=lambda value: value in body.tied or value in body.outputs)  # outputs are the last operands
     captured, recomputed = _trace(needed)
     builder = Builder(entry, entry.first, entry.terminator.location)
     inner: dict[Value, Value] = {}
@@ -37,10 +41,25 @@ def isolate(body: Body) -> tuple[list[Value], list[int]]:
         op.set_operands([inner.get(operand, operand) for operand in op.operands])
     for load in loads:
         for user in list(load.result.users):
-            if isinstance(user, tensor.ExtractSlice) and user.parent is not entry:
+            if _is_tile(user):
                 load_tile(load, user)
     ties = [captured.index(target) if target in body.tied else flow.UNTIED for target in body.targets]
     return [body.tied.get(value, value) for value in captured], ties
+
+
+def _is_tile(op: Op) -> TypeGuard[tensor.ExtractSlice]:
+    return isinstance(op, tensor.ExtractSlice) and isinstance(op.parent_op, scf.For)
+
+
+def _skip_outer_slice(part: tensor.ExtractSlice) -> None:
+    """A tile of a slice is taken from the slice's source, so that only the tile is loaded."""
+    outer = part.source.owner
+    if not (isinstance(outer, tensor.ExtractSlice) and all_equal(outer.mixed_strides, 1)) or outer.dropped_dims:
+        return
+    builder = Builder.before(part)
+    offsets = [shift(builder, *pair) for pair in zip(part.mixed_offsets, outer.mixed_offsets, strict=True)]
+    if (slice := part.slice._replace(offsets=offsets)).fits(outer.source.type.shape):
+        part.replace_with([builder.value(tensor.ExtractSlice(outer.source, result=part.result.type, **slice.fields()))])
 
 
 def _trace(needed: Sequence[Value]) -> tuple[list[Value], list[Op]]:

@@ -2,12 +2,14 @@
 
 from typing import TypeGuard
 
-from pyopt.dialects import flow, linalg, linalg_ext
+from pyopt.dialects import flow, linalg, linalg_ext, tensor
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
+
+Selection = tensor.ExtractSlice | tensor.ExpandShape | tensor.CollapseShape  # of elements, with no arithmetic
 
 
 def is_root(op: Op) -> TypeGuard[Tileable]:
