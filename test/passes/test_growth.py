@@ -69,6 +69,47 @@ def modules_of_one_kernel(count):
     return each(count, "gpu.module @m{this} {{\n" + KERNEL + "\n}}")
 
 
+def generic(result, inputs, output, type):
+    """Adds its two inputs. The braces are for `each`."""
+    maps = ", ".join(["affine_map<(i, j) -> (i, j)>"] * 3)
+    return f"""{result} = linalg.generic {{{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}}}
+        ins({inputs} : {type}, {type}) outs({output} : {type}) {{{{
+      ^bb0(%x: f32, %y: f32, %old: f32):
+        %sum = arith.addf %x, %y : f32
+        linalg.yield %sum : f32
+      }}}} -> {type}"""
+
+
+def chain_of(count, type, *lines):
+    return f"""func.func @f(%t0: {type}) -> {type} {{
+      %c1 = arith.constant 1 : index
+      {each(count // 8, chr(10).join(lines))}
+      return %t{count // 8} : {type}
+    }}"""
+
+
+def chain_of_diamonds(count, type="tensor<2x6xf32>"):
+    side = generic("%side{this}", "%t{this}, %t0", "%t{this}", type)
+    return chain_of(count, type, side, generic("%t{next}", "%side{this}, %t{this}", "%t{this}", type))
+
+
+def chain_through_reshapes(count, type="tensor<2x6xf32>", split="tensor<2x2x3xf32>"):
+    return chain_of(
+        count,
+        type,
+        generic("%sum{this}", "%t{this}, %t{this}", "%t0", type),
+        f"%split{{this}} = tensor.expand_shape %sum{{this}} [[0], [1, 2]] output_shape [2, 2, 3] : {type} into {split}",
+        f"%e{{this}} = tensor.empty() : {split}",
+        f"%moved{{this}} = linalg.exp ins(%split{{this}} : {split}) outs(%e{{this}} : {split}) -> {split}",
+        f"%t{{next}} = tensor.collapse_shape %moved{{this}} [[0], [1, 2]] : {split} into {type}",
+    )
+
+
+def chain_that_asks_for_sizes(count, type="tensor<1x?xf32>"):
+    size = f"%n{{this}} = tensor.dim %t{{this}}, %c1 : {type}\n%e{{this}} = tensor.empty(%n{{this}}) : {type}"
+    return chain_of(count, type, size, generic("%t{next}", "%t{this}, %t{this}", "%e{this}", type))
+
+
 def lines_run(text, passes):
     lines = 0
 
@@ -98,6 +139,9 @@ def lines_run(text, passes):
         (kernels_in_one_module, "convert-gpu-to-nvvm"),
         (kernels_in_one_module, "convert-gpu-to-spirv spirv-lower-abi-attrs"),
         (modules_of_one_kernel, "convert-gpu-to-spirv"),
+        (chain_of_diamonds, "linalg-fuse-elementwise-ops"),
+        (chain_through_reshapes, "linalg-generalize-named-ops linalg-fuse-elementwise-ops"),
+        (chain_that_asks_for_sizes, "linalg-fold-unit-extent-dims linalg-fuse-elementwise-ops"),
     ],
 )
 def test_work_grows_in_proportion(program, passes):
