@@ -120,7 +120,7 @@ func.func @memory_is_read_where_it_was(%a: !four, %cell: memref<f32>, %new: f32)
 //       CHECK:     arith.muli
 //  CHECK-NEXT:     %[[I:.+]] = linalg.index 0
 //  CHECK-NEXT:     %[[J:.+]] = linalg.index 1
-//  CHECK-NEXT:     affine.apply affine_map<(d0, d1) -> (d0 * 2 + d1)>(%[[I]], %[[J]])
+//  CHECK-NEXT:     affine.apply affine_map<()[s0, s1] -> (s0 * 2 + s1)>()[%[[I]], %[[J]]]
 //       CHECK:   tensor.collapse_shape %[[FUSED]]
 func.func @reshape_moves_out_of_the_way(%a: tensor<2x2xindex>) -> tensor<4xindex> {
   %squares = linalg.generic {indexing_maps = [#same], iterator_types = ["parallel", "parallel"]} outs(%a : tensor<2x2xindex>) {

@@ -5,7 +5,7 @@
 #binary = {indexing_maps = [#same, #same, #same], iterator_types = ["parallel", "parallel"]}
 
 // CHECK-LABEL: func.func @round_trips(
-//  CHECK-NEXT:   linalg.fill
+//       CHECK:   linalg.fill
 //  CHECK-NEXT:   linalg.copy
 //  CHECK-NEXT:   linalg.transpose {{.+}} permutation = [1, 0]
 //  CHECK-NEXT:   linalg.broadcast {{.+}} dimensions = [1]

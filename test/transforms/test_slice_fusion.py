@@ -104,3 +104,24 @@ def test_refusal_changes_nothing(total, extra, stride, reason):
     with module.edit():
         assert reason in fuse_producer_of_slice(Rewriter(), module.walk(tensor.ExtractSlice)[0]).reason
     assert module.text() == before
+
+
+@pytest.mark.parametrize(("trips", "starts_filled"), [(3, False), (2, True)])
+def test_shared_tensor_starts_unfilled_only_if_all_of_it_is_written(trips, starts_filled):
+    module = parse(f"""
+    !part = tensor<2xi32>
+    func.func @f(%t: tensor<6xi32>, %x: i32) -> tensor<6xi32> {{
+      %filled = linalg.fill ins(%x : i32) outs(%t : tensor<6xi32>) -> tensor<6xi32>
+      %all = scf.forall (%i) in ({trips}) shared_outs(%shared = %filled) -> tensor<6xi32> {{
+        %at = affine.apply affine_map<(i) -> (i * 2)>(%i)
+        %part = tensor.extract_slice %shared[%at] [2] [1] : tensor<6xi32> to !part
+        %twice = linalg.add ins(%part, %part : !part, !part) outs(%part : !part) -> !part
+        scf.forall.in_parallel {{
+          tensor.parallel_insert_slice %twice into %shared[%at] [2] [1] : !part into tensor<6xi32>
+        }}
+      }}
+      return %all : tensor<6xi32>
+    }}""")
+    assert fuse_all(module) == []
+    assert isinstance(module.walk(scf.Forall)[0].inits[0].owner, linalg.Fill) == starts_filled
+    assert module.run("f", np.zeros(6, np.int32), 4).tolist() == [8, 8] * trips + [4, 4] * (3 - trips)

@@ -198,7 +198,8 @@ def _is_only_reader(extract: tensor.ExtractSlice, carriers: Sequence[_Carrier]) 
     update = carriers[0].update
     if not (isinstance(update, Op) and _puts_back(extract, carriers, Bounds())):
         return False
-    expected: list[set[Op]] = [{extract, update}, *[{inner.loop} for inner in carriers[:-1]]]
+    expected: list[set[Op]] = [{extract, update}]
+    expected += ({inner.loop} for inner in carriers[:-1])
     for carrier, allowed in zip(carriers, expected, strict=True):
         users = [user for user, _ in carrier.argument.uses() if not isinstance(user, tensor.Dim)]
         if len(users) != len(allowed) or set(users) != allowed:
