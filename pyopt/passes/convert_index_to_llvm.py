@@ -15,4 +15,5 @@ from pyopt.rewrite.passes import define_pass
 
 @define_pass(title="ConvertIndexToLLVMPass", parallel=True)
 def convert_index_to_llvm(op: Op, *, index_bitwidth: IndexBitwidth = 0) -> None:
-    convert_to_llvm(op, patterns_of("index"), LlvmTypes.at(op, index_bitwidth), illegal=["index"])
+    types = LlvmTypes.at(op, index_bitwidth)
+    convert_to_llvm(op, patterns_of("index"), types, illegal=["index"], helpers=patterns_of("arith"))

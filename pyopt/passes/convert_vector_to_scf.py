@@ -16,7 +16,8 @@ becomes
     }
     %tile = memref.load %slot[] : memref<vector<3x8xf32>>
 
-A row whose lanes aren't neighbours in memory becomes a loop of scalar accesses. Scatters are split into rows.
+A row whose lanes aren't neighbours in memory becomes a loop of scalar accesses. Scatters are split into rows, and
+selections pick a row of a vector whose index is dynamic.
 """
 
 from typing import Annotated
@@ -25,7 +26,7 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms.vector_lowering import accesses, masks, printing, transfer_loops, transfers
+from pyopt.transforms.vector_lowering import accesses, dynamic_rows, masks, printing, transfer_loops, transfers
 
 
 @define_pass(title="ConvertVectorToSCF", parallel=True)
@@ -44,5 +45,6 @@ def convert_vector_to_scf(
         *transfer_loops.to_loops(target_rank, full_unroll, lower_tensors),
         *printing.PATTERNS,
         *accesses.SCATTERS,
+        *dynamic_rows.PATTERNS,
     ]
     apply_greedily(op, patterns + (transfer_loops.scalable_transposes(lower_tensors) if lower_scalable else []))

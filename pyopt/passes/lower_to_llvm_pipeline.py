@@ -11,7 +11,8 @@ becomes
       ...
 
 `pyopt-run --device cpu`, `pyopt-translate --mlir-to-llvmir` and mlir-runner take the result. A tensor is passed as a
-contiguous memref, which the function may overwrite. Arithmetic keeps its order, and nothing is tiled.
+contiguous memref, which the function may overwrite. The buffers of tensors are freed, except in a function that
+manages memrefs itself. Nothing is tiled, and arithmetic keeps its order, except in a `vector.contract`.
 
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints.
 """
@@ -21,25 +22,47 @@ from pyopt.rewrite.composites import Stage, define_pipeline, stage
 
 @define_pipeline
 def lower_to_llvm_pipeline() -> list[Stage]:
+    return [stage("upgrade"), stage("record-signatures"), *_to_buffers(), *_to_loops(), *_to_llvm()]
+
+
+def _to_buffers() -> list[Stage]:
     return [
-        stage("upgrade"),
-        stage("record-signatures"),
+        stage("expand-realloc"),
+        stage("mark-manual-deallocation"),
         stage("canonicalize"),
+        stage("convert-elementwise-to-linalg"),
+        stage("lower-vector-mask"),
         stage(
             "one-shot-bufferize",
             bufferize_function_boundaries=True,
             function_boundary_type_conversion="identity-layout-map",
             allow_return_allocs_from_loops=True,
         ),
-        stage("canonicalize"),
+        stage("buffer-deallocation-pipeline"),
+        stage("convert-bufferization-to-memref"),
+    ]
+
+
+def _to_loops() -> list[Stage]:
+    return [
         stage("iree-linalg-ext-to-loops"),
         stage("convert-linalg-to-loops"),
+        stage("convert-vector-to-scf"),
         stage("expand-strided-metadata"),
         stage("lower-affine"),
+    ]
+
+
+def _to_llvm() -> list[Stage]:
+    """LLVM's intrinsics get the first pick of math. The calls that replace the rest take vectors apart."""
+    return [
         stage("convert-math-to-funcs", min_width_of_fpowi_exponent=33),
         stage("convert-math-to-llvm"),
         stage("convert-math-to-libm"),
         stage("convert-scf-to-cf"),
+        stage("convert-vector-to-llvm"),
         stage("convert-to-llvm"),
+        stage("arith-expand", include_f8e8m0=True, include_f4e2m1=True),  # only what LLVM has no op for is left
+        stage("convert-arith-to-llvm"),
         stage("reconcile-unrealized-casts"),
     ]

@@ -18,7 +18,7 @@ func.func @casts(%byte: i8, %limit: index) -> i32 {
 //       CHECK:   %[[UP:.+]] = llvm.sdiv
 //       CHECK:   llvm.add %[[UP]]
 //       CHECK:   %[[DOWN:.+]] = llvm.sdiv
-//       CHECK:   llvm.sub %[[DOWN]]
+//       CHECK:   llvm.add %[[DOWN]]
 func.func @rounded_quotients(%a: index, %b: index) -> (index, index, index) {
   %up = index.ceildivs %a, %b
   %down = index.floordivs %a, %b

@@ -10,6 +10,6 @@ KERNEL_PATTERNS = [
     *(pattern for topic in (assertions, gpu, grid, math, reductions, shuffles) for pattern in topic.PATTERNS),
     *FREESTANDING,
     *slices.PATTERNS,
-    *patterns_of("arith", "cf", "func", "ub"),
+    *patterns_of("arith", "cf", "complex", "func", "index", "ub"),
     *vector.device_patterns(),
 ]

@@ -31,6 +31,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.origins import view_base
 
 MANUAL = "bufferization.manual_deallocation"
+MANUAL_FUNCTION = "pyopt.manual_deallocation"  # on a function that is left alone
 
 Flag = Value | bool  # whether a memref is owned
 Owned = dict[Value, Flag]  # the memrefs that a block may have to free
@@ -45,7 +46,7 @@ class Entrance(NamedTuple):
 
 
 def insert_deallocations(root: Op, private_functions_pass_ownership: bool) -> None:
-    graph, functions = CallGraph(root), root.walk(FunctionLike)
+    graph, functions = CallGraph(root), [it for it in root.walk(FunctionLike) if MANUAL_FUNCTION not in it.attributes]
     passing = {
         function
         for function in functions

@@ -66,7 +66,7 @@ def _place(op: Op, whole: VectorType, part: Type) -> tuple[tuple[int, ...], Mixe
     depth = max(whole.rank - 1, 0)
     rows, lanes = position[:depth], position[depth:]
     if not all(isinstance(index, int) for index in rows):
-        raise Refused("only the index in the last dimension may be dynamic")
+        raise Refused("it picks a row by a dynamic index; --convert-vector-to-scf lowers that")
     static = tuple(index for index in rows if isinstance(index, int))
     return static, lanes[0] if lanes else None if isinstance(part, VectorType) else 0
 

@@ -31,7 +31,7 @@ def patterns(vector_alignment: bool = False) -> list[Pattern]:
             load: Op = llvm.Load(address, result=type, alignment=alignment, nontemporal=op.nontemporal)
         else:
             operands = address, rewriter.converted(op.mask), _resized(rewriter, rewriter.converted(op.pass_thru), type)
-            kind = llvm.MaskedGather if isinstance(op, vector.Gather) else llvm.MaskedLoad
+            kind = llvm.MaskedGather if isinstance(address.type, VectorType) else llvm.MaskedLoad
             is_expanding = isinstance(op, vector.ExpandLoad)
             load = llvm.ExpandLoad(*operands) if is_expanding else kind(*operands, result=type, alignment=alignment)
         return _resized(rewriter, rewriter.value(load), rewriter.types.convert(op.result.type))
@@ -45,10 +45,14 @@ def patterns(vector_alignment: bool = False) -> list[Pattern]:
             return llvm.Store(value, address, alignment=alignment, nontemporal=op.nontemporal)
         if isinstance(op, vector.CompressStore):
             return llvm.CompressStore(value, address, rewriter.converted(op.mask))
-        kind = llvm.MaskedScatter if isinstance(op, vector.Scatter) else llvm.MaskedStore
+        kind = llvm.MaskedScatter if isinstance(address.type, VectorType) else llvm.MaskedStore
         return kind(value, address, rewriter.converted(op.mask), alignment=alignment)
 
     return [read, write, type_cast]
+
+
+def _is_strided_row(op: vector.Access) -> bool:
+    return isinstance(op, vector.MaskedLoad | vector.MaskedStore) and not vector.has_contiguous_rows(op.base.type)
 
 
 def _padded_bits(bits: int) -> int:
@@ -61,7 +65,7 @@ def _stored_type(op: vector.Access, moved: VectorType, rewriter: LlvmRewriter) -
         raise Refused("it must access a memref, outside of any vector.mask")
     if not isinstance(type.element, ScalarType):
         raise Refused(f"the elements must be numbers, but are '{type.element}'")
-    if isinstance(op, vector.MaskedAccess) and not vector.has_contiguous_rows(base):
+    if isinstance(op, vector.MaskedAccess) and not (vector.has_contiguous_rows(base) or _is_strided_row(op)):
         raise Refused("the last dimension of the memref must have the stride 1")
     bits = type.element.bit_width
     if bits == _padded_bits(bits) or base.element is moved:
@@ -81,12 +85,18 @@ def _alignment(op: vector.Access, type: VectorType, of_vector: bool) -> int:
 
 
 def _address(op: vector.Access, type: VectorType, rewriter: LlvmRewriter) -> Value:
-    """A pointer to the row or, for a gather or scatter, one to each lane."""
+    """A pointer to the row or, if its lanes aren't neighbours, one to each lane."""
     buffer = Descriptor(rewriter, op.base)
     start = buffer.address(op.indices)
-    if not isinstance(op, vector.Gather | vector.Scatter):
+    if isinstance(op, vector.Gather | vector.Scatter):
+        distances = rewriter.converted(op.offsets)
+    elif _is_strided_row(op):
+        indices = type.with_element(rewriter.types.index)
+        strides = rewriter.value(vector.Broadcast(buffer.stride(buffer.type.rank - 1), result=indices))
+        distances = rewriter.value(llvm.Mul(rewriter.value(llvm.StepVector(result=indices)), strides))
+    else:
         return bitcast(rewriter, start, rewriter.types.pointer(type, rewriter.types.address_space(buffer.type)))
-    offsets = llvm.GetElementPtr.index_fields([rewriter.converted(op.offsets)])
+    offsets = llvm.GetElementPtr.index_fields([distances])
     pointers = type.with_element(start.type)
     return rewriter.value(llvm.GetElementPtr(start, **offsets, elem_type=buffer.element, result=pointers))
 

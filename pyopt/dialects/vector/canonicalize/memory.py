@@ -30,7 +30,7 @@ def access_through_cast(op: Load | Store | MaskedLoad | MaskedStore | Transfer) 
     cast = op.base.owner
     if not isinstance(cast, memref.Cast) or not isinstance(cast.source.type, MemRefType):
         return None
-    if isinstance(op, Load | Store) and has_contiguous_rows(op.base.type) and not has_contiguous_rows(cast.source.type):
+    if not isinstance(op, Transfer) and has_contiguous_rows(op.base.type) and not has_contiguous_rows(cast.source.type):
         return None
     op.set_operand(op.operands.index(op.base), cast.source)
     return op
