@@ -27,6 +27,7 @@ def lower_to_llvm_pipeline() -> list[Stage]:
 
 def _to_buffers() -> list[Stage]:
     return [
+        stage("decompose-linalg-ops"),
         stage("expand-realloc"),
         stage("mark-manual-deallocation"),
         stage("canonicalize"),

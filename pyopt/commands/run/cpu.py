@@ -15,7 +15,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import FreshNames, Symbols, symbol_name
 from pyopt.ir.types import FunctionType
 from pyopt.rewrite.conversion.casts import CAST
-from pyopt.support.diagnostics import CompileError, UsageError
+from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, reporting_to
+from pyopt.support.explanations import explaining
 from pyopt.support.source import Location
 from pyopt.targets import llvm_ir
 from pyopt.targets.cpu.entry import entry_for, scalars_in
@@ -62,14 +63,28 @@ def _lowered(module: Op, function: FunctionLike, options: str) -> llvm.Func:
     for op in module.regions[0].entry.ops:
         if symbol_name(op) is not None and op not in reached:
             op.erase()
+    if module.parent_op:
+        module.block.remove(module)
     if not isinstance(function, llvm.Func):
         function.set_attribute("sym_visibility", None)
     if any(op.dialect not in _LOWERED or op.name == CAST for op in module.walk()):
         run_pipeline(module, "lower-to-llvm-pipeline", options)
+    if left := [op for op in module.walk() if op.dialect not in _LOWERED]:
+        raise _not_lowered(left[0], module)
     lowered = Symbols().lookup_in(module, function.sym_name)
-    if not isinstance(lowered, llvm.Func):
-        raise function.error("was not lowered to LLVM; pyopt --lower-to-llvm-pipeline --explain says why")
+    assert isinstance(lowered, llvm.Func)
     return lowered
+
+
+def _not_lowered(op: Op, module: Op) -> CompileError:
+    """Tries again, to hear why the patterns refuse."""
+    error = op.error("can't be lowered for the CPU")
+    remarks: list[Diagnostic] = []
+    with explaining(), reporting_to(remarks.append):
+        run_pipeline(module, "convert-to-llvm", "")
+    for remark in [it for it in remarks if it.location == op.location][:1]:
+        error.diagnostic.notes.extend(remark.notes)
+    return error
 
 
 def _is_defined(op: Op) -> bool:

@@ -4,9 +4,11 @@ from pyopt.dialects import llvm
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.targets.blame import blaming
-from pyopt.targets.llvm_ir.instructions import instruction
-from pyopt.targets.llvm_ir.spelling import spell_type
+from pyopt.targets.llvm_ir.instructions import NOT_LOWERED, instruction
+from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
 from pyopt.targets.llvm_ir.writer import Literal, Writer
+
+_LOWERED = ("llvm", "nvvm", "builtin")
 
 
 class Body:
@@ -23,6 +25,7 @@ class Body:
                 self.edges[successor].append((block.terminator, position))
 
     def write(self) -> None:
+        self._check_lowered()
         for block, label in self.labels.items():
             self.writer.lines.append(f"{label}:")
             if not block.is_entry:
@@ -30,6 +33,12 @@ class Body:
             for op in block:
                 with blaming(op):
                     self._write_op(op)
+
+    def _check_lowered(self) -> None:
+        """An op that a lowering left is at fault, and not the casts in front of it."""
+        for op in [op for block in self.labels for op in block if op.dialect not in _LOWERED]:
+            with blaming(op):
+                raise Untranslatable(NOT_LOWERED)
 
     def _write_phi_nodes(self, block: Block) -> None:
         for argument in block.arguments:

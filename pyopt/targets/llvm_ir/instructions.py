@@ -11,6 +11,8 @@ from pyopt.targets.llvm_ir.nvvm_calls import nvvm_call
 from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
 from pyopt.targets.llvm_ir.writer import Writer
 
+NOT_LOWERED = "it is not of the llvm or nvvm dialect; --explain says why a lowering left it"
+
 _Atomic = llvm.Access | llvm.AtomicRmw
 _RENAMED_CONVENTIONS = {
     "cc_10": "cc10",
@@ -149,7 +151,7 @@ def _memory_instruction(op: Op, opcode: str, writer: Writer) -> str:
             return f"{opcode}{_scope(op)} {op.ordering}"
     if op.dialect == "llvm":
         raise Untranslatable("pyopt reads it, but has no translation for it")
-    raise Untranslatable("it is not of the llvm or nvvm dialect; --explain says why a lowering left it")
+    raise Untranslatable(NOT_LOWERED)
 
 
 def _element(stated: Type | None, pointer: Value) -> str:

@@ -76,6 +76,23 @@ func.func @unlinked() {
   return
 }
 
+// RUN: not pyopt-run %s --device cpu --function tiny --input 1 2>&1 | FileCheck %s --check-prefix=LEFT
+func.func @tiny(%x: f8E5M2) -> f8E5M2 {
+  // LEFT: cpu.mlir:[[# @LINE + 2]]:8: error: 'arith.mulf' op can't be lowered for the CPU
+  // LEFT: note: {{.*}}LLVM can't compute with 'f8E5M2'
+  %0 = arith.mulf %x, %x : f8E5M2
+  return %0 : f8E5M2
+}
+
+// RUN: pyopt-run %s --device cpu --function nested | FileCheck %s --check-prefix=NESTED
+// NESTED: result0: i32 = 7
+module @inner {
+  func.func @nested() -> i32 {
+    %0 = arith.constant 7 : i32
+    return %0 : i32
+  }
+}
+
 // RUN: pyopt %s --convert-func-to-llvm | not pyopt-run - --device cpu --function wild 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=POINTERS
 // POINTERS: error: 'llvm.func' op has pointers or arrays in its type, {{.*}}; run --record-signatures

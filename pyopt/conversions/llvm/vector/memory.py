@@ -92,7 +92,8 @@ def _address(op: vector.Access, type: VectorType, rewriter: LlvmRewriter) -> Val
         distances = rewriter.converted(op.offsets)
     elif _is_strided_row(op):
         indices = type.with_element(rewriter.types.index)
-        strides = rewriter.value(vector.Broadcast(buffer.stride(buffer.type.rank - 1), result=indices))
+        stride = index_value(rewriter, buffer.stride(buffer.type.rank - 1))
+        strides = rewriter.value(vector.Broadcast(stride, result=indices))
         distances = rewriter.value(llvm.Mul(rewriter.value(llvm.StepVector(result=indices)), strides))
     else:
         return bitcast(rewriter, start, rewriter.types.pointer(type, rewriter.types.address_space(buffer.type)))

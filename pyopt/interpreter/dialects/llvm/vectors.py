@@ -13,7 +13,8 @@ from pyopt.interpreter.meanings import meaning, pure_meaning
 from pyopt.interpreter.memory.aggregates import blank, lanes, size_of
 from pyopt.interpreter.memory.gathering import defined_array
 from pyopt.interpreter.memory.pointers import Pointer
-from pyopt.interpreter.values import Array, Datum, array_of
+from pyopt.interpreter.values import Array, Datum, array_of, check_size
+from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
 
@@ -85,6 +86,13 @@ def masked_write(op: _Write, frame: Frame) -> None:
     element, values = op.value.type.element, lanes(frame[op.value])
     for lane, pointer in _places(op, frame, element):
         pointer.store(op, frame.stamp, element, values[lane])
+
+
+@pure_meaning
+def step(op: llvm.StepVector) -> Callable[..., Datum]:
+    type = op.result.type
+    check_size(op, type.static_shape)
+    return lambda: array_of([wrap(lane, type.element) for lane in range(type.element_count)], type.shape, type.element)
 
 
 @pure_meaning
