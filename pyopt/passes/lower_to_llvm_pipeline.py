@@ -12,7 +12,8 @@ becomes
 
 `pyopt-run --device cpu`, `pyopt-translate --mlir-to-llvmir` and mlir-runner take the result. A tensor is passed as a
 contiguous memref, which the function may overwrite. The buffers of tensors are freed, except in a function that
-manages memrefs itself. Nothing is tiled, and arithmetic keeps its order, except in a `vector.contract`.
+manages memrefs itself. Operands whose dynamic sizes don't fit a linalg op abort the program. Nothing is tiled, and
+arithmetic keeps its order, except in a `vector.contract`.
 
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints.
 """
@@ -28,10 +29,11 @@ def lower_to_llvm_pipeline() -> list[Stage]:
 def _to_buffers() -> list[Stage]:
     return [
         stage("decompose-linalg-ops"),
+        stage("convert-elementwise-to-linalg"),
+        stage("assert-linalg-sizes"),  # before any rewrite takes it for granted that they fit
         stage("expand-realloc"),
         stage("mark-manual-deallocation"),
         stage("canonicalize"),
-        stage("convert-elementwise-to-linalg"),
         stage("lower-vector-mask"),
         stage(
             "one-shot-bufferize",

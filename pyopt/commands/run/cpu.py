@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pyopt.checking.matching import dependencies
 from pyopt.commands.run.devices import BENCHMARK_RUNS
 from pyopt.commands.run.slots import Arguments, Results
-from pyopt.dialects import cf, llvm
+from pyopt.dialects import llvm
 from pyopt.driver.devices import run_pipeline
 from pyopt.interpreter.values import Datum
 from pyopt.ir.builder import Builder
@@ -17,10 +17,10 @@ from pyopt.ir.types import FunctionType
 from pyopt.rewrite.conversion.casts import CAST
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, reporting_to
 from pyopt.support.explanations import explaining
-from pyopt.support.source import Location
 from pyopt.targets import llvm_ir
-from pyopt.targets.cpu.entry import entry_for, scalars_in
-from pyopt.targets.cpu.process import Job, Stopped, run_job
+from pyopt.targets.cpu.entry import entry_for, number_aborts, scalars_in
+from pyopt.targets.cpu.process import Job, run_job
+from pyopt.targets.cpu.runtime import Stopped
 
 _PREFIX = "pyopt."  # of the program's own symbols, so that none is taken for one of the C library
 _LOWERED = ("llvm", "builtin")
@@ -34,7 +34,6 @@ def run_on_cpu(
     if not module or module.dialect != "builtin":
         raise UsageError(f"@{function.sym_name} is a kernel; the CPU runs functions that stand in a plain module")
     arguments, results = Arguments(function, signature.inputs, inputs), Results(signature.results)
-    assertions = {op.msg: op.location for op in reversed(module.walk(cf.Assert))}
     lowered = _lowered(module, function, options)
     slots = [
         len([it for type in types for it in scalars_in(type)])
@@ -43,6 +42,7 @@ def run_on_cpu(
     if slots != [len(arguments.slots), results.count]:
         raise lowered.error(f"can't be called as a function of type '{signature}', which passes descriptors")
     entry = Builder(module.regions[0].entry).add(entry_for(lowered, FreshNames(lowered.block).like("entry")))
+    aborts = number_aborts(module)
     own = {symbol_name(op) for op in lowered.block if _is_defined(op)}
     text = llvm_ir.translate([module], lambda name: _PREFIX + name if name in own else name)
     repeats = BENCHMARK_RUNS if benchmark else 0
@@ -52,7 +52,7 @@ def run_on_cpu(
     try:
         outcome = run_job(job)
     except Stopped as stopped:
-        raise _error(stopped, lowered, assertions) from None
+        raise _error(stopped, lowered, aborts) from None
     timing = _timing(outcome.seconds, outcome.processor) if benchmark else ""
     return results.values(outcome.slots, outcome.memrefs), arguments.afterwards(outcome.buffers), timing
 
@@ -93,9 +93,13 @@ def _is_defined(op: Op) -> bool:
     return isinstance(op, llvm.Func) and bool(op.body.blocks)
 
 
-def _error(stopped: Stopped, function: llvm.Func, assertions: dict[str, Location]) -> CompileError:
-    if stopped.line in assertions:
-        return CompileError(assertions[stopped.line], f"assertion failed: {stopped.line}")
+def _error(stopped: Stopped, function: llvm.Func, aborts: Sequence[llvm.Call]) -> CompileError:
+    if stopped.abort is not None:
+        call = aborts[stopped.abort]
+        is_assertion = any(isinstance(op, llvm.Call) and op.callee == "puts" for op in call.block)
+        return CompileError(
+            call.location, f"assertion failed: {stopped.line}" if is_assertion else "the program aborts"
+        )
     error = CompileError(function.location, f"@{function.sym_name} {stopped.reason}")
     if stopped.symbol and (declaration := Symbols().lookup(function, stopped.symbol)):
         error.note(declaration.location, "it is declared here; the C library and the runner utilities lack it")

@@ -74,7 +74,8 @@ def run_file(
         with using_edition(edition):
             results, timing = _interpret(function, inputs), ""
     elif device == "cpu":
-        results, after, timing = _cpu().run_on_cpu(function, signature, after, options, benchmark)
+        with using_edition(edition):
+            results, after, timing = _cpu().run_on_cpu(function, signature, after, options, benchmark)
     else:
         with using_edition(edition):
             results, timing = run_on_device(device, function, inputs, options, benchmark, per_kernel)

@@ -43,8 +43,7 @@ def _spell_nested(types: Iterable[Type]) -> str:
 
 
 def _check_member(type: Type, container: str) -> None:
-    is_reference = isinstance(type, StructReference)  # it can stand only behind a pointer
-    if isinstance(type, VoidType | FuncType) or is_reference:
+    if isinstance(type, VoidType | FuncType):
         raise ValueError(f"invalid {container} element type: '{type}'")
 
 
@@ -95,7 +94,7 @@ class TargetType(LlvmType, name="llvm.target"):
 
 
 class StructReference(LlvmType):
-    """`struct<"name">`, by which a struct with typed pointers refers to itself."""
+    """`struct<"name">`, by which a struct refers to itself."""
 
     full_name = "llvm.struct"
 

@@ -7,7 +7,8 @@ types.
 
 from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, RANK, RANKED, SIZES, descriptor_type, layout_of
 from pyopt.conversions.nvvm.fragments import Fragment
-from pyopt.dialects import builtin, gpu, llvm, spirv
+from pyopt.dialects import arith, builtin, gpu, llvm, spirv
+from pyopt.dialects.arith.arithmetic import to_number, to_raw
 from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.interpreter.calling.exchange import bridge_plugin_value
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
@@ -76,9 +77,19 @@ def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
         scalars = [it if isinstance(it, Poison) else rounder(wanted)(it) for it in _flattened(value)]
     elif isinstance(given, IntegerType | IndexType) and isinstance(wanted, IntegerType | IndexType):
         scalars = [it if isinstance(it, Poison) else wrap(it, wanted) for it in _flattened(value)]
+    elif isinstance(wanted, IntegerType) and _is_bits_of(wanted, given):
+        scalars = [it if isinstance(it, Poison) else wrap(to_raw(it, given), wanted) for it in _flattened(value)]
+    elif _is_bits_of(given, wanted):
+        mask = (1 << arith.element_width(given)) - 1
+        scalars = [it if isinstance(it, Poison) else to_number(it & mask, wanted) for it in _flattened(value)]
     else:
         raise _no_bridge(op, source, target)
     return assembled(op, target, iter(scalars))
+
+
+def _is_bits_of(integer: Type, float: Type) -> bool:
+    """A float that LLVM lacks becomes an integer with its bits."""
+    return isinstance(float, FloatType) and not llvm.is_compatible(float) and integer is IntegerType(float.bit_width)
 
 
 def _scalars_in(type: Type) -> tuple[int, Type]:

@@ -11,8 +11,11 @@ from pyopt.dialects import llvm
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
+from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import Type, i32, i64
+from pyopt.targets.cpu.runtime import NUMBERED_ABORT
 
 _POINTER = llvm.PointerType()
 
@@ -29,6 +32,20 @@ def entry_for(function: llvm.Func, name: str) -> llvm.Func:
     builder.add(llvm.Return())
     type = llvm.FuncType(llvm.VoidType(), block.argument_types)
     return llvm.Func(sym_name=name, function_type=type, body=Region(block))
+
+
+def number_aborts(module: Op) -> list[llvm.Call]:
+    """Makes each call of the C library's `abort` tell the runtime its position in the list that this gives."""
+    declaration = Symbols().lookup_in(module, "abort")
+    if not isinstance(declaration, llvm.Func) or declaration.body.blocks:
+        return []
+    type = llvm.FuncType(llvm.VoidType(), (i32,))
+    Builder.before(declaration).add(llvm.Func(sym_name=NUMBERED_ABORT, function_type=type, body=Region()))
+    calls = [call for call in module.walk(llvm.Call) if call.callee == "abort"]
+    for number, call in enumerate(calls):
+        builder = Builder.before(call)
+        builder.add(llvm.Call([_i32(builder, number)], callee=NUMBERED_ABORT))
+    return calls
 
 
 def scalars_in(type: Type) -> list[Type]:
@@ -50,8 +67,8 @@ def _slots(builder: Builder, row: Value) -> Iterator[Value]:
     return (builder.value(llvm.GetElementPtr.of(row, i64, [position])) for position in count())
 
 
-def _lane(builder: Builder, position: int) -> Value:
-    return builder.value(llvm.Constant(value=IntegerAttr(position, i32), result=i32))
+def _i32(builder: Builder, number: int) -> Value:
+    return builder.value(llvm.Constant(value=IntegerAttr(number, i32), result=i32))
 
 
 def _load(builder: Builder, type: Type, slots: Iterator[Value]) -> Value:
@@ -61,7 +78,7 @@ def _load(builder: Builder, type: Type, slots: Iterator[Value]) -> Value:
     for position, member in enumerate(members):
         part = _load(builder, member, slots)
         if isinstance(type, VectorType):
-            whole = builder.value(llvm.InsertElement(whole, part, _lane(builder, position)))
+            whole = builder.value(llvm.InsertElement(whole, part, _i32(builder, position)))
         else:
             whole = builder.value(llvm.InsertValue(whole, part, position=(position,)))
     return whole
@@ -72,6 +89,6 @@ def _store(builder: Builder, value: Value, slots: Iterator[Value]) -> None:
         builder.add(llvm.Store(value, next(slots)))
     for position in range(len(members or ())):
         if isinstance(value.type, VectorType):
-            _store(builder, builder.value(llvm.ExtractElement(value, _lane(builder, position))), slots)
+            _store(builder, builder.value(llvm.ExtractElement(value, _i32(builder, position))), slots)
         else:
             _store(builder, builder.value(llvm.ExtractValue(value, position=(position,))), slots)

@@ -5,6 +5,7 @@ import ctypes.util
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from collections.abc import Sequence
 from importlib.resources import files
@@ -15,7 +16,7 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from pyopt.targets.cpu.memory import Array, Descriptor, aligned_copy
-from pyopt.targets.cpu.runtime import LIBC, Runtime
+from pyopt.targets.cpu.runtime import LIBC, Runtime, Stopped
 
 _LIBRARIES = ("m", "gcc_s")  # mathematics, and the arithmetic that a processor lacks
 _CAUSES = {
@@ -57,14 +58,6 @@ class Outcome(NamedTuple):
     buffers: list[Array]
     seconds: list[float]
     processor: str
-
-
-class Stopped(Exception):
-    """The run gave no outcome. `line` is what the program said last, and `symbol` is one that nothing defines."""
-
-    def __init__(self, reason: str, line: str | None = None, symbol: str | None = None) -> None:
-        super().__init__(reason, line, symbol)
-        self.reason, self.line, self.symbol = reason, line, symbol
 
 
 def run_job(job: Job) -> Outcome:
@@ -110,7 +103,8 @@ def _serve(job: Job, sender: Connection) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the program to return
-    runtime = Runtime(lambda reason, line: answer(Stopped(reason, line)))
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    runtime = Runtime(answer)
     try:
         engine = _compile(job.text, runtime)
         sender.send(None)
@@ -126,6 +120,13 @@ def _serve(job: Job, sender: Connection) -> None:
         answer(Stopped(f"can't be compiled: {str(error).strip()}"))
     except (ValueError, MemoryError) as error:
         answer(Stopped(f"gives a memref that can't be read: {error}"))
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed can't stop a program that never returns."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _compile(text: str, runtime: Runtime) -> llvm.ExecutionEngine:

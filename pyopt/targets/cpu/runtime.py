@@ -15,15 +15,29 @@ from pyopt.support.source import to_bytes
 from pyopt.targets.cpu.memory import Descriptor, words_at
 
 LIBC = ctypes.CDLL(None)
+NUMBERED_ABORT = "abort at"  # no function of the C library has such a name
 
 _DTYPES = {"index": "i8", "bf16": "u2", "complex<f32>": "c8", "complex<f64>": "c16"}  # of the others, by their width
 _OUTPUT, _ERRORS = 1, 2
 
 
-class Runtime:
-    """`stop` ends the process. It gets the reason, and the line that `puts` printed last."""
+class Stopped(Exception):
+    """The run gave no outcome.
 
-    def __init__(self, stop: Callable[[str, str | None], NoReturn]) -> None:
+    `abort` is the number of the call that ended it, `line` is what `puts` printed last, and nothing defines `symbol`.
+    """
+
+    def __init__(
+        self, reason: str, abort: int | None = None, line: str | None = None, symbol: str | None = None
+    ) -> None:
+        super().__init__(reason, abort, line, symbol)
+        self.reason, self.abort, self.line, self.symbol = reason, abort, line, symbol
+
+
+class Runtime:
+    """`stop` ends the process."""
+
+    def __init__(self, stop: Callable[[Stopped], NoReturn]) -> None:
         self.is_quiet = False
         self._stop = stop
         self._last_line: str | None = None
@@ -41,7 +55,8 @@ class Runtime:
             "rtclock": (time.time, c_double),
             "nanoTime": (time.time_ns, c_int64),
             "puts": (self._puts, c_int, c_char_p),
-            "abort": (lambda: stop("aborted", self._last_line), None),
+            "abort": (lambda: stop(Stopped("aborted")), None),
+            NUMBERED_ABORT: (lambda number: stop(Stopped("aborted", number, self._last_line)), None, c_int),
         }
 
     def address_of(self, name: str) -> int | None:
@@ -65,7 +80,7 @@ class Runtime:
         try:
             return function(*arguments)
         except Exception as error:
-            self._stop(f"failed in @{name}: {error}", None)
+            self._stop(Stopped(f"failed in @{name}: {error}"))
 
     def _write(self, text: str, stream: int = _OUTPUT) -> None:
         LIBC.fflush(None)  # what the program gave to printf comes first

@@ -60,6 +60,14 @@ func.func @divide(%a: i32, %b: i32) -> i32 {
   return %0 : i32
 }
 
+// RUN: not pyopt-run %s --device cpu --function square --input %t.npy 2>&1 | FileCheck %s --check-prefix=SIZES
+!Matrix = tensor<?x?xf32>
+func.func @square(%m: !Matrix) -> !Matrix {
+  // SIZES: cpu.mlir:[[# @LINE + 1]]:8: error: assertion failed: dimension 0 of operand #1 of 'linalg.matmul' doesn't fit
+  %0 = linalg.matmul ins(%m, %m : !Matrix, !Matrix) outs(%m : !Matrix) -> !Matrix
+  return %0 : !Matrix
+}
+
 // RUN: not pyopt-run %s --device cpu --function wild --input %t.npy --input 0x10000000000000 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=CRASH
 // CRASH: cpu.mlir:[[# @LINE + 1]]:1: error: @wild crashed

@@ -16,7 +16,7 @@ from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Array, Datum, array_of, check_size
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, Type
+from pyopt.ir.types import FloatType, IntegerType, Type
 
 _COMBINERS: dict[str, type[Op]] = {
     "add": arith.AddI,
@@ -90,9 +90,10 @@ def masked_write(op: _Write, frame: Frame) -> None:
 
 @pure_meaning
 def step(op: llvm.StepVector) -> Callable[..., Datum]:
-    type = op.result.type
-    check_size(op, type.static_shape)
-    return lambda: array_of([wrap(lane, type.element) for lane in range(type.element_count)], type.shape, type.element)
+    shape, element = op.result.type.static_shape, op.result.type.element
+    assert isinstance(element, IntegerType)
+    check_size(op, shape)
+    return lambda: array_of([wrap(lane, element) for lane in range(*shape)], shape, element)
 
 
 @pure_meaning
