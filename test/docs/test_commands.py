@@ -19,6 +19,7 @@ OPTIONAL_TOOLS = re.compile(r"(?<![\w-])(?:spirv-val|spirv-dis|ptxas|[\w-]+-22)(
 PROBES = {
     "--device vulkan": "from pyopt.targets.vulkan import VulkanDevice; VulkanDevice().close()",
     "--device cuda": "from pyopt.targets.cuda import CudaDevice; CudaDevice().close()",
+    "--device cpu": "import llvmlite",
     "--mlir-to-ptx": "import llvmlite",
     "benchmarks/vulkan_matmul.py": "import iree.compiler, iree.runtime",
 }

@@ -76,7 +76,7 @@ def run_job(job: Job) -> Outcome:
         process.kill()
         process.join()
         receiver.close()
-    if isinstance(answer, Stopped):
+    if isinstance(answer, Exception):
         raise answer
     outcome: Outcome = answer
     return outcome
@@ -97,7 +97,7 @@ def _describe_end(status: int, is_compiled: bool) -> str:
 def _serve(job: Job, sender: Connection) -> None:
     """Sends `None` once the program is compiled, and then the outcome or why there is none."""
 
-    def answer(message: Outcome | Stopped) -> NoReturn:
+    def answer(message: Outcome | Exception) -> NoReturn:
         LIBC.fflush(None)
         sender.send(message)
         os._exit(0)

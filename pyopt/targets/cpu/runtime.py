@@ -37,7 +37,7 @@ class Stopped(Exception):
 class Runtime:
     """`stop` ends the process."""
 
-    def __init__(self, stop: Callable[[Stopped], NoReturn]) -> None:
+    def __init__(self, stop: Callable[[Stopped | BrokenPipeError], NoReturn]) -> None:
         self.is_quiet = False
         self._stop = stop
         self._last_line: str | None = None
@@ -79,6 +79,8 @@ class Runtime:
         """An exception can't pass through compiled code."""
         try:
             return function(*arguments)
+        except BrokenPipeError as error:
+            self._stop(error)
         except Exception as error:
             self._stop(Stopped(f"failed in @{name}: {error}"))
 
