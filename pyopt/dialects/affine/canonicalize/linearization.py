@@ -143,7 +143,8 @@ def cancel_runs_of_digits(op: LinearizeIndex, rewriter: Rewriter) -> bool:
             digit: Value = split.linear
             if length < len(split.digits):
                 own = split.bounds[split_start : split_start + length]
-                if own[0] == merged[0] or (op.disjoint and all(set(it.users) <= {op} for it in split.digits)):
+                is_promised = op.disjoint and all(set(it.users) <= {op} for it in split.digits)
+                if merged[0] in (own[0], None) or is_promised:
                     own, own_width = merged, width
                 else:  # only a disjoint join promises its outer bound, and only for itself
                     own_width = _product(rewriter, own)
