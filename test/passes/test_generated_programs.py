@@ -6,18 +6,21 @@ The programs are generated. A pass that finds no work in them gets the inputs of
 import os
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
 from support import programs
-from support.reading import read
+from support.reading import TESTS
 from support.transforming import after, steps_of
 
 from pyopt.checking import EXACT, QUICK, REORDERED, compare_modules
 from pyopt.checking.matching import structure
+from pyopt.editions import LATEST, using_edition
 from pyopt.passes import pass_names
 from pyopt.rewrite.passes import define_pass, defined_passes
 from pyopt.support.diagnostics import Error
+from pyopt.support.source import Source
+from pyopt.syntax.reading.file_reader import read_file
+from pyopt.syntax.reading.reader import Reader
 
 EXAMPLES = int(os.environ.get("PROGRAMS_PER_PASS", "3"))
 EFFORT = QUICK._replace(trials=2, always_runs=True)
@@ -70,7 +73,7 @@ def generated_cases(name):
 def lit_commands():
     """The chunks of each lit test, with the passes of each command in it that checks a result."""
     known, found = set(pass_names()), []
-    for path in sorted(Path(__file__).parents[1].rglob("*.mlir")):
+    for path in sorted(TESTS.rglob("*.mlir")):
         text = path.read_text(errors="replace")
         for command in re.findall(
             r"^ *pyopt %s[^|\n]*", "\n".join(re.findall("RUN:(.*)", text)).replace("\\\n", ""), re.M
@@ -89,7 +92,7 @@ def lit_cases(name):
 
 
 def snapshot(module):
-    return structure(module), [op.location is None for op in module.walk()]
+    return structure(module), [type(op.location) for op in module.walk()]
 
 
 def is_changed_and_checked(text, passes):
@@ -103,7 +106,10 @@ def is_changed_and_checked(text, passes):
     definitions = [step.definition for step in steps_of(*passes)]
     reorders = any(definition.reorders for definition in definitions)
     deallocated = changed if definitions[-1].deallocates else None
-    verdicts = compare_modules(read(text), changed, REORDERED if reorders else EXACT, EFFORT, deallocated=deallocated)
+    original = read_file(reader := Reader(Source(text)))
+    edition, tolerance = reader.evidence.edition(), REORDERED if reorders else EXACT
+    with using_edition(LATEST if definitions[-1].name == "upgrade" else edition):
+        verdicts = compare_modules(original, changed, tolerance, EFFORT, edition, deallocated)
     assert not [it.reasons for it in verdicts.values() if it.outcome == "different"], f"{passes} on\n{text}"
     return any(verdict.outcome == "same" for verdict in verdicts.values())
 
@@ -141,5 +147,5 @@ def test_a_pass_that_changes_a_result_fails(plug_in):
             if op.dialect == "linalg" and op.regions and not op.results:
                 op.erase()
 
-    with pytest.raises(AssertionError, match="argument 2 was"):
+    with pytest.raises(AssertionError, match=r"(result|argument) \d was"):
         check("drop-structured-ops")
