@@ -4,7 +4,7 @@ Such an op stands for a nest of loops, each of which starts at 0. It describes t
 its own work on a *tile* of them, or at one *point*. The loops around either are not its concern.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Self
 
 from pyopt.ir.builder import Builder
@@ -38,6 +38,20 @@ class Tile(NamedTuple):
     def put(self, builder: Builder, part: Value, whole: Value) -> Value:
         """The tensor `whole`, with `part` in this place."""
         return parts_of(whole).put(builder, part, whole, *self)
+
+
+class FullTile(Tile):
+    """A tile that says which loops it cuts, so that one may start at a plain 0. Even whole operands are sliced."""
+
+    cut: Collection[int]
+
+    def __new__(cls, offsets: Sequence[Value | int], sizes: Sequence[Value | int], cut: Collection[int]) -> Self:
+        tile = super().__new__(cls, offsets, sizes)
+        tile.cut = cut
+        return tile
+
+    def cuts(self, loop: int) -> bool:
+        return loop in self.cut
 
 
 class Tiled(NamedTuple):

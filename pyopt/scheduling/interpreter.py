@@ -45,13 +45,14 @@ class ScriptStep(Pass):
 
     @property
     def described(self) -> str:
-        return "it"
+        return f"{'the step' if self.name == self._op.name else super().described} at {self.title}"
 
 
 class Interpreter:
     def __init__(self, script: Script, root: Op, history: History, find_steps: FindSteps) -> None:
         self.script, self.root, self.find_steps = script, root, find_steps
         self.handles = Handles(root, history)
+        self.covering_loops: set[Op] = set()  # made by tiling, so their trips together write all of their results
         self._history = history
         self._step: Pass | None = None
         self._is_trying = self._is_matching = False

@@ -4,7 +4,7 @@ Every invocation then runs the whole function, and only the shared ops are split
 for each other at a barrier. Workgroups can't, so what passes between two ops must stay inside one of them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product
 
 from pyopt.analysis.aliasing import Alias, Aliasing
@@ -105,8 +105,8 @@ def _not_shared(allocation: Op, access: Access) -> CompileError:
     return error.note(access.op.location, "here each invocation would write only a part of it")
 
 
-def check_points_apart(op: Tileable, aliasing: Aliasing) -> None:
-    """The points of the op will run in no set order, so none may see what another writes."""
+def check_points_apart(op: Tileable, aliasing: Aliasing, loops: Container[int] | None = None) -> None:
+    """The points of the op will run in no set order along `loops`, or all, so none may see what another writes."""
     for inner in op.walk()[1:]:
         _check_payload(inner, op.outputs, aliasing)
     written = op.destination_positions
@@ -123,7 +123,8 @@ def check_points_apart(op: Tileable, aliasing: Aliasing) -> None:
         assert isinstance(op, linalg.Structured)
         moving = {loop for subscript in op.indexing_maps[position].results for loop in loops_in(subscript)}
         for loop, trips in enumerate(op.static_loop_ranges):
-            if op.is_independent(loop) and loop not in moving and trips not in (0, 1):
+            is_shared = op.is_independent(loop) and (loops is None or loop in loops)
+            if is_shared and loop not in moving and trips not in (0, 1):
                 raise op.error(
                     f"can't run in parallel: all trips of loop #{loop} write the same elements of operand "
                     f"#{position}; make that loop a reduction"

@@ -12,6 +12,7 @@ from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.layouts import Extent
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, compatible_shapes
+from pyopt.ir.tiling import LoopRange, Tile, Tileable, Tiled
 from pyopt.ir.types import i32
 from pyopt.syntax.attributes.constraints import I64Kind
 from pyopt.syntax.attributes.enums import IntegerEnum
@@ -19,7 +20,7 @@ from pyopt.syntax.attributes.enums import IntegerEnum
 _OPERANDS = "`ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)`"
 
 
-class Softmax(ResultShapes, DestinationStyle, name="linalg.softmax"):
+class Softmax(ResultShapes, Tileable, name="linalg.softmax"):
     """Scales the exponentials along one dimension so that they sum to one."""
 
     input = operand(RankedTensor | RankedMemRef)
@@ -44,9 +45,24 @@ class Softmax(ResultShapes, DestinationStyle, name="linalg.softmax"):
     def reify_result_shape(self, builder: Builder, index: int) -> list[Value | int]:
         return emit_shape(builder, self.output if self.output.type.is_static else self.input)
 
+    # Tiling. There is a loop for each dimension.
+
     @property
-    def destination_positions(self) -> Sequence[int]:
-        return (1,)
+    def outputs(self) -> tuple[Value, ...]:
+        return (self.output,)
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        return tuple("reduction" if axis == self.dimension else "parallel" for axis in range(self.input.type.rank))
+
+    def loop_ranges(self, builder: Builder) -> list[LoopRange]:
+        return list(map(LoopRange, emit_shape(builder, self.input)))
+
+    def walked_axis(self, position: int, loop: int) -> int | None:
+        return loop
+
+    def emit_tile(self, builder: Builder, tile: Tile, outputs: Sequence[Value]) -> Tiled:
+        return self.emit_on_part(builder, [tile.take(builder, self.input)], outputs, tile)
 
 
 def _of_rank(rank: int) -> Constraint[TensorType]:

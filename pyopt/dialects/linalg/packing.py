@@ -10,14 +10,15 @@ from pyopt.dialects.linalg.structured import emit_shape
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index as IndexTyped
 from pyopt.ir.constraints import RankedTensor
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed
-from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
+from pyopt.ir.tiling import LoopRange, Tile, Tileable
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.syntax.attributes.constraints import I64ArrayKind, SizesKind
 
@@ -28,7 +29,7 @@ _TILING = (
 )
 
 
-class Relayout(ResultShapes, DestinationStyle, traits=(NoEffects, SameTypes("dest", "result"))):
+class Relayout(ResultShapes, Tileable, traits=(NoEffects, SameTypes("dest", "result"))):
     source = operand(RankedTensor)
     dest = operand(RankedTensor)
     inner_tiles: Sequence[Value]
@@ -86,6 +87,22 @@ class Relayout(ResultShapes, DestinationStyle, traits=(NoEffects, SameTypes("des
     def is_speculatable(self) -> bool:
         return has_static_sizes(self)
 
+    # Tiling. The loops run over the destination, but not inside its tiles.
+
+    @property
+    def outputs(self) -> tuple[Value, ...]:
+        return (self.dest,)
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        return ("parallel",) * self.plain_and_packed[0].rank
+
+    def loop_ranges(self, builder: Builder) -> list[LoopRange]:
+        return [LoopRange(Dimension(self.dest, axis).emit_size(builder)) for axis in range(len(self.iterator_types))]
+
+    def walked_axis(self, position: int, loop: int) -> int | None:
+        return loop if position == 1 else None
+
 
 class Pack(Relayout, name="linalg.pack"):
     """Moves a tensor into tiles. `padding_value` fills up those that reach past its end."""
@@ -110,6 +127,14 @@ class Pack(Relayout, name="linalg.pack"):
             size, divisor = plain.shape[axis], tile or self.dest.type.shape[outer]
             if size and divisor and size % divisor:
                 raise self.error(f"needs a 'padding_value', since whole tiles can't make up the size {size}")
+
+    def tile_of_result(self, builder: Builder, result: int, part: Tile) -> Tile | None:
+        """A part must consist of whole tiles."""
+        rank = self.source.type.rank
+        for offset, size, tile in zip(part.offsets[rank:], part.sizes[rank:], self.tiles, strict=True):
+            if integer_of(offset) != 0 or (integer_of(size) or size) != (integer_of(tile) or tile):
+                return None
+        return super().tile_of_result(builder, result, Tile(part.offsets[:rank], part.sizes[:rank]))
 
 
 class Unpack(Relayout, name="linalg.unpack"):

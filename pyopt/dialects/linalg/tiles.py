@@ -8,6 +8,7 @@ a tiled loop moves must be linear, and must grow with that loop.
 from collections.abc import Sequence
 
 from pyopt.dialects.affine import index_math
+from pyopt.dialects.linalg import relayout_tiles  # noqa: F401 (it enters the other ops of the dialect)
 from pyopt.dialects.linalg.fills import FillRng2D
 from pyopt.dialects.linalg.retired import IndexedGeneric
 from pyopt.dialects.linalg.structured import Index, Structured
@@ -19,7 +20,7 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tiled, tile_emitters
+from pyopt.ir.tiling import FullTile, Tile, Tiled, tile_emitters
 
 
 @tile_emitters.add
@@ -44,6 +45,8 @@ def emit_tile(op: Structured, builder: Builder, tile: Tile, outputs: Sequence[Va
 def _emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> Tile | None:
     """The part of an operand that a tile reaches, or `None` if no tiled loop moves over it."""
     moved = [any(tile.cuts(loop) for loop in loops_in(subscript)) for subscript in map.results]
+    if isinstance(tile, FullTile):
+        moved = [is_moved or isinstance(it, AffineDim) for is_moved, it in zip(moved, map.results, strict=True)]
     if not any(moved):
         return None
     spans = [
@@ -84,5 +87,6 @@ def _offset_indices(op: Structured, tile: Tile) -> None:
         if tile.cuts(loop) and index.users:
             users = list(index.users)
             builder = Builder(payload, following, op.location)
-            shifted = index_math.apply(builder, AffineDim(0) + AffineDim(1), [index, tile.offsets[loop]], compose=False)
+            terms, is_full = [index, tile.offsets[loop]], isinstance(tile, FullTile)
+            shifted = index_math.apply(builder, AffineDim(0) + AffineDim(1), terms, compose=is_full)
             index.replace_uses(builder.index(shifted), where=users.__contains__)

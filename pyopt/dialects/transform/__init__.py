@@ -5,4 +5,5 @@ from pyopt.dialects.transform.control import *
 from pyopt.dialects.transform.handles import *
 from pyopt.dialects.transform.matching import *
 from pyopt.dialects.transform.rewriting import *
+from pyopt.dialects.transform.tiling import *
 from pyopt.dialects.transform.types import *

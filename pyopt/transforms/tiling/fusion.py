@@ -82,7 +82,7 @@ def fuse_producer_of_slice(
     promises that they do, where the sizes don't show it.
     """
     carriers, whole = _carriers(extract.source), sliced_result(extract)
-    if not isinstance(producer := whole.owner, Tileable):
+    if not isinstance(producer := whole.owner, Tileable) or isinstance(producer, tensor.InsertSlice):
         return Refusal("the slice is not taken from the result of an op that can be tiled")
     if not has_no_effects(producer):
         return Refusal("the producer has effects, which each tile would repeat")
@@ -106,12 +106,17 @@ def fuse_producer_of_slice(
         inits = list(outermost.inits)
         inits[carriers[-1].position], operands[position] = operands[position], extract.source
         rewriter.set_operands(outermost, [*outermost.operands[: -len(inits)], *inits])
-    tiled = producer.emit_tile(rewriter, tile, operands[-len(producer.outputs) :]).op
-    value = _as_slice(rewriter, tiled.results[whole.index], extract)
+    tiled, updated = producer.emit_tile(rewriter, tile, [operands[at] for at in producer.destination_positions])
+    value = _as_slice(rewriter, part_in(updated[whole.index]), extract)
     rewriter.replace_uses(extract.result, value)
     _erase_unused(rewriter, before, extract, keep=tiled)
     rewriter.erase(extract)
     return Fused(producer, tiled, value)
+
+
+def part_in(updated: Value) -> Value:
+    """What the work of a tile has put into one of its outputs."""
+    return updated.owner.source if isinstance(updated.owner, tensor.InsertSlice) else updated
 
 
 def _can_cut(producer: Tileable, tile: Tile) -> bool:
@@ -208,9 +213,14 @@ def _is_only_reader(extract: tensor.ExtractSlice, carriers: Sequence[_Carrier]) 
     return all(version.sole_user for version in versions)
 
 
+def slices_cover(extract: tensor.ExtractSlice, loop: scf.Forall) -> bool:
+    """Whether the trips of the loop take each element of the source exactly once."""
+    return extract.parent_op is loop and _covers(extract, [_Carrier(loop, 0)], Bounds())
+
+
 def _covers(extract: tensor.ExtractSlice, carriers: Sequence[_Carrier], bounds: Bounds) -> bool:
     """Whether the slices of all trips together are known to be the whole tensor."""
-    whole, offsets, sizes = carriers[-1].init, extract.mixed_offsets, extract.mixed_sizes
+    whole, offsets, sizes = sliced_result(extract), extract.mixed_offsets, extract.mixed_sizes
     extents = [bounds[Dimension(whole, axis)] for axis in range(len(sizes))]
     left = set(range(len(sizes)))
     for variable, lower, upper, step in (counter for carrier in carriers for counter in carrier.counters):

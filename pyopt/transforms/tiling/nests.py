@@ -1,6 +1,7 @@
 """Builds the loops over an op's tiles, and shares these out among processors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.tiling import Tile, Tileable
+from pyopt.ir.tiling import FullTile, Tile, Tileable, Tiled
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.distribution import Grid, Processor
 from pyopt.transforms.launch import DIMENSIONS
@@ -44,6 +45,22 @@ class Nest(NamedTuple):
     results: Sequence[Value]
 
 
+class Work(NamedTuple):
+    """What a nest shares out: the bounds of some loops, the tensors that they update, and how to build one tile."""
+
+    bounds: Sequence[Mixed]
+    tensors: Sequence[Value]
+    emit: Callable[[Builder, Tile, Sequence[Value]], Tiled]
+
+    @staticmethod
+    def of(op: Tileable, builder: Builder) -> "Work":
+        def emit(builder: Builder, box: Tile, tensors: Sequence[Value]) -> Tiled:
+            return op.emit_tile(builder, box, _with_tensors(op.outputs, tensors))
+
+        tensors = [output for output in op.outputs if isinstance(output.type, TensorType)]
+        return Work([loop.upper for loop in op.loop_ranges(builder)], tensors, emit)
+
+
 def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None = None, static: bool = True) -> Nest:
     """Replaces `op` with an `scf.for` for each nonzero size, around the work of one tile.
 
@@ -52,65 +69,105 @@ def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None
     """
     cuts = checked_cuts(op, sizes)
     builder = Rewriter(op)
-    bounds = [loop.upper for loop in op.loop_ranges(builder)]
-    if 0 in bounds:  # there is no work, and even an empty slice of an empty dimension is out of bounds
+    work = Work.of(op, builder)
+    if 0 in work.bounds:  # there is no work, and even an empty slice of an empty dimension is out of bounds
         cuts = {}
     if not static:
-        bounds = [builder.index(bound) for bound in bounds]
+        work = work._replace(bounds=list(map(builder.index, work.bounds)))
         cuts = {loop: builder.index(size) for loop, size in cuts.items()}
+    if not cuts:
+        return Nest([], op, Tile([0] * len(work.bounds), work.bounds), op.results)
+    processors = _emit_processors(builder, op, list(cuts), distribution) if distribution else {}
+    nest = emit_nest(builder, work, cuts, processors, bool(distribution and distribution.ids_are_symbols))
+    builder.replace(op, nest.results)
+    return nest
+
+
+def emit_nest(
+    builder: Rewriter,
+    work: Work,
+    cuts: Mapping[int, Mixed],
+    processors: Mapping[int, Processor] | None = None,
+    ids_are_symbols: bool = False,
+) -> Nest:
+    """Builds a loop for each of `cuts`, in their order. Without `processors`, nothing stands between two of them."""
+    bounds, carried = work.bounds, work.tensors
     offsets: list[Mixed] = [0] * len(bounds)
     extents = list(bounds)
-    if not cuts:
-        return Nest([], op, Tile(offsets, extents), op.results)
-
-    processors = _emit_processors(builder, op, list(cuts), distribution) if distribution else {}
-    carried: Sequence[Value] = [output for output in op.outputs if isinstance(output.type, TensorType)]
+    if processors is None:
+        constants = cache(builder.index)
+        columns = [0] * len(cuts), [bounds[loop] for loop in cuts], cuts.values()
+        limits = dict(zip(cuts, zip(*[list(map(constants, column)) for column in columns], strict=True), strict=True))
     loops: list[scf.For] = []
-    for loop, size in cuts.items():
-        lower: Mixed = 0
-        step = size
-        if distribution and loop in processors:
-            lower, step = (_scale(builder, it, size, distribution.ids_are_symbols) for it in processors[loop])
-        start, stop, stride = map(builder.index, (lower, bounds[loop], step))
-        level = builder.add(scf.For.build(start, stop, stride, carried))
-        builder.move_to(level.body.entry, level.terminator)
-        offsets[loop] = level.induction_variable
-        extents[loop] = _emit_extent(builder, level.induction_variable, size, bounds[loop])
-        carried = level.carried
-        loops.append(level)
-
-    box = Tile(offsets, extents)
-    tiled, results = op.emit_tile(builder, box, _with_tensors(op.outputs, carried))
+    with builder.at(builder.block, builder.anchor):
+        for loop, size in cuts.items():
+            lower: Mixed = 0
+            step = size
+            if processors and loop in processors:
+                lower, step = (_scale(builder, it, size, ids_are_symbols) for it in processors[loop])
+            start, stop, stride = (
+                limits[loop] if processors is None else map(builder.index, (lower, bounds[loop], step))
+            )
+            level = builder.add(scf.For.build(start, stop, stride, carried))
+            builder.move_to(level.body.entry, level.terminator)
+            offsets[loop], carried = level.induction_variable, level.carried
+            if processors is not None:
+                extents[loop] = _emit_extent(builder, level.induction_variable, size, bounds[loop])
+            loops.append(level)
+        box = Tile(offsets, extents)
+        if processors is None:
+            for loop in sorted(cuts):
+                extents[loop] = emit_bounded_size(builder, offsets[loop], cuts[loop], bounds[loop])
+            box = FullTile(offsets, extents, cuts)
+        tiled, results = work.emit(builder, box, carried)
     for level in reversed(loops):
         builder.set_operands(level.terminator, results)
         results = level.results
-    builder.replace(op, results)
     return Nest(loops, tiled, box, results)
 
 
-def checked_cuts(op: Tileable, sizes: Sequence[Mixed]) -> dict[int, Mixed]:
-    """The size of each loop that is to be tiled, outermost first."""
+def emit_bounded_size(builder: Builder, offset: Mixed, size: Mixed, bound: Mixed) -> Mixed:
+    """The tile size, or what is left of the loop, with `affine.apply` ops behind the operands composed in."""
+    full, end = integer_of(size), integer_of(bound)
+    if full and (full == 1 or (end is not None and end % full == 0)):
+        return full
+    return index_math.minimum(builder, [AffineSymbol(0) - AffineDim(0), AffineSymbol(1)], [offset, bound, size])
+
+
+def checked_sizes(op: Op, loops: int, sizes: Sequence[Mixed], order: Sequence[int] = ()) -> dict[int, Mixed]:
+    """The size of each loop that is to be tiled, outermost first. `order` permutes the first loops."""
+    if sorted(order) != list(range(len(order))) or len(order) > loops:
+        raise op.error(f"can't have its loops in the order {list(order)}, which is no permutation of its first loops")
     for number in filter(None, map(integer_of, sizes)):
         if number < 0:
             raise op.error(f"can't have the negative tile size {number}; 0 leaves a loop whole")
         if number >= _SIZE_LIMIT:
             raise op.error(f"can't have the tile size {number}, which is too large for a loop's step")
-    cuts = {loop: size for loop, size in enumerate(sizes[: len(op.iterator_types)]) if integer_of(size) != 0}
+    cuts = {loop: size for loop, size in enumerate(sizes[:loops]) if integer_of(size) != 0}
+    return {loop: cuts[loop] for loop in [*order, *cuts] if loop in cuts}
+
+
+def checked_cuts(op: Tileable, sizes: Sequence[Mixed], order: Sequence[int] = ()) -> dict[int, Mixed]:
+    """`checked_sizes`, for loops that can be cut so without a change in the result."""
+    cuts = checked_sizes(op, len(op.iterator_types), sizes, order)
     for loop, size in cuts.items():
         op.check_tile_size(loop, integer_of(size))
-    _check_order(op, cuts)
+    if (swapped := reordered_reductions(op, cuts)) and op.depends_on_order():
+        outer, inner = swapped
+        raise op.error(
+            f"can't be tiled along loop #{inner}: that reorders a reduction whose result depends on the order; "
+            f"give that loop the size 0, or loop #{outer} the size 1"
+        )
     return cuts
 
 
-def _check_order(op: Tileable, cuts: Mapping[int, Mixed]) -> None:
-    """A tile runs several trips of an outer reduction loop before the next tile goes on along an inner one."""
+def reordered_reductions(op: Tileable, cuts: Mapping[int, Mixed]) -> tuple[int, int] | None:
+    """Two reduction loops, if a tile runs several trips of the outer before the next goes on along the inner."""
     reductions = [loop for loop, kind in enumerate(op.iterator_types) if kind != "parallel"]
     for outer, inner in combinations(reductions, 2):
-        if inner in cuts and integer_of(cuts.get(outer, 0)) != 1 and op.depends_on_order():
-            raise op.error(
-                f"can't be tiled along loop #{inner}: that reorders a reduction whose result depends on the order; "
-                f"give that loop the size 0, or loop #{outer} the size 1"
-            )
+        if inner in cuts and (integer_of(cuts.get(outer, 0)) != 1 or list(cuts).index(inner) < list(cuts).index(outer)):
+            return outer, inner
+    return None
 
 
 def _emit_processors(
