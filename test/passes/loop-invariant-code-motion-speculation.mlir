@@ -61,3 +61,18 @@ func.func @subgroup_op(%x: i32, %n: index) {
   }
   return
 }
+
+// Only the first read is sure to stay inside the tensor.
+// CHECK-LABEL: func.func @transfers
+//  CHECK-NEXT:   arith.constant
+//  CHECK-NEXT:   vector.transfer_read {{.*}} vector<2xf32>
+//  CHECK-NEXT:   affine.for
+//  CHECK-NEXT:     vector.transfer_read {{.*}} vector<3xf32>
+func.func @transfers(%t: tensor<4xf32>, %x: f32, %n: index) {
+  %c2 = arith.constant 2 : index
+  affine.for %trip = 0 to %n {
+    %fits = vector.transfer_read %t[%c2], %x {in_bounds = [true]} : tensor<4xf32>, vector<2xf32>
+    %overruns = vector.transfer_read %t[%c2], %x {in_bounds = [true]} : tensor<4xf32>, vector<3xf32>
+  }
+  return
+}

@@ -125,8 +125,17 @@ class FunctionPointerAlignment(DialectAttr, name="dlti.function_pointer_alignmen
 
 def index_width(op: Op) -> int | None:
     """The bits in an `index`, if the data layout of `op` or of an op around it says."""
+    return _stated_number(op, index)
+
+
+def stack_alignment(op: Op) -> int | None:
+    """The natural alignment of the stack in bits, if the data layout says."""
+    return _stated_number(op, StringAttr("dlti.stack_alignment"))
+
+
+def _stated_number(op: Op, key: Key) -> int | None:
     for scope in (op, *op.ancestors()):
         layout = scope.attributes.get("dlti.dl_spec")
-        if isinstance(layout, DataLayoutSpec) and isinstance(width := layout.get(index), IntegerAttr):
-            return width.value
+        if isinstance(layout, DataLayoutSpec) and isinstance(number := layout.get(key), IntegerAttr):
+            return number.value
     return None

@@ -1,6 +1,7 @@
 """Keeps what a call of an LLVM function does besides running its body: copying arguments, and freeing the stack."""
 
 from pyopt.dialects import llvm
+from pyopt.dialects.dlti.attributes import stack_alignment
 from pyopt.dialects.llvm.alias_scopes import inherit_metadata, renew_scopes, scope_noalias_arguments
 from pyopt.ir.attributes import DictAttr, IntegerAttr, TypeAttr
 from pyopt.ir.effects import all_effects, constant_of
@@ -93,7 +94,10 @@ def _make_aligned(pointer: Value, alignment: int, symbols: Symbols) -> bool:
     known = 1
     match pointer.owner:
         case llvm.Alloca() as slot if slot.alignment:  # without one it has that of its type, which may be greater
-            slot.alignment = known = max(slot.alignment, alignment)
+            natural = stack_alignment(slot)  # to go past it would make the caller realign its stack
+            if not (natural and slot.alignment * 8 <= natural < alignment * 8):
+                slot.alignment = max(slot.alignment, alignment)
+            known = slot.alignment
         case llvm.AddressOf() as address:
             variable = symbols.lookup(address, address.global_name)
             known = (variable.alignment if isinstance(variable, llvm.Global) else None) or 1

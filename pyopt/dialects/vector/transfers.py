@@ -10,7 +10,7 @@ from pyopt.ir.affine_expr import AffineDim, as_expr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute, DictAttr
 from pyopt.ir.constraints import AnyVector, Index, RankedMemRef, RankedTensor
-from pyopt.ir.effects import Effect
+from pyopt.ir.effects import Effect, integer_of
 from pyopt.ir.fields import (
     attribute,
     operand,
@@ -22,6 +22,7 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.destinations import DestinationStyle
+from pyopt.ir.interfaces.speculation import are_in_bounds
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, VectorType
 from pyopt.ir.traits import element_of
@@ -97,6 +98,16 @@ class Transfer(Op):
     @property
     def mask_type(self) -> VectorType:
         return _mask_type(self.vector_type, self.permutation_map)
+
+    def is_speculatable(self) -> bool:
+        """It must start inside the base, and stay there along each dimension that is `in_bounds`."""
+        base, vector = self.base.type, self.vector_type
+        if not (base.is_static and are_in_bounds(self.indices, base.shape)) or any(vector.scalable):
+            return False
+        return all(
+            axis is None or not is_inside or (integer_of(self.indices[axis]) or 0) + lanes <= base.static_shape[axis]
+            for axis, lanes, is_inside in zip(self.axes, vector.shape, self.in_bounds, strict=False)
+        )
 
     def verify(self) -> None:
         base, vector, permutation = self.base.type, self.vector_type, self.permutation_map

@@ -759,3 +759,15 @@ func.func @pads_of_different_dimensions(%t: tensor<9x9xf32>, %n: index, %rest: i
   } : tensor<4x?xf32> to tensor<4x4xf32>
   return %r : tensor<4x4xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @element_of_complex_constant(
+//  CHECK-NEXT:   %[[Z:.+]] = complex.constant [3.000000e+00 : f32, 4.000000e+00 : f32]
+//  CHECK-NEXT:   return %[[Z]]
+func.func @element_of_complex_constant() -> complex<f32> {
+  %c1 = arith.constant 1 : index
+  %t = arith.constant dense<[(1.0, 2.0), (3.0, 4.0)]> : tensor<2xcomplex<f32>>
+  %0 = tensor.extract %t[%c1] : tensor<2xcomplex<f32>>
+  return %0 : complex<f32>
+}

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects import arith, tensor
+from pyopt.dialects import arith, complex, tensor
 from pyopt.dialects._shaped.sizes import cast_back
 from pyopt.dialects.tensor.canonicalize.casts import more_static_source
+from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.effects import constant_of, has_no_effects, integer_of
-from pyopt.ir.elements import DenseAttr, SparseAttr, number_attr, splat_of
+from pyopt.ir.elements import DenseAttr, SparseAttr, number_attr, scalar_attr, splat_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
-from pyopt.ir.types import ScalarType
+from pyopt.ir.types import ComplexType, ScalarType
 from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
@@ -61,6 +62,19 @@ def _sparse_entry(listed: DenseAttr, indices: Sequence[int]) -> int | None:
     numbers = listed.raw * rank if listed.is_splat else listed.raw
     rows = [list(numbers[start : start + rank]) for start in range(0, len(numbers), rank or 1)]
     return rows.index(list(indices)) if indices in rows else None
+
+
+@canonicalization
+def extract_of_complex_constant(op: tensor.Extract) -> Op | None:
+    constant, type = constant_of(op.tensor), op.result.type
+    if not (isinstance(constant, DenseAttr) and isinstance(type, ComplexType)):
+        return None
+    indices = [number for number in map(integer_of, op.indices) if number is not None]
+    position = 0 if constant.is_splat else _row_major(indices, op.tensor.type)
+    if position is None:
+        return None
+    parts = [scalar_attr(bits, type.element) for bits in constant.raw[2 * position : 2 * position + 2]]
+    return complex.Constant(value=ArrayAttr(tuple(parts)), result=type)
 
 
 @canonicalization
