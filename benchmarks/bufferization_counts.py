@@ -1,11 +1,12 @@
-"""Counts the allocations and copies that bufferization leaves in each model of a folder, beside another tool's.
+"""Counts the allocations and copies that bufferization leaves in each file, beside another tool's.
 
-    python benchmarks/bufferization_counts.py MODELS [--reference mlir-opt-22]
+    python benchmarks/bufferization_counts.py models/*/model.mlir [--reference mlir-opt-22]
 
-MODELS has a folder for each model, with a `model.mlir`. The exit status is 1 if pyopt needs more anywhere.
+The exit status is 1 if pyopt needs more anywhere.
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -29,18 +30,27 @@ def count(tool: str, model: Path, passes: list[str]) -> tuple[int, int]:
     return len(re.findall(r"\bmemref\.alloc\b", text)), len(re.findall(r"\bmemref\.copy\b", text))
 
 
+def _short_names(files: list[Path]) -> dict[Path, str]:
+    """Each path without the folders that all have in common, nor the file's name if that is the same too."""
+    paths = [file.absolute() for file in files]
+    if len(set(paths)) > 1 and len({path.name for path in paths}) == 1:
+        paths = [path.parent for path in paths]
+    common = os.path.commonpath([path.parent for path in paths])
+    return {file: str(path.relative_to(common)) for file, path in zip(files, paths, strict=True)}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("models", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--reference", default="mlir-opt-22")
     arguments = parser.parse_args()
-    is_worse = False
+    names, is_worse = _short_names(arguments.files), False
     for title, passes in PIPELINES.items():
-        print(f"\n{title}\n\n| model | allocations | reference | copies | reference |\n| --- | --- | --- | --- | --- |")
+        print(f"\n{title}\n\n| file | allocations | reference | copies | reference |\n| --- | --- | --- | --- | --- |")
         rows = {}
-        for model in sorted(arguments.models.glob("*/model.mlir")):
+        for model in arguments.files:
             ours, theirs = count("pyopt", model, passes), count(arguments.reference, model, passes)
-            rows[model.parent.name] = (ours[0], theirs[0], ours[1], theirs[1])
+            rows[names[model]] = (ours[0], theirs[0], ours[1], theirs[1])
             is_worse |= ours[0] > theirs[0] or ours[1] > theirs[1]
         for name, row in (rows | {"all": tuple(map(sum, zip(*rows.values(), strict=True)))}).items():
             print(f"| {name} | {' | '.join(map(str, row))} |")

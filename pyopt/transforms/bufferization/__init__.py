@@ -11,5 +11,5 @@
 | `ownership`, `lowering` | insert `bufferization.dealloc`, and spell it out |
 | `origins` | tells whether two memrefs are in one allocation |
 | `signatures` | changes which results a function has |
-| `placement` | follows a new buffer, to tell where it could be allocated instead |
+| `placement` | follows the new buffers, to tell where each could be allocated instead |
 """

@@ -66,3 +66,16 @@ func.func @deallocations(%a: memref<f32>, %b: memref<f32>, %p: i1, %q: i1) -> (i
       retain (%b, %b : memref<f32>, memref<f32>)
   return %0#0, %0#1 : i1, i1
 }
+
+// -----
+
+func.func private @overwrite(memref<f32>)
+
+// CHECK-LABEL: func @clone_that_a_call_may_write
+//       CHECK:   bufferization.clone
+func.func @clone_that_a_call_may_write(%m: memref<f32>) {
+  %0 = bufferization.clone %m : memref<f32> to memref<f32>
+  call @overwrite(%0) : (memref<f32>) -> ()
+  memref.dealloc %0 : memref<f32>
+  return
+}

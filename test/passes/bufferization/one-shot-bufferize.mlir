@@ -201,3 +201,29 @@ func.func @loop_and_its_scratch(%x: f32) -> tensor<2xf32> {
   }
   return %0 : tensor<2xf32>
 }
+
+// -----
+
+// The two blocks of the loop can each be entered first, and the last block is never reached.
+// CHECK-LABEL: func @irreducible_loop
+//       CHECK: ^bb2:
+//  CHECK-NEXT:   %[[NEW:.+]] = memref.alloc()
+//  CHECK-NEXT:   memref.copy %{{.+}}, %[[NEW]]
+//  CHECK-NEXT:   memref.store %{{.+}}, %[[NEW]]
+//       CHECK: ^bb4:
+//  CHECK-NEXT:   memref.store
+func.func @irreducible_loop(%t: tensor<f32>, %x: f32, %c: i1) -> f32 {
+  cf.cond_br %c, ^read, ^write
+^read:
+  %old = tensor.extract %t[] : tensor<f32>
+  cf.cond_br %c, ^end(%old : f32), ^write
+^write:
+  %0 = tensor.insert %x into %t[] : tensor<f32>
+  %new = tensor.extract %0[] : tensor<f32>
+  cf.cond_br %c, ^read, ^end(%new : f32)
+^end(%result: f32):
+  return %result : f32
+^never:
+  %1 = tensor.insert %x into %t[] : tensor<f32>
+  cf.br ^read
+}

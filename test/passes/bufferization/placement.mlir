@@ -50,3 +50,13 @@ func.func @large_or_returned(%x: f32) -> memref<?xf32> {
   %view = memref.cast %small : memref<1xf32> to memref<?xf32>
   return %view : memref<?xf32>
 }
+
+// Three indices of 16 bits fit in 8 bytes.
+// STACK-LABEL: func @narrow_indices
+//  STACK-NEXT:   memref.alloca
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 16 : i32>} {
+  func.func @narrow_indices() {
+    %0 = memref.alloc() : memref<3xindex>
+    return
+  }
+}

@@ -7,7 +7,7 @@ from pyopt.dialects._shaped.sizes import cast_back, cast_to
 from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.dialects.tensor.canonicalize.casts import learnt_shape, says_as_much
 from pyopt.editions import Change
-from pyopt.ir.attributes import FloatAttr, IntegerAttr
+from pyopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr, number_type, raw_value
 from pyopt.ir.graph import Value
@@ -37,10 +37,12 @@ def constant_elements(op: tensor.FromElements) -> Folded:
 
 
 def _raw_numbers(element: Value) -> tuple[int, ...]:
-    """A constant element as a dense attribute keeps it. A complex one has no constant op, so it stays an extract."""
-    match constant_of(element.owner.tensor if isinstance(element.owner, tensor.Extract) else element):
+    """A constant element as a dense attribute keeps it."""
+    match constant_of(element):
         case IntegerAttr() | FloatAttr() as scalar:
             return (raw_value(scalar),)
+        case ArrayAttr(items=(IntegerAttr() | FloatAttr() as real, IntegerAttr() | FloatAttr() as imaginary)):
+            return raw_value(real), raw_value(imaginary)
         case DenseAttr(is_splat=True, raw=raw):
             return raw
     return ()
