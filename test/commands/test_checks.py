@@ -149,6 +149,7 @@ def test_plugin_that_the_user_loads(tmp_path):
         (BODY, [], "there is no RUN line"),
         (f"// RUN: pyopt %s | FileCheck %s{BODY}broken", [], "test.mlir:8:1: error:"),
         (f"// RUN: pyopt %s | FileCheck %s{BODY}", ["--check"], "out of date"),
+        (f"// RUN: pyopt %s | FileCheck %s\n// Add CHECK-NEXT: later{BODY}", [], "test.mlir:2: FileCheck takes"),
         (
             "// RUN: pyopt %s --split-input-file --verify-diagnostics | FileCheck %s\n// -----\n"
             "// expected-error @+2 {{public}}\n// CHECK: old\nfunc.func @f()",

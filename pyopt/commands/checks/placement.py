@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from pyopt.commands.checks.patterns import SUFFIX, Group, code_of, function_in
+from pyopt.support.diagnostics import UsageError
 
 SPLIT_MARKER = "// -----"
 Checks = list[list[Group]]  # for each chunk of the output
@@ -16,15 +17,21 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-def without_directives(lines: Sequence[str], prefixes: Collection[str]) -> list[str]:
+def without_directives(lines: Sequence[str], prefixes: Collection[str], path: str) -> list[str]:
+    """FileCheck also obeys a directive in the middle of a sentence. That can neither stay nor go, so it is an error."""
     directive = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, prefixes))}){SUFFIX}:")
     kept: list[str] = []
     follows_removal = False
-    for line in lines:
+    for number, line in enumerate(lines, 1):
         body = line.rstrip("\r\n")
         found = directive.search(body, len(code_of(body)))
         if found and not re.search(r"\b(?:RUN|COM):", body[: found.start()]):
-            rest = body[: found.start()].rstrip().rstrip("/").rstrip()
+            rest = code_of(body).rstrip()
+            if body[len(rest) : found.start()].strip("/ \t"):
+                raise UsageError(
+                    f"{path}:{number}: FileCheck takes the '{found[0]}' in this comment for a directive;"
+                    " drop the colon, or start the comment with 'COM:'"
+                )
             kept += [rest + line[len(body) :]] if rest else []
             follows_removal = not rest
             continue

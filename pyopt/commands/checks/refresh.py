@@ -60,7 +60,7 @@ class _Test:
         checks = {prefix: it for prefix, it in checks.items() if self.users[prefix][0] not in self.skipped}
         if not checks:
             raise UsageError(f"{self.path}: there is no RUN line that pyopt-checks can run")
-        return with_directives(without_directives(self.lines, checks), checks)
+        return with_directives(without_directives(self.lines, checks, self.path), checks)
 
     def _run_all(self) -> dict[RunLine, Checks]:
         outputs = {}
