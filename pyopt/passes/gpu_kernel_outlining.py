@@ -149,6 +149,7 @@ def _make_kernel(launch: gpu.Launch, name: str, arguments: Sequence[Value]) -> g
         workgroup_count=launch.workgroup_count or 0,
         known_block_size=_known(launch.block_size),
         known_grid_size=_known(launch.grid_size),
+        known_cluster_size=_known(launch.cluster_size),
         body=body,
         location=launch.location,
     )
