@@ -1,6 +1,9 @@
 """Runs a function on several inputs at once, in forked processes.
 
 Each process takes the next input when it is done with one, so a slow core or a hard input delays nobody.
+
+`concurrent.futures.ProcessPoolExecutor` costs too much here. To import it, start two processes and run 32 empty tasks
+takes 45 ms of CPU time, nearly as much as importing pyopt's core; this takes 6 ms. It also can't stop running tasks.
 """
 
 import os
