@@ -38,7 +38,7 @@ class Module:
     def __init__(self) -> None:
         """An empty module, in today's spelling."""
         self._op = op_class("builtin.module").create(regions=[Region(Block())])
-        self._edition = LATEST
+        self._edition, self._printing = LATEST, PrintOptions()
 
     @property
     def op(self) -> Op:
@@ -64,6 +64,7 @@ class Module:
         copy = Module()
         with self._active():
             copy._op, copy._edition = self._op.clone(), self._edition
+        copy._printing = self._printing
         return copy
 
     @contextmanager
@@ -128,7 +129,8 @@ class Module:
     def text(self, *, generic: bool = False, debug_info: bool = False) -> str:
         """The module as `pyopt` prints it. Invalid IR comes out in generic form."""
         with self._active():
-            return text_of(self._op, generic=generic, debug_info=debug_info) + "\n"
+            options = self._printing._replace(generic=generic or not is_valid(self._op), debug_info=debug_info)
+            return print_op(self._op, options) + "\n"
 
     def __str__(self) -> str:
         return self.text()
@@ -165,7 +167,7 @@ def _read(source: Source, edition: str | None, allow_unregistered: bool) -> Modu
         raise chunk.content
     if conflict:
         report(conflict)
-    module._op = chunk.content
+    module._op, module._printing = chunk.content, chunk.printing
     module.verify()
     return module
 

@@ -11,7 +11,7 @@ from pyopt.editions import NAMED_EDITIONS, Edition, Evidence, using_edition
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, Diagnostic
 from pyopt.support.source import Source
-from pyopt.syntax.reading.file_reader import read_file, spell_external_resources
+from pyopt.syntax.reading.file_reader import foreign_resources, read_file
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.shortcuts.line_templates import Templates
 
@@ -53,9 +53,7 @@ class Chunk:
         for group in REPRODUCER_GROUPS if settings.run_reproducer else ():
             reader.external_resources.pop(group, None)
         self.spelling: Spelling | None = getattr(reader, "spelling", None)
-        self.printing = settings.printing._replace(
-            external_resources=spell_external_resources(reader.external_resources)
-        )
+        self.printing = settings.printing._replace(foreign_resources=foreign_resources(reader))
 
 
 def _reader_class(settings: Settings) -> type[Reader]:

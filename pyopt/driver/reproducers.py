@@ -14,7 +14,7 @@ from typing import Any
 
 from pyopt.driver.chunks import REPRODUCER_GROUPS, Chunk
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.output import warn, write_output
+from pyopt.driver.output import warn, write_extra
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import Edition, Evidence, current_edition, using_edition
 from pyopt.ir.attributes import quote
@@ -26,8 +26,9 @@ from pyopt.rewrite.manager import Nest, PassManager, Step
 from pyopt.rewrite.options import Option
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
 from pyopt.support.source import Source, to_bytes
+from pyopt.syntax.printing.aliases import ForeignResources
 from pyopt.syntax.printing.printer import PrintOptions, print_op
-from pyopt.syntax.reading.file_reader import read_file, spell_external_resources
+from pyopt.syntax.reading.file_reader import read_file, spell_resource_groups
 from pyopt.syntax.reading.reader import Reader
 
 _Entries = Mapping[str, str | bool]
@@ -52,7 +53,7 @@ def write_reproducer(chunk: Chunk, edition: Edition, settings: Settings, is_cras
         if not path:
             handle, path = tempfile.mkstemp(prefix="pyopt-reproducer-", suffix=".mlir")
             os.close(handle)
-        write_output(path, to_bytes(text))
+        write_extra(path, to_bytes(text), "the reproducer")
     except Exception as reason:  # nothing may hide the failure itself
         return f"note: no reproducer was written: {reason}"
     return f"note: wrote a reproducer to '{path}'; --run-reproducer replays it"
@@ -93,14 +94,14 @@ def _before_failing_pass(chunk: Chunk, settings: Settings) -> str | None:
             manager.run(Pipeline(settings).for_root(root).items, root)
         except (Crash, CompileError):
             with using_edition(manager.edition):
-                return _spell(*manager.rewind(), settings)
+                return _spell(*manager.rewind(), settings, chunk)
     return None
 
 
 def _before_all_passes(chunk: Chunk, settings: Settings) -> str | None:
     """For IR that may be invalid between the passes, and for a crash that doesn't come again."""
     root = _read_again(chunk, settings)
-    return _spell(root, Pipeline(settings).for_root(root), settings) if root else None
+    return _spell(root, Pipeline(settings).for_root(root), settings, chunk) if root else None
 
 
 def _read_again(chunk: Chunk, settings: Settings) -> Op | None:
@@ -112,7 +113,8 @@ def _read_again(chunk: Chunk, settings: Settings) -> Op | None:
     return None
 
 
-def _spell(root: Op, pipeline: Nest, settings: Settings) -> str:
+def _spell(root: Op, pipeline: Nest, settings: Settings, chunk: Chunk) -> str:
+    dialects = chunk.printing.foreign_resources.dialects
     shared: _Entries = {
         "pipeline": _spell_pipeline(pipeline),
         "disable_threading": settings.mlir_disable_threading,
@@ -121,8 +123,8 @@ def _spell(root: Op, pipeline: Nest, settings: Settings) -> str:
     own: dict[str, str | bool] = {"edition": current_edition().until}
     own |= {flag: True for flag in _STORED_FLAGS if getattr(settings, flag)}
     own |= {f"plugin_{number}": path for number, path in enumerate(loaded_files)}
-    resources = spell_external_resources({_SHARED: _spell_entries(shared), _OWN: _spell_entries(own)})
-    return print_op(root, PrintOptions(external_resources=resources)) + "\n"
+    resources = spell_resource_groups({_SHARED: _spell_entries(shared), _OWN: _spell_entries(own)})
+    return print_op(root, PrintOptions(foreign_resources=ForeignResources(dialects, resources))) + "\n"
 
 
 def _spell_entries(entries: _Entries) -> list[str]:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.driver.chunks import Chunk, read_chunks, split
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.output import read_source, say, say_diagnostic, write_output
+from pyopt.driver.output import protecting, read_source, require_own_files, say, say_diagnostic, write_output
+from pyopt.driver.round_trip import check_round_trip
 from pyopt.driver.settings import Settings
 from pyopt.driver.views.timing import Statistics, Timer
 from pyopt.editions import Edition, using_edition
@@ -17,8 +18,6 @@ from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
 from pyopt.support.explanations import explaining
 from pyopt.support.source import Source, to_bytes
 from pyopt.syntax.printing.printer import PrintOptions, print_op
-from pyopt.syntax.reading.file_reader import read_file
-from pyopt.syntax.reading.reader import Reader
 
 if TYPE_CHECKING:
     from pyopt.driver.views.workbench import Workbench
@@ -60,10 +59,17 @@ class Session:
     def run(self, input_path: str, output_path: str) -> bool:
         """Says whether all went well. If not, an output file stays as it was."""
         settings = self.settings
+        extras = {"--report": settings.report, "the reproducer": settings.mlir_pass_pipeline_crash_reproducer}
+        with protecting(input_path):
+            require_own_files(extras, output_path)
+            return self._run(input_path, output_path)
+
+    def _run(self, input_path: str, output_path: str) -> bool:
+        settings = self.settings
         source = read_source(input_path)
         if settings.run_reproducer:
             self._prepare_replay(source)
-        with self.views.watching_run(input_path, output_path) if self.views else nullcontext():
+        with self.views.watching_run(input_path) if self.views else nullcontext():
             spans = split(source, settings.split_input_file)
             texts = self._process_in_parallel(source, spans) or self._process_in_turn(source, spans)
         if output_path == "-" or not self.failed:
@@ -182,7 +188,7 @@ class Session:
         with self.timer.phase("Parser"):
             verify(root)
         if self.settings.verify_roundtrip:
-            _check_round_trip(root)
+            check_round_trip(root, PrintOptions())
         pipeline = self.pipeline.for_root(root)
         if self.settings.dump_pass_pipeline:
             say(f"Pass Manager with {len(pipeline.items)} passes:\n{pipeline.spell()}\n")
@@ -198,13 +204,4 @@ def _workbench(settings: Settings) -> "Workbench":
     return Workbench(settings)
 
 
-_IN_NOTES = PrintOptions(generic=True, local_scope=True, elide_above=16)
-
-
-def _check_round_trip(root: Op) -> None:
-    """Both forms of the text must read back as the same IR."""
-    generic = print_op(root, PrintOptions(generic=True))
-    for form, text in (("generic", generic), ("custom", print_op(root))):
-        copy = read_file(Reader(Source(text, f"<{form} form>"), allow_unregistered=True), implicit_module=False)
-        if print_op(copy, PrintOptions(generic=True)) != generic:
-            raise CompileError(root.location, f"the {form} form reads back as different IR")
+_IN_NOTES = PrintOptions(generic=True, local_scope=True, elide_above=16, resources=False)

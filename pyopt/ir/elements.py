@@ -5,7 +5,7 @@ from functools import cache
 
 from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, TypedAttr, quote, spell_key, spell_number, wrap
-from pyopt.ir.interned import Style
+from pyopt.ir.interned import Spelled, Style
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type
 
@@ -163,17 +163,26 @@ class Resource:
         self.blob: bytes | None = None
 
 
-class ResourceAttr(ElementsAttr):
+class ResourceName(Spelled):
+    """The name of a resource in printed text. The printer appends the blob of each one that it meets."""
+
     resource: Resource
 
     def depends_on_style(self) -> bool:
-        return True  # so that the printer learns which blobs to append
+        return True
+
+    def spell(self) -> str:
+        return spell_key(self.resource.name)
+
+
+class ResourceAttr(ElementsAttr):
+    resource: Resource
 
     def spell_in(self, style: Style) -> str:
         return self.spell()
 
     def spell(self) -> str:
-        return f"dense_resource<{spell_key(self.resource.name)}> : {self.type.text}"
+        return f"dense_resource<{ResourceName(self.resource).text}> : {self.type.text}"
 
 
 def splat_of(constant: Attribute | None) -> IntegerAttr | FloatAttr | None:

@@ -9,7 +9,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
-from pyopt.support.source import Source
+from pyopt.support.source import Source, scripts_read
 from pyopt.syntax.reading.file_reader import read_file
 from pyopt.syntax.reading.reader import Reader
 
@@ -23,6 +23,9 @@ def read_library(path: Path) -> Op:
         source = Source.decode(path.read_bytes(), str(path))
     except OSError as error:
         raise UsageError(f"cannot open the script '{path}': {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise UsageError(f"cannot read the script '{path}' as {error.encoding}: {error.reason}") from None
+    scripts_read[str(path)] = None
     verify(library := read_file(Reader(source)))
     return library
 

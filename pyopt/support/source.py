@@ -1,17 +1,12 @@
 """Source text, and positions in it."""
 
-import codecs
+import json
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+scripts_read: dict[str, None] = {}  # the files that passes have opened, which are inputs too
 
 
 def to_bytes(text: str) -> bytes:
@@ -43,11 +38,8 @@ class Source:
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> "Source":
-        """Reads UTF-8, or whatever a byte order mark announces."""
-        for mark, encoding in _BYTE_ORDER_MARKS:
-            if data.startswith(mark):
-                return cls(data.decode(encoding, "replace"), name)
-        return cls(from_bytes(data.removeprefix(codecs.BOM_UTF8)), name)
+        """Reads UTF-8, UTF-16 or UTF-32. Like JSON, MLIR starts with a byte order mark or an ASCII character."""
+        return cls(data.decode(json.detect_encoding(data), "surrogateescape"), name)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -49,3 +49,37 @@ def test_bytecode_is_named():
     result = pyopt(input=b"ML\xefR\x0d", text=False)
     assert result.returncode == 1
     assert b"<stdin>:1:1: error: this is MLIR bytecode" in result.stderr
+
+
+def test_output_keeps_hard_links(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    first.write_text("an old text that is longer than the new one" * 2)
+    os.link(first, second)
+    assert pyopt("-o", first, input=VALID).returncode == 0
+    assert second.read_text() == PRINTED
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_output_continues_the_file_behind_standard_output(tmp_path, name):
+    with open(tmp_path / "log", "wb", buffering=0) as log:
+        log.write(b"first\n")
+        assert pyopt("-o", name, input=VALID, stdout=log).returncode == 0
+        log.write(b"last\n")
+    assert (tmp_path / "log").read_text() == f"first\n{PRINTED}last\n"
+
+
+@pytest.mark.parametrize("flag", ["--report", "--mlir-pass-pipeline-crash-reproducer"])
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_no_other_output_replaces_the_input(tmp_path, flag, link):
+    path, alias = tmp_path / "in.mlir", tmp_path / "alias"
+    path.write_text(VALID)
+    link(path, alias)
+    result = pyopt(path, "--cse", f"{flag}={alias}")
+    assert (result.returncode, path.read_text()) == (1, VALID)
+    assert "is an input" in result.stderr
+
+
+def test_broken_utf_16_is_an_error():
+    result = pyopt(input=VALID.encode("utf-16")[:-1], text=False)
+    assert result.returncode == 1
+    assert b"cannot read '<stdin>' as utf-16" in result.stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyopt.commands.reduce.search import Search
 from pyopt.commands.reduce.trials import Command, Trials
-from pyopt.driver.output import read_source, say, write_output
+from pyopt.driver.output import protecting, read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.support.diagnostics import UsageError, plural
@@ -21,7 +21,7 @@ def reduce_file(path: str, output: str, command: Command, settings: Settings, ti
         raise UsageError("this system can't fork processes")
     text = read_source(path).text
     _check_output(path, output)
-    with tempfile.TemporaryDirectory(prefix="pyopt-reduce-") as folder:
+    with protecting(path), tempfile.TemporaryDirectory(prefix="pyopt-reduce-") as folder:
         return _reduce(text, output, Trials(command, Path(folder), time_limit), settings)
 
 

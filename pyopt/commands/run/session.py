@@ -14,7 +14,7 @@ from pyopt.commands.run.devices import run_on_device
 from pyopt.dialects import llvm
 from pyopt.driver.checking import read_roots
 from pyopt.driver.devices import TARGETS, choose_function
-from pyopt.driver.output import write_output
+from pyopt.driver.output import protecting, require_no_input, write_output
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.editions import using_edition
@@ -82,8 +82,12 @@ def run_file(
     outputs = _outputs(function, zip(signature.results, results, strict=False), zip(types.values(), after, strict=True))
     if folder:
         os.makedirs(folder, exist_ok=True)
-        for output in outputs:
-            write_output(os.path.join(folder, f"{output.name}.npy"), npy_bytes(output.array))
+        files = {os.path.join(folder, f"{output.name}.npy"): output.array for output in outputs}
+        with protecting(path, *[text for text in texts if text.endswith(".npy")]):
+            for file in files:
+                require_no_input(file, "each saved array")
+        for file, array in files.items():
+            write_output(file, npy_bytes(array))
     write_output("-", to_bytes("".join(f"{it.name}: {it.type} = {it.array!s}\n" for it in outputs) + timing))
 
 

@@ -59,7 +59,7 @@ class ChangeFinder(Observer):
 
     def __init__(self, settings: Settings, viewers: Sequence[Viewer], keeper: NameKeeper | None) -> None:
         self._viewers, self._keeper, self._is_verified = viewers, keeper, settings.verify_each
-        self._options = settings.printing._replace(local_scope=True)
+        self._options = settings.printing._replace(local_scope=True, resources=False)
         self._spelling = Spelling()
         self._before: tuple[list[str], Counter[str], Lineage, float]
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 
-from pyopt.driver.output import say, write_output
+from pyopt.driver.output import say, write_extra
 from pyopt.driver.settings import Settings
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
@@ -55,7 +55,7 @@ class Dumper(Observer):
         except OSError as error:
             raise UsageError(f"cannot create '{folder}': {error.strerror}") from None
         numbers = "_".join(str(self._counts[level]) for level in chain)
-        write_output(os.path.join(folder, f"{numbers}_{definition.name}.mlir"), to_bytes(text + "\n"))
+        write_extra(os.path.join(folder, f"{numbers}_{definition.name}.mlir"), to_bytes(text + "\n"), "each dump")
         self._counts.update([op] if len(chain) == 1 else [op, chain[0]])
 
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from pyopt.driver.output import write_output
+from pyopt.driver.output import write_extra
 from pyopt.driver.views.changes import Change, count_ops, describe
 from pyopt.driver.views.kernel_ops import KERNEL_OPS
 from pyopt.driver.views.line_diff import Row
@@ -110,7 +110,7 @@ class Report(Observer):
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             data=data.replace("<", "\\u003c"),  # so that no string can end the element that holds it
         )
-        write_output(path, page.encode())
+        write_extra(path, page.encode(), "--report")
 
 
 def _asset(name: str) -> str:

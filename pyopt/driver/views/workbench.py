@@ -13,7 +13,7 @@ from pyopt.driver.views.trace import TracePrinter
 from pyopt.ir.operation import Op
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.tracing import tracing
-from pyopt.support.diagnostics import Error, UsageError
+from pyopt.support.diagnostics import Error
 
 if TYPE_CHECKING:
     from pyopt.driver.views.report import Report
@@ -32,10 +32,8 @@ class Workbench:
         self.observers: list[Observer] = [it for it in (self._tracer, self.keeper, self._report, self._finder) if it]
 
     @contextmanager
-    def watching_run(self, input_path: str, output_path: str) -> Iterator[None]:
+    def watching_run(self, input_path: str) -> Iterator[None]:
         """The report is written however the run fails, unless it is interrupted."""
-        if self._report and _real(self._report_path) in (_real(input_path), _real(output_path)):
-            raise UsageError(f"--report needs a file of its own, but '{self._report_path}' is the input or the output")
         try:
             with tracing(self._tracer):
                 yield
@@ -75,7 +73,3 @@ def _new_report() -> "Report":
     from pyopt.driver.views.report import Report
 
     return Report()
-
-
-def _real(path: str) -> str:
-    return path if path == "-" else os.path.realpath(path)

@@ -6,14 +6,23 @@ the text, so the printer can separate a mark's visit from its appearance.
 
 import re
 from collections import Counter
+from itertools import count
+from typing import NamedTuple
 
 from pyopt.ir.attributes import DistinctAttr, spell_key
-from pyopt.ir.elements import Resource, ResourceAttr
+from pyopt.ir.elements import Resource, ResourceName
 from pyopt.ir.interned import MARK, Spelled, Style, marked
 from pyopt.ir.locations import LocationBody
 
 _SHOW, _VISIT, _VISIT_TRAILING = "\1", "\2", "\3"
 _ANY_MARK = re.compile(r"([\0-\3])(\d+);")
+
+
+class ForeignResources(NamedTuple):
+    """The groups of a file's resources that pyopt doesn't look into, as text."""
+
+    dialects: str = ""
+    external: str = ""
 
 
 def unvisited(text: str) -> str:
@@ -40,11 +49,12 @@ def _has_marks(text: str) -> bool:
     return MARK in text or _SHOW in text or _VISIT in text
 
 
-def finish(text: str, style: Style, use_aliases: bool, external_resources: str = "") -> str:
-    if not (external_resources or _has_marks(text)):
+def finish(text: str, style: Style, use_aliases: bool, resources: ForeignResources | None) -> str:
+    """Without `resources`, the text is a part of a file, and gets no section of blobs."""
+    if not (any(resources or ()) or _has_marks(text)):
         return text
     aliases = _Aliases(style, use_aliases)
-    return aliases.finish(text) + aliases.resource_section(external_resources) * use_aliases
+    return aliases.finish(text) + (aliases.resource_section(resources) if resources else "")
 
 
 class _Aliases:
@@ -55,7 +65,8 @@ class _Aliases:
         self.names: dict[Spelled, str] = {}
         self.texts: dict[str, str] = {}
         self.distinct: dict[DistinctAttr, int] = {}
-        self.resources: dict[Resource, None] = {}
+        self.resources: dict[Resource, str] = {}  # with the names that they are printed under
+        self.resource_names: set[str] = set()
 
     def finish(self, text: str) -> str:
         for flavour, number in dict.fromkeys(_ANY_MARK.findall(text)):
@@ -108,15 +119,24 @@ class _Aliases:
         if mark[1] in (_VISIT, _VISIT_TRAILING):
             return ""
         value = marked[int(mark[2])]
-        if isinstance(value, ResourceAttr):
-            self.resources[value.resource] = None
+        if isinstance(value, ResourceName):
+            return self.resources.get(value.resource) or self.name_resource(value.resource)
         name = self.names.get(value.location if isinstance(value, LocationBody) else value)
         self.texts[mark[0]] = name or self.spell(value)
         return self.texts[mark[0]]
 
-    def resource_section(self, external: str) -> str:
-        blobs = [f'      {spell_key(it.name)}: "0x{it.blob.hex().upper()}"' for it in self.resources if it.blob]
+    def name_resource(self, resource: Resource) -> str:
+        """Ops that came from different files may have different blobs of one name."""
+        names = (f"{resource.name}_{number}" if number else resource.name for number in count())
+        name = next(name for name in names if name not in self.resource_names)
+        self.resource_names.add(name)
+        self.resources[resource] = spell_key(name)
+        return self.resources[resource]
+
+    def resource_section(self, foreign: ForeignResources) -> str:
+        blobs = [f'      {name}: "0x{it.blob.hex().upper()}"' for it, name in self.resources.items() if it.blob]
         own = "    builtin: {\n" + ",\n".join(blobs) + "\n    }" if blobs else ""
-        bodies = {"dialect_resources": own, "external_resources": external}
+        dialects = ",\n".join(filter(None, (own, foreign.dialects)))
+        bodies = {"dialect_resources": dialects, "external_resources": foreign.external}
         sections = [f"  {name}: {{\n{body}\n  }}" for name, body in bodies.items() if body]
         return "\n\n{-#\n" + ",\n".join(sections) + "\n#-}" if sections else ""

@@ -49,20 +49,22 @@ class PrintOptions(NamedTuple):
     skip_regions: bool = False
     unique_names: bool = False
     names_from_locations: bool = False
-    external_resources: str = ""  # the entries of other tools, as the file had them
+    resources: bool = True  # whether the blobs follow a top-level op
+    foreign_resources: aliases.ForeignResources = aliases.ForeignResources()
 
 
 def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = None) -> str:  # noqa: B008 (immutable)
     """The text of `op` in the current edition. Values get the names that they have within `scope`."""
     allow_deep_recursion()
     text = Printer(scope or op, options).op(op)
-    return finish_text(text, options._replace(local_scope=True) if op.parent else options)
+    return finish_text(text, options, is_nested=op.parent is not None)
 
 
-def finish_text(text: str, options: PrintOptions) -> str:
-    """Turns what a `Printer` gave into plain text, with the aliases around it."""
+def finish_text(text: str, options: PrintOptions, is_nested: bool = False) -> str:
+    """Turns what a `Printer` gave into plain text, with aliases and resources around a top-level op."""
     style = Style(current_edition(), options.elide_above, options.hex_above)
-    return aliases.finish(text, style, not options.local_scope, options.external_resources)
+    resources = options.foreign_resources if options.resources and not is_nested else None
+    return aliases.finish(text, style, not (options.local_scope or is_nested), resources)
 
 
 @memoized

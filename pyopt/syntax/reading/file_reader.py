@@ -10,6 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax.attributes.dialect_values import PREFIXED_NAME
+from pyopt.syntax.printing.aliases import ForeignResources
 from pyopt.syntax.reading.elements_reader import decode_hex
 from pyopt.syntax.reading.reader import Reader
 
@@ -42,10 +43,14 @@ def read_file(reader: Reader, implicit_module: bool = True) -> Op:
     return module.create(regions=[Region(body)], location=(reader.source, -1))
 
 
-def spell_external_resources(resources: Mapping[str, Sequence[str]]) -> str:
-    """The entries of each group under `external_resources`, as the printer takes them."""
+def foreign_resources(reader: Reader) -> ForeignResources:
+    """What the printer must be given to keep all the resources of the text that was read."""
+    return ForeignResources(*map(spell_resource_groups, (reader.dialect_resources, reader.external_resources)))
+
+
+def spell_resource_groups(resources: Mapping[str, Sequence[str]]) -> str:
     groups = {name: ",\n      ".join(entries) for name, entries in resources.items() if entries}
-    return ",\n".join([f"    {name}: {{\n      {entries}\n    }}" for name, entries in groups.items()])
+    return ",\n".join([f"    {spell_key(name)}: {{\n      {entries}\n    }}" for name, entries in groups.items()])
 
 
 def _resolve_locations(reader: Reader) -> None:
@@ -57,7 +62,7 @@ def _resolve_locations(reader: Reader) -> None:
 
 
 def _read_resources(reader: Reader) -> None:
-    """`dialect_resources: {builtin: {name: "0x..."}}`. Other dialects' are dropped, and external ones kept."""
+    """`dialect_resources: {builtin: {name: "0x..."}}`. All other groups are kept as text."""
 
     def read_blob(_: object) -> None:
         resource = reader.resource(reader.read_key())
@@ -66,7 +71,7 @@ def _read_resources(reader: Reader) -> None:
         if len(resource.blob) < 4:
             raise ValueError("a blob starts with four bytes of alignment")
 
-    def read_external() -> str:
+    def read_entry() -> str:
         key = reader.read_key()
         reader.expect(":")
         return f"{spell_key(key)}: {reader.accept_one_of('true', 'false') or quote(reader.read_string())}"
@@ -76,10 +81,9 @@ def _read_resources(reader: Reader) -> None:
         reader.expect(":")
         if (section, group) == ("dialect_resources", "builtin"):
             reader.read_list("{", lambda: reader.nested(read_blob))
-        elif section == "external_resources":
-            reader.external_resources.setdefault(group, []).extend(reader.read_list("{", read_external))
         else:
-            reader.read_balanced()
+            groups = reader.external_resources if section == "external_resources" else reader.dialect_resources
+            groups.setdefault(group, []).extend(reader.read_list("{", read_entry))
 
     def read_section() -> None:
         section = reader.accept_one_of("dialect_resources", "external_resources")

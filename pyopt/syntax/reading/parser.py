@@ -46,6 +46,7 @@ class Parser(Scanner):
         self.aliases: dict[str, Alias] = {}
         self.resources: dict[str, Resource] = {}
         self.external_resources: dict[str, list[str]] = {}  # the entries of each group, as text
+        self.dialect_resources: dict[str, list[str]] = {}  # likewise, for all dialects but the builtin one
         self.distinct_values: dict[int, Attribute] = {}
         self.expansion = 0
         self._types_by_text: dict[str, Type] = {}
@@ -54,6 +55,10 @@ class Parser(Scanner):
     def saw(self, change: Change, made: bool, pos: int | None = None) -> None:
         """Records that the text is spelled as after (`made`) or as before the change."""
         self.evidence.saw(change, made, self.location(pos))
+
+    def saw_tolerated(self, change: Change) -> None:
+        """Records a spelling from before the change that mlir-opt 22 still reads, and which so proves nothing."""
+        self.evidence.tolerated[change] = None
 
     def saw_between(self, span: Meaning, pos: int) -> None:
         if span.since:
