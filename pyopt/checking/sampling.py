@@ -14,7 +14,7 @@ from pyopt.dialects import gpu, linalg
 from pyopt.dialects.arith.arithmetic import to_number
 from pyopt.interpreter.calling.exchange import has_method, to_datum, to_python
 from pyopt.interpreter.faults import TooLarge, Unsupported
-from pyopt.interpreter.kernels.bindings import Binding, byte_offset
+from pyopt.interpreter.kernels.bindings import Binding, byte_offset, held_type
 from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.values import Datum, array_of, lanes_of
 from pyopt.ir.affine_expr import AffineDim
@@ -109,13 +109,15 @@ class Sampler:
 
     def binding(self, op: Op, binding: Binding) -> Datum:
         """A buffer that is cut up is long enough for each use, if its computed offset and sizes are small."""
-        if not binding.is_cut_up:
+        if not binding.is_cut_up and binding.type is binding.uses[0].type:
             return self.input(op, binding.uses[0])
+        if not binding.is_cut_up and isinstance(binding.type, MemRefType):  # a dispatch's tensor
+            return self.of_type(op, binding.type, [self.plan.size if it is None else it for it in binding.type.shape])
         ends = [
-            (byte_offset(use) or 0) // size_of(op, use.type.element)
-            + math.prod(size or self.plan.size for size in use.type.shape)
+            (byte_offset(use) or 0) // size_of(op, type.element)
+            + math.prod(size or self.plan.size for size in type.shape)
             for use in binding.uses
-            if isinstance(use.type, MemRefType)
+            if isinstance(type := held_type(use), MemRefType)
         ]
         return self.of_type(op, binding.type, [max(ends) + _SPARE])
 

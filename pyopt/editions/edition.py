@@ -32,12 +32,18 @@ class Edition(NamedTuple):
         return change.date < self.until
 
 
-LATEST = Edition("9999")
+LATEST = Edition("2026-03-01")  # MLIR 22, the newest release, and the edition of text that shows no other
+TODAYS_IREE = Edition("2026-03-02")
 NAMED_EDITIONS = {
     "12": Edition("2021-03-01"),
     "13": Edition("2021-07-29"),
+    "14": Edition("2022-02-02"),
+    "15": Edition("2022-07-27"),
+    "16": Edition("2023-01-25"),
     "18": Edition("2024-01-01"),
+    "19": Edition("2024-07-24"),
     "22": LATEST,
+    "iree": TODAYS_IREE,
 }
 
 _current = ContextVar("edition", default=LATEST)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyopt.editions.edition import LATEST, Change, Edition
+from pyopt.editions.edition import LATEST, TODAYS_IREE, Change, Edition
 from pyopt.support.diagnostics import Diagnostic
 from pyopt.support.source import Location
 
@@ -18,8 +18,10 @@ class Evidence:
     def __init__(self) -> None:
         self.newest_made: Sighting | None = None
         self.oldest_pending: Sighting | None = None
+        self.tolerated: dict[Change, None] = {}  # changes of which the text has the old side, which 22 still reads
         self.synonyms: dict[str, None] = {}
         self.assumed: dict[Change, None] = {}  # changes without which the same text reads as other IR
+        self.is_for_iree = False  # an op of today's IREE decides where the spellings leave it open
 
     def saw(self, change: Change, made: bool, location: Location) -> None:
         """Records a spelling from after (`made`) or before the change."""
@@ -34,14 +36,26 @@ class Evidence:
             if sighting:
                 self.saw(sighting.change, made, sighting.location)
         self.synonyms |= other.synonyms
+        self.tolerated |= other.tolerated
         self.assumed |= other.assumed
+        self.is_for_iree |= other.is_for_iree
 
     def edition(self) -> Edition:
         if self.newest_made and self.conflict():
             until = self.newest_made.change.date + "+"  # sorts just after that day
+        elif self.oldest_pending:
+            until = self._narrowed(self.oldest_pending.change.date)
+        elif self.is_for_iree or (self.newest_made and not LATEST.has(self.newest_made.change)):
+            until = TODAYS_IREE.until
         else:
-            until = self.oldest_pending.change.date if self.oldest_pending else LATEST.until
+            until = LATEST.until
         return Edition(until, tuple(self.synonyms))
+
+    def _narrowed(self, until: str) -> str:
+        """A tolerated spelling counts only in text that is known to be older than 22, and where it fits the rest."""
+        earliest = self.newest_made.change.date if self.newest_made else ""
+        dates = [change.date for change in self.tolerated if change.date > earliest and until < LATEST.until]
+        return min([until, *dates])
 
     def conflict(self) -> Diagnostic | None:
         """A warning, if no date fits all of the spellings."""

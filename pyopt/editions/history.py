@@ -12,6 +12,7 @@ def _from_std(dialect: str, same: str, **renamed: str) -> dict[str, str]:
     return {f"{dialect}.{new}": f"std.{old}" for new, old in names.items()}
 
 
+ALWAYS = Change("2019-01-01", "all that is older than the oldest edition")
 TENSOR_DIALECT = Change(
     "2020-12-15",
     "the tensor dialect",
@@ -157,6 +158,7 @@ ARITH_MAXIMUMF = Change(
     "2023-09-12", "arith.maximumf", {"arith.maximumf": "arith.maxf", "arith.minimumf": "arith.minf"}
 )
 TO_BUFFER = Change("2025-05-14", "bufferization.to_buffer", {"bufferization.to_buffer": "bufferization.to_memref"})
+AFTER_MLIR_22 = Change("2026-03-01", "the spellings of the MLIR in today's IREE, which is newer than 22")
 
 RENAMES = sorted(
     (change for change in globals().values() if isinstance(change, Change) and change.renamed),

@@ -35,8 +35,9 @@ class OlderForm:
         change: Change,
         upgrade: Callable[[Attribute], Attribute | None],
         downgrade: Callable[[Attribute], Attribute | None],
+        is_tolerated: bool = False,  # whether mlir-opt 22 still reads it
     ) -> None:
-        self.change, self.upgrade, self.downgrade = change, upgrade, downgrade
+        self.change, self.upgrade, self.downgrade, self.is_tolerated = change, upgrade, downgrade, is_tolerated
 
 
 class Kind(Generic[P]):

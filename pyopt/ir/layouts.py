@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from pyopt.editions.history import STRIDED_LAYOUTS
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute
+from pyopt.ir.interned import Style
 
 Extent = int | None  # a size, stride or offset; `None` is `?`
 
@@ -45,6 +47,12 @@ class StridedLayout(Attribute):
         for position, stride in enumerate(terms[1:]):
             address += AffineDim(position) * stride
         return AffineMap(len(self.strides), symbols, (address,))
+
+    def depends_on_style(self) -> bool:
+        return True
+
+    def spell_in(self, style: Style) -> str:
+        return self.spell() if style.edition.has(STRIDED_LAYOUTS) else self.as_map().text
 
     def spell(self) -> str:
         offset = "" if self.offset == 0 else f", offset: {spell_extent(self.offset)}"

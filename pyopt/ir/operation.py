@@ -17,6 +17,7 @@ from pyopt.support.diagnostics import CompileError
 from pyopt.support.source import Location
 
 if TYPE_CHECKING:
+    from pyopt.editions import Edition
     from pyopt.ir.effects import Effect
     from pyopt.ir.symbols import Symbols
     from pyopt.syntax.printing.printer import Printer
@@ -44,8 +45,10 @@ class Op:
     until: ClassVar[Change | None] = None
 
     syntax: ClassVar[str | None] = None
+    iree_syntax: ClassVar[str | None] = None  # the format in today's IREE, whose MLIR is newer than 22, if it differs
     older_syntax: ClassVar[Mapping[Change, str | None]] = {}  # the format before each change; `None` is generic
     newer_operands: ClassVar[Mapping[Change, tuple[str, ...]]] = {}  # the fields that each change added, oldest first
+    newer_properties: ClassVar[Mapping[Change, tuple[str, ...]]] = {}  # the keys that each change moved into `<{...}>`
     default_dialect: ClassVar[str] = ""  # the prefix that ops directly inside this one leave out
     outside_properties: ClassVar[tuple[str, ...]] = ()  # declared keys that the generic form shows in `{...}`
     constant_op: ClassVar[str] = "arith.constant"  # what this op becomes when it folds to an attribute
@@ -188,6 +191,9 @@ class Op:
     def modernize(self, reader: Reader) -> None:
         """Brings an op that was just read in generic form, and not verified yet, into today's shape."""
 
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        """The inverse of `modernize`: edits the attributes that the generic form is about to show in `edition`."""
+
     def write_as_other_ops(self, printer: Printer) -> str | None:
         """The whole text, in either form, if the printer's edition has other ops in this one's place."""
         return None
@@ -249,8 +255,8 @@ class Op:
         return self.attributes.without(*self.declaration.attribute_keys)
 
     @property
-    def block(self) -> Block:
-        assert self.parent, f"the {self.name} is in no block"
+    def block(self) -> Block | Any:
+        """`None` for a top-level or detached op. As in typeshed, `Any` spares the many callers that know it isn't."""
         return self.parent
 
     @property

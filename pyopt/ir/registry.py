@@ -19,10 +19,15 @@ if TYPE_CHECKING:
     from pyopt.syntax.reading.parser import Parser
 
 ops: dict[str, type[Op]] = {}
+homonyms: dict[str, type[Op]] = {}  # newer ops that upstream gave the name of one in `ops`
 readers: dict[str, Callable[[Parser], Spelled]] = {}  # by `!dialect.type` or `#dialect.attribute`
 on_plugin_op: list[Callable[[], None]] = []  # clears what has been remembered about the names of ops
 
 plugin_dialects: dict[str, None] = {}
+
+# IREE has since given some of the names in these dialects to ops with other fields.
+IREE_DIALECTS = ("flow", "hal", "iree", "iree_codegen", "iree_tensor_ext", "linalg_ext", "shapex", "util")
+_PARTIAL_DIALECTS = ("llvm", "nvvm", "spirv", *IREE_DIALECTS)
 
 
 def modules_in(package: str) -> list[str]:
@@ -50,6 +55,16 @@ def load_dialect(name: str) -> bool:
     return _load_own_dialect(name) or name in plugin_dialects
 
 
+def has_whole_dialect(name: str) -> bool:
+    """Whether a name in the dialect that pyopt lacks must be a mistake."""
+    return _load_own_dialect(name) and name not in _PARTIAL_DIALECTS
+
+
+def may_be_lacking(op: Op, dialect: str) -> bool:
+    """Whether `op` is one of those in the dialect that pyopt lacks, and passes through."""
+    return type(op) is not ops.get(op.name) and any(it.name.startswith(f"{dialect}.") for it in meanings(op.name))
+
+
 @cache
 def _load_own_dialect(name: str) -> bool:
     if name not in _own_dialects():
@@ -74,7 +89,7 @@ def is_built_in(definition: Callable[..., object]) -> bool:
 def add_op(kind: type[Op]) -> None:
     if not is_built_in(kind):
         _admit_from_plugin(kind)
-    ops[kind.name] = kind
+    (homonyms if is_built_in(kind) and kind.name in ops else ops)[kind.name] = kind
 
 
 def _admit_from_plugin(kind: type[Op]) -> None:

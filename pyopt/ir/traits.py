@@ -89,7 +89,7 @@ class HasParent(Trait):
 
     def verify_in_context(self, op: Op) -> None:
         parent = op.parent_op
-        if not parent or parent.name not in self.names:
+        if not parent or not (parent.name in self.names or registry.may_be_lacking(parent, op.dialect)):
             expected = f"to be one of '{', '.join(self.names)}'" if self.names[1:] else f"'{self.names[0]}'"
             raise op.error(f"expects parent op {expected}")
 

@@ -30,7 +30,8 @@ from pyopt.conversions.nvvm.reductions import expand_all_reduces
 from pyopt.conversions.nvvm.types import NvvmTypes
 from pyopt.conversions.nvvm.wmma import matrix_patterns
 from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
-from pyopt.dialects import builtin, cf, func, gpu, nvvm
+from pyopt.dialects import builtin, cf, func, gpu
+from pyopt.dialects.llvm.types import OPAQUE_POINTERS
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
@@ -55,7 +56,7 @@ def convert_gpu_to_nvvm(
     if index_bitwidth not in (0, 16, 32, 64):
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
     with rules_as_of(as_of):
-        types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, not follows(nvvm.WMMA_ATTRIBUTES))
+        types = NvvmTypes(index_bitwidth or 64, use_bare_ptr_memref_call_conv, not follows(OPAQUE_POINTERS))
         expand_all_reduces(module)
         apply_greedily(module)
         _lower_matrix_ops(module, matrix_patterns(exact), types)

@@ -13,8 +13,8 @@ from pyopt.editions import LATEST, NAMED_EDITIONS, Change, Edition
 from pyopt.rewrite.options import Auto
 from pyopt.support.diagnostics import UsageError
 
-AsOf = Annotated[str, "Use the folds and patterns of this release (12, 13, 18, 22) or date (2022-06-30)."]
-AS_OF_THE_INPUT: Any = Auto(lambda edition: "22" if edition.until == LATEST.until else edition.until)
+AsOf = Annotated[str, "Use the folds and patterns of this release (such as 13 or 22) or date (2022-06-30)."]
+AS_OF_THE_INPUT: Any = Auto(lambda edition: "22" if edition.until >= LATEST.until else edition.until)
 
 _followed = ContextVar("release", default=LATEST)
 followed_release = _followed.get

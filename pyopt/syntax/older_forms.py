@@ -3,7 +3,7 @@
 from pyopt.editions import Edition
 from pyopt.editions.history import CAMEL_CASE_SEGMENTS, DENSE_ARRAYS
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
-from pyopt.ir.declared_checks import SEGMENT_SIZES
+from pyopt.ir.declared_checks import SEGMENT_SIZES, spread
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
@@ -26,7 +26,9 @@ def modernize(kind: type[Op], written: dict[str, Attribute], parser: Parser, pos
             continue
         if older := field.kind.older:
             upgraded = older.upgrade(attributes[field.key])
-            if upgraded is not attributes[field.key]:  # an empty list may look the same in both
+            if upgraded and older.is_tolerated:
+                parser.saw_tolerated(older.change)
+            elif upgraded is not attributes[field.key]:  # an empty list may look the same in both
                 parser.saw(older.change, upgraded is None, pos)
             attributes[field.key] = upgraded or attributes[field.key]
         if field.arity == "one" and attributes[field.key] is field.default_attribute:
@@ -35,9 +37,11 @@ def modernize(kind: type[Op], written: dict[str, Attribute], parser: Parser, pos
                 parser.saw(field.since, True, pos)
     if kind.declaration.stores_segments and (sizes := attributes.pop(_OLD_SEGMENT_SIZES, None)):
         if isinstance(sizes, DenseAttr) and (sizes.type.element_count or 0) <= len(kind.declaration.operands):
-            parser.saw(DENSE_ARRAYS, False, pos)
+            if any(sizes.expanded()):  # mlir-opt 22 takes sizes that it can't read for zeros
+                parser.saw(DENSE_ARRAYS, False, pos)
+            parser.saw_tolerated(DENSE_ARRAYS)
             sizes = DenseArrayAttr(sizes.expanded(), i32)
-        parser.saw(CAMEL_CASE_SEGMENTS, False, pos)
+        parser.saw_tolerated(CAMEL_CASE_SEGMENTS)
         attributes[SEGMENT_SIZES] = sizes
     if kind.newer_operands and isinstance(sizes := attributes.get(SEGMENT_SIZES), DenseArrayAttr):
         attributes[SEGMENT_SIZES] = _with_newer_operands(kind, sizes, parser, pos)
@@ -58,10 +62,25 @@ def _with_newer_operands(kind: type[Op], sizes: DenseArrayAttr, parser: Parser, 
     return DenseArrayAttr(tuple(by_name.get(name, 0) for name in names), i32)
 
 
-def _without_newer_operands(kind: type[Op], sizes: DenseArrayAttr, edition: Edition) -> DenseArrayAttr:
+def restore_segments(op: Op, parser: Parser, pos: int) -> None:
+    """The generic form has no sizes from when at most one field of operands could vary in length."""
+    fields = list(op.declaration.operands)
+    for change, added in reversed(list(op.newer_operands.items())):
+        fields = [field for field in fields if field.name not in added]
+        if sum(field.arity != "one" for field in fields) <= 1:
+            sizes = dict(zip(fields, spread(fields, len(op.operands)), strict=True))
+            if op.operands:  # mlir-opt 22 takes missing sizes for zeros
+                parser.saw(change, False, pos)
+            restored = tuple(sizes.get(field, 0) for field in op.declaration.operands)
+            op.set_attribute(SEGMENT_SIZES, DenseArrayAttr(restored, i32))
+            return
+
+
+def _without_newer_operands(kind: type[Op], sizes: DenseArrayAttr, edition: Edition) -> DenseArrayAttr | None:
     newer = [name for change, added in kind.newer_operands.items() if not edition.has(change) for name in added]
     by_field = zip(kind.declaration.operands, sizes.values, strict=False)
-    return sizes.replace(values=tuple(size for field, size in by_field if size or field.name not in newer))
+    kept = {field: size for field, size in by_field if size or field.name not in newer}
+    return sizes.replace(values=tuple(kept.values())) if sum(it.arity != "one" for it in kept) > 1 else None
 
 
 def as_written(kind: type[Op], attributes: dict[str, Attribute], edition: Edition) -> dict[str, Attribute]:
@@ -76,7 +95,9 @@ def as_written(kind: type[Op], attributes: dict[str, Attribute], edition: Editio
         if field.was and not edition.has(field.was[0]):
             written[field.was[1]] = written.pop(field.key)
     if kind.newer_operands and isinstance(sizes := written.get(SEGMENT_SIZES), DenseArrayAttr):
-        written[SEGMENT_SIZES] = _without_newer_operands(kind, sizes, edition)
+        del written[SEGMENT_SIZES]
+        if older_sizes := _without_newer_operands(kind, sizes, edition):
+            written[SEGMENT_SIZES] = older_sizes
     if kind.declaration.stores_segments and SEGMENT_SIZES in written and not edition.has(CAMEL_CASE_SEGMENTS):
         sizes = written.pop(SEGMENT_SIZES)
         if isinstance(sizes, DenseArrayAttr) and sizes.values and not edition.has(DENSE_ARRAYS):

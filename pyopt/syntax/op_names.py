@@ -29,7 +29,8 @@ def candidates(written: str, default_dialect: str = "", custom: bool = False) ->
         found = elided + meanings(f"std.{written}") + found
     by_kind: dict[type[Op], Candidate] = {}
     for meaning in found:
-        if kind := registry.find_op(meaning.name):
+        known = registry.find_op(meaning.name)
+        for kind in filter(None, (registry.homonyms.get(meaning.name), known)):
             bounds = [(meaning.since, True), (meaning.until, False), (kind.since, True), (kind.until, False)]
             by_kind.setdefault(kind, Candidate(kind, [(change, made) for change, made in bounds if change]))
     if not by_kind and load_installed():
@@ -49,6 +50,10 @@ def custom_name(name: str, edition: Edition, default_dialect: str) -> str:
 
 def has_known_dialect(written: str) -> bool:
     return any(registry.load_dialect(meaning.name.partition(".")[0]) for meaning in meanings(written))
+
+
+def has_whole_dialect(written: str) -> bool:
+    return any(registry.has_whole_dialect(meaning.name.partition(".")[0]) for meaning in meanings(written))
 
 
 def suggest_op(written: str) -> str:

@@ -3,6 +3,7 @@ import random
 import pytest
 from support.reading import read
 
+from pyopt import Module
 from pyopt.dialects import arith, cf, func, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block
@@ -71,3 +72,7 @@ def test_order_survives_insertions():
         Builder(block, anchor).constant(0)
         ops = block.ops
         assert sorted(ops, key=block.order) == ops
+
+
+def test_the_top_module_is_in_no_block():
+    assert Module().op.block is None

@@ -7,6 +7,7 @@ kind or another, and only the rest of the file tells which.
 from pyopt.editions import Change, current_edition
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.fields import OlderForm
+from pyopt.ir.types import FloatType, Type
 from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.reading.parser import Parser
 
@@ -26,6 +27,18 @@ def kind_as_meant(parser: Parser, written: Attribute) -> Attribute:
     if current_edition().has(SORTED_KINDS) or not (isinstance(written, IntegerAttr) and _OlderKind.accepts(written)):
         return written
     return AtomicKind.encode(_OlderKind.decode(written))
+
+
+def date_by_kind(parser: Parser, written: Attribute, type: Type) -> None:
+    """A number that suits the op's types only by the older numbering shows that the text is older."""
+
+    def fits(kind: str) -> bool:
+        return kind == "assign" or kind.endswith("f") == isinstance(type, FloatType)
+
+    if not (isinstance(written, IntegerAttr) and AtomicKind.accepts(written)):
+        return
+    if not fits(AtomicKind.decode(written)) and fits(_OlderKind.decode(written)):
+        parser.saw(SORTED_KINDS, False)
 
 
 def _older_number(kind: Attribute) -> Attribute | None:

@@ -10,7 +10,8 @@ from itertools import accumulate, chain
 from typing import Any, Self
 
 from pyopt.dialects._shaped.slice_ops import check_mixed
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change, Edition, current_edition
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed, join_mixed, split_mixed
@@ -109,6 +110,14 @@ class Expand(Reassociating):
         if self.static_output_shape is not None:
             return join_mixed(self.output_shape, self.static_output_shape)
         return list(self.result.type.shape) if self.result.type.is_static else None
+
+    def modernize(self, reader: Reader) -> None:
+        super().modernize(reader)
+        reader.saw(OUTPUT_SHAPES, "static_output_shape" in self.attributes, reader.op_pos)
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if not (edition.has(OUTPUT_SHAPES) or self.operands[1:]):
+            attributes.pop("static_output_shape", None)
 
     @staticmethod
     def read_sizes(reader: Reader) -> tuple[list[Use], Shape | None]:

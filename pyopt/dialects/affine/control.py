@@ -5,10 +5,10 @@ from typing import Any, Self
 
 from pyopt.dialects.affine.bound_map import BoundMap, check_operand_count, read_operand_lists, spell_operand_lists
 from pyopt.dialects.affine.validity import check_operands
-from pyopt.editions import Change
+from pyopt.editions import Change, Edition
 from pyopt.ir.affine_expr import AffineSymbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
-from pyopt.ir.attributes import NO_ATTRIBUTES, DenseArrayAttr, DictAttr, IntegerAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.constraints import Index
 from pyopt.ir.declared_checks import SEGMENT_SIZES, expect_types
 from pyopt.ir.effects import has_no_effects
@@ -91,6 +91,10 @@ class For(
             sizes = lower.inputs, upper.inputs, len(operands) - lower.inputs - upper.inputs
             attributes = attributes.set(SEGMENT_SIZES, DenseArrayAttr(sizes, i32))
         return super().create(operands, result_types, attributes, *rest, **named)
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if not edition.has(BOUND_FIELDS):
+            attributes.pop(SEGMENT_SIZES, None)
 
     @property
     def lower(self) -> BoundMap:
@@ -192,6 +196,7 @@ class If(AffineHost, RegionBranch, name="affine.if", traits=(NeedsAffineScope, R
     outputs = variadic_result()
     then = region("one")
     otherwise = region("optional")
+    newer_properties = {Change("2024-10-22", "the condition of affine.if as a property"): ("condition",)}
 
     @property
     def constraints(self) -> BoundMap:

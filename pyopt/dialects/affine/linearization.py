@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from pyopt.ir.attributes import FALSE
 from pyopt.ir.constraints import Index
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
@@ -13,6 +14,7 @@ from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import index
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
+from pyopt.syntax.reading.reader import Reader
 
 
 class BasisOp(Op, traits=(Pure,)):
@@ -90,6 +92,11 @@ class LinearizeIndex(BasisOp, name="affine.linearize_index"):
         "(`disjoint` $disjoint^)? ` ` `[` $digits `]` `by` mixed($dynamic_basis, $static_basis, `(`)"
         " attr-dict `:` type($result)"
     )
+
+    def modernize(self, reader: Reader) -> None:
+        """Today's IREE spells out that the flag is off."""
+        if self.attributes.get("disjoint") is FALSE:
+            self.set_attribute("disjoint", None)
 
     @classmethod
     def build(cls, digits: Sequence[Value], bounds: Sequence[Mixed | None], disjoint: bool = False) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pyopt.dialects._common.atomic_kinds import AtomicKind, kind_as_meant
+from pyopt.dialects._common.atomic_kinds import AtomicKind, date_by_kind, kind_as_meant
 from pyopt.dialects.affine.bound_map import BoundMap, InlineReader, check_operand_count, concatenate
 from pyopt.dialects.affine.control import AffineHost, EndsInYield
 from pyopt.dialects.affine.validity import check_operands
@@ -93,6 +93,8 @@ class Parallel(
 
     def modernize(self, reader: Reader) -> None:
         if isinstance(written := self.attributes.get("reductions"), ArrayAttr):
+            for kind, type in zip(written.items, self.result_types, strict=False):
+                date_by_kind(reader, kind, type)
             self.set_attribute("reductions", ArrayAttr(tuple(kind_as_meant(reader, kind) for kind in written.items)))
 
     @classmethod

@@ -20,6 +20,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 FAST_MATH_FLAGS = Change("2022-10-26", "fast-math flags")
+COMPARISON_FLAGS = Change("2023-12-06", "fast-math flags on arith.cmpf")
 OVERFLOW_FLAGS = Change("2024-01-17", "overflow flags")
 
 FastMath = Flags("arith.fastmath", "reassoc nnan ninf nsz arcp contract afn", every="fast", separator=",")
@@ -265,7 +266,7 @@ class CmpF(Op, name="arith.cmpf", traits=(Pure, Elementwise, SameTypes("lhs", "r
     lhs = operand(FloatLike)
     rhs = operand(FloatLike)
     result = result(BoolLike)
-    fastmath = attribute(FastMath, default=NO_FLAGS, since=FAST_MATH_FLAGS)
+    fastmath = attribute(FastMath, default=NO_FLAGS, since=COMPARISON_FLAGS)
     syntax = "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)"
 
 

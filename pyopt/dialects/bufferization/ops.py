@@ -105,6 +105,7 @@ class AllocTensor(ResultShapes, name="bufferization.alloc_tensor"):
     size_hint = optional_operand(Index)
     memory_space = optional_attribute(AnyKind)
     result: Value[TensorType] = result(RankedTensor)
+    newer_operands = {Change("2022-11-22", "a size hint on bufferization.alloc_tensor"): ("size_hint",)}
 
     @property
     def mixed_sizes(self) -> list[Mixed]:

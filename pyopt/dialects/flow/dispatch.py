@@ -107,6 +107,8 @@ class DispatchWorkgroups(ResultShapes, name="flow.dispatch.workgroups", traits=(
                 raise self.error(f"expected argument #{argument.index} to be '{type}', not '{argument.type}'")
         if not isinstance(self.body.entry.last, Return):
             raise self.error("expected its region to end with 'flow.return'")
+        if self.body.entry.last.operands:
+            raise self.body.entry.last.error("expected 0 operands in a dispatch")
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
@@ -179,6 +181,7 @@ def _ties_by_access(results: Sequence[_Entry], captures: Sequence[Value], argume
 
 
 class Return(Op, name="flow.return", traits=(Pure, Terminator, HasParent("flow.dispatch.workgroups"))):
-    """Ends the work of a workgroup."""
+    """Ends the work of a workgroup. In today's IREE it also ends regions that give values."""
 
-    syntax = "attr-dict"
+    values = variadic_operand()
+    syntax = "attr-dict ($values^ `:` type($values))?"

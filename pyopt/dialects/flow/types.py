@@ -11,6 +11,7 @@ from pyopt.syntax.attributes.enums import read_case
 from pyopt.syntax.reading.parser import Parser
 from pyopt.syntax.reading.type_reader import read_shape
 
+ACCESSES = ("readonly", "readwrite", "writeonly")
 DISPATCH_TENSORS = Change("2021-03-12", "one type for the tensors of a dispatch")
 
 
@@ -44,7 +45,7 @@ class DispatchTensorType(SharedTensorType, name="flow.dispatch.tensor"):
     def read(cls, parser: Parser) -> Self:
         parser.saw(DISPATCH_TENSORS, True)
         parser.expect("<")
-        access = read_case(parser, ("readonly", "readwrite", "writeonly"))
+        access = read_case(parser, ACCESSES)
         parser.expect(":")
         tensor = cls.read_contents(parser)
         parser.expect(">")

@@ -5,7 +5,7 @@ from math import prod
 from typing import Self
 
 from pyopt.dialects.gpu.threads import GPU_ENUMS
-from pyopt.editions import current_edition
+from pyopt.editions import Change, current_edition
 from pyopt.editions.history import NAMED_RESULTS
 from pyopt.ir.constraints import I1, I32, AnyFloat, AnyVector, Index, SignlessInteger
 from pyopt.ir.fields import (
@@ -57,6 +57,7 @@ class Yield(Op, name="gpu.yield", traits=(Pure, Terminator)):
 
     values = variadic_operand()
     syntax = "attr-dict ($values^ `:` type($values))?"
+    older_syntax = {Change("2024-01-02", "a custom form for gpu.yield"): None}
 
 
 class GroupReduce(

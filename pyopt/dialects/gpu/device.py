@@ -1,8 +1,11 @@
 """What a running kernel can ask of the device besides its ids."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from pyopt.dialects.gpu.attributions import AddressSpace
+from pyopt.editions import Change
+from pyopt.ir.attributes import quote
 from pyopt.ir.constraints import AnyFloat, AnyInteger, Index, RankedMemRef
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, result, variadic_operand
@@ -11,6 +14,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import i8
 from pyopt.syntax.attributes.constraints import StringKind
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+
+PRINTF_COMMA = Change("2025-01-08", "a comma after the format of gpu.printf")
 
 
 class Printf(Op, name="gpu.printf"):
@@ -18,7 +25,21 @@ class Printf(Op, name="gpu.printf"):
 
     format = attribute(StringKind)
     values = variadic_operand(AnyInteger | Index | AnyFloat)
-    syntax = "$format attr-dict (`,` $values^ `:` type($values))?"
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        format, attributes, values = reader.read_string(), reader.accept_attributes(), []
+        has_comma = reader.accept(",")
+        if has_comma or (reader.peek("%") and "\n" not in reader.text[reader.last_end : reader.pos]):
+            reader.saw(PRINTF_COMMA, has_comma)
+            uses = reader.read_separated(reader.read_use)
+            reader.expect(":")
+            values = list(reader.resolve_all(uses, reader.read_types()))
+        return cls(values, format=format, attributes=attributes)
+
+    def write(self, printer: Printer) -> str:
+        values = f"{',' * printer.edition.has(PRINTF_COMMA)} {printer.typed(self.values)}" if self.values else ""
+        return f" {quote(self.format)}{printer.attributes(self, ['format'])}{values}"
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]]:
         return [("write", None)]

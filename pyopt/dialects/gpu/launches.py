@@ -9,10 +9,10 @@ from pyopt.dialects.gpu.binaries import Binary
 from pyopt.dialects.gpu.kernels import Func, Module
 from pyopt.dialects.gpu.streams import ASYNC, Command, TokenType
 from pyopt.dialects.gpu.threads import DIMENSIONS
-from pyopt.editions import Change
-from pyopt.ir.attributes import DenseArrayAttr, SymbolRef, spell_symbol
+from pyopt.editions import Change, Edition, current_edition
+from pyopt.ir.attributes import Attribute, SymbolRef, spell_symbol
 from pyopt.ir.constraints import I32, I64, Index
-from pyopt.ir.declared_checks import SEGMENT_SIZES, check_declared
+from pyopt.ir.declared_checks import check_declared
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, region, variadic_operand
 from pyopt.ir.graph import Value, types_of
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -28,6 +28,7 @@ from pyopt.syntax.reading.scopes import Use
 
 DYNAMIC_SHARED_MEMORY = Change("2021-10-01", "a size of dynamic shared memory on launches")
 ASYNC_LAUNCH = Change("2022-04-21", "tokens on gpu.launch")
+LAUNCH_ATTRIBUTIONS = Change("2023-04-26", "workgroup and private buffers on gpu.launch")
 LAUNCH_SIZE_TYPES = Change("2023-08-11", "a stream, and sizes of other types than index, on gpu.launch_func")
 KERNEL_CLUSTERS = Change("2023-11-27", "clusters on gpu.launch_func")
 LAUNCH_CLUSTERS = Change("2024-01-06", "clusters on gpu.launch")
@@ -80,7 +81,7 @@ class Launch(GridLaunch, WithAttributions, name="gpu.launch", traits=(AffineScop
     body = region()
 
     outside_properties = ("workgroup_attributions",)
-    newer_operands = {LAUNCH_CLUSTERS: _CLUSTER_FIELDS}
+    newer_operands = {ASYNC_LAUNCH: ("dependencies",), LAUNCH_CLUSTERS: _CLUSTER_FIELDS}
 
     @property
     def coordinates(self) -> Sequence[Value]:
@@ -116,10 +117,14 @@ class Launch(GridLaunch, WithAttributions, name="gpu.launch", traits=(AffineScop
                 raise error.note(self.location, "in 'gpu.launch' body region")
 
     def modernize(self, reader: Reader) -> None:
-        """Without dependencies, the operands needed no sizes."""
-        if SEGMENT_SIZES not in self.attributes and len(self.operands) in (6, 7):
-            reader.saw(ASYNC_LAUNCH, False, reader.op_pos)
-            self.set_attribute(SEGMENT_SIZES, DenseArrayAttr((0, *[1] * 6, 0, 0, 0, len(self.operands) - 6), i32))
+        if "workgroup_attributions" not in self.attributes:
+            reader.saw_tolerated(LAUNCH_ATTRIBUTIONS)
+            reader.evidence.assumed[LAUNCH_ATTRIBUTIONS] = None
+            self.workgroup_count = None if current_edition().has(LAUNCH_ATTRIBUTIONS) else 0
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if not (edition.has(LAUNCH_ATTRIBUTIONS) or self.workgroup_count):
+            attributes.pop("workgroup_attributions", None)
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

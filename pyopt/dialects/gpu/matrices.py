@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from pyopt.editions import Change
 from pyopt.ir.attributes import quote
 from pyopt.ir.constraints import AnyFloat, Index, RankedMemRef, SignlessInteger, instance_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
@@ -79,6 +80,10 @@ class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix", traits=(Con
     transpose = optional_attribute(UnitKind, default=False)
     result = result(MmaMatrix)
     syntax = "$memref `[` $indices `]` attr-dict `:` type($memref) `->` type($result)"
+    iree_syntax = """
+        $memref `[` $indices `]` `leadDimension` $lead_dimension (`transpose` $transpose^)? attr-dict
+        `:` type($memref) `->` type($result)
+    """
 
     def verify(self) -> None:
         _check_rows_are_contiguous(self, self.memref, "source")
@@ -93,6 +98,10 @@ class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix", traits=(C
     lead_dimension = attribute(IndexKind, "leadDimension")
     transpose = optional_attribute(UnitKind, default=False)
     syntax = "$matrix `,` $memref `[` $indices `]` attr-dict `:` type($matrix) `,` type($memref)"
+    iree_syntax = """
+        $matrix `,` $memref `[` $indices `]` `leadDimension` $lead_dimension (`transpose` $transpose^)? attr-dict
+        `:` type($matrix) `,` type($memref)
+    """
 
     def verify(self) -> None:
         _check_rows_are_contiguous(self, self.memref, "destination")
@@ -114,6 +123,10 @@ class SubgroupMmaCompute(Op, name="gpu.subgroup_mma_compute", traits=(Convergent
     b_transpose = optional_attribute(UnitKind, default=False)
     result = result(MmaMatrix)
     syntax = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs) `,` type($rhs) `->` type($result)"
+    iree_syntax = """
+        $lhs `,` $rhs `,` $acc (`a_transpose` $a_transpose^)? (`b_transpose` $b_transpose^)? attr-dict
+        `:` type($lhs) `,` type($rhs) `->` type($result)
+    """
 
     def verify(self) -> None:
         lhs, rhs, acc = self.lhs.type, self.rhs.type, self.acc.type
@@ -144,7 +157,7 @@ class SubgroupMmaElementwise(Op, name="gpu.subgroup_mma_elementwise", traits=(Pu
     """Applies one arithmetic operation to the corresponding elements of matrices."""
 
     arguments = variadic_operand(MmaMatrix)
-    operation = attribute(MmaElementwise, "opType")
+    operation = attribute(MmaElementwise, "opType", was=(Change("2022-09-29", "the key opType"), "operation"))
     result = result(MmaMatrix)
     syntax = "$operation $arguments attr-dict `:` functional-type($arguments, $result)"
 

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 
 from pyopt.editions import Change, current_edition
+from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Convergent, Pure
-from pyopt.syntax.attributes.constraints import IndexKind
+from pyopt.syntax.attributes.constraints import AnyKind, IndexKind, ListKind
 from pyopt.syntax.attributes.enums import Enum
+from pyopt.syntax.reading.reader import Reader
 
 GPU_ENUMS = Change("2022-01-18", "enum attributes in place of strings in the gpu dialect")
 NAMED_IDS = Change("2024-04-17", "ids and sizes of the grid named after their op, as in %thread_id_x")
 
 DIMENSIONS = ("x", "y", "z")
 Dimension = Enum("gpu.dim", " ".join(DIMENSIONS), bracketed=False, strings_until=GPU_ENUMS)
+_BarrierScope = Enum("gpu.barrier_scope", "workgroup")  # the only one of IREE's scopes that has a meaning here
 
 
 class GridQuery(Op, traits=(Pure,)):
@@ -93,6 +96,23 @@ class NumSubgroups(SubgroupQuery, name="gpu.num_subgroups"):
 
 
 class Barrier(Op, name="gpu.barrier", traits=(Convergent,)):
-    """Waits until all threads of the block are here, and makes their writes visible to each other."""
+    """Waits until all threads of the block are here, and makes their writes visible to each other.
 
+    Today's IREE may list the only address spaces that need this. pyopt keeps the list, and fences all.
+    """
+
+    address_spaces = optional_attribute(ListKind(AnyKind))
     syntax = "attr-dict"
+    iree_syntax = "(`memfence` $address_spaces^)? attr-dict"
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        if not reader.accept("memfence"):
+            return super().read(reader)
+        reader.saw(AFTER_MLIR_22, True, reader.op_pos)
+        return cls(address_spaces=reader.read_list("[", reader.read_attribute), attributes=reader.accept_attributes())
+
+    def modernize(self, reader: Reader) -> None:
+        if self.attributes.get("scope") is _BarrierScope.encode("workgroup"):
+            reader.saw(AFTER_MLIR_22, True, reader.op_pos)
+            self.set_attribute("scope", None)

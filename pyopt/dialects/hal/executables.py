@@ -7,6 +7,7 @@ from pyopt.ir.traits import AffineScope, HasParent, IsolatedFromAbove, Pure, Ter
 from pyopt.ir.types import index
 from pyopt.syntax.attributes.constraints import AnyKind, StringKind
 from pyopt.syntax.attributes.dialect_values import keep_as_written
+from pyopt.syntax.printing.printer import Printer
 
 keep_as_written("#hal.executable.target", "#hal.device.target")
 
@@ -31,6 +32,11 @@ class ExecutableVariant(ExecutableCode, name="hal.executable.variant"):
 
     target = attribute(AnyKind)
     syntax = "$sym_name `,` `target` `=` qualified($target) attr-dict-with-keyword $body"
+
+    def write(self, printer: Printer) -> str | None:
+        """Today's IREE, which ends the body with a terminator, has another custom form but reads the generic one."""
+        last = self.body.entry.last
+        return None if last and last.name == "hal.executable.variant_end" else super().write(printer)
 
 
 class ExecutableEntryPoint(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyopt.dialects.hal.symbols import Container, Named
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Index
-from pyopt.ir.fields import attribute, operand, optional_operand, result, variadic_operand
+from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.interfaces.views import NamedBuffer
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import HasParent, Pure
@@ -30,7 +30,10 @@ class InterfaceBinding(Named, name="hal.interface.binding", traits=(HasParent("h
 
 
 class InterfaceBindingSubspan(NamedBuffer, name="hal.interface.binding.subspan"):
-    """Views a bound buffer from a byte offset on. It is never merged with another, nor removed."""
+    """Views a bound buffer from a byte offset on. It is never merged with another, nor removed.
+
+    Today's op of this name, which has a `layout`, is `LayoutBindingSubspan`.
+    """
 
     binding = attribute(SymbolRefKind)
     byte_offset = operand(Index)
@@ -56,8 +59,9 @@ class InterfaceLoadConstant(Op, name="hal.interface.load.constant", traits=(Pure
 
 class WorkgroupQuery(Op, traits=(Pure,)):
     dimension = attribute(IndexKind)
+    upper_bound = optional_attribute(IndexKind)
     result = result(Index)
-    syntax = "`[` $dimension `]` attr-dict `:` type($result)"
+    syntax = "`[` $dimension `]` (`upper_bound` $upper_bound^)? attr-dict `:` type($result)"
 
     def verify(self) -> None:
         if self.dimension not in range(3):

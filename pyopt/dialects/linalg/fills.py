@@ -6,9 +6,9 @@ from pyopt.dialects.linalg import clauses
 from pyopt.dialects.linalg.arithmetic import Arithmetic, TypeFn
 from pyopt.dialects.linalg.elementwise import Pointwise
 from pyopt.dialects.linalg.structured import Index, element_type_of, is_array, shape_of
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change, Edition, current_edition
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.fields import optional_attribute
@@ -55,6 +55,11 @@ class Fill(Pointwise, name="linalg.fill"):
         if self.value.type is not (element := element_type_of(self.output)) and current_edition().has(EXACT_FILL):
             raise self.error(f"expected the value's type '{self.value.type}' to be the element type '{element}'")
 
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        super().backdate(attributes, edition)
+        if not edition.has(FILL_CLAUSES):
+            attributes.pop(SEGMENT_SIZES, None)
+
     def modernize(self, reader: Reader) -> None:
         _count_old_operands(self, reader, FILL_CLAUSES)
 
@@ -100,6 +105,11 @@ class Copy(Pointwise, name="linalg.copy"):
                 raise self.error("no longer takes permutations; use 'linalg.transpose'")
             if not permutation.is_permutation:
                 raise self.error(f"expected a permutation, but got '{permutation}'")
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        super().backdate(attributes, edition)
+        if not edition.has(COPY_CLAUSES):
+            attributes.pop(SEGMENT_SIZES, None)
 
     def modernize(self, reader: Reader) -> None:
         _count_old_operands(self, reader, COPY_CLAUSES)

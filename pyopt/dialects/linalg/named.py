@@ -1,21 +1,25 @@
 """The base of structured ops whose name implies their payload. The custom form doesn't show it."""
 
+import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 from pyopt.dialects.linalg import clauses
 from pyopt.dialects.linalg.arithmetic import EXTREMUM_OPS, Arithmetic
 from pyopt.dialects.linalg.structured import MapsKind, Structured, Yield, element_type_of, tensor_types
-from pyopt.editions import current_edition
-from pyopt.ir.attributes import Attribute
+from pyopt.editions import Change, Edition, current_edition
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.declared_checks import check_inputs
 from pyopt.ir.fields import region
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.support.diagnostics import plural
+from pyopt.support.diagnostics import CompileError, plural
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
+SETTLED_LOOP_ORDERS = Change("2025-03-01", "today's order of the loops in named convolutions and poolings")
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
 
 
@@ -67,6 +71,22 @@ class Named(Implied):
         self.check_operand_counts()
         super().verify()
 
+    def modernize(self, reader: Reader) -> None:
+        """Releases have numbered the loops of some ops differently, so their cached maps are dropped."""
+        super().modernize(reader)
+        cached = self.attributes.get(MEMOIZED_MAPS)
+        if isinstance(cached, ArrayAttr) and MapsKind.accepts(cached):
+            with suppress(CompileError):  # the verifier will say what is wrong
+                check_inputs(self)
+                self.check_operand_counts()
+                if _differ_in_loop_order(MapsKind.decode(cached), self.indexing_maps):
+                    reader.saw_tolerated(SETTLED_LOOP_ORDERS)
+                    self.set_attribute(MEMOIZED_MAPS, None)
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if not edition.has(SETTLED_LOOP_ORDERS):
+            attributes.pop(MEMOIZED_MAPS, None)
+
     def check_maps(self) -> None:
         cached, maps = self.attributes.get(MEMOIZED_MAPS), MapsKind.encode(self.indexing_maps)
         if cached and cached is not maps:
@@ -100,3 +120,12 @@ def declare(base: type[Named], name: str, summary: str, **members: object) -> No
     """Declares one row of a table of ops that differ only in class attributes."""
     namespace = {"__doc__": summary, "__module__": base.__module__, **members}
     type(name.title().replace("_", ""), (base,), namespace, name=f"linalg.{name}")
+
+
+def _differ_in_loop_order(first: Sequence[AffineMap], second: Sequence[AffineMap]) -> bool:
+    def renumbered(maps: Sequence[AffineMap]) -> str:
+        numbers: dict[str, int] = {}
+        results = str([it.spell().partition("->")[2] for it in maps])
+        return re.sub(r"\bd\d+", lambda loop: f"d{numbers.setdefault(loop[0], len(numbers))}", results)
+
+    return tuple(first) != tuple(second) and renumbered(first) == renumbered(second)

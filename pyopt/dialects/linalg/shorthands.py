@@ -118,6 +118,8 @@ def _read_short_payload(reader: Reader) -> tuple[type[Op], DictAttr]:
     if not candidates:
         raise reader.error(f"op '{name}' is unknown{op_names.suggest_op(name)}", start)
     kind = candidates[0].kind
+    for change, made in candidates[0].implies:
+        reader.saw(change, made, start)
     attributes = modernize(kind, clauses.accept_dictionary(reader), reader, start)
     reader.expect("}")
     return kind, attributes
@@ -142,10 +144,15 @@ def _read_long_payload(reader: Reader, op: Combining) -> Block:
     if len(blocks) != 1:
         raise op.error("expects its payload to have 1 block")
     if isinstance(op, Map):
-        reader.saw(MAP_TAKES_OUTPUT, len(arguments) != len(op.inputs), reader.op_pos)
-        if len(arguments) == len(op.inputs):
-            blocks[0].add_argument(element_type_of(op.outputs[0]), op.location)
+        _complete_arguments(op, blocks[0], reader)
     return blocks[0]
+
+
+def _complete_arguments(op: "Map", payload: Block, reader: Reader) -> None:
+    lacks_output = len(payload.arguments) == len(op.operands) - 1
+    reader.saw(MAP_TAKES_OUTPUT, not lacks_output, reader.op_pos)
+    if lacks_output:
+        payload.add_argument(element_type_of(op.operands[-1]), op.location)
 
 
 class Map(Combining, name="linalg.map"):
@@ -162,7 +169,24 @@ class Map(Combining, name="linalg.map"):
 
     def shown_arguments(self) -> Sequence[Value]:
         arguments = self.body.arguments
-        return arguments if current_edition().has(MAP_TAKES_OUTPUT) or arguments[-1].users else arguments[:-1]
+        return (
+            arguments
+            if current_edition().has(MAP_TAKES_OUTPUT) or not arguments or arguments[-1].users
+            else arguments[:-1]
+        )
+
+    def modernize(self, reader: Reader) -> None:
+        if self.operands and self.regions and len(self.body.blocks) == 1:
+            _complete_arguments(self, self.body.entry, reader)
+
+    def write_as_other_ops(self, printer: Printer) -> str | None:
+        if not printer.options.generic or printer.edition.has(MAP_TAKES_OUTPUT) or not self.body.blocks:
+            return None
+        block, shown = self.body.entry, self.shown_arguments()
+        arguments, block.arguments = block.arguments, list(shown)
+        text = printer.generic(self)
+        block.arguments = arguments
+        return text
 
     def verify(self) -> None:
         self.check_arguments()

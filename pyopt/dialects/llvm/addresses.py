@@ -6,18 +6,35 @@ from typing import Any, Self
 from pyopt.dialects.llvm.attributes import NO_FLAGS, NoWrap
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import ArrayType, Integers, Pointer, Pointers, PointerType, StructType
+from pyopt.editions import Change
+from pyopt.ir.attributes import Attribute, DenseArrayAttr
 from pyopt.ir.constraints import SignlessInteger
-from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.fields import OlderForm, attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.shaped import VectorType
+from pyopt.ir.shaped import TensorType, VectorType
 from pyopt.ir.traits import Pure, StackAllocation
-from pyopt.ir.types import Type
+from pyopt.ir.types import Type, i32
 from pyopt.syntax.attributes.constraints import AnyTypeKind, I32ArrayKind, I64Kind
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use
 
 _GIVEN_BY_OPERAND = -(1 << 31)  # marks a gap among the static indices
+
+RAW_INDICES = Change("2022-07-29", "the constant indices of llvm.getelementptr as a dense array")
+
+
+def _indices_as_array(old: Attribute) -> Attribute | None:
+    is_list = isinstance(old, DenseAttr) and old.type.element is i32 and (old.type.element_count or 0) < 1 << 10
+    return DenseArrayAttr(tuple(old.expanded()), i32) if isinstance(old, DenseAttr) and is_list else None
+
+
+def _indices_as_elements(array: Any) -> Attribute:
+    return DenseAttr(TensorType((len(array.values),), i32), array.values)
+
+
+_Indices = I32ArrayKind.replace(older=OlderForm(RAW_INDICES, _indices_as_array, _indices_as_elements))
 
 
 class Alloca(LlvmOp, name="llvm.alloca", traits=(StackAllocation,)):
@@ -58,9 +75,9 @@ class GetElementPtr(LlvmOp, name="llvm.getelementptr", traits=(Pure,)):
 
     base = operand(Pointers)
     dynamic_indices = variadic_operand(Integers)
-    static_indices = optional_attribute(I32ArrayKind, "rawConstantIndices")
+    static_indices = optional_attribute(_Indices, "rawConstantIndices", was=(RAW_INDICES, "structIndices"))
     elem_type = optional_attribute(AnyTypeKind)
-    no_wrap = attribute(NoWrap, "noWrapFlags", default=NO_FLAGS)
+    no_wrap = attribute(NoWrap, "noWrapFlags", default=NO_FLAGS, since=Change("2025-04-29", "noWrapFlags"))
     result = result(Pointers)
     syntax = """
         ($no_wrap^)? $base `[` custom<indices>($dynamic_indices, $static_indices) `]` attr-dict

@@ -3,10 +3,13 @@
 from pyopt.dialects.llvm.attributes import NO_FLAGS, FastMath, Overflow, QuotedEnum
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Booleans, Floats, Integers, LlvmValue, Pointers
+from pyopt.editions import Change
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Commutative, Derived, NoEffects, Pure, SameType, SameTypes
 from pyopt.ir.types import i1
 from pyopt.syntax.attributes.constraints import UnitKind
+
+OVERFLOW_FLAGS = Change("2023-12-13", "overflow flags on LLVM's integer arithmetic")
 
 
 class FastMathOp(LlvmOp):
@@ -21,7 +24,7 @@ class IntegerBinary(LlvmOp, traits=(SameType,)):
 
 
 class Wrapping(IntegerBinary, traits=(Pure,)):
-    overflow = attribute(Overflow, "overflowFlags", default=NO_FLAGS)
+    overflow = attribute(Overflow, "overflowFlags", default=NO_FLAGS, since=OVERFLOW_FLAGS)
     syntax = "$lhs `,` $rhs (`overflow` `<` $overflow^ `>`)? attr-dict `:` type($result)"
 
 

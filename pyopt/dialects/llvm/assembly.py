@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
-from pyopt.dialects.llvm.attributes import TailCall
+from pyopt.dialects.llvm.attributes import OPERAND_BUNDLES, TailCall
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import LlvmValue
 from pyopt.ir.effects import Effect
@@ -46,8 +46,9 @@ class CallIntrinsic(FastMathOp, name="llvm.call_intrinsic"):
     arguments = variadic_operand(LlvmValue)
     bundle_operands = variadic_operand(LlvmValue)
     intrinsic = attribute(StringKind, "intrin")
-    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    op_bundle_sizes = attribute(I32ArrayKind, default=(), since=OPERAND_BUNDLES)
     output = optional_result(LlvmValue)
+    newer_operands = {OPERAND_BUNDLES: ("bundle_operands",)}
     syntax = "$intrinsic `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
 
     def verify(self) -> None:

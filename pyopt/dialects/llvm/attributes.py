@@ -12,6 +12,8 @@ from pyopt.syntax.attributes.enums import Enum, Flags, IntegerEnum, read_case
 from pyopt.syntax.reading.parser import Parser
 
 LINKAGE_ATTRIBUTE = Change("2021-09-03", "#llvm.linkage in place of a number")
+OVERFLOW_NUMBERS = Change("2025-06-27", "overflow flags of LLVM ops as a number in the generic form")
+OPERAND_BUNDLES = Change("2024-09-26", "operand bundles on LLVM's calls")
 
 NO_FLAGS = frozenset[str]()
 
@@ -48,6 +50,15 @@ class BitFlags(Kind[frozenset[str]]):
 
     def spell(self, attribute: IntegerAttr) -> str:
         return self.separator.join([word for word in self.bits if word in self.decode(attribute)])
+
+    def as_words(self, words: Flags, until: Change) -> OlderForm:
+        def upgrade(old: Any) -> Attribute | None:
+            return self.encode(words.decode(old)) if words.accepts(old) else None
+
+        def downgrade(number: Any) -> Attribute:
+            return words.encode(self.decode(number))
+
+        return OlderForm(until, upgrade, downgrade, is_tolerated=True)
 
 
 class QuotedEnum(IntegerEnum):
@@ -99,6 +110,7 @@ class ConstantRange(DialectAttr, name="llvm.constant_range"):
 
 FastMath = Flags("llvm.fastmath", "nnan ninf nsz arcp contract afn reassoc", every="fast")
 Overflow = BitFlags({"nsw": 1, "nuw": 2}, ", ")
+Overflow.older = Overflow.as_words(Flags("llvm.overflow", "nsw nuw"), until=OVERFLOW_NUMBERS)
 NoWrap = BitFlags({"inbounds": 3, "nusw": 2, "nuw": 4}, "|")
 Linkage = _LinkageKind()
 CallingConvention = Enum(

@@ -3,10 +3,13 @@
 from pyopt.dialects.llvm.attributes import NO_FLAGS, Overflow
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Aggregate, Floats, Integers, LlvmValue, Pointers, PointerType
+from pyopt.editions import Change
 from pyopt.ir.fields import attribute, operand, optional_attribute, result
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import IntegerType, i1
 from pyopt.syntax.attributes.constraints import UnitKind
+
+TRUNCATION_FLAGS = Change("2024-11-08", "overflow flags on llvm.trunc")
 
 
 class Cast(LlvmOp, traits=(Pure,)):
@@ -50,7 +53,7 @@ class Trunc(Cast, name="llvm.trunc"):
 
     source = operand(Integers)
     result = result(Integers)
-    overflow = attribute(Overflow, "overflowFlags", default=NO_FLAGS)
+    overflow = attribute(Overflow, "overflowFlags", default=NO_FLAGS, since=TRUNCATION_FLAGS)
     syntax = "$source (`overflow` `<` $overflow^ `>`)? attr-dict `:` type($source) `to` type($result)"
 
 

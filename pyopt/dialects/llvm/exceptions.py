@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects.cf.ops import read_edge, spell_edge
-from pyopt.dialects.llvm.attributes import CallingConvention
+from pyopt.dialects.llvm.attributes import OPERAND_BUNDLES, CallingConvention
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.casts import Bitcast
 from pyopt.dialects.llvm.constants import Zero
-from pyopt.dialects.llvm.functions import Func, spell_keywords
+from pyopt.dialects.llvm.functions import CALL_CONVENTIONS, Func, spell_keywords
 from pyopt.dialects.llvm.globals import AddressOf
 from pyopt.dialects.llvm.types import ArrayType, LlvmValue
 from pyopt.ir.attributes import spell_symbol
@@ -30,11 +30,12 @@ class Invoke(LlvmOp, CallLike, name="llvm.invoke", traits=(Terminator,)):
     unwind_arguments = variadic_operand(LlvmValue)
     bundle_operands = variadic_operand(LlvmValue)
     callee = attribute(FlatRefKind)
-    convention = attribute(CallingConvention, "CConv", default="ccc")
-    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    convention = attribute(CallingConvention, "CConv", default="ccc", since=CALL_CONVENTIONS)
+    op_bundle_sizes = attribute(I32ArrayKind, default=(), since=OPERAND_BUNDLES)
     output = optional_result(LlvmValue)
     normal = successor("normal_arguments")
     unwind = successor("unwind_arguments")
+    newer_operands = {OPERAND_BUNDLES: ("bundle_operands",)}
 
     def verify(self) -> None:
         if self.bundle_operands:

@@ -6,7 +6,14 @@ from typing import Any, Self
 from pyopt.dialects._common.functions import FUNCTION_TYPE_KEY, FunctionOp, accept_body, read_signature
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.llvm.arithmetic import FastMathOp
-from pyopt.dialects.llvm.attributes import CallingConvention, Linkage, TailCall, UnnamedAddress, Visibility
+from pyopt.dialects.llvm.attributes import (
+    OPERAND_BUNDLES,
+    CallingConvention,
+    Linkage,
+    TailCall,
+    UnnamedAddress,
+    Visibility,
+)
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.branches import Br
 from pyopt.dialects.llvm.metadata import (
@@ -20,6 +27,7 @@ from pyopt.dialects.llvm.metadata import (
 )
 from pyopt.dialects.llvm.types import FuncType, LlvmValue, Pointer, VoidType, is_compatible
 from pyopt.editions import Change
+from pyopt.editions.history import ALWAYS
 from pyopt.ir.attributes import DictAttr, IntegerAttr, StringAttr, SymbolRef, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_operand, optional_result, variadic_operand
 from pyopt.ir.graph import Block, types_of
@@ -48,7 +56,9 @@ from pyopt.syntax.attributes.constraints import (
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
-FUNCTION_LINKAGE = Change("2019-12-03", "linkage on LLVM functions")
+FUNCTION_CONVENTIONS = Change("2022-05-27", "calling conventions on LLVM functions")
+CALL_CONVENTIONS = Change("2023-11-06", "calling conventions on llvm.call and llvm.invoke")
+TAIL_CALLS = Change("2024-07-01", "tail call kinds on llvm.call")
 
 _NOT_INLINED = {"noinline", "noduplicate", "presplitcoroutine", "returns_twice", "strictfp", "naked"}
 _Effects = InstanceKind(MemoryEffects, "#llvm.memory_effects")
@@ -84,8 +94,8 @@ class Func(FunctionOp, InliningHost, name="llvm.func"):
     """Defines a function or, without a body, declares one."""
 
     function_type = attribute(TypeKind(FuncType, "LLVM function type"), was=(FUNCTION_TYPE_KEY, "type"))  # type: ignore[assignment]
-    linkage = attribute(Linkage, default="external", since=FUNCTION_LINKAGE)
-    convention = attribute(CallingConvention, "CConv", default="ccc")
+    linkage = attribute(Linkage, default="external", since=ALWAYS)
+    convention = attribute(CallingConvention, "CConv", default="ccc", since=FUNCTION_CONVENTIONS)
     visibility = attribute(Visibility, "visibility_", default="default")
     unnamed_addr = attribute(UnnamedAddress, default="none")
     dso_local = optional_attribute(UnitKind, default=False)
@@ -220,9 +230,9 @@ class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
     bundle_operands = variadic_operand(LlvmValue)
     callee = optional_attribute(FlatRefKind)
     var_callee_type = optional_attribute(TypeKind(FuncType, "LLVM function type"))
-    convention = attribute(CallingConvention, "CConv", default="ccc")
-    tail_call = attribute(TailCall, "TailCallKind", default="none")
-    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    convention = attribute(CallingConvention, "CConv", default="ccc", since=CALL_CONVENTIONS)
+    tail_call = attribute(TailCall, "TailCallKind", default="none", since=TAIL_CALLS)
+    op_bundle_sizes = attribute(I32ArrayKind, default=(), since=OPERAND_BUNDLES)
     convergent = optional_attribute(UnitKind, default=False)
     no_unwind = optional_attribute(UnitKind, default=False)
     will_return = optional_attribute(UnitKind, default=False)
@@ -233,6 +243,7 @@ class Call(FastMathOp, Aliasing, CallLike, name="llvm.call"):
     arg_attrs = optional_attribute(ListKind(DictKind))
     res_attrs = optional_attribute(ListKind(DictKind))
     output = optional_result(LlvmValue)
+    newer_operands = {OPERAND_BUNDLES: ("bundle_operands",)}
 
     def verify(self) -> None:
         if self.bundle_operands:

@@ -3,13 +3,17 @@
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import Floats, Integers
+from pyopt.editions import Change
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.traits import Pure, SameType
 from pyopt.syntax.attributes.constraints import BoolKind
 
+GENERIC_AT_FIRST = {Change("2022-11-04", "a custom form for LLVM's arithmetic intrinsics"): None}
+
 
 class FloatIntrinsic(FastMathOp, traits=(Pure, SameType)):
     result = result(Floats)
+    older_syntax = GENERIC_AT_FIRST
 
 
 class FloatUnaryIntrinsic(FloatIntrinsic):
@@ -33,12 +37,14 @@ class MultiplyAdd(FloatIntrinsic):
 class IntegerUnaryIntrinsic(LlvmOp, traits=(Pure, SameType)):
     source = operand(Integers)
     result = result(Integers)
+    older_syntax = GENERIC_AT_FIRST
 
 
 class IntegerBinaryIntrinsic(LlvmOp, traits=(Pure, SameType)):
     lhs = operand(Integers)
     rhs = operand(Integers)
     result = result(Integers)
+    older_syntax = GENERIC_AT_FIRST
     syntax = "`(` $lhs `,` $rhs `)` attr-dict `:` functional-type(operands, results)"
 
 

@@ -4,14 +4,17 @@ from itertools import islice
 from typing import Self
 
 from pyopt.dialects.llvm.arithmetic import FastMathOp
+from pyopt.dialects.llvm.attributes import OPERAND_BUNDLES
 from pyopt.dialects.llvm.base import LlvmOp, declare_family
 from pyopt.dialects.llvm.intrinsics import (
+    GENERIC_AT_FIRST,
     FloatBinaryIntrinsic,
     FloatUnaryIntrinsic,
     IntegerBinaryIntrinsic,
     IntegerUnaryIntrinsic,
 )
 from pyopt.dialects.llvm.types import Floats, Integers, LlvmValue, StructType
+from pyopt.editions import Change
 from pyopt.ir import registry
 from pyopt.ir.attributes import quote
 from pyopt.ir.constraints import I1, SignlessInteger
@@ -127,6 +130,7 @@ class PowI(FastMathOp, name="llvm.intr.powi", traits=(Pure,)):
     exponent = operand(SignlessInteger)
     result = result(Floats)
     syntax = f"`(` $base `,` $exponent `)` {_AS_CALL}"
+    older_syntax = GENERIC_AT_FIRST
 
 
 _Pair = Derived("result", "source", lambda type: StructType((type, type)), "the result is a pair like the operand")
@@ -166,7 +170,7 @@ class Assume(LlvmOp, name="llvm.intr.assume"):
 
     condition = operand(I1)
     bundle_operands = variadic_operand(LlvmValue)
-    op_bundle_sizes = attribute(I32ArrayKind, default=())
+    op_bundle_sizes = attribute(I32ArrayKind, default=(), since=OPERAND_BUNDLES)
     op_bundle_tags = optional_attribute(ListKind(StringKind))
 
     @classmethod
@@ -208,7 +212,9 @@ class Assume(LlvmOp, name="llvm.intr.assume"):
             attributes=reader.accept_attributes(),
         )
 
-    def write(self, printer: Printer) -> str:
+    def write(self, printer: Printer) -> str | None:
+        if not printer.edition.has(OPERAND_BUNDLES):
+            return None
         bundles = [f"{quote(tag)}({printer.typed(operands) if operands else ''})" for tag, operands in self.bundles]
         head = f" {printer.name(self.condition)}" + f" [{', '.join(bundles)}]" * bool(bundles)
         return f"{head} : {self.condition.type.text}{printer.attributes(self, ['op_bundle_sizes', 'op_bundle_tags'])}"
@@ -218,9 +224,11 @@ class Trap(LlvmOp, name="llvm.intr.trap"):
     """Stops the program."""
 
     syntax = "attr-dict"
+    older_syntax = {Change("2025-08-01", "a custom form for traps"): None}
 
 
 class DebugTrap(LlvmOp, name="llvm.intr.debugtrap"):
     """Stops in a debugger."""
 
     syntax = "attr-dict"
+    older_syntax = {Change("2025-08-01", "a custom form for traps"): None}

@@ -14,6 +14,7 @@ from pyopt.syntax.attributes.dialect_values import DialectType
 from pyopt.syntax.reading.parser import Parser
 from pyopt.syntax.reading.type_reader import starts_type
 
+OPAQUE_POINTERS = Change("2022-03-16", "LLVM pointers may leave out the type that they point to")
 ONLY_OPAQUE_POINTERS = Change("2023-10-30", "LLVM pointers without the type that they point to")
 
 _FLOAT_NAMES = ("f16", "bf16", "f32", "f64", "f80", "f128", "!llvm.ppc_fp128")

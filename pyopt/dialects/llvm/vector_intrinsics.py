@@ -3,6 +3,7 @@
 from pyopt.dialects.llvm.arithmetic import FastMathOp
 from pyopt.dialects.llvm.base import LlvmOp, declare_family
 from pyopt.dialects.llvm.types import LlvmVector, Pointer, StructType
+from pyopt.editions import Change
 from pyopt.ir.constraints import I1, AnyFloat, SignlessInteger, exactly
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.operation import Op
@@ -29,6 +30,7 @@ class FloatReduce(Reduce, FastMathOp):
     source = operand(LlvmVector.of(AnyFloat))
     result = result()
     syntax = "`(` $source `)` attr-dict `:` functional-type(operands, results)"
+    older_syntax = {Change("2023-03-15", "a custom form for LLVM's reductions of floats"): None}
 
 
 class OrderedReduce(Reduce, FastMathOp, traits=(SameTypes("start", "result"),)):

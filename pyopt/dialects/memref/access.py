@@ -27,6 +27,10 @@ class Load(Op, name="memref.load", traits=(element_of("result", "memref"),)):
     alignment = optional_attribute(AlignmentKind)
     result = result()
     syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+    iree_syntax = """
+        $memref `[` $indices `]` (`alignment` `(` $alignment^ `)`)? (`nontemporal` `(` $nontemporal^ `)`)?
+        attr-dict `:` type($memref)
+    """
 
     def verify(self) -> None:
         check_indices(self, self.memref, self.indices)
@@ -41,6 +45,10 @@ class Store(Op, name="memref.store", traits=(element_of("value", "memref"),)):
     nontemporal = optional_attribute(BoolKind, default=False)
     alignment = optional_attribute(AlignmentKind)
     syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+    iree_syntax = """
+        $value `,` $memref `[` $indices `]`
+        (`alignment` `(` $alignment^ `)`)? (`nontemporal` `(` $nontemporal^ `)`)? attr-dict `:` type($memref)
+    """
 
     def verify(self) -> None:
         check_indices(self, self.memref, self.indices)

@@ -55,6 +55,10 @@ class Allocation(ResultShapes):
     alignment = optional_attribute(AlignmentKind)
     result: Value[MemRefType] = result(RankedMemRef, "allocate")
     syntax = "`(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($result)"
+    iree_syntax = """
+        `(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? (`alignment` `=` $alignment^)? attr-dict
+        `:` type($result)
+    """
 
     @classmethod
     def build(cls, sizes: Sequence[Mixed], element: Type, space: Attribute | None = None) -> Self:
@@ -105,6 +109,10 @@ class Realloc(Op, name="memref.realloc"):
     alignment = optional_attribute(AlignmentKind)
     result: Value[MemRefType] = result(_Row, "allocate")
     syntax = "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)"
+    iree_syntax = """
+        $source (`(` $size^ `)`)? (`alignment` `=` $alignment^)? attr-dict
+        `:` type($source) `to` type($result)
+    """
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

@@ -1,6 +1,7 @@
 """Buffers that live as long as the program."""
 
-from pyopt.ir.attributes import UNIT, Attribute
+from pyopt.editions.history import AFTER_MLIR_22
+from pyopt.ir.attributes import UNIT, Attribute, DictAttr
 from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.fields import attribute, optional_attribute, result
@@ -35,6 +36,18 @@ class Global(Op, name="memref.global", traits=(Symbol,)):
     alignment = optional_attribute(AlignmentKind)
     syntax = """($sym_visibility^)? (`constant` $constant^)? $sym_name `:`
                 custom<contents>($type, $initial_value) attr-dict"""
+    iree_syntax = syntax.replace("attr-dict", "(`alignment` `=` $alignment^)? attr-dict")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        """MLIR 22's format fits the start of IREE's, so it would never get to try that."""
+        op = super().read(reader)
+        if reader.accept("alignment"):
+            reader.saw(AFTER_MLIR_22, True, reader.op_pos)
+            reader.expect("=")
+            op.set_attribute("alignment", AlignmentKind.read(reader))
+            op.attributes = DictAttr.of(op.attributes.to_dict() | reader.accept_attributes().to_dict())
+        return op
 
     @staticmethod
     def read_contents(reader: Reader) -> tuple[MemRefType, Attribute | None]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import sizes_of
-from pyopt.editions import Change
+from pyopt.editions import Change, current_edition
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.effects import Effect
@@ -23,7 +23,6 @@ ALIGNED_RESULTS = Change("2025-05-18", "memref.assume_alignment has a result")
 
 
 def _follows_equals_sign(reader: Reader) -> bool:
-    """Only the `%name =` in front of the op says whether it has a result."""
     end = reader.op_pos
     while end and reader.text[end - 1].isspace():
         end -= 1
@@ -42,10 +41,17 @@ class AssumeAlignment(ViewLike, ResultShapes, name="memref.assume_alignment"):
     @classmethod
     def read(cls, reader: Reader) -> Op:
         op = super().read(reader)
-        has_result = _follows_equals_sign(reader)
-        reader.saw(ALIGNED_RESULTS, has_result, reader.op_pos)
+        if is_named := _follows_equals_sign(reader):
+            reader.saw(ALIGNED_RESULTS, True, reader.op_pos)
+        else:  # today's result may go unnamed
+            reader.saw_tolerated(ALIGNED_RESULTS)
+            reader.evidence.assumed[ALIGNED_RESULTS] = None
+        has_result = is_named or current_edition().has(ALIGNED_RESULTS)
         op.set_result_types(op.operand_types if has_result else ())
         return op
+
+    def modernize(self, reader: Reader) -> None:
+        reader.saw(ALIGNED_RESULTS, bool(self.results), reader.op_pos)
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
         return sizes_of(builder, self.memref)

@@ -1,6 +1,7 @@
 """Numbered barriers, barriers for clusters, and fences."""
 
 from pyopt.dialects.llvm import LlvmOp
+from pyopt.editions import Change
 from pyopt.ir.constraints import I32
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, optional_result
 from pyopt.syntax.attributes.constraints import UnitKind
@@ -18,6 +19,7 @@ class Barrier(LlvmOp, name="nvvm.barrier"):
     condition = optional_operand(I32)
     reduction = optional_attribute(BarrierReduction, "reductionOp")
     output = optional_result(I32)
+    newer_operands = {Change("2025-11-12", "reductions on nvvm.barrier"): ("condition",)}
     syntax = """
         (`id` `=` $id^)? (`number_of_threads` `=` $threads^)? (qualified($reduction)^ $condition)?
         (`->` type($output)^)? attr-dict

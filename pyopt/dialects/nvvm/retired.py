@@ -12,8 +12,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use
 
-# Upstream made this change in November 2021. No input of a lowering shows that date, so `func.func` stands for it.
-WMMA_ATTRIBUTES = Change("2022-03-16", "WMMA ops with their shape and types in attributes")
+WMMA_ATTRIBUTES = Change("2021-11-01", "WMMA ops with their shape and types in attributes")
 
 HALF_VARIANT, SINGLE_VARIANT = (Variant(Geometry(16, 16, 16), "f16", accumulator) for accumulator in ("f16", "f32"))
 

@@ -3,16 +3,19 @@
 from pyopt.dialects.spirv.barriers import check_semantics
 from pyopt.dialects.spirv.base import Float, Integer, Pointer, SpirvOp, pointee_of
 from pyopt.dialects.spirv.enums import MemorySemantics, Scope
+from pyopt.editions import Change
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.graph import Value
+
+DECLARED_ATOMICS = Change("2024-01-07", "brackets around the scope and semantics of SPIR-V's atomics")
 
 _Number = Integer | Float
 
 
 class Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
     pointer = operand(Pointer)
-    memory_scope = attribute(Scope)
-    semantics = attribute(MemorySemantics)
+    memory_scope = attribute(Scope.quoted_until(DECLARED_ATOMICS))
+    semantics = attribute(MemorySemantics.quoted_until(DECLARED_ATOMICS))
     result: Value = result(Integer)
     syntax = "$memory_scope $semantics $pointer attr-dict `:` type($pointer)"
 
@@ -90,9 +93,9 @@ class AtomicCompareExchange(
     """Stores `value` if it finds `comparator`."""
 
     pointer = operand(Pointer)
-    memory_scope = attribute(Scope)
-    equal_semantics = attribute(MemorySemantics)
-    unequal_semantics = attribute(MemorySemantics)
+    memory_scope = attribute(Scope.quoted_until(DECLARED_ATOMICS))
+    equal_semantics = attribute(MemorySemantics.quoted_until(DECLARED_ATOMICS))
+    unequal_semantics = attribute(MemorySemantics.quoted_until(DECLARED_ATOMICS))
     value = operand(Integer)
     comparator = operand(Integer)
     result = result(Integer)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.spirv.base import I32ListKind, InFunction, SpirvOp, SpirvValue, enclosing_function
 from pyopt.dialects.spirv.enums import LoopControl, SelectionControl
+from pyopt.editions.history import ALWAYS
 from pyopt.ir.constraints import I1
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, successor, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region
@@ -128,7 +129,7 @@ class _Structured(SpirvOp, InliningHost, traits=(InFunction,)):
 class Selection(_Structured, name="spirv.mlir.selection"):
     """A header block that branches, the blocks of the alternatives, and the merge block where they meet."""
 
-    selection_control = attribute(SelectionControl.bare(), default="None")
+    selection_control = attribute(SelectionControl.bare(), default="None", since=ALWAYS)
     syntax = "(`control` `(` $selection_control^ `)`)? (`->` type($outputs)^)? $body"
 
     def verify_blocks(self, blocks: Sequence[Block]) -> None:
@@ -139,7 +140,7 @@ class Selection(_Structured, name="spirv.mlir.selection"):
 class Loop(_Structured, name="spirv.mlir.loop"):
     """An entry block, the header, the body's blocks, the continue block that branches back, and the merge block."""
 
-    loop_control = attribute(LoopControl.bare(), default="None")
+    loop_control = attribute(LoopControl.bare(), default="None", since=ALWAYS)
     syntax = "(`control` `(` $loop_control^ `)`)? (`->` type($outputs)^)? $body"
 
     def verify_blocks(self, blocks: Sequence[Block]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Self
 from pyopt.dialects.spirv.base import InFunction, InModule, Pointer, SpirvOp, SpirvValue
 from pyopt.dialects.spirv.records import Linkage
 from pyopt.dialects.spirv.types import PointerType, is_scalar, member_count, member_type, requirements_of
+from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, quote, spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.symbols import Symbol, Symbols
@@ -37,6 +38,7 @@ class GlobalVariable(SpirvOp, name="spirv.GlobalVariable", traits=(Symbol, InMod
     built_in = optional_attribute(StringKind)
     interface_location = optional_attribute(I32Kind, "location")
     linkage_attributes = optional_attribute(InstanceKind(Linkage, "linkage attributes"))
+    newer_properties = {Change("2025-10-01", "the built-in of a SPIR-V variable as a property"): ("built_in",)}
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

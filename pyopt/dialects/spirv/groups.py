@@ -4,12 +4,18 @@ from typing import ClassVar
 
 from pyopt.dialects.spirv.base import Bools, Floats, Integer, Integers, Scalar, SpirvOp, Unsigned, Vector
 from pyopt.dialects.spirv.enums import GroupOperation, Scope
+from pyopt.editions import Change
 from pyopt.ir.constraints import I1
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_operand, result
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Convergent, Pure, SameTypes
+from pyopt.ir.types import i32
+from pyopt.syntax.printing.printer import Printer
+from pyopt.syntax.reading.reader import Reader
+
+DECLARED_REDUCTIONS = Change("2024-11-15", "SPIR-V's non-uniform reductions spell all their types")
 
 _KEEPS_TYPE = SameTypes("value", "result")
 
@@ -119,6 +125,29 @@ class GroupReduction(GroupOp, traits=(_KEEPS_TYPE,)):
         `:` type($value) (`,` type($cluster_size)^)? `->` type($result)
     """
     needs = ("v1.3", "GroupNonUniformArithmetic|GroupNonUniformClustered|GroupNonUniformPartitionedNV")
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        reader.saw(DECLARED_REDUCTIONS, not reader.peek('"'))
+        if not reader.peek('"'):
+            return super().read(reader)
+        scope, operation, use = Scope.read_value(reader), GroupOperation.read_value(reader), reader.read_use()
+        size = None
+        if reader.accept("cluster_size"):
+            reader.expect("(")
+            size = reader.resolve(reader.read_use(), i32)
+            reader.expect(")")
+        attributes, value = reader.accept_attributes(), reader.resolve(use, reader.read_colon_type())
+        return cls(value, size, execution_scope=scope, group_operation=operation, attributes=attributes)
+
+    def write(self, printer: Printer) -> str | None:
+        if printer.edition.has(DECLARED_REDUCTIONS):
+            return super().write(printer)
+        if self.cluster_size and self.cluster_size.type is not i32:
+            return None
+        text = f' "{self.execution_scope}" "{self.group_operation}" {printer.name(self.value)}'
+        text += f" cluster_size({printer.name(self.cluster_size)})" if self.cluster_size else ""
+        return f"{text}{printer.attributes(self, self.declaration.attribute_keys)} : {self.value.type.text}"
 
     def verify_in_context(self) -> None:
         if self.cluster_size:

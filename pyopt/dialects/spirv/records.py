@@ -1,16 +1,26 @@
 """Attributes that are lists of named parameters: the ABI of entry points, and the limits of devices."""
 
+import re
 from typing import Self
 
 from pyopt.dialects.spirv.enums import LinkageType, Scope, StorageClass
 from pyopt.dialects.spirv.words import Words
+from pyopt.editions import Change
+from pyopt.editions.names import spell_name
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr
+from pyopt.ir.elements import DenseAttr
+from pyopt.ir.interned import Style
+from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type, i32
 from pyopt.syntax.attributes.constraints import AnyTypeKind, BoolKind, I32ArrayKind, InstanceKind, StringKind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.records import Record
 from pyopt.syntax.reading.parser import Parser
 
+RECORD_ATTRIBUTES = Change("2022-06-09", "SPIR-V's limits and ABIs as attributes of their own")
+WORKGROUP_SIZE_LISTS = Change("2022-11-30", "workgroup_size in place of local_size in an entry point's ABI")
+
+_LOCAL_SIZE = re.compile(r"<\s*local_size\b")
 _ArrayKind = InstanceKind(ArrayAttr, "array attribute")
 
 
@@ -22,6 +32,31 @@ class EntryPointAbi(Record, name="spirv.entry_point_abi"):
     target_width: int | None = None
 
     kinds = {"workgroup_size": I32ArrayKind}
+
+    @classmethod
+    def read(cls, parser: Parser) -> Self:
+        if _LOCAL_SIZE.match(parser.text, parser.pos):
+            parser.expect("<", "local_size", "=")
+            parser.saw(WORKGROUP_SIZE_LISTS, False)
+            start, sizes = parser.pos, parser.read_attribute_of(DenseAttr, "dense elements")
+            if sizes.type.element is not i32 or (sizes.type.element_count or 0) > 3:
+                raise parser.error("expected at most three sizes of type i32", start)
+            parser.expect(">")
+            return cls(tuple(sizes.expanded()))
+        abi = super().read(parser)
+        parser.saw(WORKGROUP_SIZE_LISTS if abi.stated() else RECORD_ATTRIBUTES, True)
+        return abi
+
+    def spell_in(self, style: Style) -> str:
+        if (
+            style.edition.has(WORKGROUP_SIZE_LISTS)
+            or list(self.stated()) != ["workgroup_size"]
+            or not self.workgroup_size
+        ):
+            return super().spell_in(style)
+        entry = f"local_size = {DenseAttr(VectorType((len(self.workgroup_size),), i32), self.workgroup_size).text}"
+        is_record = style.edition.has(RECORD_ATTRIBUTES)
+        return f"#{spell_name(self.full_name, style.edition)}<{entry}>" if is_record else f"{{{entry}}}"
 
 
 class ResourceLimits(Record, name="spirv.resource_limits"):

@@ -10,6 +10,7 @@ from pyopt.dialects.spirv.globals import GlobalVariable
 from pyopt.dialects.spirv.records import Linkage
 from pyopt.dialects.spirv.target_env import Vce
 from pyopt.dialects.spirv.types import requirements_of
+from pyopt.editions.history import ALWAYS
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.fields import attribute, optional_attribute, optional_result, region, variadic_operand
 from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
@@ -26,7 +27,7 @@ from pyopt.syntax.reading.reader import Reader
 class Func(FunctionOp, InliningHost, SpirvOp, name="spirv.func", traits=(InModule,)):
     """A function with at most one result."""
 
-    function_control = attribute(FunctionControl, default="None")
+    function_control = attribute(FunctionControl, default="None", since=ALWAYS)
     linkage_attributes = optional_attribute(InstanceKind(Linkage, "linkage attributes"))
 
     @classmethod

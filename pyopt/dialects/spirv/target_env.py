@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from pyopt.dialects.spirv.features import VERSIONS, capabilities, extensions, with_implied
-from pyopt.dialects.spirv.records import ResourceLimits
-from pyopt.editions import Change
+from pyopt.dialects.spirv.records import RECORD_ATTRIBUTES, ResourceLimits
 from pyopt.editions.names import spell_name
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, IntegerAttr
 from pyopt.ir.elements import DenseAttr
@@ -18,8 +17,6 @@ from pyopt.support.diagnostics import did_you_mean
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.enums import read_case
 from pyopt.syntax.reading.parser import Parser
-
-RECORD_ATTRIBUTES = Change("2022-06-09", "SPIR-V's limits and ABIs as attributes of their own")
 
 _APIS = ("Metal", "OpenCL", "Vulkan", "WebGPU", "Unknown")
 _VENDORS = ("AMD", "Apple", "ARM", "Broadcom", "Imagination", "Intel", "NVIDIA", "Qualcomm", "SwiftShader", "Unknown")

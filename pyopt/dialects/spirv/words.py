@@ -36,11 +36,16 @@ class Words(Enum):
         self._listed, self._needs = cases, needs or {}
         self.cases = [case.partition("=")[0] for case in cases.split()]
         self.is_quoted = False
+        self.bracketed_since = ENUM_ATTRIBUTES
         self.older = OlderForm(ENUM_ATTRIBUTES, self._from_number, self._to_number)
 
     def quoted(self) -> Self:
         """The same attribute for ops whose syntax has the word in quotes."""
         return self.replace(is_quoted=True)
+
+    def quoted_until(self, change: Change) -> Self:
+        """The same attribute for ops that had the word in quotes, and then in brackets."""
+        return self.replace(bracketed_since=change)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -71,11 +76,12 @@ class Words(Enum):
             return self.encode(self.read_value(parser))
         start, is_new = parser.pos, parser.peek("<") or parser.peek("#")
         attribute = super().read(parser) if is_new else self.encode(self.read_value(parser))
-        parser.saw(ENUM_ATTRIBUTES, is_new, start)
+        parser.saw(self.bracketed_since, is_new, start)
         return attribute
 
     def spell(self, attribute: EnumAttr) -> str:
-        if self.is_quoted:
+        was_quoted = self.bracketed_since is not ENUM_ATTRIBUTES and not current_edition().has(self.bracketed_since)
+        if self.is_quoted or was_quoted:
             return quote(attribute.word)
         return super().spell(attribute) if current_edition().has(ENUM_ATTRIBUTES) else spell_key(attribute.word)
 

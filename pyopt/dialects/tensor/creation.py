@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyopt.dialects._common.result_names import named
+from pyopt.editions import Edition
 from pyopt.editions.history import TENSOR_EMPTY
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, region, result, variadic_operand
@@ -18,6 +20,7 @@ from pyopt.ir.shaped import TensorType
 from pyopt.ir.traits import HasParent, NoEffects, Pure, RecursiveEffects, Terminator, element_of
 from pyopt.ir.types import Type, index
 from pyopt.support.diagnostics import plural
+from pyopt.syntax.attributes.constraints import SizesKind
 from pyopt.syntax.index_lists import read_mixed, spell_mixed
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -74,6 +77,10 @@ class Empty(Sized, name="tensor.empty", traits=(NoEffects,)):
     def modernize(self, reader: Reader) -> None:
         """The generic form of `linalg.init_tensor` repeated the shape in an attribute."""
         self.set_attribute("static_sizes", None)
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if not edition.has(TENSOR_EMPTY) and isinstance(self.result.type, TensorType):
+            attributes["static_sizes"] = SizesKind.downgrade(SizesKind.encode(self.result.type.shape))
 
     def write(self, printer: Printer) -> str | None:
         if printer.edition.has(TENSOR_EMPTY):

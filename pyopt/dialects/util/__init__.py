@@ -1,3 +1,4 @@
-"""IREE's utility ops, as of September 2021."""
+"""A few of IREE's utility ops: those that hide values in tests of 2021, and today's assumptions."""
 
+from pyopt.dialects.util.assumptions import *
 from pyopt.dialects.util.ops import *

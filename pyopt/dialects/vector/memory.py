@@ -23,12 +23,19 @@ def has_contiguous_rows(memory: MemRefType) -> bool:
     return not memory.layout or (memory.strided is not None and memory.strided.strides[-1:] in ((), (1,)))
 
 
+def _with_keywords(syntax: str, *more: str) -> str:
+    """Today's IREE takes the alignment, and such, out of the dictionary."""
+    keywords = " ".join(f"(`{key}` `=` ${key}^)?" for key in ("alignment", *more))
+    return syntax.replace("attr-dict", f"{keywords} attr-dict")
+
+
 class Access(Op):
     """An op that moves a vector from or to `base`, starting at `indices`. The alignment is in bytes."""
 
     base: Value[ShapedType]
     indices: tuple[Value, ...]
     alignment = optional_attribute(AlignmentKind)
+    newer_properties = {Change("2025-07-17", "alignments on vector loads and stores"): ("alignment",)}
 
     def verify_access(self, vector: VectorType) -> None:
         if self.base.type.element is not vector.element:
@@ -64,6 +71,7 @@ class Load(_Contiguous, name="vector.load"):
     indices = variadic_operand(Index)
     result = result(AnyVector)
     syntax = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
+    iree_syntax = _with_keywords(syntax, "nontemporal")
 
     def verify(self) -> None:
         self.verify_contiguous(self.base.type, self.result.type)
@@ -76,6 +84,7 @@ class Store(_Contiguous, name="vector.store"):
     base = operand(RankedMemRef, "write")
     indices = variadic_operand(Index)
     syntax = "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)"
+    iree_syntax = _with_keywords(syntax, "nontemporal")
 
     def verify(self) -> None:
         self.verify_contiguous(self.base.type, self.value.type)
@@ -104,6 +113,7 @@ class _MaskedRead(MaskedAccess):
         "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:`"
         " type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)"
     )
+    iree_syntax = _with_keywords(syntax)
 
     def verify(self) -> None:
         self.verify_masked(self.result.type, self.pass_thru)
@@ -125,6 +135,7 @@ class _MaskedWrite(MaskedAccess):
     mask = operand(MaskVector)
     value = operand(ProperVector)
     syntax = "$base `[` $indices `]` `,` $mask `,` $value attr-dict `:` type($base) `,` type($mask) `,` type($value)"
+    iree_syntax = _with_keywords(syntax)
 
     def verify(self) -> None:
         self.verify_masked(self.value.type)
@@ -153,6 +164,7 @@ class Gather(MaskedAccess, name="vector.gather"):
         "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $pass_thru attr-dict `:`"
         " type($base) `,` type($offsets) `,` type($mask) `,` type($pass_thru) `into` type($result)"
     )
+    iree_syntax = _with_keywords(syntax)
 
     def verify(self) -> None:
         self.verify_masked(self.result.type, self.pass_thru)
@@ -173,6 +185,7 @@ class Scatter(MaskedAccess, DestinationStyle, name="vector.scatter"):
         "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict `:`"
         " type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($updated)^)?"
     )
+    iree_syntax = _with_keywords(syntax)
 
     @property
     def destination_positions(self) -> Sequence[int]:

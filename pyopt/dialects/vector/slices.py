@@ -35,6 +35,10 @@ class ExtractStridedSlice(Op, name="vector.extract_strided_slice", traits=(Pure,
     strides = attribute(_Numbers)
     result = result(ProperVector)
     syntax = "$source attr-dict `:` type($source) `to` type($result)"
+    iree_syntax = """
+        $source `offsets` `=` $offsets `,` `sizes` `=` $sizes `,` `strides` `=` $strides attr-dict
+        `:` type($source) `to` type($result)
+    """
 
     @property
     def all_offsets(self) -> tuple[int, ...]:
@@ -67,6 +71,10 @@ class InsertStridedSlice(
     strides = attribute(_Numbers)
     result = result(ProperVector)
     syntax = "$value `,` $dest attr-dict `:` type($value) `into` type($dest)"
+    iree_syntax = """
+        $value `,` $dest `offsets` `=` $offsets `,` `strides` `=` $strides attr-dict
+        `:` type($value) `into` type($dest)
+    """
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -32,6 +32,7 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use
 
+STATED_IN_BOUNDS = Change("2024-07-16", "every transfer has in_bounds")
 IN_BOUNDS = Change("2021-03-31", "in_bounds on transfers in place of its opposite, masked")
 
 _Booleans = ListKind(BoolKind)
@@ -148,6 +149,8 @@ class Transfer(Op):
         if "in_bounds" not in self.attributes and (masked := self.attributes.get("masked")):
             reader.saw(IN_BOUNDS, False, reader.op_pos)
             self.attributes = self.attributes.without("masked").set("in_bounds", _negated(masked))
+        elif "in_bounds" not in self.attributes:
+            reader.saw(STATED_IN_BOUNDS, False, reader.op_pos)
 
     def write_tail(self, printer: Printer, first: Type, second: Type) -> str:
         """The mask, the attributes that differ from their defaults, and the types."""

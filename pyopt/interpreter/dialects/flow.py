@@ -10,7 +10,6 @@ from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory import views
 from pyopt.interpreter.memory.allocation import resolve_shape
 from pyopt.interpreter.memory.buffers import View
-from pyopt.interpreter.memory.races import Stamp
 from pyopt.interpreter.memory.shaped import check_fits
 from pyopt.interpreter.values import Array, Datum, updated
 from pyopt.ir.graph import Value
@@ -60,20 +59,24 @@ def shape(op: flow.DispatchShape, frame: Frame) -> tuple[int, ...]:
 
 @meaning
 def load(op: flow.Load, frame: Frame) -> Array:
-    return _tile(op, frame).read_all(op, _stamp(op, frame))
+    return read_tile(op, frame)
 
 
 @meaning
 def store(op: flow.Store, frame: Frame) -> None:
-    tile, value = _tile(op, frame), frame.defined(op.value)
+    write_tile(op, frame, op.value)
+
+
+def read_tile(op: flow.Transfer, frame: Frame) -> Array:
+    """Reads of what nothing can write need no record."""
+    return _tile(op, frame).read_all(op, frame.stamp if op.effects() else None)
+
+
+def write_tile(op: flow.Transfer, frame: Frame, written: Value) -> None:
+    tile, value = _tile(op, frame), frame.defined(written)
     if (shape := value.shape[: op.part_type.rank]) != tile.shape:
         raise Undefined(op, f"stores a tensor of shape {list(shape)} to a tile of shape {list(tile.shape)}")
     tile.write_all(op, frame.stamp, value)
-
-
-def _stamp(op: flow.Load, frame: Frame) -> Stamp | None:
-    """Reads of what nothing can write need no record."""
-    return frame.stamp if op.effects() else None
 
 
 def _tile(op: flow.Transfer, frame: Frame) -> View:

@@ -4,7 +4,7 @@ import math
 
 from pyopt.dialects import hal
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.kernels.bindings import bound
+from pyopt.interpreter.kernels.bindings import PushConstant, Subspan, bound, held_type
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.aggregates import size_of
@@ -16,8 +16,9 @@ from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
 
 
 @meaning
-def subspan(op: hal.InterfaceBindingSubspan, frame: Frame) -> View:
-    whole, type, offset = bound(op, frame), op.result.type, frame.integer(op.byte_offset)
+def subspan(op: Subspan, frame: Frame) -> View:
+    whole, type = bound(op, frame), held_type(op.result)
+    offset = frame.integer(op.byte_offset) if op.byte_offset else 0
     if not (isinstance(whole, View) and isinstance(type, MemRefType) and type.element is whole.buffer.element):
         raise Unsupported(op, "has no meaning yet unless all uses of its buffer are memrefs of one element type")
     if not offset and not op.dynamic_sizes and compatible_shapes(whole.shape, type.shape):
@@ -30,7 +31,7 @@ def subspan(op: hal.InterfaceBindingSubspan, frame: Frame) -> View:
     return row_major(whole.buffer, start, shape)
 
 
-def _shape(op: hal.InterfaceBindingSubspan, type: MemRefType, frame: Frame, available: int) -> tuple[int, ...]:
+def _shape(op: Subspan, type: MemRefType, frame: Frame, available: int) -> tuple[int, ...]:
     """One size that the op doesn't give takes up the rest of the buffer."""
     unknown = type.shape.count(None)
     if type.layout or (len(op.dynamic_sizes) != unknown and unknown > 1):
@@ -48,7 +49,7 @@ def tensor_cast(op: hal.TensorCast, frame: Frame) -> Datum:
 
 
 @meaning
-def push_constant(op: hal.InterfaceLoadConstant, frame: Frame) -> Datum:
+def push_constant(op: PushConstant, frame: Frame) -> Datum:
     return bound(op, frame)
 
 

@@ -11,6 +11,7 @@ from pyopt.editions import NAMED_EDITIONS, Change
 from pyopt.editions.names import meanings, spell_name
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute
+from pyopt.ir.elements import ResourceName
 from pyopt.ir.interned import Spelled, Style
 from pyopt.ir.plugins import load_installed
 from pyopt.ir.types import Type
@@ -20,7 +21,13 @@ from pyopt.syntax.reading.scanner import SUFFIX_NAME
 if TYPE_CHECKING:
     from pyopt.syntax.reading.parser import Parser
 
+UNQUOTED_BODIES = Change("2022-07-05", "#gpu<dim x> without quotes around its body")
+
 PREFIXED_NAME = re.compile(rf"[#!]{SUFFIX_NAME}", re.ASCII)
+_REFERENCE = re.compile(  # strings are matched only to pass over them
+    rf'"(?:[^"\\]|\\.)*+"|\bdense_resource<\s*(?P<resource>[\w$.]+|"[^"\\]*")|(?P<alias>[#!]{SUFFIX_NAME})(?!<)',
+    re.ASCII,
+)
 
 
 class DialectValue(Spelled):
@@ -55,7 +62,9 @@ class DialectValue(Spelled):
         name, body = spell_name(self.written_name(), style.edition), self.spell_body()
         if not body or (body.startswith("<") and body.endswith(">")):
             return f"{self.sigil}{name}{body}"
-        return f"{self.sigil}{name.replace('.', '<', 1)}{body}>"
+        dialect, _, mnemonic = name.partition(".")
+        quote = "" if style.edition.has(UNQUOTED_BODIES) else '"'
+        return f"{self.sigil}{dialect}<{quote}{mnemonic}{body}{quote}>"
 
 
 class DialectType(DialectValue, Type):
@@ -67,13 +76,17 @@ class DialectAttr(DialectValue, Attribute):
     is_builtin = False
 
 
+# Text as written, in which the aliases and resources that it names stand as values.
+_Written = tuple[str | Spelled, ...]
+
+
 class OpaqueType(Type):
     """A type of a dialect that pyopt doesn't know, kept as written."""
 
-    written: str
+    written: _Written
 
     def spell(self) -> str:
-        return self.written
+        return _joined(self.written)
 
 
 class OpaqueAttr(Attribute):
@@ -81,11 +94,15 @@ class OpaqueAttr(Attribute):
 
     is_builtin = False
 
-    written: str
+    written: _Written
     type: Type | None = None
 
     def spell(self) -> str:
-        return self.written + (f" : {self.type.text}" if self.type else "")
+        return _joined(self.written) + (f" : {self.type.text}" if self.type else "")
+
+
+def _joined(written: _Written) -> str:
+    return "".join([part if isinstance(part, str) else part.text for part in written])
 
 
 def keep_as_written(*names: str, until: Change | None = None) -> None:
@@ -112,25 +129,29 @@ def read_dialect_value(parser: Parser) -> Spelled:
     if not parser.text.startswith("<", found.end()):
         return parser.use_alias(found[0], start)
     parser.expect("<")
-    if not (read := _find_reader(parser, sigil, f"{name}.{parser.peek_keyword()}", start)):
+    is_quoted = parser.accept('"')
+    if not (read := _find_reader(parser, sigil, f"{name}.{parser.peek_keyword() or ''}", start)):
         parser.advance(found.end())
         return _read_unregistered(parser, found[0], start)
+    if is_quoted:
+        parser.saw(UNQUOTED_BODIES, False, start)
     parser.read_keyword()
     value = read(parser)
-    parser.expect(">")
+    parser.expect(*['"'] * is_quoted, ">")
     return value
 
 
 def _find_reader(parser: Parser, sigil: str, name: str, pos: int) -> Callable[[Parser], Spelled] | None:
-    known_dialect = False
+    is_mistake = False
     for meaning in meanings(name):
-        known_dialect |= registry.load_dialect(meaning.name.partition(".")[0])
+        dialect = meaning.name.partition(".")[0]
+        is_mistake |= (registry.has_whole_dialect if parser.allow_unregistered else registry.load_dialect)(dialect)
         if read := registry.readers.get(sigil + meaning.name):
             parser.saw_between(meaning, pos)
             return read
     if load_installed():
         return _find_reader(parser, sigil, name, pos)
-    if known_dialect:
+    if is_mistake:
         noun = "type" if sigil == "!" else "attribute"
         raise parser.error(f"unknown {noun} '{sigil}{name}'{did_you_mean(sigil + name, registry.readers)}", pos)
     return None
@@ -143,7 +164,24 @@ def _read_unregistered(parser: Parser, name: str, pos: int) -> Spelled:
 
 
 def _read_opaque(parser: Parser, name: str) -> Spelled:
-    written = name + (parser.read_balanced() if parser.text.startswith("<", parser.last_end) else "")
+    start = parser.pos
+    body = parser.read_balanced() if parser.text.startswith("<", parser.last_end) else ""
+    written = _with_references(parser, name, body, start)
     if name.startswith("!"):
         return OpaqueType(written)
     return OpaqueAttr(written, parser.read_type() if parser.accept(":") else None)
+
+
+def _with_references(parser: Parser, name: str, body: str, start: int) -> _Written:
+    """The printer defines aliases anew and keeps only the blobs in use, so it must see which ones the text names."""
+    parts: list[str | Spelled] = [name]
+    end = 0
+    for found in _REFERENCE.finditer(body):
+        if key := found["resource"]:
+            parts += [body[end : found.start("resource")], ResourceName(parser.resource(key.strip('"')))]
+        elif found["alias"] in parser.aliases:
+            parts += [body[end : found.start()], parser.use_alias(found["alias"], start + found.start())]
+        else:
+            continue
+        end = found.end()
+    return tuple(parts) + ((body[end:],) if body else ())

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pyopt.editions import Change
+from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, spell_key
 from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.interned import Style
 from pyopt.ir.types import IntegerType, i64
 from pyopt.support.diagnostics import did_you_mean
 from pyopt.syntax.attributes.dialect_values import DialectAttr
@@ -41,6 +43,14 @@ class EnumAttr(DialectAttr):
     def written_name(self) -> str:
         return self.enum
 
+    def depends_on_style(self) -> bool:
+        return not self.bracketed or super().depends_on_style()
+
+    def spell_in(self, style: Style) -> str:
+        if not self.bracketed and style.edition.has(AFTER_MLIR_22):
+            return self.replace(bracketed=True).spell_in(style)
+        return super().spell_in(style)
+
     def spell_body(self) -> str:
         word = spell_key(self.word) if "-" in self.word else self.word
         return f"<{word}>" if self.bracketed else f" {word}"
@@ -51,7 +61,7 @@ class _Words(Kind[P]):
         self.name, self.cases, self.bracketed = name, cases.split(), bracketed
         self.summary = f"#{name} attribute"
         self.bare_in_ops = not bracketed
-        registry.readers[f"#{name}"] = lambda parser: self._read_words(parser, bracketed)
+        registry.readers[f"#{name}"] = self._read_qualified
 
     def bare(self) -> Self:
         """The same attribute for ops whose syntax has the word without its brackets."""
@@ -65,6 +75,11 @@ class _Words(Kind[P]):
 
     def read_value(self, parser: Parser) -> P:
         raise NotImplementedError
+
+    def _read_qualified(self, parser: Parser) -> Attribute:
+        if not self.bracketed and parser.peek("<"):
+            parser.saw(AFTER_MLIR_22, True)
+        return self._read_words(parser, self.bracketed or parser.peek("<"))
 
     def _read_words(self, parser: Parser, bracketed: bool) -> Attribute:
         parser.expect(*["<"] * bracketed)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.editions import Change, Edition
+from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir.fields import AttributeField, ValueField
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
@@ -31,15 +32,19 @@ Period = tuple[str | None, Change | None, Change | None]
 
 @memoized
 def _periods(kind: type[Op]) -> list[Period]:
-    """Today's first."""
+    """The newest first."""
     changes = sorted(kind.older_syntax, key=lambda change: change.date, reverse=True)
     texts = [kind.syntax, *[kind.older_syntax[change] for change in changes]]
-    return list(zip(texts, [*changes, None], [None, *changes], strict=True))
+    periods: list[Period] = list(zip(texts, [*changes, None], [None, *changes], strict=True))
+    # Much text fits both this format and MLIR 22's, so fitting the latter says nothing about the date.
+    return [(kind.iree_syntax, AFTER_MLIR_22, None), *periods] if kind.iree_syntax else periods
 
 
 @memoized
 def _custom_periods(kind: type[Op]) -> list[Period]:
-    return [period for period in _periods(kind) if period[0] is not None]
+    """In the order to try them in, in which what came after MLIR 22 is last."""
+    periods = [period for period in _periods(kind) if period[0] is not None]
+    return sorted(periods, key=lambda period: period[1] is AFTER_MLIR_22)
 
 
 def read_op(kind: type[Op], reader: Reader) -> Op:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def write_generic(op: Op, printer: Printer) -> str:
     edition = printer.edition
     attributes = _with_defaults(op, edition)
+    op.backdate(attributes, edition)
     visits = "".join([aliases.visit_only(attributes[key].text) for key in sorted(attributes)])
     properties = _take_properties(op, attributes, edition)
     text = f"{quote(spell_name(op.name, edition))}({printer.names(op.operands)})"
@@ -56,7 +57,10 @@ def _take_properties(op: Op, attributes: dict[str, Attribute], edition: Edition)
         opaque = attributes.pop(op.PROPERTIES, None)
         return opaque.text if opaque else ""
     keys = op.declaration.attribute_keys if edition.has(PROPERTIES) else {}
-    declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in op.outside_properties}
+    outside = op.outside_properties
+    for change, moved in op.newer_properties.items():
+        outside += () if edition.has(change) else moved
+    declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in outside}
     return spell_dictionary(as_written(type(op), declared, edition))
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pyopt.editions.history import PROPERTIES
+from pyopt.editions.history import ALWAYS, PROPERTIES
 from pyopt.editions.names import synonym_in
-from pyopt.ir.attributes import Attribute, DictAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.operation import Op, UnregisteredOp
-from pyopt.ir.registry import dialect_names
+from pyopt.ir.registry import IREE_DIALECTS, dialect_names
 from pyopt.support.diagnostics import CompileError, did_you_mean
 from pyopt.syntax import op_names
+from pyopt.syntax.older_forms import restore_segments
 from pyopt.syntax.reading.scanner import ParseError
 
 if TYPE_CHECKING:
@@ -28,9 +30,11 @@ def read_custom_op(reader: Reader) -> Op:
 
 def _advice_on(name: str) -> str:
     dialect, dot, _ = name.partition(".")
-    if not dot or op_names.has_known_dialect(name):
+    if not dot or op_names.has_whole_dialect(name):
         return op_names.suggest_op(name)
-    if did_you_mean(dialect, dialect_names()) and (suggestion := op_names.suggest_op(name)):
+    if (op_names.has_known_dialect(name) or did_you_mean(dialect, dialect_names())) and (
+        suggestion := op_names.suggest_op(name)
+    ):
         return suggestion
     return (
         "; pyopt reads other dialects in generic form only: print the file with the tool that knows them and"
@@ -64,8 +68,8 @@ def _read_as(reader: Reader, name: str, candidates: list[op_names.Candidate], re
 def read_generic_op(reader: Reader) -> Op:
     name = reader.read_string()
     candidates = op_names.candidates(name)
-    if not candidates and (op_names.has_known_dialect(name) or not reader.allow_unregistered or not name):
-        hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_known_dialect(name))
+    if not candidates and (op_names.has_whole_dialect(name) or not reader.allow_unregistered or not name):
+        hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_whole_dialect(name))
         raise reader.error(f"op '{name}' is unknown{op_names.suggest_op(name) or hint}", reader.op_pos)
     uses = reader.read_list("(", reader.read_use)
     successors = reader.read_list("[", reader.read_successor) if reader.peek("[") else []
@@ -76,20 +80,54 @@ def read_generic_op(reader: Reader) -> Op:
     reader.expect(":")
     signature = reader.read_function_type()
     operands = reader.resolve_all(uses, signature.inputs)
+    if reader.allow_unregistered and isinstance(properties, DictAttr):
+        candidates = [it for it in candidates if not _is_newer_than(it.kind, properties, len(regions))]
     if not candidates:
         kept = DictAttr.of(attributes).set(UnregisteredOp.PROPERTIES, properties)
         return UnregisteredOp.named(name).create(operands, signature.results, kept, regions, successors)
     if properties and not isinstance(properties, DictAttr):
         raise reader.error(f"the properties of '{name}' must be a dictionary", reader.op_pos)
     attributes |= properties.to_dict() if isinstance(properties, DictAttr) else {}
+    if candidates[1:]:
+        candidates = [it for it in candidates if _takes_attributes(it.kind, attributes)] or candidates
     op = _read_as(
         reader,
         name,
         candidates,
         lambda kind: kind.create(operands, signature.results, reader.op_attributes(attributes), regions, successors),
     )
+    if not properties:
+        _note_omissions(op, attributes, reader)
+    if op.newer_operands and SEGMENT_SIZES not in op.attributes:
+        restore_segments(op, reader, reader.op_pos)
     op.modernize(reader)
     return op
+
+
+def _note_omissions(op: Op, written: dict[str, Attribute], reader: Reader) -> None:
+    """Later releases print properties, and the defaults of newer attributes, though they also read text without."""
+    if written.keys() & op.declaration.attribute_keys:
+        reader.saw_tolerated(PROPERTIES)
+    for field in op.declaration.attributes:
+        if field.since and field.since is not ALWAYS and field.key not in written:
+            reader.saw_tolerated(field.since)
+
+
+def _takes_attributes(kind: type[Op], attributes: dict[str, Attribute]) -> bool:
+    """Tells ops of one name apart, by the attributes that each requires."""
+    required = [it for it in kind.declaration.attributes if it.arity == "one" and it.default is None and not it.was]
+    return all(it.key in attributes and (it.kind.older or it.kind.accepts(attributes[it.key])) for it in required)
+
+
+def _is_newer_than(kind: type[Op], properties: DictAttr, region_count: int) -> bool:
+    """Whether the text is of an op that IREE has since given this name, and other fields."""
+    declaration = kind.declaration
+    if kind.name.partition(".")[0] not in IREE_DIALECTS:
+        return False
+    sizes = properties.get(SEGMENT_SIZES)
+    has_other_operands = isinstance(sizes, DenseArrayAttr) and len(sizes.values) != len(declaration.operands)
+    has_other_keys = any(key not in declaration.attribute_keys for key, _ in properties.entries)
+    return has_other_operands or has_other_keys or region_count > len(declaration.regions)
 
 
 def _accept_properties(reader: Reader) -> Attribute | None:
