@@ -12,7 +12,8 @@ becomes
       scf.yield %new : memref<4xf32>
     } else { ... }
 
-It never leaves a loop, nor passes the definition of its sizes. A buffer that is freed already stays.
+It never leaves a loop, nor passes the definition of its sizes. A buffer stays if it is freed already, or if a size
+may be negative.
 """
 
 from pyopt.dialects import memref
@@ -29,16 +30,17 @@ from pyopt.transforms.bufferization.placement import Placement
 
 @define_pass(title="BufferHoistingPass")
 def buffer_hoisting(function: FunctionLike) -> None:
-    placement, rewriter = Placement(function), Rewriter()
+    placement = Placement(function)
     dominance = placement.dominance
     for op in function.walk(memref.Alloc):
-        aliases = () if placement.is_pinned(op.result) else placement.outermost_aliases(op.result)
+        if placement.is_pinned(op.result) or not placement.may_run_early(op):
+            continue
+        aliases = placement.outermost_aliases(op.result)
         while not all(_dominates(op.block, alias.block, dominance) for alias in aliases):
             place = _place_above(op.block, placement)
             if not (place and all(dominance.dominates(operand, place) for operand in op.operands)):
                 break
-            op.move_before(place)
-            rewriter.changed(op)
+            Rewriter(place).move(op)
 
 
 def _dominates(block: Block, other: Block, dominance: Dominance) -> bool:

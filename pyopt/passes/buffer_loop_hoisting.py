@@ -12,7 +12,8 @@ becomes
       ...
     }
 
-It stays in a parallel loop, in one that passes the buffer on or computes its size, and if it is freed already.
+It stays in a parallel loop, in one that passes the buffer on or computes its size, if it is freed already, and if a
+size may be negative.
 """
 
 from pyopt.dialects import memref
@@ -26,11 +27,10 @@ from pyopt.transforms.bufferization.placement import Placement
 
 @define_pass(title="BufferLoopHoistingPass")
 def buffer_loop_hoisting(function: FunctionLike) -> None:
-    placement, rewriter = Placement(function), Rewriter()
-    for op in function.walk(memref.Allocation):
+    placement = Placement(function)
+    for op in filter(placement.may_run_early, function.walk(memref.Allocation)):
         while (loop := op.parent_op) and _can_leave(op, loop, placement):
-            op.move_before(loop)
-            rewriter.changed(op)
+            Rewriter(loop).move(op)
 
 
 def _can_leave(op: Op, loop: Op, placement: Placement) -> bool:

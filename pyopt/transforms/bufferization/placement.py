@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.cycles import Cycles
 from pyopt.analysis.views import is_buffer
 from pyopt.dialects import bufferization
@@ -20,6 +21,7 @@ class Placement:
 
     def __init__(self, function: Op) -> None:
         self.dominance, self._cycles = Dominance(), cache(Cycles)
+        self._bounds = Bounds()
         memrefs = [value for region in function.regions for value in self._values_in(region) if is_buffer(value)]
         self._sources: dict[Value, list[Value]] = defaultdict(list)
         for value in memrefs:
@@ -40,6 +42,10 @@ class Placement:
     def is_pinned(self, buffer: Value) -> bool:
         """Whether it is freed, stored in memory, or passed where it can't be followed."""
         return buffer in self._pinned
+
+    def may_run_early(self, allocation: Op) -> bool:
+        """A condition or an empty loop may be all that keeps a negative size from being allocated."""
+        return all(self._bounds[size].range.least >= 0 for size in allocation.operands)
 
     def is_on_cycle(self, block: Block) -> bool:
         return self._cycles(block.region).around(block) is not None

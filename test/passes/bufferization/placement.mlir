@@ -60,3 +60,20 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<index = 16 : i32>} {
     return
   }
 }
+
+// Only the loop keeps a negative size from being allocated. A dimension is never negative.
+// CHECK-LABEL: func.func @guarded_size
+//       CHECK:   %[[DIM:.+]] = memref.dim
+//  CHECK-NEXT:   memref.alloc(%[[DIM]])
+//  CHECK-NEXT:   scf.for
+//  CHECK-NEXT:     memref.alloc(%arg0)
+func.func @guarded_size(%size: index, %like: memref<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %dim = memref.dim %like, %c0 : memref<?xf32>
+  scf.for %i = %c0 to %size step %c1 {
+    %guarded = memref.alloc(%size) : memref<?xf32>
+    %safe = memref.alloc(%dim) : memref<?xf32>
+  }
+  return
+}
