@@ -2,8 +2,9 @@
 
 import pytest
 from support.reading import read
+from support.transforming import after
 
-from pyopt.checking import compare_modules
+from pyopt.checking import QUICK, compare_modules
 
 
 def verdict_on(text, right, wrong):
@@ -105,6 +106,14 @@ func.func @caller(%a: memref<4xf32>, %x: f32) {{
 def test_arguments_alias_where_they_may():
     verdict = verdict_on(FORWARDED.format(visibility="", attribute=""), "return %r", "return %x")
     assert "argument 0 and argument 1 share a buffer" in verdict.reasons[0]
+
+
+def test_an_op_that_is_undefined_in_place_is_checked_on_distinct_buffers():
+    text = """func.func @f(%a: memref<3xi32>, %b: memref<3xi32>) {
+      linalg_ext.reverse dimensions(dense<0> : tensor<1xi64>) ins(%a : memref<3xi32>) outs(%b : memref<3xi32>)
+      return
+    }"""
+    assert compare_modules(read(text), after(text, "iree-linalg-ext-to-loops"), effort=QUICK)["@f"].outcome == "same"
 
 
 @pytest.mark.parametrize(("visibility", "attribute"), [("", "{llvm.noalias}"), ("private", "")])

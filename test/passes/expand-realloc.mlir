@@ -1,5 +1,5 @@
 // RUN: pyopt %s --expand-realloc | FileCheck %s --check-prefixes=CHECK,FREE
-// RUN: pyopt %s --expand-realloc=emit-deallocs=false | FileCheck %s --implicit-check-not=memref.dealloc
+// RUN: pyopt %s --expand-realloc=emit-deallocs=false | FileCheck %s --check-prefixes=CHECK,KEEP
 
 // CHECK-LABEL: func.func @resize
 //       CHECK:   %[[OLD:.+]] = memref.alloc() : memref<2xi32>
@@ -8,6 +8,7 @@
 //       CHECK:     %[[FRONT:.+]] = memref.subview %[[NEW]][0] [2] [1]
 //       CHECK:     memref.copy %[[OLD]], %[[FRONT]]
 //        FREE:     memref.dealloc %[[OLD]]
+//    KEEP-NOT:     memref.dealloc
 //       CHECK:   } else {
 //       CHECK:     memref.reinterpret_cast %[[OLD]]
 func.func @resize(%data: memref<2xi32>, %size: index) -> memref<?xi32> {

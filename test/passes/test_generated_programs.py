@@ -147,5 +147,5 @@ def test_a_pass_that_changes_a_result_fails(plug_in):
             if op.dialect == "linalg" and op.regions and not op.results:
                 op.erase()
 
-    with pytest.raises(AssertionError, match=r"(result|argument) \d was"):
+    with pytest.raises(AssertionError, match="inputs: argument 0"):
         check("drop-structured-ops")

@@ -10,6 +10,7 @@ from pyopt.dialects.math import Cos, Sin
 from pyopt.interpreter.combining import function_of
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.kernels.cooperation import once_per_workgroup
+from pyopt.interpreter.kernels.overlap import overlap
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.buffers import View
@@ -26,8 +27,10 @@ def extension(op: linalg_ext.ExtOp, frame: Frame) -> Running[Sequence[Datum]]:
 
 def _run(op: linalg_ext.ExtOp, frame: Frame) -> Running[Sequence[Datum]]:
     outputs = [destination(op, frame, output) for output in op.outputs]
-    for output in outputs:
+    for position, output in enumerate(outputs):
         check_same_shape(op, outputs[0].shape, output.shape)
+        if any(overlap(output, other) for other in [*frame.all(op.inputs), *outputs[:position]]):
+            raise Undefined(op, "has an output that overlaps another operand")  # its steps have no fixed order
     match op:
         case linalg_ext.Reverse():
             write_whole(op, frame, outputs[0], _mirrored(op, frame))

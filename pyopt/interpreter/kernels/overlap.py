@@ -12,12 +12,16 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 
 
+def overlap(one: Datum, other: Datum) -> bool:
+    """Whether the two are memrefs with an element in common."""
+    is_shared = isinstance(one, View) and isinstance(other, View) and one.buffer is other.buffer
+    return is_shared and bool(np.intersect1d(one.addresses(), other.addresses()).size)
+
+
 def check_distinct_buffers(launcher: Op, function: FunctionLike, arguments: Sequence[Datum]) -> None:
     buffers = [argument.buffer for argument in arguments if isinstance(argument, View)]
     if len(set(buffers)) == len(buffers):
         return
     for first, second in Aliasing(function).distinct_arguments(function):
-        one, other = arguments[first], arguments[second]
-        is_shared = isinstance(one, View) and isinstance(other, View) and one.buffer is other.buffer
-        if is_shared and np.intersect1d(one.addresses(), other.addresses()).size:
+        if overlap(arguments[first], arguments[second]):
             raise Undefined(launcher, overlap_message(function, first, second))
