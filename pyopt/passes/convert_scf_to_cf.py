@@ -24,21 +24,15 @@ such as `affine.for`, holds an scf op.
 from collections.abc import Sequence
 
 from pyopt.dialects import arith, cf, scf
-from pyopt.dialects.scf.inlining import (
-    inline_blocks,
-    inline_trip,
-    receive_results,
-    replace_by_blocks,
-    split_after,
-    yield_to,
-)
+from pyopt.dialects.scf.inlining import inline_blocks, receive_results, replace_by_blocks, split_after, yield_to
 from pyopt.ir.attributes import DictAttr
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64
 from pyopt.rewrite.folding import try_fold
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.lowering import forall_to_for, serialize
 
 
 @define_pass(title="SCFToControlFlowPass", parallel=True)
@@ -48,9 +42,9 @@ def convert_scf_to_cf(root: Op) -> None:
         _check_place(op)
     for op in structured:
         if isinstance(op, scf.Forall):
-            _serialize(_as_parallel(op, Rewriter(op)))
+            forall_to_for(op)
         elif isinstance(op, scf.Parallel):
-            _serialize(op)
+            serialize(op)
     # Last ones first: each split then moves only the ops up to the previous split.
     for op in reversed(root.walk()[1:]):
         match op:
@@ -70,32 +64,6 @@ def _check_place(op: Op) -> None:
     parent = op.parent_op
     if parent and parent.dialect != "scf" and any(field.blocks != "many" for field in parent.declaration.regions):
         raise op.error(f"can't become branches inside '{parent.name}', which takes one block; lower that op first")
-
-
-def _as_parallel(op: scf.Forall, rewriter: Rewriter) -> scf.Parallel:
-    if op.inits:
-        raise op.error("can't become branches while it has shared outputs; bufferize it first")
-    bounds = [[rewriter.index(bound) for bound in bounds] for bounds in (op.lower, op.upper, op.step)]
-    loop = rewriter.add(scf.Parallel.build(*bounds))
-    rewriter.move_to(loop.body.entry, loop.terminator).inline_body(op.body.entry, loop.induction_variables)
-    rewriter.erase(op)
-    return loop
-
-
-def _serialize(op: scf.Parallel) -> None:
-    """Replaces the loop by a nest of `scf.for`, which carry its reductions."""
-    rewriter = Rewriter(op)
-    nest: list[scf.For] = []
-    totals: Sequence[Value] = op.inits
-    for bounds in zip(op.lower, op.upper, op.step, strict=True):
-        nest.append(loop := rewriter.add(scf.For.build(*bounds, totals)))
-        totals = loop.carried
-        rewriter.move_to(loop.body.entry, loop.terminator)
-    results: Sequence[Value] = inline_trip(op, [loop.induction_variable for loop in nest], totals, rewriter)
-    for loop in reversed(nest):
-        loop.terminator.set_operands(results)
-        results = loop.results
-    rewriter.replace(op, results)
 
 
 def _lower_for(op: scf.For, rewriter: Rewriter) -> None:

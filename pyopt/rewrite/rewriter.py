@@ -116,6 +116,12 @@ class Rewriter(Builder):
             self.replace_all_uses(op.results, replacement)
         self.erase(op)
 
+    def supersede(self, op: Op, heir: Op) -> None:
+        """Erases an op whose results are unused by now, for one that does its work but has other results."""
+        if history := _history.get():
+            history.ops[op] = heir
+        self.erase(op)
+
     def erase(self, op: Op) -> None:
         if self.anchor is op:
             self.anchor = op.next

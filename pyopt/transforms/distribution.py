@@ -16,6 +16,7 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.launch import DIMENSIONS
+from pyopt.transforms.loops.lowering import serialize
 
 
 class Processor(NamedTuple):
@@ -96,24 +97,6 @@ def emit_guard(builder: Builder, tests: Iterable[Value]) -> Block:
 def _first_iterations(builder: Builder, loop: scf.Parallel, processors: Sequence[Processor]) -> list[Value]:
     bounds = zip(loop.lower, loop.step, processors, strict=True)
     return [_add(builder, lower, _multiply(builder, processor.id, step)) for lower, step, processor in bounds]
-
-
-def serialize(loop: scf.Parallel) -> None:
-    """Replaces the loop with a nest of `scf.for`, which carries the values of its reductions."""
-    rewriter = Rewriter(loop)
-    nest: list[scf.For] = []
-    for lower, upper, step in zip(loop.lower, loop.upper, loop.step, strict=True):
-        nest.append(rewriter.add(scf.For.build(lower, upper, step, nest[-1].carried if nest else loop.inits)))
-        rewriter.move_to(nest[-1].body.entry, nest[-1].terminator)
-    reduction = loop.terminator
-    rewriter.inline(loop.body.entry, [level.induction_variable for level in nest])
-    steps = zip(reduction.regions, nest[-1].carried, reduction.operands, strict=True)
-    yielded: Sequence[Value] = [rewriter.inline_body(region.entry, [total, value])[0] for region, total, value in steps]
-    rewriter.erase(reduction)
-    for level in reversed(nest):
-        rewriter.set_operands(level.terminator, yielded)
-        yielded = level.results
-    rewriter.replace(loop, yielded)
 
 
 def fit_to_grid(loop: scf.Parallel, least: int = 0) -> scf.Parallel:

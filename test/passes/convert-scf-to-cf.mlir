@@ -181,7 +181,7 @@ func.func @grid(%out: memref<4xindex>) {
 // -----
 
 func.func @shared_outputs(%t: tensor<4xf32>) -> tensor<4xf32> {
-  // expected-error @+1 {{can't become branches while it has shared outputs}}
+  // expected-error @+1 {{has shared outputs, which other loops can't have}}
   %r = scf.forall (%i) in (4) shared_outs(%out = %t) -> (tensor<4xf32>) {
   }
   return %r : tensor<4xf32>

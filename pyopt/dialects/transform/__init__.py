@@ -3,6 +3,7 @@
 from pyopt.dialects.transform.base import *
 from pyopt.dialects.transform.control import *
 from pyopt.dialects.transform.handles import *
+from pyopt.dialects.transform.loops import *
 from pyopt.dialects.transform.matching import *
 from pyopt.dialects.transform.rewriting import *
 from pyopt.dialects.transform.tiling import *

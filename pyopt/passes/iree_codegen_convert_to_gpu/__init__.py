@@ -41,9 +41,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms import launch
 from pyopt.transforms.accesses import Share
-from pyopt.transforms.distribution import serialize
 from pyopt.transforms.legality import check_grid
 from pyopt.transforms.linalg_loops import outer_parallel_loops
+from pyopt.transforms.loops.lowering import serialize
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
 

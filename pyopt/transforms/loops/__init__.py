@@ -1,0 +1,1 @@
+"""Changes the shape of loops: peeling, unrolling, coalescing, fusing, and turning one kind into another."""
