@@ -1,6 +1,6 @@
 """Runs the ops of a script one by one. The observers of passes see each that changes the payload as a step."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
 from pyopt.dialects.transform import Control, NamedSequence, Payload, Query, TransformOp
@@ -9,7 +9,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.registry import is_built_in
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.analyses import invalidate_analyses
-from pyopt.rewrite.manager import Step, step_of_pass
+from pyopt.rewrite.composites import stage
+from pyopt.rewrite.manager import PassManager, Step, step_of_pass
 from pyopt.rewrite.passes import Pass
 from pyopt.rewrite.rewriter import History, recording
 from pyopt.scheduling.definitions import Action, action_of
@@ -20,7 +21,7 @@ from pyopt.support.diagnostics import CompileError, Diagnostic, plural, report
 from pyopt.support.source import position_of
 
 Items = list[Payload]
-FindSteps = Callable[[str, dict[str, str]], Sequence[Step]]  # by the name of a pass or pipeline, and its options
+FindSteps = Callable[[str, Mapping[str, str]], Sequence[Step]]  # by the name of a pass or pipeline, and its options
 
 
 def run_script(script: Script, root: Op, arguments: Sequence[Items], find_steps: FindSteps) -> None:
@@ -111,10 +112,11 @@ class Interpreter:
         assert self._step
         self._step.reorders = True
 
-    def run_pass(self, name: str, target: Op) -> bool:
-        """Runs one of pyopt's passes as a part of the current step. Says whether it may have changed anything."""
-        (step,) = self.find_steps(name, {})
-        return step.definition.function(target, **step.arguments) is not False
+    def run_pass(self, name: str, target: Op, **options: object) -> bool:
+        """Runs a pass as a part of the current step. Says whether it replaced or erased anything."""
+        edits = self._history.edits
+        PassManager(verify_each=False).run(self.find_steps(*stage(name, **options)), target)
+        return self._history.edits != edits
 
     def _run(self, op: TransformOp) -> None:
         handles, results = self.handles, [Items() for _ in op.results]

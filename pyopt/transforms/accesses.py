@@ -25,6 +25,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
 from pyopt.ir.traits import IsolatedFromAbove, Terminator
 
+Kernel = FunctionLike | gpu.Launch
+
 
 class Share(NamedTuple):
     """How the work of an op is split: by x, y and z, a loop and how many of its trips a processor takes at a time.
@@ -48,10 +50,15 @@ class Access(NamedTuple):
 
 
 class Accesses:
-    """For a function that is about to be mapped, and so may take the buffers that it writes for distinct."""
+    """For a function that is about to be mapped, and so may take the buffers that it writes for distinct.
 
-    def __init__(self, function: FunctionLike, shares: Sequence[Share]) -> None:
-        self.function, self.aliasing, self._bounds = function, Aliasing(function, as_mapped=True), Bounds()
+    A `gpu.launch` may stand for the function. Nothing is assumed of its buffers.
+    """
+
+    def __init__(self, function: Kernel, shares: Sequence[Share]) -> None:
+        self.function, self._bounds = function, Bounds()
+        host = function.enclosing(FunctionLike) if isinstance(function, gpu.Launch) else None
+        self.aliasing = Aliasing(host or function, as_mapped=host is None)
         self.shared = {share.op: list(self._of_share(share)) for share in shares}
         inside = {op for share in shares for op in share.op.walk()}
         self.beside = [access for op in function.body.walk() if op not in inside for access in self._of_op(op)]
@@ -68,6 +75,10 @@ class Accesses:
         limits = [limit for span in (*one.spans, *other.spans) for limit in (span.offset, span.stride, span.size)]
         loops = [loop for loop in loops_around(first.op) if loop.contains(second.op)]
         return not one.avoids(other) or any(_varies(limit, loop) for limit in limits for loop in loops)
+
+    def is_own(self, buffer: Value) -> bool:
+        """Whether the kernel itself allocates the buffer."""
+        return is_allocation(buffer) and self.function.body.defines(buffer)
 
     @cached_property
     def call_graph(self) -> CallGraph:
@@ -140,7 +151,9 @@ class Accesses:
 
 def loops_around(op: Op) -> list[LoopLike]:
     """Innermost first."""
-    around = takewhile(lambda outer: not outer.has(IsolatedFromAbove), op.ancestors())
+    around = takewhile(
+        lambda outer: not (outer.has(IsolatedFromAbove) or isinstance(outer, gpu.Launch)), op.ancestors()
+    )
     return [outer for outer in around if isinstance(outer, LoopLike)]
 
 

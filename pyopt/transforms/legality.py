@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product
 
 from pyopt.analysis.aliasing import Alias, Aliasing
-from pyopt.analysis.views import is_allocation, is_buffer
+from pyopt.analysis.views import is_buffer
 from pyopt.dialects import func, linalg
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.effects import all_effects
@@ -18,14 +18,14 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
 from pyopt.support.diagnostics import CompileError
-from pyopt.transforms.accesses import Access, Accesses, Share, loops_around
+from pyopt.transforms.accesses import Access, Accesses, Kernel, Share, loops_around
 from pyopt.transforms.launch import uses_invocation_ids
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 _MOVE_OUT = "move it to the function that launches this one"
 
 
-def check_grid(function: FunctionLike, shares: Sequence[Share]) -> None:
+def check_grid(function: Kernel, shares: Sequence[Share]) -> None:
     """Raises an error unless these ops can be shared out among workgroups."""
     accesses = _check_any_mapping(function, shares)
     for earlier, later in combinations_with_replacement(accesses.shared, 2):
@@ -37,7 +37,7 @@ def check_grid(function: FunctionLike, shares: Sequence[Share]) -> None:
         error = later.error("can't share a grid with an earlier op: their tiles of a buffer don't line up")
         raise error.note(earlier.location, "tile both ops alike, or give this one a function of its own")
     for mine in (access for listed in accesses.shared.values() for access in listed if access.writes):
-        if allocation := _private_allocation(mine, accesses.aliasing):
+        if allocation := _private_allocation(mine, accesses):
             raise _not_shared(allocation, mine)
         for other in accesses.beside:
             if other.effect == "read" and accesses.conflict(mine, other):
@@ -45,12 +45,12 @@ def check_grid(function: FunctionLike, shares: Sequence[Share]) -> None:
                 raise error.note(mine.op.location, "this op may write it")
 
 
-def check_workgroup(function: FunctionLike, shares: Sequence[Share]) -> Accesses:
+def check_workgroup(function: Kernel, shares: Sequence[Share]) -> Accesses:
     """Raises an error unless these ops can be shared out within a workgroup, given barriers where accesses conflict."""
     accesses = _check_any_mapping(function, shares)
     everyone = [access for listed in accesses.shared.values() for access in listed]
     for mine in everyone:
-        if mine.writes and (allocation := _private_allocation(mine, accesses.aliasing)):
+        if mine.writes and (allocation := _private_allocation(mine, accesses)):
             others = [it for it in [*everyone, *accesses.beside] if it.op is not mine.op and it.effect != "free"]
             returned = [Access(function, "read", it) for it in function.body.entry.terminator.operands if is_buffer(it)]
             repeats = [mine] if loops_around(mine.op) else []
@@ -63,16 +63,17 @@ def conflicts(accesses: Accesses, first: Op, second: Op) -> Iterator[bool]:
     return (accesses.conflict(*pair) for pair in product(accesses.shared[first], accesses.shared[second]))
 
 
-def _check_any_mapping(function: FunctionLike, shares: Sequence[Share]) -> Accesses:
+def _check_any_mapping(function: Kernel, shares: Sequence[Share]) -> Accesses:
     accesses = Accesses(function, shares)
-    _check_not_called(function, accesses)
     for op, axes in shares:
         if isinstance(op, Tileable) and (axes is None or axes):
             check_points_apart(op, accesses.aliasing)
-    if uses_invocation_ids(function):
-        accesses.beside.clear()  # the function is written for one invocation, and orders its other accesses itself
+    if isinstance(function, FunctionLike):
+        _check_not_called(function, accesses)
+        if uses_invocation_ids(function):
+            accesses.beside.clear()  # the function is written for one invocation, and orders its other accesses itself
     for access in accesses.beside:
-        _check_repeatable(access, accesses.aliasing)
+        _check_repeatable(access, accesses)
     return accesses
 
 
@@ -83,25 +84,33 @@ def _check_not_called(function: FunctionLike, accesses: Accesses) -> None:
         raise error.note(function.location, "make this function private and run --inline first, or remove the call")
 
 
-def _check_repeatable(access: Access, aliasing: Aliasing) -> None:
+def is_repeatable(access: Access, accesses: Accesses) -> bool:
     """An op that isn't shared out runs in every invocation, at no set time."""
-    buffers = aliasing.buffers(access.buffer) if access.buffer else []
-    are_own = bool(buffers) and all(map(is_allocation, buffers))
-    if access.effect == "free" and not are_own:
-        raise access.op.error(f"would free its buffer in every invocation of the grid; {_MOVE_OUT}")
-    if access.effect in ("write", "unknown") and (not are_own or any(map(is_workgroup_memory, buffers))):
+    buffers = accesses.aliasing.buffers(access.buffer) if access.buffer else []
+    are_own = bool(buffers) and all(map(accesses.is_own, buffers))
+    return access.effect == "read" or (
+        are_own and (access.effect == "free" or not any(map(is_workgroup_memory, buffers)))
+    )
+
+
+def _check_repeatable(access: Access, accesses: Accesses) -> None:
+    if not is_repeatable(access, accesses):
+        if access.effect == "free":
+            raise access.op.error(f"would free its buffer in every invocation of the grid; {_MOVE_OUT}")
         raise access.op.error(f"may write memory, and every invocation of the grid would repeat it; {_MOVE_OUT}")
 
 
-def _private_allocation(access: Access, aliasing: Aliasing) -> Op | None:
-    for buffer in aliasing.buffers(access.buffer) if access.buffer else ():
-        if isinstance(buffer.owner, Op) and is_allocation(buffer) and not is_workgroup_memory(buffer):
+def _private_allocation(access: Access, accesses: Accesses) -> Op | None:
+    for buffer in accesses.aliasing.buffers(access.buffer) if access.buffer else ():
+        if isinstance(buffer.owner, Op) and accesses.is_own(buffer) and not is_workgroup_memory(buffer):
             return buffer.owner
     return None
 
 
 def _not_shared(allocation: Op, access: Access) -> CompileError:
-    error = allocation.error("would give each invocation a buffer of its own; pass the buffer as an argument")
+    error = allocation.error(
+        "would give each invocation a buffer of its own; pass the buffer as an argument, or put it in workgroup memory"
+    )
     return error.note(access.op.location, "here each invocation would write only a part of it")
 
 

@@ -16,7 +16,7 @@ def outline(op: Op, name: str) -> tuple[func.Func, func.Call]:
         raise op.error("can't be outlined: it isn't in a func.func, or is bound to its place there")
     if tied := [inner for inner in op.walk() if inner.has(TiedToFunction)]:
         raise tied[0].error("is bound to its function, so it can't be outlined")
-    used = dict.fromkeys([*op.operands, *(value for region in op.regions for value in region.captured_values())])
+    used = dict.fromkeys([*(value for region in op.regions for value in region.captured_values()), *op.operands])
     constants = [value.owner for value in used if isinstance(value.owner, Op) and integer_of(value) is not None]
     arguments = [value for value in used if value.owner not in constants]
     body, rewriter = Block(types_of(arguments), op.location), Rewriter(op)

@@ -41,7 +41,7 @@ from pyopt.syntax.reading.scopes import Use
 WITH_NAMED_SEQUENCE = "transform.with_named_sequence"
 
 _EndsInYield = ImplicitTerminator("transform.yield")
-_FailureMode = IntegerEnum({"propagate": 1, "suppress": 2}, i32)
+FailureMode = IntegerEnum({"propagate": 1, "suppress": 2}, i32)
 
 
 class Yield(Op, name="transform.yield", traits=(Terminator,)):
@@ -51,7 +51,7 @@ class Yield(Op, name="transform.yield", traits=(Terminator,)):
     syntax = "$values attr-dict (`:` type($values)^)?"
 
 
-def _check_block(op: Op, block: Block, results: Sequence[Type]) -> None:
+def check_block(op: Op, block: Block, results: Sequence[Type]) -> None:
     for inner in block:
         if not (isinstance(inner, TransformOp) or (isinstance(inner, Yield) and inner is block.last)):
             raise op.error("may hold only transform ops").note(inner.location, f"'{inner.written_name}' is none")
@@ -92,7 +92,7 @@ class NamedSequence(Op, name="transform.named_sequence", traits=(Symbol, Isolate
 
     def verify_regions(self) -> None:
         for block in self.body.blocks:
-            _check_block(self, block, self.function_type.results)
+            check_block(self, block, self.function_type.results)
         for argument in self.body.arguments:
             consumers = [it for it in argument.users if isinstance(it, TransformOp) and argument in it.consumed_handles]
             if consumers and self.is_marked(argument.index, "transform.readonly"):
@@ -146,7 +146,7 @@ class Include(Caller, name="transform.include"):
     """Runs a named sequence."""
 
     target = attribute(SymbolRefKind)
-    failures = attribute(_FailureMode, "failure_propagation_mode")
+    failures = attribute(FailureMode, "failure_propagation_mode")
     arguments = variadic_operand(AnyHandle)
     outputs = variadic_result(AnyHandle)
     syntax = "$target `failures` `(` $failures `)` `(` $arguments `)`" + SIGNATURE
@@ -230,7 +230,7 @@ class ForeachMatch(Caller, name="transform.foreach_match"):
 class SequenceOp(Control, name="transform.sequence", traits=(_EndsInYield,)):
     """Runs its ops in order. With `suppress`, it goes on after a silenceable failure."""
 
-    failures = attribute(_FailureMode, "failure_propagation_mode")
+    failures = attribute(FailureMode, "failure_propagation_mode")
     root = optional_operand(OpHandle)
     extra_bindings = variadic_operand(AnyHandle)
     outputs = variadic_result(AnyHandle)
@@ -254,7 +254,7 @@ class SequenceOp(Control, name="transform.sequence", traits=(_EndsInYield,)):
         return types and f"{printer.names(self.operands)} : {f'({types})' if self.extra_bindings else types}"
 
     def verify_regions(self) -> None:
-        _check_block(self, self.body.entry, self.result_types)
+        check_block(self, self.body.entry, self.result_types)
         if self.root or self.extra_bindings:
             expect_types(self, "the body's arguments", self.body.entry.argument_types, self.operand_types)
         elif self.enclosing(NamedSequence) or self.enclosing(TransformOp):
@@ -276,7 +276,7 @@ class Foreach(Control, name="transform.foreach", traits=(_EndsInYield,)):
         if not self.targets:
             raise self.error("needs a handle to go through")
         expect_types(self, "the body's arguments", self.body.entry.argument_types, self.operand_types)
-        _check_block(self, self.body.entry, self.result_types)
+        check_block(self, self.body.entry, self.result_types)
 
 
 class Alternatives(Control, name="transform.alternatives", traits=(IsolatedFromAbove, _EndsInYield)):
@@ -291,4 +291,4 @@ class Alternatives(Control, name="transform.alternatives", traits=(IsolatedFromA
         for alternative in self.alternatives:
             if list(map(OpHandle.accepts, alternative.entry.argument_types)) != [True]:
                 raise self.error("needs each region to take one handle to ops")
-            _check_block(self, alternative.entry, self.result_types)
+            check_block(self, alternative.entry, self.result_types)

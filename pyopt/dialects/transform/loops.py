@@ -94,5 +94,12 @@ class TakeAssumedBranch(InPlace, name="transform.scf.take_assumed_branch"):
     syntax = "$target (`take_else_branch` $take_else_branch^)?" + SIGNATURE
 
 
+class SimplifyMinMax(TransformOp, name="transform.affine.simplify_min_max_affine_ops"):
+    """Replaces each `affine.min` or `affine.max` of which one result is known to win."""
+
+    target = consumed()
+    syntax = "$target attr-dict `:` type($target)"
+
+
 class ForLoopCanonicalization(PatternSetOp, name="transform.apply_patterns.scf.for_loop_canonicalization"):
     """The patterns of `--scf-for-loop-canonicalization`."""

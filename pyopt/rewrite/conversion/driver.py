@@ -36,6 +36,11 @@ def apply_full_conversion(
     _conversion(target, patterns, types).run(root, full=True)
 
 
+def convert_with_root(root: Op, target: ConversionTarget, patterns: Patterns, types: TypeConverter, full: bool) -> None:
+    """A partial or `full` conversion that also takes `root` itself, if that stands in a block."""
+    _conversion(target, patterns, types).run(root, full, with_root=root.parent is not None)
+
+
 def _conversion(target: ConversionTarget, patterns: Patterns, types: TypeConverter | None) -> "_Conversion":
     tracer = current_tracer()
     return _TracedConversion(target, patterns, types, tracer) if tracer else _Conversion(target, patterns, types)
@@ -49,8 +54,8 @@ class _Conversion:
         self.op_count = 0
         self.active: list[Pattern] = []  # a pattern is not tried on its own output, which might never end
 
-    def run(self, root: Op, full: bool) -> None:
-        ops = self._ops_in(root, [])
+    def run(self, root: Op, full: bool, with_root: bool = False) -> None:
+        ops = self._ops_in(root, [root] * with_root)
         self.op_count = len(ops)
         for op in ops:
             if (attempts := self._legalize(op)) is None:

@@ -1,6 +1,7 @@
 """Loops and conditionals."""
 
-from pyopt.dialects import scf, transform
+from pyopt.analysis.bounds import Bounds
+from pyopt.dialects import affine, scf, transform
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Rule
 from pyopt.rewrite.rewriter import Rewriter
@@ -8,7 +9,7 @@ from pyopt.scheduling.definitions import action, pattern_set
 from pyopt.support.diagnostics import plural
 from pyopt.transforms.loops import coalescing, lowering, peeling, siblings, subsets, unrolling
 from pyopt.transforms.loops.common import Counted, inline_if_one_trip
-from pyopt.transforms.loops.simplification import LOOP_SIMPLIFICATIONS
+from pyopt.transforms.loops.simplification import LOOP_SIMPLIFICATIONS, decide_extreme
 from pyopt.transforms.outlining import outline as outline_op
 
 
@@ -80,6 +81,11 @@ def take_assumed_branch(op: transform.TakeAssumedBranch, target: scf.If) -> None
     if not branch.blocks:
         raise target.error("has no else branch")
     rewriter.replace(target, rewriter.inline_body(branch.entry))
+
+
+@action
+def simplify_min_max(op: transform.SimplifyMinMax, target: affine.Min | affine.Max) -> None:
+    decide_extreme(target, Bounds())
 
 
 @pattern_set

@@ -88,7 +88,7 @@ def apply_registered_pass(
         raise definite(op, f"can't run its pass: {error.message}") from None
     for step in steps:
         with interpreter.step(op, step.definition.name) as shown:
-            shown.reorders = step.definition.reorders
+            shown.reorders, shown.deallocates = step.definition.reorders, step.definition.deallocates
             for root in interpreter.handles.current(target, op):
                 assert isinstance(root, Op)
                 PassManager().run([step], root)

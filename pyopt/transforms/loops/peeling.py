@@ -12,6 +12,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.common import add_sequel, emit_end_of_strides, surely_runs
+from pyopt.transforms.loops.simplification import decide_extreme
 
 
 def peel_last(loop: scf.For) -> scf.For | None:
@@ -62,14 +63,6 @@ def _emit_second_counter(rewriter: Rewriter, loop: scf.For) -> Value:
 
 
 def _decide_extremes(loop: scf.For, bounds: Bounds, facts: Sequence[Formula]) -> None:
-    """None of the facts is negative inside the loop."""
     for op in loop.body.walk():
         if isinstance(op, affine.Min | affine.Max):
-            sign = 1 if isinstance(op, affine.Min) else -1
-            scores = [result * sign for result in bounds.results(op.map, op.operands, wraps=False)]
-            for winner, score in zip(op.map.results, scores, strict=True):
-                if all(any((score + fact).is_at_most(other) for fact in [*facts, Formula(0)]) for other in scores):
-                    rewriter = Rewriter(op)
-                    decided = index_math.apply(rewriter, op.map.replace(results=(winner,)), op.operands)
-                    rewriter.replace(op, rewriter.index(decided))
-                    break
+            decide_extreme(op, bounds, facts)

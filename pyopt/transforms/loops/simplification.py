@@ -1,11 +1,16 @@
 """Patterns that simplify sizes, minimums and maximums with what loops say about their values."""
 
+from collections.abc import Sequence
+
 from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.formulas import Formula
 from pyopt.dialects import affine, memref, scf, tensor
+from pyopt.dialects.affine import index_math
 from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.dialects.affine.composition import tidy
 from pyopt.dialects.scf.carried import keeps_shape
 from pyopt.dialects.scf.trips import trips_of
+from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
@@ -32,11 +37,23 @@ def decided_extreme(op: affine.Min | affine.Max) -> Outcome:
     """Like all that simplifies an affine map, it takes the map's own arithmetic not to overflow."""
     if not any(map(_counts_trips, op.operands)):
         return None
+    winner = _winner(op, Bounds(), ())
+    return _as_apply(op.bound_map.with_results([winner])) if winner else None
+
+
+def decide_extreme(op: affine.Min | affine.Max, bounds: Bounds, facts: Sequence[Formula] = ()) -> None:
+    """Replaces the op by the result that always wins, if one does. None of the `facts` is negative there."""
+    if winner := _winner(op, bounds, facts):
+        rewriter = Rewriter(op)
+        rewriter.replace(op, rewriter.index(index_math.apply(rewriter, op.map.replace(results=(winner,)), op.operands)))
+
+
+def _winner(op: affine.Min | affine.Max, bounds: Bounds, facts: Sequence[Formula]) -> AffineExpr | None:
     sign = 1 if isinstance(op, affine.Min) else -1
-    scores = [result * sign for result in Bounds().results(op.map, op.operands, wraps=False)]
+    scores = [result * sign for result in bounds.results(op.map, op.operands, wraps=False)]
     for winner, score in zip(op.map.results, scores, strict=True):
-        if all(map(score.is_at_most, scores)):
-            return _as_apply(op.bound_map.with_results([winner]))
+        if all(any((score + fact).is_at_most(other) for fact in [Formula(0), *facts]) for other in scores):
+            return winner
     return None
 
 

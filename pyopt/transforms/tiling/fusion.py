@@ -182,10 +182,10 @@ def _puts_back(extract: tensor.ExtractSlice, carriers: Sequence[_Carrier], bound
     insert = carriers[0].update
     if not (isinstance(insert, tensor.SliceInsertion) and insert.dest is extract.source):
         return False
-    return _formulas(insert, bounds) == _formulas(extract, bounds)
+    return formulas_of(insert, bounds) == formulas_of(extract, bounds)
 
 
-def _formulas(op: SliceOp, bounds: Bounds) -> list[Formula]:
+def formulas_of(op: SliceOp, bounds: Bounds) -> list[Formula]:
     return [bounds[number] for numbers in op.slice for number in numbers]
 
 

@@ -4,18 +4,19 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import scf, tensor
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Value
-from pyopt.ir.interfaces.destinations import destination_of
+from pyopt.ir.interfaces.destinations import DestinationStyle, destination_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tileable
 from pyopt.rewrite.patterns import CANONICALIZATIONS, Pattern, Refusal
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.subsets import slice_of_slice
-from pyopt.transforms.tiling.fusion import fuse_producer_of_slice, sliced_result, slices_cover
+from pyopt.transforms.tiling.fusion import formulas_of, fuse_producer_of_slice, sliced_result, slices_cover
 from pyopt.transforms.tiling.slices import SLICES_OF_RESHAPES, can_slice, emit_padded_part
 
 
@@ -126,6 +127,7 @@ def _fuse_uses(rewriter: Rewriter, producer: Op, loop: Op, tiles_cover: bool) ->
             fused = _fuse_slice(rewriter, extract, tiles_cover and _is_shared_by(extract.source, loop))
             if not isinstance(fused, Refusal):
                 new.append(fused[0])
+                _work_in_place(rewriter, fused[0], loop)
                 if is_yielded:
                     assert isinstance(loop, scf.Forall)
                     loop = _with_result(rewriter, loop, whole, tensor.ParallelInsertSlice.build(fused[1], whole, *box))
@@ -136,6 +138,18 @@ def _fuse_uses(rewriter: Rewriter, producer: Op, loop: Op, tiles_cover: bool) ->
         new.append(copy := rewriter.add(producer.clone()))
         rewriter.set_operands(user, [copy.results[it.index] if it.owner is producer else it for it in user.operands])
     return (new, loop) if new else None
+
+
+def _work_in_place(rewriter: Rewriter, op: Op, loop: Op) -> None:
+    """A destination that is the trip's own part of a shared tensor's first value is taken from the shared tensor."""
+    if not (isinstance(loop, scf.Forall) and isinstance(op, DestinationStyle)):
+        return
+    bounds = Bounds()
+    for extract in (it.owner for it in op.destinations if isinstance(it.owner, tensor.ExtractSlice)):
+        for init, shared in zip(loop.inits, loop.shared, strict=True):
+            writes = [it for it in loop.writes if isinstance(it, tensor.ParallelInsertSlice) and it.dest is shared]
+            if extract.source is init and [formulas_of(it, bounds) for it in writes] == [formulas_of(extract, bounds)]:
+                rewriter.set_operands(extract, [shared, *extract.operands[1:]])
 
 
 def _is_shared_by(value: Value, loop: Op) -> bool:
