@@ -140,7 +140,9 @@ def _compile(text: str, runtime: Runtime) -> llvm.ExecutionEngine:
     module = llvm.parse_assembly(head + text)
     module.link_in(llvm.parse_assembly(head + files(__package__).joinpath("runtime.ll").read_text()))
     module.verify()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = False  # on the small static loop nests of a model, it makes compiling ten times as slow
+    builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)
     _link([symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration], runtime)
