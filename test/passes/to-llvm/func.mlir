@@ -67,6 +67,10 @@ func.func private @variadic(i32) attributes {func.varargs = true}
 
 // -----
 
+// A struct that holds itself has no size, but may stand in a declaration.
+// CHECK: llvm.func @endless(!llvm.struct<"node", (struct<"node">, i32)>)
+func.func private @endless(!llvm.struct<"node", (struct<"node">, i32)>)
+
 // CHECK-LABEL: func.func @on_tensors
 //  CHECK-NEXT:   return
 func.func @on_tensors(%t: tensor<2xf32>) {
