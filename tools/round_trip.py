@@ -5,6 +5,10 @@
 Each chunk that pyopt reads is printed in both forms and read again. The IR in memory must be the same, blobs
 included, and every resource that the chunk's text both defines and uses must still be in the output. Chunks that
 are invalid are passed over, since many tests are about those.
+
+As in mlir-opt, a few spellings read back as other IR of the same meaning: the constant bounds 0 and 1 of an
+`scf.forall`, an affine map that simplifies further, and a count of zero attributions. `--respelled FILE:LINE` names a
+chunk that has one, of which only the blobs are then checked.
 """
 
 import argparse
@@ -66,7 +70,7 @@ def edition_of(text: str) -> Edition:
     return edition
 
 
-def loss_in(text: str) -> str | None:
+def loss_in(text: str, is_respelled: bool = False) -> str | None:
     """What printing the text loses: "" for nothing, and `None` if it is invalid."""
     try:
         root, options, edition = read(text)
@@ -74,7 +78,8 @@ def loss_in(text: str) -> str | None:
         return None
     with using_edition(edition), reporting_to(lambda _: None):
         try:
-            check_round_trip(root, options)
+            if not is_respelled:
+                check_round_trip(root, options)
         except CompileError as error:
             return error.diagnostic.render()
         return _lost_blob(text, print_op(root, options)) if "{-#" in text else ""
@@ -92,8 +97,11 @@ def _lost_blob(text: str, printed: str) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--respelled", nargs="+", default=[], metavar="FILE:LINE")
+    arguments = parser.parse_args()
     gc.set_threshold(100_000)  # the interned types and attributes make each collection long
-    losses = {origin: loss_in(text) for origin, text in chunks_under(parser.parse_args().paths).items()}
+    chunks = chunks_under(arguments.paths)
+    losses = {origin: loss_in(text, origin.endswith(tuple(arguments.respelled))) for origin, text in chunks.items()}
     for origin, loss in losses.items():
         if loss:
             print(f"{origin}: {loss}")

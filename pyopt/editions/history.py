@@ -158,6 +158,7 @@ ARITH_MAXIMUMF = Change(
     "2023-09-12", "arith.maximumf", {"arith.maximumf": "arith.maxf", "arith.minimumf": "arith.minf"}
 )
 TO_BUFFER = Change("2025-05-14", "bufferization.to_buffer", {"bufferization.to_buffer": "bufferization.to_memref"})
+ALIGNED_ACCESSES = Change("2025-07-17", "alignments on loads and stores")
 AFTER_MLIR_22 = Change("2026-03-01", "the spellings of the MLIR in today's IREE, which is newer than 22")
 
 RENAMES = sorted(

@@ -15,7 +15,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, Terminator
 from pyopt.ir.types import IntegerType
-from pyopt.syntax.attributes.constraints import DenseKind, I32ArrayKind
+from pyopt.syntax.attributes.constraints import CaseSegmentsKind, DenseKind
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
@@ -29,7 +29,7 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
     default_arguments = variadic_operand()
     case_arguments = variadic_operand()
     case_values = optional_attribute(DenseKind)
-    case_sizes = attribute(I32ArrayKind, "case_operand_segments")
+    case_sizes = attribute(CaseSegmentsKind, "case_operand_segments")
     default_target = successor("default_arguments")
     case_targets = variadic_successor()
 

@@ -104,6 +104,7 @@ class Barrier(Op, name="gpu.barrier", traits=(Convergent,)):
     address_spaces = optional_attribute(ListKind(AnyKind))
     syntax = "attr-dict"
     iree_syntax = "(`memfence` $address_spaces^)? attr-dict"
+    newer_properties = {AFTER_MLIR_22: ("address_spaces",)}
 
     @classmethod
     def read(cls, reader: Reader) -> Op:

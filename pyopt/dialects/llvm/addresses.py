@@ -7,15 +7,13 @@ from pyopt.dialects.llvm.attributes import NO_FLAGS, NoWrap
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.dialects.llvm.types import ArrayType, Integers, Pointer, Pointers, PointerType, StructType
 from pyopt.editions import Change
-from pyopt.ir.attributes import Attribute, DenseArrayAttr
 from pyopt.ir.constraints import SignlessInteger
-from pyopt.ir.elements import DenseAttr
-from pyopt.ir.fields import OlderForm, attribute, operand, optional_attribute, result, variadic_operand
+from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.shaped import TensorType, VectorType
+from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, StackAllocation
-from pyopt.ir.types import Type, i32
-from pyopt.syntax.attributes.constraints import AnyTypeKind, I32ArrayKind, I64Kind
+from pyopt.ir.types import Type
+from pyopt.syntax.attributes.constraints import AnyTypeKind, I64Kind, i32_array_since
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 from pyopt.syntax.reading.scopes import Use
@@ -23,18 +21,7 @@ from pyopt.syntax.reading.scopes import Use
 _GIVEN_BY_OPERAND = -(1 << 31)  # marks a gap among the static indices
 
 RAW_INDICES = Change("2022-07-29", "the constant indices of llvm.getelementptr as a dense array")
-
-
-def _indices_as_array(old: Attribute) -> Attribute | None:
-    is_list = isinstance(old, DenseAttr) and old.type.element is i32 and (old.type.element_count or 0) < 1 << 10
-    return DenseArrayAttr(tuple(old.expanded()), i32) if isinstance(old, DenseAttr) and is_list else None
-
-
-def _indices_as_elements(array: Any) -> Attribute:
-    return DenseAttr(TensorType((len(array.values),), i32), array.values)
-
-
-_Indices = I32ArrayKind.replace(older=OlderForm(RAW_INDICES, _indices_as_array, _indices_as_elements))
+_Indices = i32_array_since(RAW_INDICES)
 
 
 class Alloca(LlvmOp, name="llvm.alloca", traits=(StackAllocation,)):

@@ -178,6 +178,12 @@ class Assume(LlvmOp, name="llvm.intr.assume"):
         """Also promises what the tag, such as "align", says of the operands."""
         return cls(condition, operands, op_bundle_sizes=(len(operands),), op_bundle_tags=(tag,))
 
+    def modernize(self, reader: Reader) -> None:
+        """Sizes that are stated, even as an empty list, have been recorded as evidence by now."""
+        made = reader.evidence.newest_made
+        if "op_bundle_sizes" not in self.attributes and (not made or made.change.date < OPERAND_BUNDLES.date):
+            reader.saw(OPERAND_BUNDLES, False, reader.op_pos)
+
     @property
     def bundles(self) -> list[tuple[str, list[Value]]]:
         operands = iter(self.bundle_operands)

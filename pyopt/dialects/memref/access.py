@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyopt.dialects._common import prefetch_hints
+from pyopt.editions.history import ALIGNED_ACCESSES
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
@@ -25,6 +26,7 @@ class Load(Op, name="memref.load", traits=(element_of("result", "memref"),)):
     indices = variadic_operand(Index)
     nontemporal = optional_attribute(BoolKind, default=False)
     alignment = optional_attribute(AlignmentKind)
+    newer_properties = {ALIGNED_ACCESSES: ("alignment",)}
     result = result()
     syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
     iree_syntax = """
@@ -44,6 +46,7 @@ class Store(Op, name="memref.store", traits=(element_of("value", "memref"),)):
     indices = variadic_operand(Index)
     nontemporal = optional_attribute(BoolKind, default=False)
     alignment = optional_attribute(AlignmentKind)
+    newer_properties = {ALIGNED_ACCESSES: ("alignment",)}
     syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
     iree_syntax = """
         $value `,` $memref `[` $indices `]`

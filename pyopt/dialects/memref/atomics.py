@@ -1,8 +1,8 @@
 """Ops that change one element without interference from other threads."""
 
-from pyopt.dialects._common.atomic_kinds import AtomicKind, kind_as_meant
+from pyopt.dialects._common.atomic_kinds import AtomicKind, date_by_kind, kind_as_meant
 from pyopt.dialects.memref.access import check_indices
-from pyopt.editions.history import ARITH_MAXIMUMF
+from pyopt.editions.history import ARITH_MAXIMUMF, PROPERTIES
 from pyopt.ir.constraints import AnyFloat, Index, RankedMemRef, SignlessInteger
 from pyopt.ir.effects import Effect, has_no_effects
 from pyopt.ir.fields import attribute, operand, region, result, variadic_operand
@@ -40,6 +40,8 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
 
     def modernize(self, reader: Reader) -> None:
         if written := self.attributes.get("kind"):
+            if self.operands and PROPERTIES in reader.evidence.tolerated:
+                date_by_kind(reader, written, self.operands[0].type)
             self.set_attribute("kind", kind_as_meant(reader, written))
 
     @staticmethod

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.vector.shapes import MaskVector, ProperVector
 from pyopt.editions import Change
+from pyopt.editions.history import ALIGNED_ACCESSES
 from pyopt.ir.constraints import AnyInteger, AnyVector, Index, RankedMemRef, RankedTensor
 from pyopt.ir.fields import operand, optional_attribute, optional_result, result, variadic_operand
 from pyopt.ir.graph import Value
@@ -35,7 +36,7 @@ class Access(Op):
     base: Value[ShapedType]
     indices: tuple[Value, ...]
     alignment = optional_attribute(AlignmentKind)
-    newer_properties = {Change("2025-07-17", "alignments on vector loads and stores"): ("alignment",)}
+    newer_properties = {ALIGNED_ACCESSES: ("alignment",)}
 
     def verify_access(self, vector: VectorType) -> None:
         if self.base.type.element is not vector.element:

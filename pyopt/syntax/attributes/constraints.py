@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pyopt.editions import Change
 from pyopt.editions.history import DENSE_ARRAYS
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import (
@@ -24,6 +25,7 @@ from pyopt.ir.attributes import (
 )
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import IndexType, IntegerType, Type, i1, i32, i64, index
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.reading.attribute_reader import read_array_element
@@ -36,6 +38,7 @@ P = TypeVar("P")
 T = TypeVar("T", bound=Type)
 
 DYNAMIC = -(1 << 63)  # how an array of integers marks an entry that an operand gives
+_LONGEST_LIST = 1 << 16  # a splat of any length is short in the text
 
 
 class InstanceKind(Kind[A]):
@@ -259,6 +262,20 @@ def _with_marker(array: DenseArrayAttr, old: int, new: int) -> DenseArrayAttr:
     return DenseArrayAttr(tuple(new if value == old else value for value in array.values))
 
 
+def i32_array_since(change: Change) -> IntegersKind:
+    """An `array<i32>` that was dense elements before the change."""
+
+    def upgrade(old: Attribute) -> Attribute | None:
+        if isinstance(old, DenseAttr) and old.type.element is i32 and (old.type.element_count or 0) <= _LONGEST_LIST:
+            return DenseArrayAttr(tuple(old.expanded()), i32)
+        return None
+
+    def downgrade(array: Any) -> Attribute:
+        return DenseAttr(TensorType((len(array.values),), i32), array.values)
+
+    return IntegersKind(i32).replace(older=OlderForm(change, upgrade, downgrade))
+
+
 AnyKind = InstanceKind(Attribute, "any attribute")
 TypedKind = InstanceKind(TypedAttr, "typed attribute")
 DenseKind = InstanceKind(DenseAttr, "dense elements attribute")
@@ -268,6 +285,7 @@ SetKind = InstanceKind(IntegerSet, "integer set attribute")
 SymbolRefKind = InstanceKind(SymbolRef, "symbol reference attribute")
 I32Kind, I64Kind, IndexKind = IntegerKind(i32), IntegerKind(i64), IntegerKind(index)
 I32ArrayKind, I64ArrayKind = IntegersKind(i32), IntegersKind(i64)
+CaseSegmentsKind = i32_array_since(DENSE_ARRAYS)
 OffsetsKind, SizesKind = ExtentsKind(), ExtentsKind(old_marker=-1)
 BoolKind, UnitKind = _BoolKind(), _UnitKind()
 StringKind, SymbolNameKind, FlatRefKind = _StringKind(), _SymbolNameKind(), _FlatRefKind()
