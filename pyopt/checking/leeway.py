@@ -49,6 +49,7 @@ class _Freedom(NamedTuple):
     operands: Sequence[int]
     result: int = 0
     zero_sign: bool = False
+    floor: float = 0  # a smaller result may be off by as much as one of this magnitude
 
 
 class _Move(NamedTuple):
@@ -59,6 +60,7 @@ class _Move(NamedTuple):
     zero_sign: bool
     least: float  # the magnitudes that are not extreme
     most: float
+    floor: float = 0
 
 
 def has_leeway(ops: Iterable[Op], tolerance: Tolerance) -> bool:
@@ -83,7 +85,8 @@ def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
     if isinstance(op, _NEVER_ROUND):
         return freedom
     if "afn" in flags and not isinstance(op, _SUMS + _PRODUCTS):
-        return freedom._replace(operands=each, result=_APPROXIMATE_EPSILONS)
+        goes_through_one = isinstance(op, math_ops.ExpM1 | math_ops.Log1p) and "afn" in op.fastmath  # as `exp(x) - 1`
+        return freedom._replace(operands=each, result=_APPROXIMATE_EPSILONS, floor=float(goes_through_one))
     if "reassoc" in flags or ("arcp" in flags and isinstance(op, arith.DivF)):
         return freedom._replace(operands=each, result=1)
     if op.results[0].type.scalar in tolerance.widened or any(_may_fuse(op, user) for user in op.results[0].users):
@@ -115,13 +118,15 @@ class Deviations:
         if not (any(freedom.operands) or freedom.result or freedom.zero_sign):
             return compute(*operands)
         type = op.results[0].type.scalar
-        assert isinstance(type, FloatType)
-        safe = _safe_range(op, type) if freedom.result else (0, math.inf)
+        if not isinstance(type, FloatType):
+            return compute(*operands)
+        least, most = _safe_range(op, type) if freedom.result else (0, math.inf)
         moved = [
-            self._moved(op, value, given.scalar, _Move(epsilons, 0, freedom.zero_sign, *safe))
+            self._moved(op, value, given.scalar, _Move(epsilons, 0, freedom.zero_sign, least, most))
             for value, given, epsilons in zip(operands, op.operand_types, freedom.operands, strict=True)
         ]
-        return self._moved(op, compute(*moved), type, _Move(freedom.result, self._lean, freedom.zero_sign, *safe))
+        move = _Move(freedom.result, self._lean, freedom.zero_sign, least, most, freedom.floor)
+        return self._moved(op, compute(*moved), type, move)
 
     def _moved(self, op: Op, value: Datum, type: Type, move: _Move) -> Datum:
         """A number so extreme that another order of the ops could overflow or underflow becomes poison."""
@@ -132,9 +137,13 @@ class Deviations:
         numbers = np.where(is_poison, 1.0, given).astype(float)
         bits = np.frombuffer(self._random.randbytes(given.size), "u1").reshape(given.shape) & 1
         signs = move.lean or 2.0 * bits - 1
-        fraction, exponent = np.frexp(numbers * (1 + signs * move.epsilons * 2.0 ** (1 - digits)))
+        error = signs * move.epsilons * 2.0 ** (1 - digits)
+        is_small = abs(numbers) < move.floor
+        fraction, exponent = np.frexp(np.where(is_small, numbers + error * move.floor, numbers * (1 + error)))
         moved = np.ldexp(np.round(np.ldexp(fraction, digits)), exponent - digits)
-        moved = np.where(numbers == 0, signs * 0.0 if move.zero_sign else numbers, moved).astype(native_dtype(type))
+        moved = np.where((numbers == 0) & ~is_small, signs * 0.0 if move.zero_sign else numbers, moved).astype(
+            native_dtype(type)
+        )
         is_extreme = (abs(numbers) > move.most) | ((abs(numbers) < move.least) & (numbers != 0))
         if (lost := np.logical_or(is_poison, is_extreme).astype(bool)).any():
             moved = np.where(lost, np.array(Poison(op, "its rounding is open, and the number is extreme")), moved)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pyopt.analysis.aliasing import Aliasing
 from pyopt.checking.agreement import Mismatch
 from pyopt.checking.landmarks import Landmarks
 from pyopt.checking.leaks import is_freed_by_deallocation, must_not_start_to_leak
@@ -72,6 +73,7 @@ class Search:
         self.limits = Limits(abi.narrows_index(signature, changed.function))
         self.hints = Hints(original.function, Landmarks(original.dependencies, changed.dependencies))
         self.may_alias = aliasing_arguments(original.function, changed.dependencies)
+        self.may_alias -= set(Aliasing(changed.function).distinct_arguments(changed.function))
         self.global_names = [op.sym_name for op in both if isinstance(op, memref.Global)]
         original.machine.spoils_writable = _writable_tensors(changed) < _writable_tensors(original)
         self.passed: set[Hashable] = set()  # the inputs on which the two agreed

@@ -55,6 +55,7 @@ class Version:
         """
         function, machine = self.function, self.machine.again(step_limit)
         self.machine, machine.allocations, machine.globals[Addresses] = machine, {}, Addresses(gap)
+        machine.trusts_parallel = bool(trial.aliases) and self is self.original
         machine.outside = outside = Outside(trial.sampler, self.original.declared)
         machine.spend(function, sum(cost_of(np.size(value)) for value in trial.inputs.values()))
         with using_edition(self.edition):

@@ -81,6 +81,9 @@ class Machine:
         self.outside: Callee | None = None  # answers a call to a declaration
         self.output = Output()
         self.allocations: dict[Buffer, Op] | None = None  # those on the heap, if someone looks for leaks
+        self.trusts_parallel = (
+            False  # whether a structured op is undefined if overlap makes its points depend on each other
+        )
         self.spoils_writable = False  # whether a buffer turns to poison once a tensor is allowed to overwrite it
         self.steps = self.launches = self._next_report = 0
         self._compiled: dict[Block, _Steps] = {}

@@ -21,10 +21,15 @@ The op must work on memrefs, have 2 to 256 results, and step through each operan
 constants and pure elementwise ops. Any other op stays as it is.
 """
 
+from itertools import product
+
+from pyopt.analysis.aliasing import Alias, Aliasing
+from pyopt.analysis.views import is_buffer
 from pyopt.dialects import linalg
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
+from pyopt.transforms.legality import is_in_place
 from pyopt.transforms.markers import VECTORIZE, marker_of
 from pyopt.transforms.vectorization import vector_loops, vectorize
 
@@ -33,9 +38,21 @@ from pyopt.transforms.vectorization import vector_loops, vectorize
 def vectorize_tiles(function: FunctionLike) -> bool:
     changed = False
     for op in function.walk(linalg.Structured):
-        if marker_of(op) == VECTORIZE and (lanes := vector_loops(op)):
+        if marker_of(op) == VECTORIZE and not _permutes_in_place(op) and (lanes := vector_loops(op)):
             vectorize(op, lanes)
             changed = True
     if changed:
         apply_greedily(function)
     return changed
+
+
+def _permutes_in_place(op: linalg.Structured) -> bool:
+    """Then a point reads what an earlier one has written, which a lane would not see."""
+    aliasing = Aliasing(op)
+    pairs = product(range(len(op.inputs)), op.destination_positions)
+    return any(
+        is_buffer(op.operands[read])
+        and aliasing.alias(op.operands[read], op.operands[written]) is Alias.MUST
+        and not is_in_place(op, read, written, aliasing)
+        for read, written in pairs
+    )

@@ -116,6 +116,26 @@ def test_an_op_that_is_undefined_in_place_is_checked_on_distinct_buffers():
     assert compare_modules(read(text), after(text, "iree-linalg-ext-to-loops"), effort=QUICK)["@f"].outcome == "same"
 
 
+@pytest.mark.parametrize("passes", [["tile sizes=2,2,2"], ["outline-dispatches"]])
+def test_parallel_loops_and_a_new_demand_keep_arguments_apart(passes):
+    text = """func.func @f(%a: memref<3x3xi32>, %b: memref<3x3xi32>, %c: memref<3x3xi32>) {
+      linalg.matmul ins(%a, %b : memref<3x3xi32>, memref<3x3xi32>) outs(%c : memref<3x3xi32>)
+      return
+    }"""
+    effort = QUICK._replace(enough_steps=40_000)
+    assert compare_modules(read(text), after(text, *passes), effort=effort)["@f"].outcome == "same"
+
+
+def test_an_elementwise_op_is_also_tried_in_place():
+    text = """func.func @f(%a: memref<3xi32>, %b: memref<3xi32>) {
+      linalg.add ins(%a, %a : memref<3xi32>, memref<3xi32>) outs(%b : memref<3xi32>)
+      // again
+      return
+    }"""
+    verdict = verdict_on(text, "// again", text.splitlines()[1])
+    assert "share a buffer" in verdict.reasons[0]
+
+
 @pytest.mark.parametrize(("visibility", "attribute"), [("", "{llvm.noalias}"), ("private", "")])
 def test_an_attribute_or_all_callers_keep_them_apart(visibility, attribute):
     text = FORWARDED.format(visibility=visibility, attribute=attribute)

@@ -83,3 +83,11 @@ func.func @views_in_a_cycle(%value: f32) {
   linalg.fill {__internal_linalg_transform__ = "vectorize"} ins(%value : f32) outs(%second : memref<?xf32>)
   return
 }
+
+// CHECK-LABEL: func.func @transposes_in_place
+//  CHECK-NEXT:   linalg.transpose
+func.func @transposes_in_place(%m: memref<2x2xf32>) {
+  linalg.transpose ins(%m : memref<2x2xf32>) outs(%m : memref<2x2xf32>) permutation = [1, 0]
+      {__internal_linalg_transform__ = "vectorize"}
+  return
+}

@@ -14,7 +14,7 @@ from pyopt.dialects.arith.arithmetic.numbers import rounder
 from pyopt.dialects.complex import formulas
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import elementwise
-from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.faults import Poison, Unsupported
 from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.values import Datum, constant_value, reinterpret
 from pyopt.ir.operation import Op
@@ -99,7 +99,15 @@ def arithmetic(op: ops.Arithmetic) -> Callable[..., Datum]:
             found = complex(_FUNCTIONS[type(op)](*map(np.complex128, numbers)))
         return reals.constant(found.real) if gives_float else complex(*map(reals.constant, (found.real, found.imag)))
 
-    return elementwise(op, by_formula if type(op) in _FORMULAS else by_function)
+    compute = by_formula if type(op) in _FORMULAS else by_function
+    banned = [test for flag, test in (("nnan", np.isnan), ("ninf", np.isinf)) if flag in op.fastmath]
+
+    def within_flags(*numbers: complex) -> Datum:
+        found = compute(*numbers)
+        breaks_flag = any(test(number) for test in banned for number in (*numbers, found))
+        return Poison(op, "its flags rule out a part that is NaN or infinite") if breaks_flag else found
+
+    return elementwise(op, within_flags if banned else compute)
 
 
 @pure_meaning

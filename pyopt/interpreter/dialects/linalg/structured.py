@@ -7,6 +7,7 @@ stepped through in order, which keeps the order of each reduction, and so every 
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from pyopt.interpreter.dialects.scf import grid_points
 from pyopt.interpreter.elementwise import array_function
 from pyopt.interpreter.faults import Undefined
 from pyopt.interpreter.kernels.cooperation import once_per_workgroup
+from pyopt.interpreter.kernels.overlap import overlap
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.buffers import View
@@ -102,6 +104,14 @@ class _Nest:
             if all(AffineDim(loop) in output.map.results for output in self.outputs)
         ]
         self.wide_shape = [self.sizes[loop] for loop in self.wide]
+        if frame.machine.trusts_parallel and "parallel" in op.iterator_types:
+            self._check_apart()
+
+    def _check_apart(self) -> None:
+        for output, other in product(self.outputs, self.operands.values()):
+            is_in_place = output.view == other.view and output.map is other.map and output.map.is_permutation
+            if other is not output and not is_in_place and overlap(output.view, other.view):
+                raise Undefined(self.op, "has parallel loops, but its output overlaps another operand")
 
     def _operand(self, position: int) -> _Operand:
         op, value, padding = self.op, self.op.operands[position], self.op.padding_value(position)
