@@ -18,7 +18,7 @@ Parallel loops become lanes and reductions stay loops, so each element accumulat
 tile gets the lanes of a full one, and transfers that may leave their bounds.
 
 The op must work on memrefs, have 2 to 256 results, and step through each operand by 1. Its payload may hold
-constants and pure elementwise ops. Any other op stays as it is.
+constants and pure elementwise ops. Any other op stays as it is, and so does one that permutes a buffer in place.
 """
 
 from itertools import product

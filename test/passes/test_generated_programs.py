@@ -45,10 +45,16 @@ PREPARATIONS = {
     "map-parallel-loops-to-workgroups": ["convert-linalg-to-parallel-loops"],
     "ownership-based-buffer-deallocation": BUFFERS,
     "reconcile-unrealized-casts": [*BRANCHES, "convert-arith-to-llvm", "convert-func-to-llvm"],
+    "scf-parallel-for-to-nested-fors": ["convert-linalg-to-parallel-loops"],
+    "scf-parallel-loop-tiling": ["convert-linalg-to-parallel-loops"],
     "tile-to-invocations": [*DISPATCHES, "tile-to-workgroups"],
     "tile-to-workgroups": DISPATCHES,
 }
-OPTIONS = {"one-shot-bufferize": "bufferize-function-boundaries", "tile": "sizes=2,3"}
+OPTIONS = {
+    "one-shot-bufferize": "bufferize-function-boundaries",
+    "scf-parallel-loop-tiling": "parallel-loop-tile-sizes=2,3",
+    "tile": "sizes=2,3",
+}
 DEVICE_PASSES = ("convert-gpu-to-nvvm", "convert-gpu-to-spirv")
 CHANGE_NO_IR = {"transform-preload-library"}
 
