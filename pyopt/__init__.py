@@ -4,7 +4,8 @@
     module.run_passes("canonicalize,cse")
     print(module)
 
-Public are the names in `__all__`, those of `pyopt.declare`, and the ops under `pyopt.dialects`. The rest is private.
+Public are the names in `__all__`, `pyopt.declare`, `pyopt.schedule`, and the ops under `pyopt.dialects`.
+The rest is private.
 """
 
 __version__ = "0.1.0"

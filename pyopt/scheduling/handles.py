@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects.transform import HandleType, ParameterType, Payload
-from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.rewriter import History
@@ -37,7 +36,7 @@ class Handles:
         for item in items:
             if not type.holds(item):
                 error = op.error(f"can't put {describe(item)} in a handle of type '{type}'")
-                raise error if isinstance(item, Attribute) else error.note(item.location, "in the payload")
+                raise error.note(item.location, "in the payload") if isinstance(item, Op | Value) else error
         self._items[handle] = items
 
     def forget(self, handles: Iterable[Value]) -> None:

@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pyopt
-from pyopt import declare
+from pyopt import declare, schedule
 from pyopt.ir.fields import AttributeField
 from pyopt.ir.registry import is_built_in, modules_in
 from pyopt.rewrite.patterns import Decorator
@@ -26,7 +26,7 @@ PRIVATE_PARAMETERS = {
 def names():
     lines = [
         f"{module.__name__}.{name}{_describe(getattr(module, name))}"
-        for module in (pyopt, declare)
+        for module in (pyopt, declare, schedule)
         for name in module.__all__
     ]
     table = REFERENCE.read_text().partition("| class | public members |")[2].partition("\n\n")[0]

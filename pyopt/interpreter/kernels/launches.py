@@ -97,7 +97,8 @@ def grid_for(function: FunctionLike, original: FunctionLike, inputs: Sequence[Da
 def _axes(function: FunctionLike, by_thread: bool) -> list[int]:
     """The dimensions along which the function tells invocations, or workgroups, apart."""
     kinds = (gpu.ThreadId if by_thread else gpu.BlockId, gpu.GlobalId)
-    axes = [gpu.DIMENSIONS.index(op.dimension) for op in function.walk(gpu.GridQuery) if isinstance(op, kinds)]
+    queries = [op for op in function.walk(gpu.GridQuery) if not op.enclosing(gpu.Launch)]  # a launch has its own grid
+    axes = [gpu.DIMENSIONS.index(op.dimension) for op in queries if isinstance(op, kinds)]
     return axes if by_thread else axes + [op.dimension for op in function.walk(hal.InterfaceWorkgroupId)]
 
 

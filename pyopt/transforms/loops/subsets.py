@@ -12,7 +12,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.common import surely_runs, with_carried
-from pyopt.transforms.transfers import is_plain
+from pyopt.transforms.transfers import moves_elements
 
 
 class _Access(NamedTuple):
@@ -74,7 +74,7 @@ def _access(op: Op, position: int, bounds: Bounds) -> _Access | None:
         limits = zip(op.mixed_offsets, op.mixed_strides, op.mixed_sizes, strict=True)
         spans = [Span(bounds[offset], bounds[stride], bounds[size], None) for offset, stride, size in limits]
         return _Access(op, writes, spans, op.part_type)
-    if isinstance(op, vector.Transfer) and is_plain(op) and all(op.in_bounds):
+    if isinstance(op, vector.Transfer) and moves_elements(op) and all(op.in_bounds):
         lanes = dict(zip(op.axes, op.vector_type.shape, strict=True))
         spans = [Span(bounds[it], Formula(1), Formula(lanes.get(at, 1)), None) for at, it in enumerate(op.indices)]
         return _Access(op, writes, spans, (op.permutation_map, op.vector_type))
