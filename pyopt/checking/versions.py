@@ -11,7 +11,7 @@ from pyopt.checking.placing import choose_layout, has_gaps, place
 from pyopt.checking.sampling import cost_of
 from pyopt.checking.signatures import AnyMemRef, Reading
 from pyopt.checking.trials import Trial
-from pyopt.dialects import llvm, memref
+from pyopt.dialects import bufferization, llvm, memref
 from pyopt.dialects.func.bufferization import WRITABLE
 from pyopt.editions import Edition, using_edition
 from pyopt.interpreter.calling.bridging import raised_memref
@@ -101,7 +101,8 @@ class Version:
     ) -> Iterator[tuple[str, Seen]]:
         """The results, and the memrefs among the inputs."""
         freed = [name for name, view in given.items() if isinstance(view, View) and view.buffer.is_freed]
-        yield "the list of freed arguments", Seen(none, ", ".join(freed) or NOTHING)
+        noticed = [name for name in freed if not _may_be_given_up(trial, name)]
+        yield "the list of freed arguments", Seen(none, ", ".join(noticed) or NOTHING)
         arguments, returned = list(given.values()), iter(results)
         for position, (type, holder) in enumerate(
             zip(trial.original.signature.results, self.reading.holders, strict=True)
@@ -127,3 +128,10 @@ class Version:
                 yield f"global @{name}", observe(self.function, stated.type, view)
             elif isinstance(stated.initial_value, DenseAttr):
                 yield f"global @{name}", Seen(stated.type, constant_value(stated, stated.initial_value))
+
+
+def _may_be_given_up(trial: Trial, name: str) -> bool:
+    """`dealloc_tensor` frees nothing until the tensor has a buffer."""
+    if name not in trial.types or isinstance(trial.types[name], AnyMemRef):
+        return False
+    return bool((trial.original.parent_op or trial.original).walk(bufferization.DeallocTensor))
