@@ -11,10 +11,11 @@ from pyopt.interpreter.memory.buffers import Buffer, View
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.calls import CallLike
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType, UnrankedTensorType
 from pyopt.ir.traits import HeapAllocation
-from pyopt.transforms.bufferization.ownership import MANUAL
+from pyopt.transforms.bufferization.ownership import MANUAL, MANUAL_FUNCTION
 from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
@@ -40,7 +41,12 @@ def _reachable(values: list[Datum]) -> set[Buffer]:
 
 
 def is_freed_by_deallocation(allocator: Op) -> bool:
-    """Whether a pass that deallocates is responsible for the op's buffer."""
+    """Whether a pass that deallocates is responsible for the op's buffer.
+
+    Not so beside a function that the pass leaves alone, since any buffer may have been handed to that one.
+    """
+    if any(MANUAL_FUNCTION in op.attributes for op in list(allocator.ancestors())[-1].walk(FunctionLike)):
+        return False
     return (allocator.has(HeapAllocation) or isinstance(allocator, CallLike)) and MANUAL not in allocator.attributes
 
 
