@@ -35,7 +35,7 @@ def dependencies(function: FunctionLike, symbols: Symbols) -> list[Op]:
     reached: list[Op] = [op for op in (function, entry_point_of(function)) if op]
     for user in reached:
         used = dict.fromkeys(symbol for op in user.walk() for symbol in symbols_used_by(op, symbols))
-        lowered = [lowered_kernel(symbol) for symbol in used if isinstance(symbol, gpu.Func)]
+        lowered = [lowered_kernel(symbol, symbols) for symbol in used]
         reached += [symbol for symbol in [*used, *lowered] if symbol and symbol not in reached]
     return reached
 
@@ -76,7 +76,7 @@ def launchers_of(module: Op) -> list[FunctionLike]:
 
 def lowered_in_place_of(original: FunctionLike, changed: FunctionLike) -> FunctionLike:
     """The SPIR-V that has come to stand beside a kernel, unless a launch will run that. Otherwise `changed`."""
-    if not (isinstance(original, gpu.Func) and isinstance(changed, gpu.Func)) or lowered_kernel(original):
+    if not isinstance(original, gpu.Func) or lowered_kernel(original):
         return changed
     lowered = lowered_kernel(changed)
     return lowered if lowered and lowered.parent_op and not launchers_of(lowered.parent_op) else changed

@@ -19,26 +19,15 @@ pointer, sums of floats are regrouped, a minimum or maximum is undefined for NaN
 
 from typing import Annotated
 
-from pyopt.conversions.spirv.target import environment_scopes, spirv_target
-from pyopt.conversions.spirv.types import SpirvTypeConverter
+from pyopt.conversions.spirv.conversion import convert_to_spirv
+from pyopt.conversions.spirv.types import TypeOptions
 from pyopt.conversions.spirv.vectors import vector_patterns
-from pyopt.dialects import spirv, vector
 from pyopt.ir.operation import Op
-from pyopt.rewrite.conversion import apply_partial_conversion
 from pyopt.rewrite.passes import define_pass
-from pyopt.rewrite.patterns import PatternSet
 
 
 @define_pass(title="ConvertVectorToSPIRVPass", parallel=True)
 def convert_vector_to_spirv(
     op: Op, *, exact: Annotated[bool, "Keep every result, and cast no pointer in a shader."] = True
 ) -> None:
-    patterns = PatternSet(vector_patterns(exact))
-    for scope, env in environment_scopes(op):
-        target = spirv_target(env).skip_if(_is_left_alone)
-        apply_partial_conversion(scope, target, patterns, SpirvTypeConverter(env))
-
-
-def _is_left_alone(op: Op) -> bool:
-    """A masked op would lose its mask, and a scope with its own environment has its own turn."""
-    return isinstance(op, vector.Mask) or spirv.stated_target_env(op) is not None
+    convert_to_spirv(op, ["vector"], vector_patterns(exact), TypeOptions(exact))

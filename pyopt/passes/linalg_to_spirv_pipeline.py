@@ -32,7 +32,7 @@ def linalg_to_spirv_pipeline(
         stage("lower-affine"),
         stage("unroll-long-loops"),
         stage("cse"),
-        stage("convert-gpu-to-spirv"),
+        stage("convert-gpu-to-spirv", push_constants=True),
         stage("spirv-lower-abi-attrs"),
         stage("spirv-update-vce"),
     ]

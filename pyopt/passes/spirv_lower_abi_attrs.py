@@ -13,18 +13,15 @@ becomes
     spirv.ExecutionMode @scale "LocalSize", 64, 1, 1
 
 The scalars of the class `PushConstant` share one block, in their order, each aligned to its size. Any other scalar
-gets a buffer of its own. Only shaders are supported, and no OpenCL kernels.
+gets a buffer of its own. A buffer without offsets and strides gets them, by the rules of std430. An OpenCL kernel keeps
+its arguments. A `subgroup_size` becomes an execution mode if the target has SubgroupDispatch, and else stays.
 """
 
 from collections.abc import Sequence
 
-from pyopt.conversions.spirv.abi import (
-    ARGUMENT_ABI,
-    BUFFER_DECORATIONS,
-    ENTRY_POINT_ABI,
-    variables_of,
-    workgroup_size_of,
-)
+from pyopt.conversions.spirv.abi import ARGUMENT_ABI, BUFFER_DECORATIONS, ENTRY_POINT_ABI, stated_abi, variables_of
+from pyopt.conversions.spirv.layout import laid_out
+from pyopt.conversions.spirv.vulkan import environment_of
 from pyopt.dialects import spirv
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.builder import Builder
@@ -37,13 +34,15 @@ from pyopt.rewrite.passes import define_pass
 @define_pass(title="SPIRVLowerABIAttributesPass")
 def spirv_lower_abi_attrs(module: spirv.Module) -> None:
     symbols, names = Symbols(), FreshNames(module.body.entry)
+    done, env = {op.function for op in module.walk(spirv.EntryPoint)}, environment_of(module)
     for function in module.walk(spirv.Func):
-        if ENTRY_POINT_ABI not in function.attributes:
+        if ENTRY_POINT_ABI not in function.attributes or function.sym_name in done:
             continue
-        if module.memory_model == "OpenCL" or not function.body.blocks or function.signature.results:
-            raise function.error("can't be an entry point: only shaders with a body and no result are supported")
-        _bind_arguments(module, function, symbols, names)
-        _declare_entry_point(function, symbols)
+        if not function.body.blocks or function.signature.results:
+            raise function.error("can't be an entry point: it must have a body and no result")
+        if module.memory_model != "OpenCL":
+            _bind_arguments(module, function, symbols, names)
+        _declare_entry_point(function, "Kernel" if module.memory_model == "OpenCL" else "GLCompute", env, symbols)
 
 
 def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols, names: FreshNames) -> None:
@@ -65,7 +64,11 @@ def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols
     for argument in entry.arguments:
         suffix, abi = f"arg_{argument.index}", _abi_of(function, argument)
         if isinstance(argument.type, spirv.PointerType):
-            argument.replace_uses(declare(suffix, argument.type, abi, _decorations_of(function, argument)))
+            type = argument.type.replace(pointee=laid_out(argument.type.pointee))
+            pointer = declare(suffix, type, abi, _decorations_of(function, argument))
+            if type is not argument.type:
+                pointer = prologue.value(spirv.Bitcast(pointer, result=argument.type))
+            argument.replace_uses(pointer)
         elif abi.storage_class == "PushConstant":
             pushed.append(argument)
         else:
@@ -93,13 +96,7 @@ def _decorations_of(function: spirv.Func, argument: Value) -> list[str]:
 
 
 def _block_of(scalars: Sequence[Value], storage_class: str) -> spirv.PointerType:
-    offsets, end = [], 0
-    for scalar in scalars:
-        size = spirv.total_bits(scalar.type) // 8
-        alignment = 1 << (size - 1).bit_length()  # three lanes are aligned as four are
-        offsets.append(end + -end % alignment)
-        end = offsets[-1] + size
-    return spirv.PointerType(spirv.StructType(tuple(it.type for it in scalars), tuple(offsets)), storage_class)
+    return spirv.PointerType(laid_out(spirv.StructType(tuple(it.type for it in scalars))), storage_class)
 
 
 def _load_members(builder: Builder, block: Value, scalars: Sequence[Value]) -> None:
@@ -108,12 +105,18 @@ def _load_members(builder: Builder, block: Value, scalars: Sequence[Value]) -> N
         scalar.replace_uses(builder.value(spirv.Load(member)))
 
 
-def _declare_entry_point(function: spirv.Func, symbols: Symbols) -> None:
-    name, size = function.sym_name, workgroup_size_of(function)
+def _declare_entry_point(function: spirv.Func, model: str, env: spirv.TargetEnv, symbols: Symbols) -> None:
+    """From version 1.4 on, the interface has every variable that is used, and not just inputs and outputs."""
+    name, abi = function.sym_name, stated_abi(function)
     builder = Builder(function.block, location=function.location)
     variables = variables_of(function, symbols)
-    interface = [it.sym_name for it in variables if it.pointer_type.storage_class in ("Input", "Output")]
-    builder.add(spirv.EntryPoint(execution_model="GLCompute", function=name, interface=interface))
-    if size:
-        builder.add(spirv.ExecutionMode(function=name, execution_mode="LocalSize", values=size))
-    function.set_attribute(ENTRY_POINT_ABI, None)
+    if not env.allows("v1.4"):
+        variables = [it for it in variables if it.pointer_type.storage_class in ("Input", "Output")]
+    builder.add(spirv.EntryPoint(execution_model=model, function=name, interface=[it.sym_name for it in variables]))
+    if abi.workgroup_size:
+        builder.add(spirv.ExecutionMode(function=name, execution_mode="LocalSize", values=abi.workgroup_size))
+    if abi.subgroup_size and env.allows("SubgroupDispatch"):
+        builder.add(spirv.ExecutionMode(function=name, execution_mode="SubgroupSize", values=[abi.subgroup_size]))
+        abi = abi.replace(subgroup_size=None)
+    rest = abi.replace(workgroup_size=None)
+    function.set_attribute(ENTRY_POINT_ABI, None if rest is spirv.EntryPointAbi() else rest)

@@ -170,7 +170,7 @@ class Pass:
         """Keyword arguments for the function, from the options as the user wrote them."""
         arguments = {}
         for name, text in written.items():
-            option = self.options.get(name)
+            option = self.options.get(name.replace("_", "-"))  # a few of upstream's have underscores
             if not option:
                 known = f"; its options are: {', '.join(self.options)}" if self.options else "; it has none"
                 raise UsageError(

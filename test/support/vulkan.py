@@ -13,7 +13,7 @@ from pyopt.targets.host import run_host
 from pyopt.targets.spirv_binary import serialize
 from pyopt.targets.vulkan import VulkanDevice
 
-LOWERING = ("convert-gpu-to-spirv", "spirv-lower-abi-attrs", "spirv-update-vce")
+LOWERING = ("convert-gpu-to-spirv push-constants", "spirv-lower-abi-attrs", "spirv-update-vce")
 
 
 @functools.cache

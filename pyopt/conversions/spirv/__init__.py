@@ -1,1 +1,1 @@
-"""What the conversions to SPIR-V share: the type converter, the target, addressing, and the vector patterns."""
+"""The conversions to SPIR-V: patterns for each dialect, and `kernels/` for a whole gpu.module."""

@@ -1,11 +1,11 @@
 """How a host finds a lowered kernel and passes its arguments.
 
-The `gpu.module @name` stays, so that launches still verify, and `spirv.module @__spv__name` stands beside it.
-A memref is the storage buffer whose binding, in set 0, is its position among the kernel's arguments.
-The scalars, in their order, are the members of one block of push constants.
+The `gpu.module @name` stays, so that launches still verify. `spirv.module @__spv__name` stands beside it for Vulkan,
+and inside it for OpenCL. On Vulkan, an argument is the storage buffer whose binding, in set 0, is its position. On
+request, the scalars are instead the members of one block of push constants, in their order.
 """
 
-from pyopt.dialects import spirv
+from pyopt.dialects import gpu, spirv
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 
@@ -20,10 +20,13 @@ def lowered_name(gpu_module: Op) -> str:
     return f"{LOWERED_PREFIX}{symbol_name(gpu_module)}"
 
 
-def lowered_kernel(kernel: Op) -> spirv.Func | None:
+def lowered_kernel(kernel: Op, symbols: Symbols | None = None) -> spirv.Func | None:
     """What a `gpu.func` has become, if it was converted."""
-    gpu_module, symbols = kernel.parent_op, Symbols()
-    module = gpu_module and symbols.lookup(gpu_module, lowered_name(gpu_module))
+    gpu_module, symbols = kernel.parent_op, symbols or Symbols()
+    if not isinstance(gpu_module, gpu.Module):
+        return None
+    name = lowered_name(gpu_module)
+    module = symbols.lookup(gpu_module, name) or symbols.lookup_in(gpu_module, name)
     found = symbols.lookup_in(module, symbol_name(kernel) or "") if isinstance(module, spirv.Module) else None
     return found if isinstance(found, spirv.Func) else None
 
@@ -52,8 +55,8 @@ def stated_abi(function: Op) -> spirv.EntryPointAbi:
 
 def workgroup_size_of(function: spirv.Func) -> tuple[int, ...] | None:
     """From the function's ABI, or from the execution mode that it has become."""
-    if isinstance(abi := function.attributes.get(ENTRY_POINT_ABI), spirv.EntryPointAbi):
-        return abi.workgroup_size
+    if size := stated_abi(function).workgroup_size:
+        return size
     for op in function.block:
         if isinstance(op, spirv.ExecutionMode) and (op.function, op.execution_mode) == (function.sym_name, "LocalSize"):
             return tuple(op.values)

@@ -16,7 +16,10 @@ class Address:
     def __init__(self, rewriter: SpirvRewriter, memref: Value[MemRefType], indices: Sequence[Value]) -> None:
         self.rewriter = rewriter
         self.base = rewriter.converted(memref)
-        offset, strides = static_layout(memref.type)
+        type, layout = memref.type, memref.type.strided
+        if rewriter.types.is_opencl and not type.is_static and layout and layout.offset is None:
+            type = type.replace(layout=layout.replace(offset=0))  # the pointer has been moved already
+        offset, strides = static_layout(type)
         self.member = [] if rewriter.types.is_opencl else [self._constant(0)]  # the array, in a shader's struct
         if self.member and not indices and offset == 0:
             self.position = self.member[0]  # one zero does for both

@@ -11,7 +11,10 @@ _type_of = attrgetter("type")
 
 
 def spirv_target(env: spirv.TargetEnv) -> ConversionTarget:
-    """A SPIR-V op is legal if the environment has all that it and its types require."""
+    """A SPIR-V op is legal if the environment has all that it and its types require.
+
+    Functions and variables are legal anyway: the type converter has chosen their types.
+    """
     verdicts: dict[tuple[object, ...], bool | Refusal] = {}
 
     def is_legal(op: spirv.SpirvOp) -> bool | Refusal:
@@ -21,7 +24,7 @@ def spirv_target(env: spirv.TargetEnv) -> ConversionTarget:
             verdict = verdicts[signature] = _judge(op, env)
         return verdict
 
-    return ConversionTarget().legal_if("spirv", is_legal)
+    return ConversionTarget().legal_if("spirv", is_legal).legal(spirv.Func, spirv.GlobalVariable)
 
 
 def _judge(op: spirv.SpirvOp, env: spirv.TargetEnv) -> bool | Refusal:

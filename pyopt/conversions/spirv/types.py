@@ -5,23 +5,40 @@ i8, i16, f16, bf16               themselves if the target has them, else i32 or 
 vector<4xT>                      a vector of what T becomes
 vector<1xT>, vector<T>           what T becomes
 memref<4x4xT, StorageBuffer>     !spirv.ptr<!spirv.struct<(!spirv.array<16 x T, stride=4> [0])>, StorageBuffer>
+tensor<4x4xT>                    !spirv.array<16 x T>
+complex<T>                       vector<2xT>
+!gpu.mma_matrix                  !spirv.coopmatrix
 """
 
-from pyopt.dialects import spirv
-from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.types import IndexType, IntegerType, Type, f32, i1, i8, i32
+from typing import NamedTuple
+
+from pyopt.dialects import gpu, spirv
+from pyopt.ir.shaped import MemRefType, TensorType, VectorType
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type, f32, i1, i8, i32, i64
 from pyopt.rewrite.conversion import ConversionRewriter, Refused, TypeConverter
 from pyopt.syntax.attributes.enums import EnumAttr
 
 # The host reads and writes these, so a shader must spell out their strides and offsets.
 _EXPLICITLY_LAID_OUT = ("StorageBuffer", "Uniform", "PushConstant", "PhysicalStorageBuffer")
+_MATRIX_USES = {"AOp": "MatrixA", "BOp": "MatrixB", "COp": "MatrixAcc"}
+
+
+class TypeOptions(NamedTuple):
+    """Without `exact`, patterns give mlir-opt's output even where that changes a result."""
+
+    exact: bool = True
+    wide_index: bool = False
+    emulates_narrow: bool = True
+    emulates_floats: bool = True
 
 
 class SpirvTypeConverter(TypeConverter):
-    def __init__(self, env: spirv.TargetEnv, index_type: IntegerType = i32) -> None:
+    def __init__(self, env: spirv.TargetEnv, options: TypeOptions) -> None:
         super().__init__()
-        self.env, self.index_type = env, index_type
+        self.env, self.options, self.exact = env, options, options.exact
+        self.index_type = i64 if options.wide_index else i32
         self.is_opencl = env.allows("Kernel")
+        self.passes_pointers = self.is_opencl or env.allows("VariablePointersStorageBuffer") or not options.exact
         self._chosen: dict[tuple[type[spirv.SpirvOp], ...], type[spirv.SpirvOp]] = {}
 
     def choose(self, *kinds: type[spirv.SpirvOp]) -> type[spirv.SpirvOp]:
@@ -39,10 +56,20 @@ class SpirvTypeConverter(TypeConverter):
                 return type
             case MemRefType():
                 return self._pointer_to(type)
+            case TensorType():
+                if not (type.is_static and 0 < type.element_count < 1 << 32):
+                    raise Refused(f"SPIR-V has no array for '{type}'")
+                return spirv.ArrayType(self._scalar(type.element, None), type.element_count)
+            case gpu.MmaMatrixType():
+                return spirv.CooperativeMatrixType(type.element, *type.shape, "Subgroup", _MATRIX_USES[type.role])
         return self._numbers(type)
 
     def _numbers(self, type: Type, storage_class: str | None = None) -> Type:
         """A scalar or vector, as a value or in memory of that class."""
+        if isinstance(type, ComplexType):
+            if self._scalar(type.element, storage_class) is not type.element:
+                raise Refused(f"the target lacks the parts of '{type}'")
+            return VectorType((2,), type.element)
         if not isinstance(type, VectorType):
             return self._scalar(type, storage_class)
         if type.is_scalable or type.rank > 1:
@@ -61,12 +88,14 @@ class SpirvTypeConverter(TypeConverter):
             return self.index_type
         if isinstance(type, IntegerType) and type.width in (2, 4):
             return IntegerType(32, type.signedness)
+        if isinstance(type, FloatType) and type.bit_width == 8 and self.options.emulates_floats:
+            type = i8
         if not spirv.is_scalar(type):
             raise Refused(f"SPIR-V has no '{type}'")
         lacking = self.env.lacks(spirv.requirements_of(type, storage_class))
         if not lacking:
             return type
-        if spirv.total_bits(type) > 32:
+        if spirv.total_bits(type) > 32 or not self.options.emulates_narrow:
             raise Refused(f"the target lacks {lacking}, for '{type}'")
         return IntegerType(32, type.signedness) if isinstance(type, IntegerType) else f32
 
@@ -94,6 +123,8 @@ class SpirvTypeConverter(TypeConverter):
 
     def _element_bits(self, memref: MemRefType) -> int:
         """The room that an element takes, even where several share one of the array's."""
+        if isinstance(memref.element, ComplexType):
+            return 2 * spirv.total_bits(memref.element.element)
         scalar = memref.element.scalar
         if scalar is i1:
             scalar = i8

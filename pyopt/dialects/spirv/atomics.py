@@ -1,11 +1,15 @@
 """Atomic updates of memory. Each gives the value that it found there."""
 
+from collections.abc import Iterator
+
 from pyopt.dialects.spirv.barriers import check_semantics
 from pyopt.dialects.spirv.base import Float, Integer, Pointer, SpirvOp, pointee_of
 from pyopt.dialects.spirv.enums import MemorySemantics, Scope
+from pyopt.dialects.spirv.types import total_bits
 from pyopt.editions import Change
 from pyopt.ir.fields import attribute, operand, result
 from pyopt.ir.graph import Value
+from pyopt.ir.types import IntegerType
 
 DECLARED_ATOMICS = Change("2024-01-07", "brackets around the scope and semantics of SPIR-V's atomics")
 
@@ -21,6 +25,11 @@ class Atomic(SpirvOp, traits=(pointee_of("result", "pointer"),)):
 
     def verify(self) -> None:
         check_semantics(self, self.semantics)
+
+    def requirements(self) -> Iterator[str]:
+        yield from super().requirements()
+        if isinstance(self.result.type, IntegerType) and self.result.type.width == 64:
+            yield "Int64Atomics"
 
 
 class _Update(Atomic, traits=(pointee_of("value", "pointer"),)):
@@ -82,7 +91,11 @@ class AtomicFAdd(_Update, name="spirv.EXT.AtomicFAdd"):
     """Adds a float."""
 
     result = result(Float)
-    needs = ("AtomicFloat32AddEXT|AtomicFloat16AddEXT|AtomicFloat64AddEXT", "SPV_EXT_shader_atomic_float_add")
+    needs = ("SPV_EXT_shader_atomic_float_add",)
+
+    def requirements(self) -> Iterator[str]:
+        yield f"AtomicFloat{total_bits(self.result.type)}AddEXT"
+        yield from super().requirements()
 
 
 class AtomicCompareExchange(

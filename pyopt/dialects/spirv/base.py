@@ -22,6 +22,8 @@ class SpirvOp(Op):
     def requirements(self) -> Iterator[str]:
         """What a target must have for this op. It depends on types and attributes alone."""
         yield from self.needs
+        if "no_signed_wrap" in self.attributes or "no_unsigned_wrap" in self.attributes:
+            yield "SPV_KHR_no_integer_wrap_decoration"
         for field in self.declaration.attributes:
             if isinstance(field.kind, Words) and (value := getattr(self, field.name)):
                 yield from field.kind.requirements(value)

@@ -11,9 +11,10 @@ from pyopt.dialects.spirv.base import (
     lanes_of,
     or_matrix_of,
 )
+from pyopt.dialects.spirv.enums import RoundingMode
 from pyopt.dialects.spirv.types import PointerType, total_bits
 from pyopt.ir.constraints import exactly
-from pyopt.ir.fields import operand, result
+from pyopt.ir.fields import operand, optional_attribute, result
 from pyopt.ir.traits import Pure
 from pyopt.ir.types import f32
 
@@ -82,7 +83,10 @@ class FConvert(_Resize, name="spirv.FConvert"):
     """Converts a float to another width."""
 
     source = operand(_Floats)
+    rounding = optional_attribute(RoundingMode, "fp_rounding_mode")
     result = result(_Floats)
+
+    outside_properties = ("fp_rounding_mode",)
 
 
 class Bitcast(Cast, name="spirv.Bitcast"):

@@ -118,6 +118,7 @@ GroupOperation = Words(
 )
 PackedVectorFormat = Words("packed_vector_format", "PackedVectorFormat4x8Bit")
 LinkageType = Words("linkage_type", "Export Import LinkOnceODR")
+RoundingMode = Words("fp_rounding_mode", "RTE RTZ RTP RTN")
 MatrixUse = Words("coop_matrix_use_khr", "MatrixA MatrixB MatrixAcc")
 MatrixLayout = Words("coop_matrix_layout_khr", "RowMajor ColumnMajor")
 MatrixOperands = BitWords("cooperative_matrix_operands_khr", "None ASigned BSigned CSigned ResultSigned AccSat")

@@ -1,5 +1,6 @@
 """Ops in which the active invocations of a subgroup or workgroup take part together."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from pyopt.dialects.spirv.base import Bools, Floats, Integer, Integers, Scalar, SpirvOp, Unsigned, Vector
@@ -124,7 +125,14 @@ class GroupReduction(GroupOp, traits=(_KEEPS_TYPE,)):
         $execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict
         `:` type($value) (`,` type($cluster_size)^)? `->` type($result)
     """
-    needs = ("v1.3", "GroupNonUniformArithmetic|GroupNonUniformClustered|GroupNonUniformPartitionedNV")
+    needs = ("v1.3",)
+
+    def requirements(self) -> Iterator[str]:
+        if self.group_operation == "ClusteredReduce":
+            yield "GroupNonUniformClustered"
+        else:
+            yield "GroupNonUniformArithmetic|GroupNonUniformPartitionedNV"
+        yield from super().requirements()
 
     @classmethod
     def read(cls, reader: Reader) -> Op:

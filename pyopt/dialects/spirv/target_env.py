@@ -18,9 +18,9 @@ from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.enums import read_case
 from pyopt.syntax.reading.parser import Parser
 
-_APIS = ("Metal", "OpenCL", "Vulkan", "WebGPU", "Unknown")
-_VENDORS = ("AMD", "Apple", "ARM", "Broadcom", "Imagination", "Intel", "NVIDIA", "Qualcomm", "SwiftShader", "Unknown")
-_DEVICE_TYPES = ("CPU", "DiscreteGPU", "IntegratedGPU", "Other", "Unknown")
+APIS = ("Metal", "OpenCL", "Vulkan", "WebGPU", "Unknown")
+VENDORS = ("AMD", "Apple", "ARM", "Broadcom", "Imagination", "Intel", "NVIDIA", "Qualcomm", "SwiftShader", "Unknown")
+DEVICE_TYPES = ("CPU", "DiscreteGPU", "IntegratedGPU", "Other", "Unknown")
 _WORKGROUP_SIZE = "max_compute_workgroup_size"
 
 
@@ -91,12 +91,12 @@ class TargetEnv(DialectAttr, name="spirv.target_env"):
         parser.expect(",")
         if parser.accept("api"):
             parser.expect("=")
-            fields["api"] = read_case(parser, _APIS)
+            fields["api"] = read_case(parser, APIS)
             parser.expect(",")
         if parser.peek_keyword():
-            fields["vendor"] = read_case(parser, _VENDORS)
+            fields["vendor"] = read_case(parser, VENDORS)
             if parser.accept(":"):
-                fields["device_type"] = read_case(parser, _DEVICE_TYPES)
+                fields["device_type"] = read_case(parser, DEVICE_TYPES)
                 fields["device_id"] = parser.read_integer() if parser.accept(":") else None
             parser.expect(",")
         start, limits = parser.pos, parser.read_attribute()
@@ -143,9 +143,11 @@ def _dictionary_from(limits: ResourceLimits | DictAttr) -> DictAttr:
 
 
 def stated_target_env(op: Op) -> TargetEnv | None:
-    """The environment on the op itself, under today's key or the older one."""
+    """The environment on the op itself, under today's key or the older one, or among a gpu.module's targets."""
     found = op.attributes.get("spirv.target_env") or op.attributes.get("spv.target_env")
-    return found if isinstance(found, TargetEnv) else None
+    targets = op.attributes.get("targets")
+    stated = (found, *(targets.items if isinstance(targets, ArrayAttr) else ()))
+    return next((it for it in stated if isinstance(it, TargetEnv)), None)
 
 
 def target_env_of(op: Op, default: TargetEnv | None = None) -> TargetEnv:

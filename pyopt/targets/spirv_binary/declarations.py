@@ -8,7 +8,7 @@ from pyopt.dialects import spirv
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseAttr, raw_value
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import FloatType, FunctionType, IntegerType, Type, f16, f32, f64, i1, i32, none
+from pyopt.ir.types import FloatType, FunctionType, IntegerType, Type, bf16, f16, f32, f64, i1, i32, none
 from pyopt.support.source import to_bytes
 from pyopt.targets.blame import Unwritable
 from pyopt.targets.spirv_binary.opcodes import CORE
@@ -16,6 +16,7 @@ from pyopt.targets.spirv_binary.opcodes import CORE
 Instruction = list[int]  # the opcode and its operands
 
 MOST_WORDS = 0xFFFF  # in one instruction
+_BFLOAT16_ENCODING = 0
 _BOUND_CLASSES = ("StorageBuffer", "Uniform", "PushConstant")
 
 
@@ -72,6 +73,11 @@ class Declarations:
                 return self._once("TypeInt", type.width, _is_signed(type))
             case FloatType() if type in (f16, f32, f64):
                 return self._once("TypeFloat", type.bit_width)
+            case FloatType() if type is bf16:
+                return self._once("TypeFloat", type.bit_width, _BFLOAT16_ENCODING)
+            case spirv.CooperativeMatrixType():
+                numbers = spirv.Scope.number(type.scope), type.rows, type.columns, spirv.MatrixUse.number(type.use)
+                return self._once("TypeCooperativeMatrixKHR", self.type(type.element), *map(self.integer, numbers))
             case VectorType():
                 return self._once("TypeVector", self.type(type.element), type.element_count)
             case spirv.MatrixType():

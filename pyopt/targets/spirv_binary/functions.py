@@ -12,7 +12,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import none
 from pyopt.targets.blame import Unwritable, blaming
 from pyopt.targets.spirv_binary.declarations import Declarations, Instruction, instruction
-from pyopt.targets.spirv_binary.opcodes import CORE, GLSL
+from pyopt.targets.spirv_binary.opcodes import CORE, GLSL, OPENCL
 
 _DECORATING_ATTRIBUTES = {
     "no_contraction": "NoContraction",
@@ -20,14 +20,14 @@ _DECORATING_ATTRIBUTES = {
     "no_unsigned_wrap": "NoUnsignedWrap",
     "relaxed_precision": "RelaxedPrecision",
 }
-_PASSED_BY_ID = (spirv.Scope, spirv.MemorySemantics)
+_PASSED_BY_ID = (spirv.Scope, spirv.MemorySemantics, spirv.MatrixLayout)
 
 
 class FunctionWriter:
-    """`symbols` has the id of each symbol of the module, and `glsl` is that of the extended instruction set."""
+    """`symbols` has the id of each symbol of the module, and `extended` is that of the extended instruction set."""
 
-    def __init__(self, declarations: Declarations, symbols: Mapping[str, int], glsl: int) -> None:
-        self.declarations, self.symbols, self.glsl = declarations, symbols, glsl
+    def __init__(self, declarations: Declarations, symbols: Mapping[str, int], extended: int) -> None:
+        self.declarations, self.symbols, self.extended = declarations, symbols, extended
         self.code: list[Instruction] = []
         self.label = 0  # of the block being written; an IR block with regions in it spans several
         self._ids: dict[Value | Block, int] = defaultdict(declarations.ids.__next__)
@@ -155,11 +155,15 @@ class FunctionWriter:
         name = op.name.removeprefix("spirv.")
         operands = [word for field in _in_binary_order(op) for word in self._words(op, field)]
         if isinstance(op, spirv.GLOp):
-            self._emit("ExtInst", *self._result(op), self.glsl, GLSL[name.removeprefix("GL.")], *operands)
+            self._emit("ExtInst", *self._result(op), self.extended, GLSL[name.removeprefix("GL.")], *operands)
+        elif isinstance(op, spirv.CLOp):
+            self._emit("ExtInst", *self._result(op), self.extended, OPENCL[name.removeprefix("CL.")], *operands)
         elif name in CORE:
             self._emit(name, *self._result(op), *operands)
         else:
-            raise Unwritable("can't be serialized: only ops for Vulkan's compute shaders can")
+            raise Unwritable("can't be serialized: only ops for compute shaders and kernels can")
+        if isinstance(op, spirv.FConvert) and op.rounding:
+            self.declarations.decorate(self.id(op.result), "FPRoundingMode", spirv.RoundingMode.number(op.rounding))
         for key, decoration in _DECORATING_ATTRIBUTES.items():
             if key in op.attributes and op.results:
                 self.declarations.decorate(self.id(op.result), decoration)
@@ -178,6 +182,11 @@ class FunctionWriter:
 def _in_binary_order(op: Op) -> list[Field]:
     """Operands come before literals, except in ops with a scope, which declare their fields in the binary's order."""
     declaration = op.declaration
+    if isinstance(op, spirv.CooperativeMatrixLoad | spirv.CooperativeMatrixStore):
+        names = "pointer", "value", "matrix_layout", "stride", "memory_access", "alignment"
+        return [declaration.fields[name] for name in names if name in declaration.fields]
+    if isinstance(op, spirv.FConvert):  # its attribute is a decoration
+        return list(declaration.operands)
     if any(field.kind in _PASSED_BY_ID for field in declaration.attributes):
         return [field for field in declaration.fields.values() if field not in declaration.results]
     return [*declaration.operands, *declaration.attributes]

@@ -19,6 +19,7 @@ _UNREGISTERED_GENERATOR = 0
 _DECORATING_ATTRIBUTES = {
     "aliased": "Aliased",
     "coherent": "Coherent",
+    "Constant": "Constant",
     "non_readable": "NonReadable",
     "non_writable": "NonWritable",
     "restrict": "Restrict",
@@ -40,8 +41,9 @@ def serialize(module: spirv.Module) -> bytes:
 class _ModuleWriter:
     def __init__(self, module: spirv.Module, vce: spirv.Vce) -> None:
         self.module, self.vce, self.declarations = module, vce, Declarations()
-        self.glsl, self.table = next(self.declarations.ids), Symbols().table(module)
+        self.extended, self.table = next(self.declarations.ids), Symbols().table(module)
         self.symbols = {name: next(self.declarations.ids) for name in self.table}
+        self.entered = {op.function for op in module.body.entry if isinstance(op, spirv.EntryPoint)}
         self.entry_points: list[Instruction] = []
         self.modes: list[Instruction] = []
         self.names: list[Instruction] = []
@@ -53,14 +55,18 @@ class _ModuleWriter:
         if isinstance(op, spirv.Func | spirv.GlobalVariable | spirv.SpecConstant):
             self.names.append(instruction("Name", self.symbols[op.sym_name], *string(op.sym_name)))
         match op:
-            case spirv.Func() if ENTRY_POINT_ABI in op.attributes:
+            case spirv.Func() if ENTRY_POINT_ABI in op.attributes and op.sym_name not in self.entered:
                 raise Unwritable("is no entry point yet; --spirv-lower-abi-attrs makes it one")
             case spirv.Func():
-                self.functions += FunctionWriter(self.declarations, self.symbols, self.glsl).write(op)
+                self.functions += FunctionWriter(self.declarations, self.symbols, self.extended).write(op)
             case spirv.GlobalVariable():
                 self._write_variable(op)
             case spirv.SpecConstant():
                 self._write_specialization_constant(op)
+            case spirv.SpecConstantComposite():
+                head = self.declarations.type(op.composite_type), self.symbols[op.sym_name]
+                parts = [self.symbols[name] for name in op.constituents]
+                self.declarations.instructions.append(instruction("SpecConstantComposite", *head, *parts))
             case spirv.EntryPoint():
                 self._write_entry_point(op)
             case spirv.ExecutionMode() if op.function in self.symbols:
@@ -106,17 +112,25 @@ class _ModuleWriter:
         assert isinstance(function, spirv.Func)
         if self.vce.version >= "v1.4":
             interface += [used.sym_name for used in variables_of(function) if used.sym_name not in interface]
+        else:
+            interface = [name for name in interface if self._storage_class_of(name) in ("Input", "Output")]
         model, ids = spirv.ExecutionModel.number(op.execution_model), [self.symbols[name] for name in interface]
         entry_point = instruction("EntryPoint", model, self.symbols[op.function], *string(op.function), *ids)
         self.entry_points.append(entry_point)
 
+    def _storage_class_of(self, name: str) -> str:
+        variable = self.table[name]
+        assert isinstance(variable, spirv.GlobalVariable)
+        return variable.pointer_type.storage_class
+
     def finish(self) -> bytes:
         module, declarations = self.module, self.declarations
         models = spirv.AddressingModel.number(module.addressing_model), spirv.MemoryModel.number(module.memory_model)
+        is_opencl = "Kernel" in self.vce.features
         instructions = [
             *[instruction("Capability", capabilities()[name].number) for name in self.vce.capabilities],
             *[instruction("Extension", *string(name)) for name in self.vce.extensions],
-            instruction("ExtInstImport", self.glsl, *string("GLSL.std.450")),
+            instruction("ExtInstImport", self.extended, *string("OpenCL.std" if is_opencl else "GLSL.std.450")),
             instruction("MemoryModel", *models),
             *self.entry_points,
             *self.modes,

@@ -25,12 +25,18 @@ _RADIX = 8  # values that one thread combines between two barriers
 Reduce = gpu.AllReduce | gpu.SubgroupReduce
 
 
+def is_uniform(op: Reduce) -> bool:
+    """Whether all threads of the group get to the op. They all run the first block of a kernel, lowered or not."""
+    owner = op.parent_op
+    is_kernel = owner is not None and any(key in owner.attributes for key in ("gpu.kernel", "spirv.entry_point_abi"))
+    return bool(op.uniform) or (is_kernel and op.block.is_entry)
+
+
 def mark_uniform(module: Op) -> None:
-    """Marks the reductions in the first block of a kernel, which all threads run."""
-    for kernel in module.walk(gpu.Func):
-        for op in kernel.body.entry if kernel.is_kernel else ():
-            if isinstance(op, gpu.GroupReduce):
-                op.uniform = True
+    """Records that, before blocks are split."""
+    for op in module.walk():
+        if isinstance(op, Reduce):
+            op.uniform = is_uniform(op)
 
 
 def _combine(op: Reduce, builder: Builder, lhs: Value, rhs: Value) -> Value:
@@ -168,7 +174,7 @@ def _function_of(op: gpu.AllReduce) -> gpu.Func:
     function = op.enclosing(gpu.Func)
     if not function:
         raise op.error("needs workgroup memory, so it must stand in a gpu.func; --inline may help")
-    if not op.uniform:
+    if not is_uniform(op):
         raise op.error("must be marked 'uniform', since it waits for all threads of the workgroup")
     if len(op.body.blocks) > 1:
         raise op.error("can't be lowered with branches in its region")

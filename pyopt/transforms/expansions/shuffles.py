@@ -21,3 +21,10 @@ def shuffle_is_valid(op: gpu.Shuffle, builder: Builder) -> Value:
         source = lane.apply({"xor": arith.XOrI, "up": arith.SubI, "down": arith.AddI}[op.mode], lane.term(op.offset))
         greatest = greatest.apply(arith.MaxUI, source)
     return greatest.apply(arith.CmpI, lane.term(op.width), predicate="ult").value
+
+
+def rotate_by_shuffle(op: gpu.Rotate, builder: Builder) -> tuple[Value, Value]:
+    lane = lane_number(builder)
+    source = lane + op.offset & op.width - 1
+    shuffle = builder.add(gpu.Shuffle(op.value, source.value, lane.term(op.width).value, mode="idx"))
+    return shuffle.received, (lane < op.width).value

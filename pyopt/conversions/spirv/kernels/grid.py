@@ -1,17 +1,18 @@
 """Where an invocation is in the grid and in its subgroup, shuffles, and barriers."""
 
-from pyopt.conversions.spirv.abi import workgroup_size_of
-from pyopt.conversions.spirv.kernels.casts import resized
-from pyopt.conversions.spirv.kernels.memory import current_function, declare_global
-from pyopt.conversions.spirv.kernels.terms import Term
+from pyopt.conversions.spirv.abi import stated_abi
+from pyopt.conversions.spirv.arith.casts import resized
+from pyopt.conversions.spirv.memref.allocation import current_function, declare_global
+from pyopt.conversions.spirv.terms import Term
 from pyopt.conversions.spirv.types import SpirvRewriter
-from pyopt.dialects import gpu, spirv
+from pyopt.dialects import arith, gpu, spirv
 from pyopt.ir.effects import integer_of
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import i32
+from pyopt.ir.types import i1, i32
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
-from pyopt.transforms.expansions.shuffles import shuffle_is_valid
+from pyopt.transforms.expansions.shuffles import lane_number, rotate_by_shuffle, shuffle_is_valid
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
@@ -36,10 +37,16 @@ _SHUFFLES = {
 
 @lowering
 def position(op: gpu.ThreadId | gpu.BlockId | gpu.GridDim | gpu.GlobalId, rewriter: SpirvRewriter) -> Outcome:
-    built_in, type = _BUILT_INS[op.__class__], spirv.PointerType(VectorType((3,), i32), "Input")
+    return _read_axis(op, _BUILT_INS[op.__class__], rewriter)
+
+
+def _read_axis(op: gpu.GridQuery, built_in: str, rewriter: SpirvRewriter) -> Value:
+    """These have 32 bits in Vulkan, and are as wide as an address in OpenCL."""
+    index = rewriter.types.index_type
+    type = spirv.PointerType(VectorType((3,), index if rewriter.types.is_opencl else i32), "Input")
     triple = rewriter.value(spirv.Load(declare_global(rewriter, f"__builtin__{built_in}__", type, built_in)))
     number = rewriter.value(spirv.CompositeExtract.lane(triple, gpu.DIMENSIONS.index(op.dimension)))
-    return resized(Term(rewriter, number), rewriter.types.index_type, signed=False).value
+    return resized(Term(rewriter, number), index, signed=False).value
 
 
 @lowering
@@ -56,19 +63,45 @@ def shuffle(op: gpu.Shuffle, rewriter: SpirvRewriter) -> Outcome:
         return Refusal(f"its width of {width} must lie between 1 and {most}, the target's subgroup_size")
     value, offset = rewriter.converted_all((op.value, op.offset))
     received = rewriter.value(_SHUFFLES[op.mode](value, offset, execution_scope="Subgroup", result=value.type))
-    return received, shuffle_is_valid(op, rewriter)
+    return received, shuffle_is_valid(op, rewriter) if rewriter.types.exact else _inexact_validity(op, rewriter)
+
+
+def _inexact_validity(op: gpu.Shuffle, rewriter: SpirvRewriter) -> Value:
+    """mlir-opt doesn't ask whether this lane lies within the width, and for `xor` and `idx` not about the other."""
+    if op.mode in ("xor", "idx"):
+        return rewriter.value(spirv.Constant.of(1, i1))
+    lane = lane_number(rewriter)
+    if op.mode == "up":
+        return (lane - lane.term(op.offset)).apply(arith.CmpI, 0, predicate="sge").value
+    return (lane + lane.term(op.offset)).apply(arith.CmpI, lane.term(op.width), predicate="ult").value
+
+
+@lowering
+def rotate(op: gpu.Rotate, rewriter: SpirvRewriter) -> Outcome:
+    return rotate_by_shuffle(op, rewriter)
+
+
+@lowering
+def broadcast(op: gpu.SubgroupBroadcast, rewriter: SpirvRewriter) -> Outcome:
+    value, scope = rewriter.converted(op.value), "Subgroup"
+    if not (lane := op.lane):  # the first that is active
+        own = lane_number(rewriter).value
+        lane = rewriter.value(spirv.GroupNonUniformUMin(own, execution_scope=scope, group_operation="Reduce"))
+    return spirv.GroupNonUniformShuffle(value, lane, execution_scope=scope, result=value.type)
 
 
 @lowering
 def workgroup_size(op: gpu.BlockDim, rewriter: SpirvRewriter) -> Outcome:
-    size = workgroup_size_of(current_function(rewriter))
-    if not size:
+    if size := stated_abi(current_function(rewriter)).workgroup_size:
+        return spirv.Constant.of(size[gpu.DIMENSIONS.index(op.dimension)], rewriter.types.index_type)
+    if rewriter.types.exact and not rewriter.types.is_opencl:
         return Refusal("only a kernel itself knows its workgroup size")
-    return spirv.Constant.of(size[gpu.DIMENSIONS.index(op.dimension)], rewriter.types.index_type)
+    return _read_axis(op, "WorkgroupSize", rewriter)
 
 
 @lowering
-def barrier(op: gpu.Barrier) -> Outcome:
-    """It orders the accesses to storage buffers too, which SPIR-V calls uniform memory."""
-    semantics = "AcquireRelease|UniformMemory|WorkgroupMemory"
+def barrier(op: gpu.Barrier, rewriter: SpirvRewriter) -> Outcome:
+    """It orders the accesses to global memory too, which mlir-opt's doesn't. Vulkan calls that uniform memory."""
+    memory = "CrossWorkgroupMemory|" if rewriter.types.is_opencl else "UniformMemory|"
+    semantics = f"AcquireRelease|{memory * rewriter.types.exact}WorkgroupMemory"
     return spirv.ControlBarrier(execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics=semantics)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyopt.conversions.spirv.abi import lowered_name
+from pyopt.conversions.spirv.abi import lowered_kernel
 from pyopt.dialects import gpu
 from pyopt.interpreter.calling.abi import run_as
 from pyopt.interpreter.faults import Undefined, Unsupported
@@ -13,7 +13,6 @@ from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.allocation import allocate
 from pyopt.interpreter.memory.gathering import read_whole, write_whole
 from pyopt.interpreter.values import Datum
-from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.types import FunctionType
 
@@ -48,13 +47,12 @@ def launch(op: gpu.Launch, frame: Frame) -> list[Datum]:
 
 @meaning
 def launch_function(op: gpu.LaunchFunc, frame: Frame) -> list[Datum]:
-    """Where a `gpu.module` has been converted to a `spirv.module` beside it, a device would run that, so this does."""
+    """Where a `gpu.module` has been converted to a `spirv.module`, a device would run that, so this does."""
     symbols = frame.machine.symbols
     kernel = symbols.lookup(op, op.kernel)
     if isinstance(kernel, FunctionLike):
         check_distinct_buffers(op, kernel, frame.all(op.arguments))
-    if kernel and isinstance(module := kernel.parent_op, gpu.Module):
-        kernel = symbols.lookup(op, SymbolRef(lowered_name(module), op.kernel.nested)) or kernel
+    kernel = kernel and (lowered_kernel(kernel, symbols) or kernel)
     if not isinstance(kernel, FunctionLike):
         raise Unsupported(op, "launches a kernel whose IR is not there")
     signature = FunctionType(tuple(argument.type for argument in op.arguments), ())

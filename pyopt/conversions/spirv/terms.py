@@ -1,6 +1,6 @@
 """Formulas on converted values, written with Python's operators. Each step emits one SPIR-V op.
 
-    x = Term(builder, value)
+    x = Term(rewriter, value)
     (x < 0).select(-x, x * 2)
 
 Integers count as signed, and a comparison of floats is false for NaN.
@@ -8,19 +8,23 @@ Integers count as signed, and a comparison of floats is false for NaN.
 
 from __future__ import annotations
 
+from typing import Literal
+
 from pyopt.conversions.spirv.types import SpirvRewriter
 from pyopt.dialects import spirv
 from pyopt.ir.attributes import UnitAttr
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.ir.types import FloatType, IntegerType, Type, i1
+from pyopt.ir.types import FloatType, IntegerType, ScalarType, Type, i1
+from pyopt.rewrite.conversion import Refused
 
 
 class Term:
-    def __init__(self, builder: Builder, value: Value) -> None:
-        self.builder, self.value, self.type = builder, value, value.type
-        self.width = spirv.total_bits(value.type.scalar)
+    def __init__(self, rewriter: SpirvRewriter, value: Value) -> None:
+        self.rewriter, self.value, self.type = rewriter, value, value.type
+        if not isinstance(value.type.scalar, ScalarType):
+            raise Refused(f"SPIR-V has no arithmetic on '{value.type}'")
+        self.width = value.type.scalar.bit_width
 
     def constant(self, number: float, type: Type | None = None) -> Term:
         """`number` in each lane, in this term's type unless another is given."""
@@ -65,7 +69,8 @@ class Term:
         return self._by_type(spirv.FNegate, spirv.SNegate)
 
     def __abs__(self) -> Term:
-        return self._by_type(spirv.GLFAbs, spirv.GLSAbs)
+        choose = self.rewriter.types.choose
+        return self._by_type(choose(spirv.GLFAbs, spirv.CLFAbs), choose(spirv.GLSAbs, spirv.CLSAbs))
 
     def __and__(self, other: Term | int) -> Term:
         return self.apply(spirv.LogicalAnd if self.type.scalar is i1 else spirv.BitwiseAnd, other)
@@ -86,11 +91,42 @@ class Term:
         return other if isinstance(other, Term) else self.constant(other)
 
     def _add(self, op: Op) -> Term:
-        if isinstance(op, spirv.FAdd | spirv.FSub | spirv.FMul | spirv.FDiv):
+        types = self.rewriter.types
+        if isinstance(op, spirv.FAdd | spirv.FSub | spirv.FMul | spirv.FDiv) and types.exact and not types.is_opencl:
             op.set_attribute("no_contraction", UnitAttr())  # or a driver may fuse and regroup at will
-        return Term(self.builder, self.builder.value(op))
+        return Term(self.rewriter, self.rewriter.value(op))
 
 
-def terms_of(op: Op, rewriter: SpirvRewriter) -> list[Term]:
-    """The converted operands of an op on numbers."""
-    return [Term(rewriter, value) for value in rewriter.converted_all(op.operands)]
+# How an op reads an integer that lies in a wider one, whose other bits may hold anything.
+Reading = Literal["low bits", "signed", "unsigned"]
+
+
+def terms_of(op: Op, rewriter: SpirvRewriter, reading: Reading | None = None) -> list[Term]:
+    """The converted operands of an op on numbers.
+
+    In a wider type than its own, a float would be rounded less, so that is refused unless `exact` is off. So are
+    integers, unless the op says how it reads them.
+    """
+    types = rewriter.types
+    for value in (*op.operands, *op.results) if types.exact else ():
+        element = value.type.scalar
+        if is_widened(element, rewriter) and not (reading and isinstance(element, IntegerType)):
+            reason = f"the target lacks '{element}', and '{types.convert(element)}' would give other results"
+            raise Refused(f"{reason}; exact=false allows that")
+    return [_read(value, rewriter, reading) for value in op.operands]
+
+
+def is_widened(element: Type, rewriter: SpirvRewriter) -> bool:
+    return isinstance(element, IntegerType | FloatType) and rewriter.types.convert(element) is not element
+
+
+def _read(value: Value, rewriter: SpirvRewriter, reading: Reading | None) -> Term:
+    term, element = Term(rewriter, rewriter.converted(value)), value.type.scalar
+    if not isinstance(element, IntegerType) or element.width == term.width:
+        return term
+    if reading == "unsigned":
+        return term & (1 << element.width) - 1
+    if reading == "signed" and rewriter.types.exact:
+        spare = term.constant(term.width - element.width)
+        return term.apply(spirv.ShiftLeftLogical, spare).apply(spirv.ShiftRightArithmetic, spare)
+    return term

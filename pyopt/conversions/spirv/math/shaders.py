@@ -1,4 +1,4 @@
-"""Mathematical functions. Roots and rounding are GLSL's, and the rest are expanded into plain arithmetic.
+"""Mathematical functions that keep their meaning. Roots and rounding are GLSL's, and the rest are expanded into plain arithmetic.
 
 GLSL leaves its functions open at zero, infinity and NaN, and outside their domains, and lets many lose half of their
 digits. So special cases are decided on the operand's bits, and only flags select GLSL's other functions.
@@ -6,10 +6,12 @@ digits. So special cases are decided on the operand's bits, and only flags selec
 
 from math import inf, nan
 
+from pyopt.conversions.spirv import terms
+from pyopt.conversions.spirv.arith.casts import resized
 from pyopt.conversions.spirv.types import SpirvRewriter
 from pyopt.dialects import arith, math, spirv
 from pyopt.ir.operation import Op
-from pyopt.ir.types import f16, f32
+from pyopt.ir.types import f16, f32, i32
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
 from pyopt.transforms.expansions import math as functions
 from pyopt.transforms.expansions import powers, trigonometry
@@ -31,8 +33,8 @@ _INSTRUCTIONS: dict[type[Op], type[Op]] = {
 }
 
 
-def _operand_of(op: math.Unary | math.Binary, rewriter: SpirvRewriter, position: int = 0) -> Term:
-    return Term(rewriter, rewriter.converted(op.operands[position]))
+def _operand_of(op: math.Unary, rewriter: SpirvRewriter) -> Term:
+    return Term(rewriter, terms.terms_of(op, rewriter)[0].value)
 
 
 @lowering(benefit=2)
@@ -40,7 +42,7 @@ def approximation(op: math.Unary, rewriter: SpirvRewriter) -> Outcome:
     """These flags accept the device's accuracy, and rule out all that GLSL leaves open."""
     if type(op) not in _INSTRUCTIONS or not all(flag in op.fastmath for flag in ("afn", "nnan", "ninf")):
         return Refusal("it is no function of GLSL with the flags afn, nnan and ninf")
-    return _INSTRUCTIONS[type(op)](rewriter.converted(op.source))
+    return _INSTRUCTIONS[type(op)](_operand_of(op, rewriter).value)
 
 
 @lowering
@@ -72,22 +74,27 @@ def rounding(op: math.Ceil | math.Floor | math.Round | math.RoundEven | math.Tru
 
 
 @lowering(benefit=0)
-def without_bits(op: math.Ceil | math.Floor | math.IsNaN | math.IsInf, rewriter: SpirvRewriter) -> Outcome:
+def without_bits(op: math.Ceil | math.Floor, rewriter: SpirvRewriter) -> Outcome:
     """For a target that has no integer as wide as the float. SPIR-V defines these for every operand."""
-    kinds = {math.Ceil: spirv.GLCeil, math.Floor: spirv.GLFloor, math.IsNaN: spirv.IsNan, math.IsInf: spirv.IsInf}
-    return kinds[type(op)](rewriter.converted(op.source))
+    return (spirv.GLCeil if isinstance(op, math.Ceil) else spirv.GLFloor)(_operand_of(op, rewriter).value)
 
 
 @lowering
-def absolute_value(op: math.AbsF, rewriter: SpirvRewriter) -> Outcome:
-    return spirv.GLFAbs(rewriter.converted(op.source))
+def count_bits(op: math.CtPop | math.Ctlz | math.Cttz, rewriter: SpirvRewriter) -> Outcome:
+    """Zeros at either end are counted as the ones of a mask."""
+    (bits,) = terms.terms_of(op, rewriter)
+    if isinstance(op, math.Cttz):
+        bits = ~bits & (bits - 1)
+    elif isinstance(op, math.Ctlz):
+        for doubling in range(bits.width.bit_length() - 1):
+            bits |= bits.apply(spirv.ShiftRightLogical, 1 << doubling)
+        bits = ~bits
+    return resized(_ones_in(bits), bits.type.scalar, signed=False).value
 
 
-@lowering
-def copy_sign(op: math.CopySign, rewriter: SpirvRewriter) -> Outcome:
-    return _operand_of(op, rewriter).with_sign_of(_operand_of(op, rewriter, 1)).value
-
-
-@lowering
-def multiply_add(op: math.Fma, rewriter: SpirvRewriter) -> Outcome:
-    return spirv.GLFma(*rewriter.converted_all(op.operands))
+def _ones_in(bits: terms.Term) -> terms.Term:
+    """Vulkan counts in 32 bits only."""
+    count = resized(bits, i32, signed=False).apply(spirv.BitCount)
+    if bits.width > 32:
+        count += resized(bits.apply(spirv.ShiftRightLogical, 32), i32, signed=False).apply(spirv.BitCount)
+    return count
