@@ -15,7 +15,9 @@ from pyopt.support.diagnostics import UsageError
 @click.option("--serialize-spirv", "form", flag_value="spirv", help="Write a spirv.module as a SPIR-V binary.")
 @click.option("--mlir-to-llvmir", "form", flag_value="llvmir", help="Write the llvm and nvvm dialects as LLVM IR.")
 @click.option("--mlir-to-ptx", "form", flag_value="ptx", help="Compile the llvm and nvvm dialects to PTX.")
-@click.option("--arch", "architecture", metavar="sm_NN", help="The GPU that the PTX is for.  [default: sm_80]")
+@click.option(
+    "--arch", "architecture", metavar="sm_NN", help="The GPU that the PTX is for.  [default: its target's, or sm_80]"
+)
 @click.option("--module", metavar="NAME", help="Which one, if the file has several.")
 def translate(file: str, output: str, form: str | None, architecture: str | None, module: str | None) -> int:
     """Reads lowered MLIR text from FILE or standard input, and writes it in the form that a driver takes."""

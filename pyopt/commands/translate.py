@@ -47,7 +47,8 @@ def write_llvm_ir(path: str, output: str, name: str | None) -> None:
 
 
 def write_ptx(path: str, output: str, name: str | None, architecture: str | None) -> None:
-    text = ptx.compile_to_ptx(_device_modules(path, name), architecture or ptx.DEFAULT_ARCHITECTURE)
+    modules = _device_modules(path, name)
+    text = ptx.compile_to_ptx(modules, architecture or ptx.stated_architecture(modules) or ptx.DEFAULT_ARCHITECTURE)
     write_output(output, to_bytes(text))
 
 

@@ -20,6 +20,7 @@ from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.copying import copy_bytes
 from pyopt.interpreter.memory.pointers import NULL, Pointer
 from pyopt.interpreter.memory.shaped import source
+from pyopt.interpreter.printf import print_buffer, string_at
 from pyopt.interpreter.values import Datum, check_size, first_poison
 from pyopt.ir import registry
 from pyopt.ir.graph import Value
@@ -77,10 +78,16 @@ def _runtime_function(op: Op, name: str, arguments: Sequence[Value], frame: Fram
             _free(op, frame.defined(arguments[0]))
         case "memrefCopy", [IntegerType() as index, llvm.PointerType(), llvm.PointerType()], []:
             _copy_memref(op, frame, index, *map(frame.defined, arguments))
+        case "vprintf", [llvm.PointerType(), llvm.PointerType()], [IntegerType()]:
+            print_buffer(op, frame, string_at(op, frame.defined(arguments[0])), frame.defined(arguments[1]))
+        case "__assertfail", [llvm.PointerType(), *_], []:
+            raise Undefined(op, f"fails: {string_at(op, frame.defined(arguments[0]))}")
+        case "__nv_abs", [IntegerType()], [IntegerType()]:
+            return [with_poison(op, borrow(op, math.AbsI))(frame[arguments[0]])]
         case "abort", [], []:
             raise Undefined(op, "aborts the program")
         case "puts" | "printString", [llvm.PointerType()], [] | [IntegerType()]:
-            output.write(_string_at(op, frame.defined(arguments[0])) + "\n" * (name == "puts"))
+            output.write(string_at(op, frame.defined(arguments[0])) + "\n" * (name == "puts"))
         case "printFlops", [FloatType()], []:
             if output.is_console:  # it comes from the clock, which makes it no result to compare
                 print(spell_flops(frame.defined(arguments[0])), end="", file=sys.stderr)
@@ -114,14 +121,6 @@ def _free(op: Op, pointer: Pointer) -> None:
 def _defined(op: Op, *values: Datum) -> None:
     if poison := first_poison(*values):
         raise poison.reaching(op)
-
-
-def _string_at(op: Op, pointer: Pointer) -> str:
-    data = bytearray()
-    while byte := (pointer + len(data)).load(op, None, i8):
-        _defined(op, byte)
-        data.append(byte % 256)
-    return data.decode(errors="surrogateescape")
 
 
 # Memrefs.

@@ -22,11 +22,13 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType, VectorType
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Elementwise, Terminator
+from pyopt.ir.types import i8
 
 T = TypeVar("T")
 
 _LANES_PER_STEP = 8
 _DEEPEST_CALL = 200
+_MOST_SHARED_BYTES = 48 * 1024  # what a kernel has if it runs without a launch
 _STEPS_BETWEEN_REPORTS = 20_000
 
 
@@ -85,6 +87,8 @@ class Machine:
             False  # whether a structured op is undefined if overlap makes its points depend on each other
         )
         self.spoils_writable = False  # whether a buffer turns to poison once a tensor is allowed to overwrite it
+        self.cluster_size: Triple = (1, 1, 1)  # of the launch that runs, like the bytes that it asks for
+        self.dynamic_shared_bytes = _MOST_SHARED_BYTES
         self.steps = self.launches = self._next_report = 0
         self._compiled: dict[Block, _Steps] = {}
 
@@ -162,6 +166,20 @@ class Invocation:
         self.stamp: Stamp | None = None
         self.workgroup_memory: dict[tuple[object, int], Any] = {}
         self._visits: Counter[object] = Counter()
+
+    def cluster_numbers(self) -> tuple[Triple, Triple, Triple, Triple]:
+        """The id of the cluster, the number of clusters, the id of the workgroup in its cluster, and their number."""
+        size = self.machine.cluster_size
+        id, within = zip(*map(divmod, self.workgroup_id, size), strict=True)
+        return (
+            id,
+            tuple(count // extent for count, extent in zip(self.workgroup_count, size, strict=True)),
+            within,
+            size,
+        )
+
+    def dynamic_shared_memory(self, op: Op) -> View:
+        return self.shared("dynamic", lambda: View.allocate(op, (self.machine.dynamic_shared_bytes,), i8, None))
 
     def shared(self, key: object, make: Callable[[], T], each_time: bool = False) -> T:
         """What the first invocation of the workgroup made for `key`; with `each_time`, on the same visit."""

@@ -32,6 +32,7 @@ class Meaning(NamedTuple):
 
 
 _meanings: dict[type[Op] | str, Meaning] = {}
+_exceptions: dict[type[Op], tuple[Callable[[Op], bool], Meaning]] = {}
 
 
 def _declare(function: F, is_pure: bool) -> F:
@@ -46,6 +47,16 @@ def meaning(function: F) -> F:
 
 def pure_meaning(function: F) -> F:
     return _declare(function, is_pure=True)
+
+
+def meaning_if(test: Callable[[Op], bool]) -> Callable[[F], F]:
+    """Like `meaning`, for those ops of a class that pass the test. The others keep the class's."""
+
+    def declare(function: F) -> F:
+        _exceptions[get_type_hints(function)[function.__code__.co_varnames[0]]] = test, Meaning(function, is_pure=False)
+        return function
+
+    return declare
 
 
 def declare_for_dialect(dialect: str, function: Callable[..., Any]) -> None:
@@ -63,6 +74,8 @@ def declare_for_kind(kind: type[Op], function: Callable[..., Any]) -> None:
 def meaning_of(op: Op) -> Meaning | None:
     """That of the op's class, or of the nearest base that has one."""
     _load(op.dialect)
+    if (exception := _exceptions.get(type(op))) and exception[0](op):
+        return exception[1]
     return next((_meanings[kind] for kind in type(op).__mro__ if kind in _meanings), _meanings.get(op.dialect))
 
 

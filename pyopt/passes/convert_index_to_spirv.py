@@ -17,4 +17,4 @@ from pyopt.rewrite.passes import define_pass
 @define_pass(title="ConvertIndexToSPIRVPass", parallel=True)
 def convert_index_to_spirv(op: Op, *, exact: Exact = True, use_64bit_index: WideIndex = False) -> None:
     patterns = [*index.PATTERNS, *arith.PATTERNS]
-    convert_to_spirv(op, ["index"], patterns, TypeOptions(exact, use_64bit_index), complete=True)
+    convert_to_spirv(op, ["index"], patterns, TypeOptions(exact, use_64bit_index), complete=True, checks_ops=exact)

@@ -28,10 +28,11 @@ names. A launch inside a launch is an error.
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated
 
 from pyopt.analysis.symbol_uses import references_in
-from pyopt.dialects import builtin, gpu
-from pyopt.ir.attributes import UNIT, SymbolRef
+from pyopt.dialects import builtin, dlti, gpu
+from pyopt.ir.attributes import UNIT, Attribute, SymbolRef
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Region, Value, types_of
@@ -39,20 +40,36 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 from pyopt.ir.types import FunctionType
 from pyopt.rewrite.passes import define_pass
+from pyopt.support.diagnostics import CompileError, UsageError
+from pyopt.support.source import Source
+from pyopt.syntax.reading.reader import Reader
 
 # The ops that give the arguments of a launch's region, in the order of those.
 _QUERIES = (gpu.BlockId, gpu.ThreadId, gpu.GridDim, gpu.BlockDim, gpu.ClusterId, gpu.ClusterDimBlocks)
 
 
 @define_pass(title="GpuKernelOutliningPass")
-def gpu_kernel_outlining(module: builtin.Module) -> None:
-    outliner = _Outliner(module)
+def gpu_kernel_outlining(
+    module: builtin.Module, *, data_layout_str: Annotated[str, "A #dlti.dl_spec for each new gpu.module."] = ""
+) -> None:
+    outliner = _Outliner(module, _read_layout(data_layout_str) if data_layout_str else None)
     for symbol in module.regions[0].entry.ops:
         if symbol_name(symbol) is None:
             continue
         following = symbol.next
         for launch in _launches_in(symbol):
             outliner.outline(launch, following)
+
+
+def _read_layout(text: str) -> Attribute:
+    parser = Reader(Source(text))
+    try:
+        layout = parser.read_attribute()
+    except CompileError as error:
+        raise UsageError(f"data-layout-str is no attribute: {error.diagnostic.message}") from None
+    if not isinstance(layout, dlti.DataLayoutSpec) or not parser.at_end:
+        raise UsageError(f"data-layout-str must be a #dlti.dl_spec, but is '{text}'")
+    return layout
 
 
 def _launches_in(symbol: Op) -> list[gpu.Launch]:
@@ -64,8 +81,8 @@ def _launches_in(symbol: Op) -> list[gpu.Launch]:
 
 
 class _Outliner:
-    def __init__(self, module: Op) -> None:
-        self.module = module
+    def __init__(self, module: Op, layout: Attribute | None) -> None:
+        self.module, self.layout = module, layout
         self.symbols = Symbols()
         self.clashes = Counter[Op]()  # by table; all names in one draw their suffixes from one count
 
@@ -77,6 +94,7 @@ class _Outliner:
         if not isinstance(container, gpu.Module):
             container = gpu.Module(sym_name=launch.module or kernel.sym_name, body=Region(Block()))
             container.location = launch.location
+            container.set_attribute("dlti.dl_spec", self.layout)
             self.insert(container, self.module, before)
         self.insert(kernel, container)
         self.copy_symbols(kernel, container)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeGuard
 
-from pyopt.dialects import llvm, nvvm
+from pyopt.dialects import gpu, llvm, nvvm
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError, UsageError, did_you_mean
 from pyopt.support.source import to_bytes
@@ -26,7 +26,7 @@ ARCHITECTURES = {
     **dict.fromkeys(["sm_100", "sm_120"], 87),
 }
 _WMMA_SINCE = {"f16": 70, "s8": 72, "u8": 72, "tf32": 80, "f64": 80}  # by the type of the factors
-_CLUSTERS_SINCE = 90
+_REDUX_SINCE, _CLUSTERS_SINCE = 80, 90
 
 # The bytes of static shared memory that a kernel may have. More is there only as dynamic shared memory.
 _SHARED_LIMIT, _LARGER_SHARED_LIMITS = 48 * 1024, {"sm_90a": 227 * 1024}
@@ -57,6 +57,12 @@ def compile_to_ptx(modules: Sequence[Op], architecture: str = DEFAULT_ARCHITECTU
     return ptx
 
 
+def stated_architecture(modules: Sequence[Op]) -> str | None:
+    """The chip of the first `#nvvm.target`."""
+    targets = [target for module in modules if isinstance(module, gpu.Module) for target in module.targets or ()]
+    return next((target.chip for target in targets if isinstance(target, nvvm.Target)), None)
+
+
 def capability(architecture: str) -> int:
     return int(architecture.removeprefix("sm_").removesuffix("a"))
 
@@ -77,6 +83,8 @@ def ptx_name(name: str) -> str:
 def _oldest_capability(op: Op) -> int:
     if variant := wmma_variant(op):
         return _WMMA_SINCE[variant.factor]
+    if isinstance(op, nvvm.ReduxSync):
+        return _REDUX_SINCE
     asks_about_clusters = isinstance(op, nvvm.ReadRegister) and "cluster" in op.name
     return _CLUSTERS_SINCE if asks_about_clusters or "nvvm.cluster_dim" in op.attributes else 0
 

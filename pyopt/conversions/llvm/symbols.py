@@ -11,6 +11,7 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.locations import FileLocation, FusedLocation
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.symbols import symbol_name
@@ -41,6 +42,8 @@ def fresh_name(rewriter: LlvmRewriter, near: Op, stem: str) -> str:
 def add_symbol(rewriter: LlvmRewriter, near: Op, symbol: Op) -> None:
     """Puts a function or a global in front of the function that is or holds `near`."""
     anchor = top_level(near)
+    if isinstance(rewriter.location, FusedLocation) and (place := rewriter.location.position()):
+        symbol.location = symbol.location or FileLocation(*place)  # without the debug scope of a function
     with rewriter.at(anchor.block, anchor):
         rewriter.add(symbol)
 

@@ -1,16 +1,16 @@
 """Lowers assertions in a kernel."""
 
-from pyopt.conversions.llvm.building import constant, first_element
-from pyopt.conversions.llvm.symbols import add_symbol, call_external, fresh_name
+from pyopt.conversions.llvm.building import constant
+from pyopt.conversions.llvm.symbols import call_external
 from pyopt.conversions.llvm.types import LlvmRewriter
-from pyopt.dialects import cf, llvm, nvvm
-from pyopt.ir.attributes import StringAttr
-from pyopt.ir.graph import Block, Value
+from pyopt.conversions.nvvm.printing import string_constant
+from pyopt.dialects import cf, llvm
+from pyopt.ir.graph import Block
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.ir.operation import Op
 from pyopt.ir.types import i32, i64
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
+from pyopt.support.source import position_of
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
@@ -26,17 +26,11 @@ def assertion(op: cf.Assert, rewriter: LlvmRewriter) -> bool:
     failure = rewriter.move_block(Block(), head.region, after=head)
     rewriter.move_to(head).add(llvm.CondBr(rewriter.converted(op.condition), true_target=rest, false_target=failure))
     rewriter.move_to(failure)
-    message, no_file, caller = (_string(function, rewriter, text) for text in (op.msg, "", function.sym_name))
-    line, character_size = constant(rewriter, 0, i32), constant(rewriter, 1, i64)
-    call_external(rewriter, function, "__assertfail", [message, no_file, line, caller, character_size], llvm.VoidType())
+    place = position_of(op.location)
+    texts = {"assert_message": op.msg, "assert_file": place.file if place else "", "assert_func": function.sym_name}
+    message, file, caller = (string_constant(rewriter, function, stem, text) for stem, text in texts.items())
+    line, character_size = constant(rewriter, place.line if place else 0, i32), constant(rewriter, 1, i64)
+    call_external(rewriter, function, "__assertfail", [message, file, line, caller, character_size], llvm.VoidType())
     rewriter.add(llvm.Br(target=rest))
     rewriter.erase(op)
     return True
-
-
-def _string(function: Op, rewriter: LlvmRewriter, text: str) -> Value:
-    name, value = fresh_name(rewriter, function, "assert_text"), StringAttr(text + "\0")
-    type = llvm.string_type(value.value)
-    string = llvm.Global(sym_name=name, global_type=type, linkage="internal", is_constant=True, value=value)
-    add_symbol(rewriter, function, string)
-    return first_element(rewriter, name, type, nvvm.GENERIC_SPACE)

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 
 from pyopt.conversions.llvm.building import constant, first_element, move_to_space
 from pyopt.conversions.llvm.c_interface import C_INTERFACE
-from pyopt.conversions.llvm.descriptors import static_descriptor
+from pyopt.conversions.llvm.descriptors import build_descriptor, static_descriptor
 from pyopt.conversions.llvm.func import lower_function, lower_return, signature_fields
 from pyopt.conversions.llvm.symbols import add_symbol, fresh_name
 from pyopt.conversions.llvm.types import LlvmRewriter
-from pyopt.dialects import func, gpu, llvm, nvvm
+from pyopt.dialects import func, gpu, llvm, memref, nvvm, vector
 from pyopt.ir.attributes import UNIT, DictAttr, IntegerAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import i64
+from pyopt.ir.types import i8, i64
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Pattern
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
+
+_IGNORE_SIZE = (memref.View, memref.SubView, memref.Load, memref.Store, vector.Load, vector.Store)
 
 
 @lowering
@@ -57,6 +59,18 @@ def plain_function(op: func.Func, rewriter: LlvmRewriter) -> Op:
     is_marked = not (rewriter.types.bare_pointers or rewriter.types.is_2021)
     attributes = op.extra_attributes.set(C_INTERFACE, UNIT) if is_marked else op.extra_attributes
     return lower_function(op, rewriter, attributes, has_wrapper=True)
+
+
+@lowering
+def dynamic_shared_memory(op: gpu.DynamicSharedMemory, rewriter: LlvmRewriter) -> Value:
+    """An external array without elements starts where the launch's bytes do. The descriptor's size is 0."""
+    if asking := next((user for user in op.result.users if not isinstance(user, _IGNORE_SIZE)), None):
+        raise Refused(f"'{asking.written_name}' may need its size, which isn't kept; take a memref.view of it first")
+    name, array, space = fresh_name(rewriter, op, "__dynamic_shmem_"), llvm.ArrayType(0, i8), nvvm.SHARED_SPACE
+    storage = llvm.Global(sym_name=name, global_type=array, linkage="external", addr_space=space, alignment=16)
+    add_symbol(rewriter, op, storage)
+    start = first_element(rewriter, name, array, space)
+    return build_descriptor(rewriter, op.result.type, (start, start), 0, [0], [1], interleave=True)
 
 
 def _function_attributes(op: gpu.Func) -> DictAttr:

@@ -16,7 +16,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, Type, bf16, f16, f32, f64, i32
 from pyopt.rewrite.conversion import Refused
-from pyopt.rewrite.patterns import Decorator, Pattern
+from pyopt.rewrite.patterns import Decorator, Pattern, pattern
 from pyopt.transforms.expansions.math import clamp
 
 PATTERNS: list[Pattern] = [clamp]
@@ -113,6 +113,12 @@ def count_zeros(op: math.Ctlz | math.Cttz, rewriter: LlvmRewriter) -> Op:
 @lowering
 def integer_magnitude(op: math.AbsI, rewriter: LlvmRewriter) -> Op:
     return llvm.Abs(rewriter.converted(op.source), is_int_min_poison=False)
+
+
+@pattern(benefit=2)
+def magnitude_from_libdevice(op: math.AbsI, rewriter: LlvmRewriter) -> Op | None:
+    """mlir-opt's choice. It gives the same as `integer_magnitude`, but can't be compiled without libdevice."""
+    return call_external(rewriter, op, "__nv_abs", [op.source], i32) if op.result.type is i32 else None
 
 
 # A detour through f32 would round an fma of halves twice.

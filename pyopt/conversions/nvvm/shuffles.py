@@ -8,7 +8,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, ScalarType, f32, i32
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern, Refusal
-from pyopt.transforms.expansions.shuffles import lane_number, shuffle_is_valid
+from pyopt.transforms.expansions.shuffles import lane_number, rotate_by_shuffle, shuffle_is_valid
 
 PATTERNS: list[Pattern] = []
 lowering = Decorator(PATTERNS)
@@ -41,6 +41,19 @@ def shuffle(op: gpu.Shuffle, rewriter: LlvmRewriter) -> Outcome:
         vector = bitcast(rewriter, words, type := VectorType((count,), i32))
         moved = bitcast(rewriter, vector_of(rewriter, type, lambda at: move(lane_of(rewriter, vector, at))), padded)
     return bitcast(rewriter, resize(rewriter, moved, exact), value.type), shuffle_is_valid(op, rewriter)
+
+
+@lowering
+def rotate(op: gpu.Rotate, rewriter: LlvmRewriter) -> Outcome:
+    return rotate_by_shuffle(op, rewriter)
+
+
+@lowering
+def broadcast(op: gpu.SubgroupBroadcast, rewriter: LlvmRewriter) -> Outcome:
+    value = rewriter.converted(op.value)
+    if not (op.lane and isinstance(value.type.scalar, ScalarType)):
+        return Refusal("it must take numbers from a specific lane")
+    return rewriter.add(gpu.Shuffle(value, op.lane, constant(rewriter, nvvm.WARP_SIZE, i32), mode="idx")).received
 
 
 def _members(op: gpu.Shuffle, rewriter: LlvmRewriter) -> Value:

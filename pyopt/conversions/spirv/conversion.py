@@ -17,13 +17,22 @@ EmulateFloats = Annotated[bool, "Hold a float of 8 bits in an integer."]
 
 
 def convert_to_spirv(
-    root: Op, dialects: Collection[str], patterns: Iterable[Pattern], options: TypeOptions, complete: bool = False
+    root: Op,
+    dialects: Collection[str],
+    patterns: Iterable[Pattern],
+    options: TypeOptions,
+    complete: bool = False,
+    checks_ops: bool = True,
 ) -> None:
-    """Converts the ops of `dialects`, and whatever their patterns make. With `complete`, one that stays is an error."""
+    """Converts the ops of `dialects`, and whatever their patterns make. With `complete`, one that stays is an error.
+
+    Without `checks_ops`, a new op is taken even if the environment lacks it.
+    """
     indexed = PatternSet(patterns)
     for scope, env in environment_scopes(root):
         others = {op for op in scope.walk() if op.dialect not in dialects}
         target = spirv_target(env).skip_if(_is_left_alone).legal_if(Op, _verdict(others, complete))
+        target = target if checks_ops else target.legal("spirv")
         apply_partial_conversion(scope, target, indexed, SpirvTypeConverter(env, options))
 
 

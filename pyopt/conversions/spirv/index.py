@@ -67,7 +67,7 @@ def inexact_ceiling(op: index.CeilDivS, rewriter: SpirvRewriter) -> Outcome:
 
 @lowering(benefit=2)
 def inexact_floor(op: index.FloorDivS, rewriter: SpirvRewriter) -> Outcome:
-    """The quotient that it doesn't take may overflow, which is undefined."""
+    """It computes two quotients, and takes the wrong one."""
     if rewriter.types.exact:
         return None
     dividend, divisor = terms_of(op, rewriter)
@@ -76,4 +76,4 @@ def inexact_floor(op: index.FloorDivS, rewriter: SpirvRewriter) -> Outcome:
     below = minus_one - (is_negative.select(one, minus_one) - dividend) / divisor
     above = dividend / divisor
     signs_differ = (dividend < zero) ^ is_negative
-    return (signs_differ & dividend.apply(spirv.INotEqual, zero)).select(below, above).value
+    return (signs_differ & dividend.apply(spirv.INotEqual, zero)).select(above, below).value

@@ -45,6 +45,8 @@ class SpirvTypeConverter(TypeConverter):
         """The first of several equivalent ops that the target has: `choose(spirv.CLFma, spirv.GLFma)`."""
         if kinds not in self._chosen:
             lacking = [self.env.lacks(kind.needs) for kind in kinds]
+            if None not in lacking and not self.exact:
+                return kinds[0]  # as mlir-opt does; the conversion's target may still refuse it
             if None not in lacking:
                 raise Refused(f"the target lacks {' and '.join(filter(None, lacking))}")
             self._chosen[kinds] = kinds[lacking.index(None)]

@@ -9,6 +9,8 @@ from pyopt.syntax.attributes.enums import Enum, read_case
 from pyopt.syntax.reading.affine_reader import read_map
 from pyopt.syntax.reading.parser import Parser
 
+MAPPING = "mapping"  # the key of a loop's list of these attributes
+
 _AXES = "x y z " + " ".join(f"linear_dim_{axis}" for axis in range(10))
 
 BlockMapping = Enum("gpu.block", _AXES)

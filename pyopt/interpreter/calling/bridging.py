@@ -19,11 +19,11 @@ from pyopt.interpreter.memory.buffers import View
 from pyopt.interpreter.memory.pointed import Pointed
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.memory.regrouping import Rows, is_row_of
-from pyopt.interpreter.values import Datum, first_poison, lanes_of
+from pyopt.interpreter.values import Datum, array_of, first_poison, lanes_of
 from pyopt.ir.attributes import wrap
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, VectorType
+from pyopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, VectorType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type, i32, i64
 from pyopt.rewrite.conversion import Refused
 from pyopt.syntax.attributes.plugin_values import PluginType
@@ -40,6 +40,8 @@ def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Ru
     if isinstance(target, gpu.MmaMatrixType) and (found := _fragment(target, source)):
         registers = value if isinstance(value, tuple) else [value]
         return (yield from once_per_warp(op, frame, registers, lambda by_lane: matrix_of(found, by_lane)))
+    if _is_same_matrix(source, target) or _is_same_matrix(target, source) or _differ_in_space(source, target):
+        return value
     if isinstance(source, MemRefType) and _stands_for(target, source):
         return value if isinstance(value, Poison) else _lowered_memref(op, value, source, target)
     if isinstance(target, MemRefType) and _stands_for(source, target):
@@ -54,11 +56,26 @@ def bridge(op: Op, frame: Frame, value: Datum, source: Type, target: Type) -> Ru
         return (value, value) if isinstance(value, Poison) else (value.real, value.imag)
     if isinstance(target, ComplexType) and source is llvm.StructType((target.element,) * 2):
         return first_poison(*value) or complex(*value)
+    if isinstance(source, ComplexType) and target is VectorType((2,), source.element):
+        return assembled(op, target, iter((value, value) if isinstance(value, Poison) else (value.real, value.imag)))
+    if isinstance(target, ComplexType) and source is VectorType((2,), target.element):
+        return first_poison(*lanes(value)) or complex(*lanes(value))
     return _bridge_numbers(op, value, source, target)
 
 
 def _no_bridge(op: Op, source: Type, target: Type) -> Unsupported:
     return Unsupported(op, f"takes a '{source}' for a '{target}', and the interpreter doesn't know how they relate")
+
+
+def _is_same_matrix(matrix: Type, lowered: Type) -> bool:
+    if not (isinstance(matrix, gpu.MmaMatrixType) and isinstance(lowered, spirv.CooperativeMatrixType)):
+        return False
+    return (*matrix.shape, matrix.element) == (lowered.rows, lowered.columns, lowered.element)
+
+
+def _differ_in_space(source: Type, target: Type) -> bool:
+    both = MemRefType | UnrankedMemRefType
+    return isinstance(source, both) and isinstance(target, both) and source.replace(space=target.space) is target
 
 
 def _fragment(matrix: gpu.MmaMatrixType, lowered: Type) -> Fragment | None:
@@ -84,6 +101,8 @@ def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
         scalars = [it if isinstance(it, Poison) else to_number(it & mask, wanted) for it in _flattened(value)]
     else:
         raise _no_bridge(op, source, target)
+    if isinstance(target, TensorType):
+        return array_of(scalars, target.static_shape, target.element)
     return assembled(op, target, iter(scalars))
 
 
@@ -97,7 +116,13 @@ def _scalars_in(type: Type) -> tuple[int, Type]:
     if isinstance(type, llvm.ArrayType):
         count, scalar = _scalars_in(type.element)
         return type.size * count, scalar
-    return (type.element_count, type.element) if isinstance(type, VectorType) else (1, type)
+    if isinstance(type, spirv.ArrayType):
+        return type.count, type.element
+    return (
+        (type.element_count, type.element)
+        if isinstance(type, VectorType | TensorType) and type.is_static
+        else (1, type)
+    )
 
 
 def _flattened(value: Datum) -> list[Datum]:
@@ -119,12 +144,21 @@ def _lowered_memref(op: Op, view: View, memref: MemRefType, lowered: Type) -> Da
     element, stated = memref.element, memref.strided.offset if memref.strided else None
     if isinstance(element.scalar, IndexType):
         element = element.with_element(_index_type(lowered))
+    if isinstance(lowered, spirv.PointerType) and isinstance(element, IntegerType):
+        _check_whole_words(op, view, element, _index_type(lowered))
     offset = view.offset if stated is None else stated
     base = view.buffer.start if isinstance(view.buffer, Pointed) else Pointer(view.buffer, element)
     start = base + (view.offset - offset) * size_of(op, element)
     if not isinstance(lowered, llvm.StructType):
         return start
     return (start, start, offset, view.shape, view.strides) if memref.rank else (start, start, offset)
+
+
+def _check_whole_words(op: Op, view: View, element: IntegerType, word: Type) -> None:
+    """SPIR-V may pack several integers into a word. The interpreter's buffers have whole bytes, and no padding."""
+    bytes = len(view.buffer.data) * size_of(op, element)
+    if size_of(op, word) > size_of(op, element) and (element.width in (2, 4) or bytes % size_of(op, word)):
+        raise Unsupported(op, f"packs a buffer of '{element}' into words that it doesn't fill")
 
 
 def _index_type(lowered: Type) -> Type:

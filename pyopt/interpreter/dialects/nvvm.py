@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from pyopt.conversions.nvvm.fragments import Fragment
-from pyopt.dialects import nvvm
+from pyopt.dialects import arith, nvvm
+from pyopt.interpreter.combining import function_of, pairwise
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.kernels.grid import WARP_SIZE
 from pyopt.interpreter.kernels.warps import (
@@ -20,6 +21,18 @@ from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.aggregates import assembled
 from pyopt.interpreter.values import Array, Datum
+from pyopt.ir.operation import Op
+
+_REDUCTIONS: dict[str, type[Op]] = {
+    "add": arith.AddI,
+    "and": arith.AndI,
+    "or": arith.OrI,
+    "xor": arith.XOrI,
+    "min": arith.MinSI,
+    "max": arith.MaxSI,
+    "umin": arith.MinUI,
+    "umax": arith.MaxUI,
+}
 
 
 @meaning
@@ -38,14 +51,16 @@ def _register(op: nvvm.ReadRegister, frame: Frame) -> int:
         "ctaid": invocation.workgroup_id,
         "nctaid": invocation.workgroup_count,
     }
-    match op.name.removeprefix("nvvm.read.ptx.sreg.").split("."):
+    in_clusters = ("clusterid", "nclusterid", "cluster.ctaid", "cluster.nctaid")
+    by_axis |= zip(in_clusters, invocation.cluster_numbers(), strict=True)
+    match op.name.removeprefix("nvvm.read.ptx.sreg.").rsplit(".", 1):
         case ["laneid"]:
             return lane_of(frame)
         case ["warpsize"]:
             return WARP_SIZE
         case [name, axis] if name in by_axis:
             return by_axis[name]["xyz".index(axis)]
-    raise Unsupported(op, "asks about clusters, which the interpreter doesn't have")
+    raise Unsupported(op, "reads a register that has no meaning yet")
 
 
 @meaning
@@ -70,6 +85,18 @@ def shuffle(op: nvvm.ShflSync, frame: Frame) -> Running[Datum]:
     takes_part = source < len(values) and members >> source & 1
     received = values[source] if takes_part else Poison(op, "it reads a lane that takes no part")
     return assembled(op, op.result.type, iter([received, int(is_valid)])) if op.with_flag else received
+
+
+@meaning
+def reduction(op: nvvm.ReduxSync, frame: Frame) -> Running[Datum]:
+    if op.kind not in _REDUCTIONS:
+        raise Unsupported(op, f"has no meaning yet for '{op.kind}'")
+    members = frame.integer(op.mask)
+    if not members >> lane_of(frame) & 1:
+        raise Undefined(op, f"is run by lane {lane_of(frame)}, which its mask leaves out")
+    values = yield Meeting(op, "warp", frame[op.value])
+    taken = [value for lane, value in enumerate(values) if members >> lane & 1]
+    return pairwise(function_of(_REDUCTIONS[op.kind], op.value.type, op.value.type), taken)
 
 
 @meaning

@@ -17,7 +17,7 @@ from pyopt.interpreter.kernels.grid import WARP_SIZE
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.memory.aggregates import assembled, blank, lanes
 from pyopt.interpreter.memory.pointers import Pointer
-from pyopt.interpreter.values import Array, Datum, array_of, first_poison, native_dtype, reinterpret
+from pyopt.interpreter.values import Array, Datum, array_of, first_poison, item, native_dtype, reinterpret, updated
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, ScalarType, Type
@@ -109,6 +109,30 @@ def multiply_matrices(lhs: Array, rhs: Array, acc: Array, element: Type) -> Arra
 def position_in_matrix(lane: Any, position: Any, size: int) -> Any:
     """Which of a matrix's elements a lane holds at a position of its fragment."""
     return (position * WARP_SIZE + lane) % size
+
+
+def _own_element(op: Op, frame: Frame, matrix: Array, indices: Sequence[int]) -> int:
+    held = matrix.size // WARP_SIZE
+    if len(indices) != 1 or not 0 <= indices[0] < held:
+        raise Undefined(op, f"is out of bounds: the index is {list(indices)}, and a lane holds {held} elements")
+    return int(position_in_matrix(lane_of(frame), indices[0], matrix.size))
+
+
+def extract_own(op: Op, frame: Frame, matrix: Array, indices: Sequence[int]) -> Datum:
+    """One of the elements that this lane holds."""
+    return item(matrix.flat[_own_element(op, frame, matrix, indices)])
+
+
+def insert_own(op: Op, frame: Frame, matrix: Array, indices: Sequence[int], value: Datum) -> Running[Array]:
+    """The matrix after each lane has replaced one of its elements."""
+
+    def work(changes: Sequence[tuple[int, Datum]]) -> Array:
+        changed = matrix
+        for position, element in changes:
+            changed = updated(changed, divmod(position, matrix.shape[1]), element)
+        return changed
+
+    return (yield from once_per_warp(op, frame, (_own_element(op, frame, matrix, indices), value), work))
 
 
 def fragment_of(op: Op, fragment: Fragment, matrix: Array, lane: int) -> Datum:

@@ -16,6 +16,8 @@ def nvvm_call(op: Op, writer: Writer) -> str:
         case nvvm.ShflSync():
             name = f"llvm.nvvm.shfl.sync.{op.kind}.{op.value.type.text}{'p' * op.with_flag}"
             return f"call {writer.intrinsic(name, spell_type(op.result.type), op.operands)}"
+        case nvvm.ReduxSync() if op.value.type is i32:
+            return f"call {writer.intrinsic(f'llvm.nvvm.redux.sync.{op.kind}', 'i32', op.operands)}"
     name = _wmma_intrinsic(op)
     type = op.result.type if op.results else llvm.VoidType()
     match type:

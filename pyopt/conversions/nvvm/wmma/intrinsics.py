@@ -53,13 +53,18 @@ def compute(op: gpu.SubgroupMmaCompute, rewriter: LlvmRewriter) -> Op:
     variant = multiplication_of(op.lhs.type, op.rhs.type, op.acc.type)
     return nvvm.WmmaMma(
         registers_of(rewriter, op.lhs, op.rhs, op.acc),
-        layout_a=_layout(op.a_transpose),
-        layout_b=_layout(op.b_transpose),
+        layout_a=_layout(op.a_transpose or _is_loaded_transposed(op.lhs)),
+        layout_b=_layout(op.b_transpose or _is_loaded_transposed(op.rhs)),
         factor=variant.factor,
         accumulator=variant.accumulator,
         result=variant.fragment_type("c"),
         **variant.geometry._asdict(),
     )
+
+
+def _is_loaded_transposed(factor: Value) -> bool:
+    """A product must name the layout that its factors were loaded with, whether or not it says so itself."""
+    return isinstance(factor.owner, gpu.SubgroupMmaLoadMatrix) and bool(factor.owner.transpose)
 
 
 def _layout(transposed: bool) -> str:

@@ -12,7 +12,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import i1, i32
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.patterns import Decorator, Outcome, Pattern
-from pyopt.transforms.expansions.arith import ROUNDING_DIVISIONS, add_with_carry
+from pyopt.transforms.expansions.arith import ROUNDING_DIVISIONS, add_with_carry, integer_extreme
 
 PATTERNS: list[Pattern] = [*ROUNDING_DIVISIONS, add_with_carry]
 lowering = Decorator(PATTERNS)
@@ -73,6 +73,7 @@ def counterpart(op: Op, rewriter: SpirvRewriter) -> Outcome:
 
 
 PATTERNS.append(Pattern(counterpart, kinds=tuple(_COUNTERPARTS), takes_rewriter=True))
+PATTERNS.append(integer_extreme)  # for a target with neither extended set
 
 
 @lowering

@@ -84,7 +84,8 @@ def rotate(op: gpu.Rotate, rewriter: SpirvRewriter) -> Outcome:
 @lowering
 def broadcast(op: gpu.SubgroupBroadcast, rewriter: SpirvRewriter) -> Outcome:
     value, scope = rewriter.converted(op.value), "Subgroup"
-    if not (lane := op.lane):  # the first that is active
+    lane: Value | None = op.lane
+    if not lane:  # the first that is active
         own = lane_number(rewriter).value
         lane = rewriter.value(spirv.GroupNonUniformUMin(own, execution_scope=scope, group_operation="Reduce"))
     return spirv.GroupNonUniformShuffle(value, lane, execution_scope=scope, result=value.type)

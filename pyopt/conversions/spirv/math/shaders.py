@@ -1,4 +1,4 @@
-"""Mathematical functions that keep their meaning. Roots and rounding are GLSL's, and the rest are expanded into plain arithmetic.
+"""Functions that keep their meaning. Roots and rounding are GLSL's, and the rest are expanded into plain arithmetic.
 
 GLSL leaves its functions open at zero, infinity and NaN, and outside their domains, and lets many lose half of their
 digits. So special cases are decided on the operand's bits, and only flags select GLSL's other functions.

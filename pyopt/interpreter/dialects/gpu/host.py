@@ -23,10 +23,12 @@ def _tokens(op: gpu.Command | gpu.Alloc) -> list[Datum]:
 
 def _grid(op: gpu.GridLaunch, frame: Frame) -> Launch:
     grid = Launch(tuple(frame.integers(op.grid_size)), tuple(frame.integers(op.block_size)))
-    if op.cluster_size:
-        raise Unsupported(op, "launches clusters, which the interpreter doesn't have")
     if min(grid.workgroups) < 0 or min(grid.size) < 1:
         raise Undefined(op, f"launches {list(grid.workgroups)} blocks of {list(grid.size)} threads")
+    cluster = frame.machine.cluster_size = tuple(frame.integers(op.cluster_size)) or (1, 1, 1)
+    if min(cluster) < 1 or any(count % size for count, size in zip(grid.workgroups, cluster, strict=True)):
+        raise Undefined(op, f"launches {list(grid.workgroups)} blocks, which clusters of {list(cluster)} don't divide")
+    frame.machine.dynamic_shared_bytes = frame.integer(op.shared_memory_size or 0)
     return grid
 
 
@@ -39,7 +41,8 @@ def launch(op: gpu.Launch, frame: Frame) -> list[Datum]:
         own.values.update(frame.values)
         buffers = [allocate(op, it, (), invocation) for it in (*op.workgroup_attributions, *op.private_attributions)]
         ids = [*invocation.workgroup_id, *invocation.local_id]
-        return own.run(op.body, [*ids, *grid.workgroups, *grid.size, *buffers])
+        clusters = [*invocation.cluster_numbers()[0], *frame.machine.cluster_size] if op.cluster_size else []
+        return own.run(op.body, [*ids, *grid.workgroups, *grid.size, *clusters, *buffers])
 
     run_grid(op, frame.machine, grid, kernel)
     return _tokens(op)

@@ -1,27 +1,25 @@
 """Matrices that a warp holds. Each lane sees the whole of one; they meet to touch memory or to multiply."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 from pyopt.dialects import arith, gpu
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
 from pyopt.interpreter.faults import Undefined, Unsupported
-from pyopt.interpreter.kernels.grid import WARP_SIZE
 from pyopt.interpreter.kernels.warps import (
     Place,
-    lane_of,
+    extract_own,
+    insert_own,
     load_matrix,
     multiply_matrices,
     once_per_warp,
-    position_in_matrix,
     store_matrix,
 )
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.memory.pointers import Pointer
-from pyopt.interpreter.values import Array, Datum, filled, item, map_scalars, updated
+from pyopt.interpreter.values import Array, Datum, filled, map_scalars
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, IntegerType
 
@@ -100,24 +98,11 @@ def _element_function(op: gpu.SubgroupMmaElementwise) -> Callable[..., Datum]:
     return with_poison(op, borrow(op, table[op.operation], elements, result.element))
 
 
-def _own_element(op: gpu.SubgroupMmaExtractThreadLocal | gpu.SubgroupMmaInsertThreadLocal, frame: Frame) -> int:
-    indices, size = frame.integers(op.indices), frame[op.matrix].size
-    if len(indices) != 1 or not 0 <= indices[0] < size // WARP_SIZE:
-        raise Undefined(op, f"is out of bounds: the index is {indices}, and a lane holds {size // WARP_SIZE} elements")
-    return int(position_in_matrix(lane_of(frame), indices[0], size))
-
-
 @meaning
 def extract(op: gpu.SubgroupMmaExtractThreadLocal, frame: Frame) -> Datum:
-    return item(frame[op.matrix].flat[_own_element(op, frame)])
+    return extract_own(op, frame, frame[op.matrix], frame.integers(op.indices))
 
 
 @meaning
 def insert(op: gpu.SubgroupMmaInsertThreadLocal, frame: Frame) -> Running[Array]:
-    def work(changes: Sequence[tuple[int, Any]]) -> Array:
-        matrix: Array = frame[op.matrix]
-        for position, value in changes:
-            matrix = updated(matrix, divmod(position, matrix.shape[1]), value)
-        return matrix
-
-    return (yield from once_per_warp(op, frame, (_own_element(op, frame), frame[op.value]), work))
+    return (yield from insert_own(op, frame, frame[op.matrix], frame.integers(op.indices), frame[op.value]))

@@ -1,10 +1,12 @@
-"""Ids and barriers."""
+"""Ids, barriers, and what else a kernel asks of the device."""
 
 from pyopt.dialects import gpu
 from pyopt.interpreter.kernels.grid import WARP_SIZE
 from pyopt.interpreter.kernels.warps import lane_of, warp_count, warp_of
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.meanings import meaning
+from pyopt.interpreter.memory.buffers import View
+from pyopt.interpreter.printf import print_values
 
 
 @meaning
@@ -23,6 +25,12 @@ def grid_query(op: gpu.ThreadId | gpu.BlockDim | gpu.BlockId | gpu.GridDim | gpu
 
 
 @meaning
+def cluster_query(op: gpu.ClusterId | gpu.ClusterDim | gpu.ClusterBlockId | gpu.ClusterDimBlocks, frame: Frame) -> int:
+    kinds: list[type[gpu.GridQuery]] = [gpu.ClusterId, gpu.ClusterDim, gpu.ClusterBlockId, gpu.ClusterDimBlocks]
+    return frame.invocation.cluster_numbers()[kinds.index(type(op))][gpu.DIMENSIONS.index(op.dimension)]
+
+
+@meaning
 def subgroup_query(op: gpu.SubgroupQuery, frame: Frame) -> int:
     match op:
         case gpu.LaneId():
@@ -37,3 +45,13 @@ def subgroup_query(op: gpu.SubgroupQuery, frame: Frame) -> int:
 @meaning
 def barrier(op: gpu.Barrier, frame: Frame) -> Running[None]:
     yield Meeting(op)
+
+
+@meaning
+def printf(op: gpu.Printf, frame: Frame) -> None:
+    print_values(op, frame, op.format, op.values)
+
+
+@meaning
+def dynamic_shared_memory(op: gpu.DynamicSharedMemory, frame: Frame) -> View:
+    return frame.invocation.dynamic_shared_memory(op)

@@ -19,7 +19,7 @@ from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
-from pyopt.ir.types import IntegerType, Type
+from pyopt.ir.types import IntegerType, Type, i8
 
 
 def _element(op: llvm.Alloca | llvm.GetElementPtr, pointer: Type) -> Type:
@@ -48,6 +48,8 @@ def address_of(op: llvm.AddressOf, frame: Frame) -> Running[Datum]:
     if not isinstance(variable, llvm.Global):
         return variable
     type = variable.global_type
+    if variable.addr_space == nvvm.SHARED_SPACE and isinstance(type, llvm.ArrayType) and not type.size:
+        return Pointer(frame.invocation.dynamic_shared_memory(op).buffer, i8)
     if variable.addr_space == nvvm.SHARED_SPACE:
         return frame.invocation.shared(variable, lambda: Pointer.allocate(variable, type))
     if variable not in globals:

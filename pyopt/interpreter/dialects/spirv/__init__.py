@@ -6,6 +6,7 @@ from pyopt.interpreter.dialects.spirv import (  # noqa: F401 (they declare the m
     control,
     dots,
     groups,
+    matrices,
     memory,
     packing,
     products,

@@ -64,6 +64,7 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     **dict.fromkeys([spirv.GLUMin, spirv.CLUMin], arith.MinUI),
 }
 
+_ROUNDINGS = {"RTE": "to_nearest_even", "RTZ": "toward_zero", "RTP": "upward", "RTN": "downward"}
 _RELATIONS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
 _EQUALITIES = {"Equal": "eq", "NotEqual": "ne"}
 _PREDICATES = {
@@ -120,6 +121,8 @@ declare_for_dialect("spirv", _lane_by_lane)
 def _function_of(op: Op) -> ScalarFunction:
     if any(isinstance(type, spirv.ImageType | spirv.SampledImageType | spirv.PointerType) for type in op.operand_types):
         raise Unsupported(op, "has no meaning yet")
+    if isinstance(op, spirv.FConvert) and op.rounding:
+        return borrow(op, arith.TruncF, rounding=_ROUNDINGS[op.rounding])
     if type(op) in _COUNTERPARTS:
         return borrow(op, _COUNTERPARTS[type(op)])
     if op.name in _PREDICATES:

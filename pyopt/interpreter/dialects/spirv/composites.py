@@ -22,8 +22,6 @@ def _scalars(op: Op, value: Attribute) -> list[Datum]:
 
 @pure_meaning
 def constant(op: spirv.Constant) -> Callable[..., Datum]:
-    if isinstance(op.result.type, spirv.CooperativeMatrixType):
-        raise Unsupported(op, "has no meaning yet on cooperative matrices")
     value = aggregates.assembled(op, op.result.type, iter(_scalars(op, op.value)))
     return lambda: value
 

@@ -13,6 +13,7 @@ from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.aggregates import assembled, lanes, size_of
 from pyopt.interpreter.memory.pointers import Pointer
+from pyopt.interpreter.printf import print_values, string_at
 from pyopt.interpreter.values import Datum, first_poison
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
@@ -40,6 +41,8 @@ def address_of(op: spirv.AddressOf, frame: Frame) -> Pointer:
     if storage_class in ("Workgroup", "Private"):
         owner = invocation.rank if storage_class == "Private" else None
         return invocation.shared((variable, owner), lambda: _holding(variable, type, _initial_value(variable, frame)))
+    if variable.initializer and variable not in frame.machine.globals:
+        frame.machine.globals[variable] = _holding(variable, type, _initial_value(variable, frame))
     bound: Pointer | None = frame.machine.globals.get(variable)
     if not bound:
         raise Unsupported(op, f"refers to @{variable.sym_name}, to which nothing is bound")
@@ -106,6 +109,12 @@ def change_storage_class(op: spirv.PtrCastToGeneric | spirv.GenericCastToPtr, fr
     return frame[op.source]
 
 
+@meaning
+def printf(op: spirv.CLPrintf, frame: Frame) -> int:
+    print_values(op, frame, string_at(op, frame.defined(op.format)), op.arguments)
+    return 0
+
+
 def _block_places(op: spirv.SubgroupBlockRead | spirv.SubgroupBlockWrite, type: Type, frame: Frame) -> list[Pointer]:
     start, size = frame.defined(op.pointer), size_of(op, type.scalar)
     return [start + (lane_of(frame) + row * WARP_SIZE) * size for row in range(spirv.lane_count(type))]
@@ -144,6 +153,8 @@ _ATOMIC_UPDATES: dict[type[Op], type[Op]] = {
 def atomic_update(op: spirv.Atomic, frame: Frame) -> Datum:
     pointer, type = frame.defined(op.pointer), op.result.type
     old, value = pointer.load(op, None, type), frame[op.operands[1]] if len(op.operands) > 1 else 1
+    if isinstance(old, Poison) and isinstance(op, spirv.AtomicAnd):
+        raise Unsupported(op, "may clear a part of a word that has no value yet, which the interpreter can't follow")
     if kind := _ATOMIC_UPDATES.get(op.__class__):
         value = with_poison(op, borrow(op, kind, [type, type]))(old, value)
     pointer.store(op, None, type, value)

@@ -7,7 +7,6 @@ from itertools import chain
 from pyopt.dialects import arith, spirv
 from pyopt.interpreter.counterparts import borrow
 from pyopt.interpreter.elementwise import with_poison
-from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.memory.aggregates import assembled, lanes
 from pyopt.interpreter.values import Datum
@@ -39,8 +38,6 @@ def product(op: spirv.MatrixProduct) -> Callable[..., Datum]:
 
 @pure_meaning
 def scale(op: spirv.MatrixTimesScalar) -> Callable[..., Datum]:
-    if isinstance(op.result.type, spirv.CooperativeMatrixType):
-        raise Unsupported(op, "has no meaning yet on cooperative matrices")
     multiply = _arithmetic(op, arith.MulF)
     return lambda matrix, factor: assembled(
         op, op.result.type, (multiply(it, factor) for it in chain(*_columns(matrix)))
