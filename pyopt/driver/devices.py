@@ -4,8 +4,9 @@ import importlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pyopt.dialects import func, gpu
+from pyopt.dialects import func, gpu, linalg
 from pyopt.driver.flags.pipeline import Pipeline
+from pyopt.driver.kernels import KernelCompiler
 from pyopt.driver.settings import Request, Settings
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.interpreter.calling import calls
@@ -71,10 +72,31 @@ def compile_for(function: FunctionLike, name: str, device: Device, options: str)
     for other in root.walk(func.Func):
         if other not in reached and not other.enclosing(gpu.Module):
             other.erase()
+    if any(caller.walk(gpu.GridLaunch) for caller in reached):
+        if not any(caller.walk(linalg.Structured) for caller in reached):
+            _compile_kernels(root, name, device, options)
+            return
+        _outline(root)
     _, defaults = stage(target.pipeline, **device.properties)
     given = [word.partition("=")[0] for word in options.split()]
     stated = [f"{key}={value}" for key, value in defaults.items() if key not in given]
     run_pipeline(root, target.pipeline, " ".join([*stated, options]))
+
+
+def _compile_kernels(root: Op, name: str, device: Device, options: str) -> None:
+    """For hand-written ones. Vulkan must know the size of a block and the strides of buffers, so it waits for those."""
+    if name == "cuda":
+        run_pipeline(root, "gpu-to-nvvm-pipeline", options)
+    elif options:
+        raise UsageError("--gpu-to-spirv-pipeline, which compiles hand-written kernels, has no options")
+    else:
+        _outline(root)
+        device.specialize = KernelCompiler(lambda root, name: run_pipeline(root, name, ""), "gpu-to-spirv-pipeline")
+
+
+def _outline(root: Op) -> None:
+    for name in ("gpu-launch-sink-index-computations", "gpu-kernel-outlining"):
+        run_pipeline(root, name, "")
 
 
 def run_pipeline(root: Op, name: str, options: str) -> None:

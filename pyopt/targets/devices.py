@@ -1,6 +1,6 @@
 """What a device offers to the host that drives it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pyopt.dialects import gpu
 from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, Type, f16, f32, f64, i1, index
+from pyopt.transforms.launches.print_log import Message
 
 Memory = Any  # whatever a device's `allocate` gives
 
@@ -27,6 +28,15 @@ class Launch(NamedTuple):
     block: tuple[int, ...]
     arguments: Sequence[Any]
     layouts: Mapping[int, Sequence[int]] = {}
+    cluster: tuple[int, ...] = ()
+    shared_bytes: int = 0  # of dynamic shared memory
+
+
+class Specialized(NamedTuple):
+    """A kernel that was compiled for one launch. With `messages`, it takes a buffer to which it prints."""
+
+    kernel: Op
+    messages: Sequence[Message] = ()
 
 
 class Device(Protocol):
@@ -37,6 +47,7 @@ class Device(Protocol):
 
     name: str
     properties: Mapping[str, object]  # as options of the pipeline that compiles for it
+    specialize: Callable[[Launch], Specialized] | None  # set by whoever leaves kernels to be compiled at their launch
 
     def allocate(self, size: int) -> Memory: ...
     def free(self, memory: Memory) -> None: ...

@@ -24,9 +24,11 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType
-from pyopt.ir.types import Type
-from pyopt.targets.devices import Device, Launch, dtype_of
+from pyopt.ir.types import Type, i32
+from pyopt.support.diagnostics import Diagnostic, report
+from pyopt.targets.devices import Device, Launch, Specialized, dtype_of
 from pyopt.targets.mirrors import Mirror, Queue
+from pyopt.transforms.launches.print_log import LOG_WORDS, Message, read_log
 
 Argument = NDArray[Any] | int | float  # an array for a tensor or memref, and else a number
 
@@ -72,10 +74,38 @@ class Host(Machine):
             arguments = [self._pass(op, value, frame) for value in op.arguments]
             views = {at: it for at, it in enumerate(frame.all(op.arguments)) if isinstance(it, View)}
             layouts = {at: (view.offset, *view.shape, *view.strides) for at, view in views.items()}
-            self.queue.launch(launch := Launch(op, kernel, grid, block, arguments, layouts))
+            extras = tuple(frame.integers(op.cluster_size)), frame.integer(op.shared_memory_size or 0)
+            self._start(launch := Launch(op, kernel, grid, block, arguments, layouts, *extras))
             if self.on_launch:
                 self.on_launch(launch)
         return [None] if op.token else []
+
+    def _start(self, launch: Launch) -> None:
+        """A kernel that prints runs at once, so that its text comes before what the host prints next."""
+        specialize = self.queue.device.specialize
+        kernel, messages = specialize(launch) if specialize else Specialized(launch.kernel)
+        if messages:
+            self._run_with_log(launch._replace(kernel=kernel), messages)
+            return
+        self.queue.launch(launch._replace(kernel=kernel))
+        if self.symbols.lookup(kernel, "vprintf"):
+            self.queue.finish()
+
+    def _run_with_log(self, launch: Launch, messages: Sequence[Message]) -> None:
+        log = Mirror(self.queue, Buffer(np.zeros(LOG_WORDS, native_dtype(i32)), i32))
+        layouts = {**launch.layouts, len(launch.arguments): (0, LOG_WORDS, 1)}
+        try:
+            self.queue.launch(
+                launch._replace(arguments=[*launch.arguments, log.for_launch(launch.op)], layouts=layouts)
+            )
+            log.before_access(writes=False)
+        finally:
+            log.release()
+        words = log.buffer.data.astype("<u4")
+        self.output.write("".join(read_log(messages, words.tobytes())))
+        if words[0] >= LOG_WORDS:
+            message = f"the kernel printed more than {4 * LOG_WORDS >> 20} MB of values, and the rest is lost"
+            report(Diagnostic("warning", launch.op.location, message))
 
     def _pass(self, op: gpu.LaunchFunc, value: Value, frame: Frame) -> Any:
         if not isinstance(value.type, MemRefType):

@@ -6,6 +6,7 @@ from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
+from pyopt.ir.types import Type
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.enums import Enum
 from pyopt.syntax.printing.printer import Printer
@@ -32,6 +33,15 @@ class WithAttributions(Op):
     @property
     def private_attributions(self) -> Sequence[Value]:
         return self.body.arguments[self.first_attribution + (self.workgroup_count or 0) :]
+
+    def insert_argument(self, position: int, type: Type) -> Value:
+        """A further argument of the region. The caller records what kind it is."""
+        entry = self.body.entry
+        argument = entry.add_argument(type, self.location)
+        entry.arguments.insert(position, entry.arguments.pop())
+        for number, moved in enumerate(entry.arguments):
+            moved.index = number
+        return argument
 
     def check_attributions(self) -> None:
         """A numbered memory space passes, since its meaning depends on the target."""

@@ -73,12 +73,16 @@ class GetElementPtr(LlvmOp, name="llvm.getelementptr", traits=(Pure,)):
 
     @classmethod
     def of(cls, base: Value, element: Type, indices: Sequence[Value | int], no_wrap: frozenset[str] = NO_FLAGS) -> Self:
-        """The address of a scalar among elements that are scalars, or arrays of them."""
+        """The address of a scalar among elements that are scalars, or arrays or structs of them."""
         pointer, target = base.type, element
         assert isinstance(pointer, PointerType)
-        for _ in indices[1:]:
-            assert isinstance(target, ArrayType)
-            target = target.element
+        for index in indices[1:]:
+            if isinstance(target, StructType):
+                assert isinstance(index, int) and target.members
+                target = target.members[index]
+            else:
+                assert isinstance(target, ArrayType)
+                target = target.element
         return cls(
             base,
             **cls.index_fields(indices),

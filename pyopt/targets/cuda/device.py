@@ -9,15 +9,17 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pyopt.dialects import llvm
+from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import UsageError
 from pyopt.targets import ptx
 from pyopt.targets.cuda.arguments import parameters
 from pyopt.targets.cuda.driver import Driver, DriverError
-from pyopt.targets.devices import Launch
+from pyopt.targets.devices import Launch, Specialized
 
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # attributes of a device
 _ERROR_LOG, _ERROR_LOG_SIZE = 5, 6  # options of the driver's compiler
+_MOST_DYNAMIC_SHARED_BYTES = 8  # an attribute of a function
 _LONGEST_TEXT = 4096
 
 
@@ -36,6 +38,7 @@ class CudaDevice:
         self._cleanup.callback(driver.release, "cuDevicePrimaryCtxRelease_v2", self._handle)
         self._modules: dict[Op, c_void_p] = {}
         self._queued: list[tuple[Op, Callable[[], None]]] = []
+        self.specialize: Callable[[Launch], Specialized] | None = None
         self.properties: Mapping[str, object] = {}
 
     def _architecture(self) -> str:
@@ -104,17 +107,23 @@ class CudaDevice:
         op, kernel, module = launch.op, launch.kernel, launch.kernel.parent_op
         if not (isinstance(kernel, llvm.Func) and "nvvm.kernel" in kernel.attributes and module):
             raise op.error("needs a kernel in the llvm dialect to run on CUDA; lower it with --convert-gpu-to-nvvm")
-        if op.cluster_x or op.shared_memory_size:
-            raise op.error("has clusters or dynamic shared memory, which pyopt doesn't launch")
+        stated = kernel.attributes.get("nvvm.cluster_dim")
+        if launch.cluster not in ((), stated.values if isinstance(stated, DenseArrayAttr) else (1, 1, 1)):
+            raise op.error("has clusters of a size that its kernel doesn't state in known_cluster_size")
+        if launch.shared_bytes < 0:
+            raise op.error(f"asks for {launch.shared_bytes} bytes of shared memory")
         if not all(0 < size < 2**31 for size in (*launch.grid, *launch.block)):
             raise op.error(f"can't launch {list(launch.grid)} blocks of {list(launch.block)} threads")
         name = ptx.ptx_name(kernel.sym_name).encode()
         function = self.driver.get(c_void_p, "cuModuleGetFunction", self._load(module), name)
         values = parameters(launch, kernel)
+        if launch.shared_bytes:  # beyond 48 KB in all, a kernel must ask for it
+            self.driver.call("cuFuncSetAttribute", function, _MOST_DYNAMIC_SHARED_BYTES, launch.shared_bytes)
 
         def start() -> None:
             addresses = (c_void_p * len(values))(*[value.ctypes.data for value in values])
-            self.driver.call("cuLaunchKernel", function, *launch.grid, *launch.block, 0, None, addresses, None)
+            sizes = *launch.grid, *launch.block, launch.shared_bytes
+            self.driver.call("cuLaunchKernel", function, *sizes, None, addresses, None)
 
         return start
 

@@ -1,7 +1,7 @@
 """The device as the host sees it."""
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import Diagnostic, report
-from pyopt.targets.devices import Launch
+from pyopt.targets.devices import Launch, Specialized, dtype_of
 from pyopt.targets.vulkan.buffers import Buffer
 from pyopt.targets.vulkan.commands import Commands
 from pyopt.targets.vulkan.connection import Connection
@@ -28,11 +28,14 @@ class VulkanDevice:
             self._launches, self._transfers = Commands(connection), Commands(connection)
             connection.cleanup = cleanup.pop_all()
         self.name: str = connection.name
+        self.specialize: Callable[[Launch], Specialized] | None = None
         self.properties: Mapping[str, object] = {}
+        self._boxes = ExitStack()
         self._pipelines: dict[Op, Pipeline] = {}
         self._checked: dict[Op, object] = {}  # for each kernel, the sizes and scalars that last passed the checks
 
     def close(self) -> None:
+        self._boxes.close()
         self._connection.cleanup.close()
 
     def allocate(self, size: int) -> Buffer:
@@ -72,11 +75,20 @@ class VulkanDevice:
             self._checked[launch.kernel] = sizes
         if not pipeline:
             pipeline = self._pipelines[launch.kernel] = Pipeline(self._connection, interface)
-        buffers = [launch.arguments[at] for at in interface.bindings]
+        boxes = {at: self._box(launch.arguments[at], dtype_of(launch.op, type)) for at, type in interface.boxed.items()}
+        buffers = [boxes.get(at) or launch.arguments[at] for at in interface.bindings]
         self._launches.dispatch(pipeline, buffers, interface.pack_scalars(launch), launch.grid)
 
     def finish(self) -> float:
-        return self._launches.submit()
+        with self._boxes:
+            return self._launches.submit()
+
+    def _box(self, scalar: np.generic, dtype: np.dtype[Any]) -> Buffer:
+        """A buffer that holds one argument until the launches have run."""
+        buffer = self.allocate(dtype.itemsize)
+        self._boxes.callback(self.free, buffer)
+        self.upload(buffer, np.array([scalar]).astype(dtype))
+        return buffer
 
 
 def _check_lavapipe_loops(launch: Launch) -> None:

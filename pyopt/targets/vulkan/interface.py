@@ -3,20 +3,17 @@
 from collections.abc import Iterable, Iterator
 from math import prod
 
-import numpy as np
-
 from pyopt.analysis.call_graph import CallGraph
 from pyopt.conversions.spirv.abi import lowered_kernel, variables_of, workgroup_size_of
 from pyopt.dialects import gpu, spirv
 from pyopt.ir.effects import integer_of
-from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type, f32, f64, i1, i32
 from pyopt.targets.devices import Launch, dtype_of
 from pyopt.targets.vulkan.connection import Connection
 
 
 class Interface:
-    """Each of the `bindings` is the position of a memref among the arguments."""
+    """Each of the `bindings` is the position of an argument: a memref, or one of the `boxed` scalars."""
 
     def __init__(self, launch: Launch) -> None:
         function = lowered_kernel(launch.kernel)
@@ -30,16 +27,17 @@ class Interface:
         self.pushed = block if isinstance(block, spirv.StructType) else spirv.StructType(())
         self.pushed_size = -(-_size_of(self.pushed) // 4) * 4  # in whole words
 
-        buffers = [at for at, argument in enumerate(launch.op.arguments) if isinstance(argument.type, MemRefType)]
-        bound = [variable for variable in variables if variable.binding is not None]
-        takes_buffers = all(variable.descriptor_set == 0 and variable.binding in buffers for variable in bound)
-        takes_scalars = len(self.pushed.offsets) in (0, len(launch.arguments) - len(buffers))
+        bound = {variable.binding: variable for variable in variables if variable.binding is not None}
+        scalars = [at for at in range(len(launch.arguments)) if at not in launch.layouts]
+        self.boxed = {at: _only_member(bound[at]) for at in scalars if at in bound}
+        takes_buffers = all(it.descriptor_set == 0 and at < len(launch.arguments) for at, it in bound.items())
+        takes_scalars = len(self.pushed.offsets) in (0, len(scalars) - len(self.boxed))
         if not (takes_buffers and takes_scalars):
-            raise function.error("must take memrefs in set 0, bound by their position, and scalars as push constants")
+            raise function.error("must take its arguments in set 0, bound by their position, or as push constants")
 
     def pack_scalars(self, launch: Launch) -> bytes:
         block = bytearray(self.pushed_size)
-        scalars = [argument for argument in launch.arguments if isinstance(argument, np.generic)]
+        scalars = [it for at, it in enumerate(launch.arguments) if at not in launch.layouts and at not in self.boxed]
         for scalar, type, offset in zip(scalars, self.pushed.members, self.pushed.offsets, strict=False):
             data = scalar.astype(dtype_of(self.function, type)).tobytes()
             block[offset : offset + len(data)] = data
@@ -49,6 +47,8 @@ class Interface:
         """A driver may do anything with a launch beyond its limits."""
         if launch.block != (size := workgroup_size_of(self.function)):
             raise launch.op.error(f"has workgroups of the size {launch.block}, but the kernel was compiled for {size}")
+        if launch.cluster:
+            raise launch.op.error("has clusters, which Vulkan lacks")
         if min(launch.grid) < 0:
             raise launch.op.error(f"has a negative number of workgroups: {launch.grid}")
         for capability in self._capabilities():
@@ -86,6 +86,13 @@ def _shuffle_widths(launch: Launch) -> Iterator[int]:
             yield int(passed.get(shuffle.width, integer_of(shuffle.width) or 0))
         for reduction in function.walk(gpu.SubgroupReduce):
             yield (reduction.cluster_size or 0) * reduction.cluster_stride
+
+
+def _only_member(variable: spirv.GlobalVariable) -> Type:
+    match variable.pointer_type.pointee:
+        case spirv.StructType(members=(member,)):
+            return member
+    raise variable.error("is bound to a scalar, so it must be a struct of one number")
 
 
 def _held_in(storage_class: str, variables: Iterable[spirv.GlobalVariable]) -> list[Type]:

@@ -183,12 +183,8 @@ def _function_of(op: gpu.AllReduce) -> gpu.Func:
 
 def _workgroup_buffer(op: gpu.AllReduce, function: gpu.Func, length: int) -> Value:
     """A further attribution of the function."""
-    entry, position = function.body.entry, function.first_attribution + len(function.workgroup_attributions)
     type = MemRefType((length,), op.value.type, space=gpu.AddressSpace.encode("workgroup"))
-    buffer = entry.add_argument(type, op.location)
-    entry.arguments.insert(position, entry.arguments.pop())
-    for number, argument in enumerate(entry.arguments):
-        argument.index = number
+    buffer = function.insert_argument(function.first_attribution + len(function.workgroup_attributions), type)
     function.workgroup_count = (function.workgroup_count or 0) + 1
     return buffer
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pyopt.dialects import builtin, gpu, memref
+from pyopt.dialects import builtin, func, gpu, memref
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.shaped import MemRefType
@@ -27,6 +27,8 @@ def specialize(kernel: gpu.Func, block_size: Sequence[int], layouts: Mapping[int
             _make_static(function, layouts)
         elif function.is_kernel:
             function.erase()
+    for helper in kernels.walk(func.Func):  # so that it goes once it is inlined
+        helper.sym_visibility = "private"
     return root
 
 
