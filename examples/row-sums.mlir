@@ -6,6 +6,7 @@
 func.func @row_sums(%input: memref<?x?xf32>, %sums: memref<?xf32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
+  %c6 = arith.constant 6 : index
   %c64 = arith.constant 64 : index
   %zero = arith.constant 0.0 : f32
   %rows = memref.dim %input, %c0 : memref<?x?xf32>
@@ -23,13 +24,18 @@ func.func @row_sums(%input: memref<?x?xf32>, %sums: memref<?xf32>) {
     %lanes = gpu.subgroup_size upper_bound 64 : index
     %width = arith.index_cast %lanes : index to i32
     %one = arith.constant 1 : i32
-    %levels = math.cttz %width : i32
-    %none = arith.constant 0 : i32
-    %partial = scf.for %level = %none to %levels step %one iter_args(%sum = %own) -> f32 : i32 {
-      %distance = arith.shli %one, %level : i32
-      %other, %valid = gpu.shuffle xor %sum, %distance, %width : f32
-      %more = arith.addf %sum, %other : f32
-      scf.yield %more : f32
+    %partial = scf.for %level = %c0 to %c6 step %c1 iter_args(%sum = %own) -> f32 {
+      %shift = arith.index_cast %level : index to i32
+      %distance = arith.shli %one, %shift : i32
+      %has_partner = arith.cmpi ult, %distance, %width : i32
+      %next = scf.if %has_partner -> f32 {
+        %other, %valid = gpu.shuffle xor %sum, %distance, %width : f32
+        %more = arith.addf %sum, %other : f32
+        scf.yield %more : f32
+      } else {
+        scf.yield %sum : f32
+      }
+      scf.yield %next : f32
     }
 
     %lane = gpu.lane_id

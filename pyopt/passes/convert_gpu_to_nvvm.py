@@ -34,8 +34,8 @@ from pyopt.conversions.nvvm.reductions import expand_all_reduces, redux
 from pyopt.conversions.nvvm.types import NvvmTypes
 from pyopt.conversions.nvvm.wmma import matrix_patterns
 from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
+from pyopt.dialects import builtin, cf, dlti, func, gpu
 from pyopt.dialects.llvm.types import OPAQUE_POINTERS
-from pyopt.dialects import builtin, cf, dlti, func, gpu, nvvm
 from pyopt.ir.operation import Op
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily

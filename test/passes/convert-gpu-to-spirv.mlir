@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --convert-gpu-to-spirv | FileCheck %s
+// RUN: pyopt %s --split-input-file --convert-gpu-to-spirv=push-constants | FileCheck %s
 
 // Buffers are bound by their position, scalars are pushed, and the source stays.
 // CHECK-LABEL: spirv.module @__spv__arguments Logical GLSL450
@@ -25,8 +25,8 @@ gpu.module @arguments {
 
 // Each workgroup buffer is a variable of its own, and a barrier covers storage buffers too.
 // CHECK-LABEL: spirv.module @__spv__sharing
-//   CHECK-DAG:   spirv.GlobalVariable @__workgroup_mem__ : !spirv.ptr<!spirv.struct<(!spirv.array<8 x f32>)>, Workgroup>
-//   CHECK-DAG:   spirv.GlobalVariable @__workgroup_mem___0 : !spirv.ptr<!spirv.struct<(!spirv.array<6 x i32>)>, Workgroup>
+//   CHECK-DAG:   spirv.GlobalVariable @__workgroup_mem__0 : !spirv.ptr<!spirv.struct<(!spirv.array<8 x f32>)>, Workgroup>
+//   CHECK-DAG:   spirv.GlobalVariable @__workgroup_mem__1 : !spirv.ptr<!spirv.struct<(!spirv.array<6 x i32>)>, Workgroup>
 //       CHECK:   spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|UniformMemory|WorkgroupMemory>
 gpu.module @sharing {
   gpu.func @k() workgroup(%a: memref<8xf32, #gpu.address_space<workgroup>>) kernel

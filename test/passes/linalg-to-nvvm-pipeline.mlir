@@ -27,8 +27,7 @@ func.func @product(%a: memref<16x20xf16>, %b: memref<20x16xf16>, %c: memref<16x1
 
 func.func @payload_without_a_lowering(%a: memref<3xf32>) {
   linalg.map ins(%a : memref<3xf32>) outs(%a : memref<3xf32>) (%x: f32, %unused: f32) {
-    // expected-error @+3 {{failed to legalize operation 'arith.truncf'}}
-    // expected-note @+2 {{pattern 'directed_truncation'}}
+    // expected-error @+2 {{failed to legalize operation 'arith.truncf'}}
     // expected-note @+1 {{LLVM can't compute with 'f8E5M2'}}
     %narrow = arith.truncf %x : f32 to f8E5M2
     %wide = arith.extf %narrow : f8E5M2 to f32

@@ -36,9 +36,12 @@ spirv.module Logical GLSL450 {
 
 // -----
 
+// OpenCL passes arguments as they are.
+// CHECK-LABEL: spirv.module Physical32 OpenCL
+//       CHECK:   spirv.func @k(%{{.+}}: f32) "None" {
+//       CHECK:   spirv.EntryPoint "Kernel" @k
 spirv.module Physical32 OpenCL {
-  // expected-error @below {{only shaders with a body and no result are supported}}
-  spirv.func @k() "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {
+  spirv.func @k(%a: f32) "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {
     spirv.Return
   }
 }

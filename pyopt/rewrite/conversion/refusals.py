@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.ir.operation import Op
+from pyopt.rewrite.tracing import NO_MATCH
 from pyopt.support.diagnostics import CompileError, Diagnostic, report
 from pyopt.support.explanations import is_explaining
 
@@ -32,6 +33,6 @@ def failure(op: Op, attempts: Sequence[Attempt], is_illegal: bool) -> CompileErr
 
 
 def _add_notes(diagnostic: Diagnostic, attempts: Sequence[Attempt]) -> Diagnostic:
-    for pattern, reason in attempts:
+    for pattern, reason in [attempt for attempt in attempts if attempt.reason != NO_MATCH] or attempts:
         diagnostic.note(diagnostic.location, f"pattern '{pattern}': {reason}")
     return diagnostic

@@ -20,7 +20,7 @@ _DECORATING_ATTRIBUTES = {
     "no_unsigned_wrap": "NoUnsignedWrap",
     "relaxed_precision": "RelaxedPrecision",
 }
-_PASSED_BY_ID = (spirv.Scope, spirv.MemorySemantics, spirv.MatrixLayout)
+_PASSED_BY_ID = {words.name for words in (spirv.Scope, spirv.MemorySemantics, spirv.MatrixLayout)}
 
 
 class FunctionWriter:
@@ -174,9 +174,13 @@ class FunctionWriter:
             return []
         if isinstance(field, AttributeField) and isinstance(field.kind, Words):
             number = field.kind.number(held)
-            return [self.declarations.integer(number) if field.kind in _PASSED_BY_ID else number]
+            return [self.declarations.integer(number) if _is_passed_by_id(field) else number]
         items = held if isinstance(held, Sequence) else [held]
         return [self.id(item) if isinstance(item, Value) else item for item in items]
+
+
+def _is_passed_by_id(field: Field) -> bool:
+    return isinstance(field.kind, Words) and field.kind.name in _PASSED_BY_ID
 
 
 def _in_binary_order(op: Op) -> list[Field]:
@@ -187,6 +191,6 @@ def _in_binary_order(op: Op) -> list[Field]:
         return [declaration.fields[name] for name in names if name in declaration.fields]
     if isinstance(op, spirv.FConvert):  # its attribute is a decoration
         return list(declaration.operands)
-    if any(field.kind in _PASSED_BY_ID for field in declaration.attributes):
+    if any(map(_is_passed_by_id, declaration.attributes)):
         return [field for field in declaration.fields.values() if field not in declaration.results]
     return [*declaration.operands, *declaration.attributes]

@@ -138,11 +138,13 @@ gpu.module @m {
 
 // -----
 
-//       CHECK: llvm.mlir.global internal constant @assert_text_0("out of range\00")
-//       CHECK: llvm.func @__assertfail(!llvm.ptr, !llvm.ptr, i32, !llvm.ptr, i64)
+//   CHECK-DAG: llvm.mlir.global internal constant @assert_message_0("out of range\00")
+//   CHECK-DAG: llvm.mlir.global internal constant @assert_file_0("{{.*}}functions.mlir{{.*}}")
+//   CHECK-DAG: llvm.mlir.global internal constant @assert_func_0("assertion\00")
+//   CHECK-DAG: llvm.func @__assertfail(!llvm.ptr, !llvm.ptr, i32, !llvm.ptr, i64)
 // CHECK-LABEL: llvm.func @assertion
 //  CHECK-NEXT:   llvm.cond_br %arg0, ^bb2, ^bb1
-//       CHECK:   llvm.mlir.addressof @assert_text_0
+//       CHECK:   llvm.mlir.addressof @assert_message_0
 //       CHECK:   llvm.call @__assertfail
 //       CHECK: ^bb2:
 //  CHECK-NEXT:   llvm.return

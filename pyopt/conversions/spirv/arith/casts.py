@@ -104,7 +104,9 @@ def to_float(op: arith.SIToFP | arith.UIToFP, rewriter: SpirvRewriter) -> Outcom
     signed, element = isinstance(op, arith.SIToFP), rewriter.types.convert(op.result.type).scalar
     (source,) = terms_of(op, rewriter, "signed" if signed else "unsigned")
     if source.type.scalar is i1:
-        return _number_for(source, element, signed).value
+        if not (signed and rewriter.types.exact):
+            return _number_for(source, element, signed).value
+        source = _number_for(source, i32, signed)  # Mesa turns a choice of -1.0 or 0.0 into one of -1.0 or -0.0
     return source.cast(spirv.ConvertSToF if signed else spirv.ConvertUToF, element).value
 
 
