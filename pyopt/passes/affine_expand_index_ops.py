@@ -14,11 +14,11 @@ from pyopt.dialects import affine
 from pyopt.dialects.affine.validity import is_symbol
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
-from pyopt.passes.lower_affine import indices
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.patterns import Outcome, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.expansions import affine as indices
 
 
 @define_pass(title="AffineExpandIndexOps", parallel=True)

@@ -31,7 +31,7 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.transforms.legality import is_in_place
 from pyopt.transforms.markers import VECTORIZE, marker_of
-from pyopt.transforms.vectorization import vector_loops, vectorize
+from pyopt.transforms.vectorization import vector_loops, vectorize_tile
 
 
 @define_pass(title="VectorizeTilesPass")
@@ -39,7 +39,7 @@ def vectorize_tiles(function: FunctionLike) -> bool:
     changed = False
     for op in function.walk(linalg.Structured):
         if marker_of(op) == VECTORIZE and not _permutes_in_place(op) and (lanes := vector_loops(op)):
-            vectorize(op, lanes)
+            vectorize_tile(op, lanes)
             changed = True
     if changed:
         apply_greedily(function)

@@ -155,10 +155,10 @@ def is_in_place(op: Tileable, read: int, written: int, aliasing: Aliasing) -> bo
     return op.indexing_maps[read] is op.indexing_maps[written] and op.indexing_maps[read].is_permutation
 
 
-def check_not_permuted_in_place(op: Tileable, aliasing: Aliasing) -> None:
+def check_not_permuted_in_place(op: Tileable, aliasing: Aliasing, verb: str = "tiled") -> None:
     """For tiles that run one after another. They change the order of points, which matters if one reads another's."""
     for read, written in product(range(len(op.operands)), op.destination_positions):
         one, other = op.operands[read], op.operands[written]
         is_same = read < written and is_buffer(one) and aliasing.alias(one, other) is Alias.MUST
         if is_same and not is_in_place(op, read, written, aliasing):
-            raise op.error(f"can't be tiled: it writes operand #{written}, and reads other elements of it as #{read}")
+            raise op.error(f"can't be {verb}: it writes operand #{written}, and reads other elements of it as #{read}")

@@ -13,3 +13,5 @@ from pyopt.dialects.transform.rewriting import *
 from pyopt.dialects.transform.structure import *
 from pyopt.dialects.transform.tiling import *
 from pyopt.dialects.transform.types import *
+from pyopt.dialects.transform.vector_patterns import *
+from pyopt.dialects.transform.vectorizing import *

@@ -37,3 +37,9 @@ def combining_op(kind: str, element: Type) -> type[Op] | None:
     """The op that combines two lanes in that way, if arith has one for the type."""
     is_number = isinstance(element, FloatType) or IntegerOrIndex.accepts(element)
     return op_for_kind(kind, element) if is_number and kind_suits(kind, element) else None
+
+
+def kind_of(op: Op) -> str | None:
+    """The combining kind that does what an op of arith does."""
+    pairs = (*_INTEGER_COMBINERS.items(), *_FLOAT_COMBINERS.items())
+    return next((kind for kind, combiner in pairs if type(op) is combiner), None)

@@ -25,11 +25,12 @@ from pyopt.editions.history import ARITH_MIN_MAX
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op, OpT
-from pyopt.passes.lower_affine import control, indices
+from pyopt.passes.lower_affine import control
 from pyopt.rewrite.folding import materialize, try_fold
 from pyopt.rewrite.options import auto
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.expansions import affine as indices
 
 
 @define_pass(title="LowerAffinePass", parallel=True)

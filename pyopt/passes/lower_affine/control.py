@@ -7,7 +7,7 @@ from pyopt.ir.constraints import AnyFloat, IntegerOrIndex
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, i1
-from pyopt.passes.lower_affine.indices import expand_expr, expand_extremum
+from pyopt.transforms.expansions.affine import expand_expr, expand_extremum
 
 
 def lower_for(builder: Builder, op: affine.For) -> Op:

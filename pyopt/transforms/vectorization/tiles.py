@@ -12,17 +12,18 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, scf, vector
 from pyopt.dialects.affine.index_math import apply_each
 from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
+from pyopt.dialects.vector.shapes import Dim, vector_of
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
-from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, VectorType
-from pyopt.ir.traits import ConstantLike, Elementwise, Pure
-from pyopt.ir.types import FloatType, IntegerType, Type
+from pyopt.ir.shaped import MemRefType
+from pyopt.ir.traits import Pure
+from pyopt.ir.types import Type, index
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.vectorization.payloads import Widener, can_widen, has_zero
 
 MOST_LANES = 256  # the vectors will be unrolled, and should fit in registers
 
@@ -61,15 +62,14 @@ def can_vectorize(op: linalg.Structured, loops: Sequence[int]) -> bool:
     return all(_works_on_lanes(inner) for inner in body)
 
 
-def _fits_lane(type: Type) -> bool:
-    """Transfers need elements with bits, and a constant to pad with, which can't be signed or unsigned."""
-    return isinstance(type, FloatType) or (isinstance(type, IntegerType) and type.width > 0 and not type.signedness)
-
-
 def _works_on_lanes(op: Op) -> bool:
     """It must be pure too, since lanes past the end of a loop compute on padding."""
-    types = op.operand_types + op.result_types
-    return op.has(Pure) and (op.has(ConstantLike) or op.has(Elementwise)) and all(map(_fits_lane, types))
+    return op.has(Pure) and can_widen(op) and all(map(_fits_lane, op.operand_types + op.result_types))
+
+
+def _fits_lane(type: Type) -> bool:
+    """Shaders have no vectors of indices."""
+    return has_zero(type) and type is not index
 
 
 def _walked_axes(map: AffineMap, loops: Sequence[int]) -> dict[int, int] | None:
@@ -85,7 +85,7 @@ def _walked_axes(map: AffineMap, loops: Sequence[int]) -> dict[int, int] | None:
     return axes
 
 
-def vectorize(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
+def vectorize_tile(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
     """Replaces the op, given its `vector_loops`."""
     builder = Rewriter(op)
     indices: list[Mixed] = [0] * op.loop_count
@@ -94,32 +94,20 @@ def vectorize(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
             level = builder.add(scf.For.build(builder.constant(0), builder.index(bound), builder.constant(1)))
             builder.move_to(level.body.entry, level.terminator)
             indices[loop] = level.induction_variable
-    shape = tuple(it.width for it in lanes.values())
-    vectors: dict[Value, Value] = {}
-
-    def widened(scalar: Value) -> Value:
-        if scalar not in vectors:
-            vectors[scalar] = builder.value(vector.Broadcast(scalar, result=VectorType(shape, scalar.type)))
-        return vectors[scalar]
-
+    vectors = Widener(builder, [Dim(it.width) for it in lanes.values()])
     payload = op.payload().entry
     for operand, indexing, element in zip(op.operands, op.indexing_maps, payload.arguments, strict=True):
         if not isinstance(operand.type, MemRefType):
-            vectors[element] = widened(operand)
+            vectors[element] = operand
         elif element.users:
-            padding, type = builder.constant(0, element.type), VectorType(shape, element.type)
+            padding, type = builder.constant(0, element.type), vector_of(vectors.dims, element.type)
             place = _place(builder, indexing, indices, lanes)
             vectors[element] = builder.value(vector.TransferRead(operand, padding=padding, result=type, **place))
     for inner in payload.ops[:-1]:
-        if inner.has(ConstantLike):
-            vectors[inner.result] = widened(builder.value(inner.clone()))
-        else:
-            types = [VectorType(shape, type) for type in inner.result_types]
-            wide = inner.create(map(widened, inner.operands), types, inner.attributes, location=inner.location)
-            vectors.update(zip(inner.results, builder.add(wide).results, strict=True))
+        vectors.widen(inner)
     outputs = zip(payload.terminator.operands, op.outputs, op.indexing_maps[len(op.inputs) :], strict=True)
     for scalar, output, indexing in outputs:
-        builder.add(vector.TransferWrite(widened(scalar), output, **_place(builder, indexing, indices, lanes)))
+        builder.add(vector.TransferWrite(vectors.full(scalar), output, **_place(builder, indexing, indices, lanes)))
     builder.erase(op)
 
 
