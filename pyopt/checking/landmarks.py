@@ -12,7 +12,7 @@ from pyopt.dialects.arith.arithmetic import Number, to_number
 from pyopt.ir.affine_expr import AffineConstant
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, wrap
-from pyopt.ir.elements import DenseAttr
+from pyopt.ir.elements import BUFFER_ABOVE, DenseAttr
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, i1, index
@@ -102,7 +102,7 @@ def _numbers_in(attribute: Attribute) -> Iterator[Constant]:
             yield value, type
         case FloatAttr(bits, type):
             yield from _decoded([bits], type)
-        case DenseAttr():
+        case DenseAttr() if attribute.number_count <= BUFFER_ABOVE:  # more are weights, which nothing is compared with
             yield from _decoded(attribute.raw, attribute.type.element)
         case DenseArrayAttr(values, element):
             yield from _decoded(values, element)

@@ -1,17 +1,20 @@
 """Reads and writes the tool's files and streams. An output file is replaced whole, or not at all."""
 
 import contextlib
+import io
 import os
 import stat
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from pyopt.driver.terminal.colours import is_coloured, paint_diagnostic
 from pyopt.ir.plugins import loaded_files
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import Source, scripts_read, to_bytes
+
+_Parts = Iterable[bytes | memoryview]
 
 _inputs = ContextVar[tuple[str, ...]]("inputs", default=())
 _MOST_LINKS = 40  # as many as Linux follows
@@ -20,27 +23,37 @@ _MOST_LINKS = 40  # as many as Linux follows
 def read_source(path: str) -> Source:
     name = "<stdin>" if path == "-" else path
     try:
-        return Source.decode(read_bytes(path), name)
+        with open_input(path) as file:
+            return Source.read(file, name)
     except UnicodeDecodeError as error:
         raise UsageError(f"cannot read '{name}' as {error.encoding}: {error.reason} at byte {error.start}") from None
 
 
 def read_bytes(path: str) -> bytes:
+    with open_input(path) as file:
+        return file.read()
+
+
+@contextlib.contextmanager
+def open_input(path: str) -> Iterator[BinaryIO]:
     try:
         if path == "-":
-            return sys.stdin.buffer.read() if sys.stdin else b""
-        with open(path, "rb") as file:
-            return file.read()
+            yield sys.stdin.buffer if sys.stdin else io.BytesIO()
+        else:
+            with open(path, "rb") as file:
+                yield file
     except OSError as error:
         raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
 
 
-def write_output(path: str, data: bytes) -> None:
+def write_output(path: str, data: bytes | _Parts) -> None:
+    """Data in parts is never joined, so a large output need not be in memory at once."""
+    parts = [data] if isinstance(data, bytes) else data
     try:
         if path == "-":
-            _write_stream(sys.stdout, data)
+            _write_stream(sys.stdout, parts)
         else:
-            _write_file(path, data)
+            _write_file(path, parts)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -94,7 +107,7 @@ def _is_same_file(path: str, other: str) -> bool:
 def say(text: str) -> None:
     """Writes a line to standard error."""
     with contextlib.suppress(OSError):
-        _write_stream(sys.stderr, to_bytes(text.replace("\ud800", "") + "\n"))
+        _write_stream(sys.stderr, [to_bytes(text.replace("\ud800", "") + "\n")])
 
 
 def say_diagnostic(text: str) -> None:
@@ -106,29 +119,30 @@ def warn(message: str) -> None:
     say_diagnostic(f"pyopt: warning: {message}")
 
 
-def _write_stream(stream: TextIO | None, data: bytes) -> None:
+def _write_stream(stream: TextIO | None, parts: _Parts) -> None:
     if stream is None:
         raise OSError(0, "the stream is closed")
     if not hasattr(stream, "buffer"):  # a notebook's streams take only text
-        stream.write(data.decode(errors="replace"))
+        stream.write(b"".join(parts).decode(errors="replace"))
         return
     stream.flush()
-    rest = memoryview(data)
-    while rest:  # an unbuffered stream may take only a part
-        rest = rest[stream.buffer.write(rest) :]
+    for part in parts:
+        rest = memoryview(part)
+        while rest:  # an unbuffered stream may take only some
+            rest = rest[stream.buffer.write(rest) :]
     stream.buffer.flush()
 
 
-def _write_file(path: str, data: bytes) -> None:
+def _write_file(path: str, parts: _Parts) -> None:
     descriptor = _descriptor_named(path)
     old = os.stat(path) if os.path.exists(path) else None
     if descriptor is not None or (old and not stat.S_ISREG(old.st_mode)):
         with open(path if descriptor is None else descriptor, "wb", closefd=descriptor is None) as file:
-            file.write(data)
+            file.writelines(parts)
     elif old and not _may_replace(path, old):
-        _overwrite(path, data)
+        _overwrite(path, parts)
     else:
-        _replace(path, data, old)
+        _replace(path, parts, old)
 
 
 def _descriptor_named(path: str) -> int | None:
@@ -150,29 +164,29 @@ def _may_replace(path: str, old: os.stat_result) -> bool:
     return old.st_nlink == 1 and is_own and os.access(path, os.W_OK) and os.access(folder, os.W_OK)
 
 
-def _overwrite(path: str, data: bytes) -> None:
+def _overwrite(path: str, parts: _Parts) -> None:
     """Keeps the file itself, and puts its old contents back if the disk fills up or the run is interrupted."""
 
-    def fill(contents: bytes) -> None:
+    def fill(contents: _Parts) -> None:
         with open(path, "r+b") as file:
-            file.write(contents)
+            file.writelines(contents)
             file.truncate()
 
     with open(path, "r+b") as file:
         old = file.read()
     try:
-        fill(data)
+        fill(parts)
     except BaseException:
-        fill(old)
+        fill([old])
         raise
 
 
-def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
+def _replace(path: str, parts: _Parts, old: os.stat_result | None) -> None:
     path = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(path), f".pyopt-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
-            file.write(data)
+            file.writelines(parts)
         if old:
             os.chmod(temporary, stat.S_IMODE(old.st_mode))
         os.replace(temporary, path)

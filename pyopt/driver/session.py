@@ -17,18 +17,20 @@ from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
 from pyopt.support.explanations import explaining
 from pyopt.support.source import Source, to_bytes
-from pyopt.syntax.printing.printer import PrintOptions, print_op
+from pyopt.syntax.printing.aliases import Piece, spell_pieces
+from pyopt.syntax.printing.printer import PrintOptions, print_in_pieces, print_op
 
 if TYPE_CHECKING:
     from pyopt.driver.views.workbench import Workbench
 
 _PARALLEL_SIZE = 40_000  # characters below which it isn't worth importing the code for several processes
+_SAMPLES, _SAMPLE_SIZE = 8, 1000
 
 
 class _Outcome(NamedTuple):
     """Of one chunk. The text is empty if it fails."""
 
-    text: str
+    text: list[Piece]
     messages: list[str]
     has_errors: bool
 
@@ -75,7 +77,8 @@ class Session:
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
                 marker = settings.output_split_marker
-                write_output(output_path, to_bytes((marker and marker + "\n").join(texts)))
+                pieces = [piece for text in texts for piece in (marker and marker + "\n", *text)][1:]
+                write_output(output_path, map(to_bytes, spell_pieces(pieces)))
         if settings.mlir_pass_statistics:
             say(self.statistics.report())
         if settings.mlir_timing:
@@ -89,12 +92,12 @@ class Session:
         self.pipeline = Pipeline(self.settings)
         self.manager.verify_each = self.settings.verify_each
 
-    def _process_in_parallel(self, source: Source, spans: list[range]) -> list[str] | None:
+    def _process_in_parallel(self, source: Source, spans: list[range]) -> list[list[Piece]] | None:
         settings = self.settings
         is_watched = self.manager.observers or self.views or settings.dump_pass_pipeline
         if is_watched or settings.mlir_disable_threading or settings.mlir_pass_pipeline_crash_reproducer:
             return None
-        if len(source.text) < _PARALLEL_SIZE or not self.pipeline.may_fork():
+        if len(source.text) < _PARALLEL_SIZE or _is_mostly_weights(source.text) or not self.pipeline.may_fork():
             return None
         if len(spans) == 1:
             return self._process_in_shards(source)
@@ -102,7 +105,7 @@ class Session:
 
         return [self._conclude(it) for it in process_in_groups(source, spans, settings, self._process) or ()]
 
-    def _process_in_shards(self, source: Source) -> list[str] | None:
+    def _process_in_shards(self, source: Source) -> list[list[Piece]] | None:
         settings = self.settings
         prints_as_one = settings.printing.generic or settings.printing.unique_names or settings.printing.skip_regions
         needs_whole_module = settings.verify_roundtrip or prints_as_one or settings.no_implicit_module
@@ -113,7 +116,7 @@ class Session:
         text = process_in_shards(source, settings._replace(split_input_file=None), self._transform)
         return None if text is None else [self._terminated(text)]
 
-    def _process_in_turn(self, source: Source, spans: list[range]) -> list[str]:
+    def _process_in_turn(self, source: Source, spans: list[range]) -> list[list[Piece]]:
         with self.timer.phase("Parser"):
             chunks, edition, conflict = read_chunks(source, self.settings, spans)
         if conflict:
@@ -139,7 +142,7 @@ class Session:
 
     def _process(self, chunk: Chunk) -> _Outcome:
         diagnostics: list[Diagnostic] = []
-        text = ""
+        text: list[Piece] = []
         try:
             with reporting_to(diagnostics.append):
                 text = self._compile(chunk)
@@ -155,7 +158,7 @@ class Session:
         messages = [diagnostic.render(chunk.source) for diagnostic in diagnostics]
         return _Outcome(text, messages, any(diagnostic.severity == "error" for diagnostic in diagnostics))
 
-    def _conclude(self, outcome: _Outcome) -> str:
+    def _conclude(self, outcome: _Outcome) -> list[Piece]:
         for message in outcome.messages:
             self._tell(message)
         self.failed |= outcome.has_errors
@@ -170,7 +173,7 @@ class Session:
     def _shows_ops(self) -> bool:
         return self.settings.mlir_print_op_on_diagnostic and not self.settings.verify_diagnostics
 
-    def _compile(self, chunk: Chunk) -> str:
+    def _compile(self, chunk: Chunk) -> list[Piece]:
         root = chunk.content
         if isinstance(root, CompileError):
             raise root
@@ -179,10 +182,13 @@ class Session:
             keeper.adopt(chunk.spelling)
         self._transform(root)
         with self.timer.phase("Output"):
-            return self._terminated((keeper.print if keeper else print_op)(root, chunk.printing))
+            text: list[Piece] = (
+                [keeper.print(root, chunk.printing)] if keeper else print_in_pieces(root, chunk.printing)
+            )
+            return self._terminated(text)
 
-    def _terminated(self, text: str) -> str:
-        return text + ("\n" if self.settings.mlir_print_local_scope else "\n\n")
+    def _terminated(self, text: list[Piece]) -> list[Piece]:
+        return [*text, "\n" if self.settings.mlir_print_local_scope else "\n\n"]
 
     def _transform(self, root: Op) -> None:
         with self.timer.phase("Parser"):
@@ -196,6 +202,12 @@ class Session:
             self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
+
+
+def _is_mostly_weights(text: str) -> bool:
+    """Judges by a few samples. Digits cost less to read than to send to another process."""
+    samples = [text[start : start + _SAMPLE_SIZE] for start in range(0, len(text), len(text) // _SAMPLES)]
+    return 2 * sum(2 * max(map(len, sample.split(" "))) > _SAMPLE_SIZE for sample in samples) > _SAMPLES
 
 
 def _workbench(settings: Settings) -> "Workbench":

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from pyopt.dialects.arith.arithmetic import to_number, to_raw
 from pyopt.interpreter.faults import Poison, TooLarge, Unsupported
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, wrap
-from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, unpack
+from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value
 from pyopt.ir.operation import Op
+from pyopt.ir.packing import Buffer, size_of, unpack
 from pyopt.ir.shaped import ShapedType, VectorType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type, f16, f32, f64
 
@@ -24,7 +25,6 @@ Array = NDArray[Any]
 Datum = Any  # the value of an SSA value
 
 MOST_ELEMENTS = 1 << 27  # in one array
-_ALIGNMENT_BYTES = 4  # at the start of a resource's blob
 _COMPLEX_PARTS: dict[Type, Type] = {ComplexType(part): part for part in (f16, f32, f64)}
 _FLOAT_DTYPES: dict[Type, type] = {f16: np.float16, f32: np.float32}
 
@@ -38,7 +38,7 @@ def native_dtype(element: Type) -> np.dtype[Any]:
 
 
 def stored_dtype(element: Type) -> np.dtype[Any] | None:
-    """How the blob of a resource holds numbers of this type, if NumPy has it."""
+    """How a constant's bytes hold numbers of this type, if NumPy has it."""
     if isinstance(element, IntegerType) and element.width in (8, 16, 32, 64):
         return np.dtype(f"<{'u' if element.signedness == 'u' else 'i'}{element.width // 8}")
     return (
@@ -118,9 +118,9 @@ def poison_of(op: Op, type: Type, reason: str) -> Datum:
 
 
 def constant_value(op: Op, attribute: Attribute) -> Datum:
-    if isinstance(attribute, ResourceAttr) and (dtype := stored_dtype(attribute.type.element)):
+    if isinstance(attribute, DenseAttr | ResourceAttr) and (dtype := stored_dtype(attribute.type.element)):
         check_size(op, shape := attribute.type.static_shape)
-        data = memoryview(attribute.resource.blob or b"")[_ALIGNMENT_BYTES:]
+        data = _stored_bytes(attribute)
         if len(data) == math.prod(shape) * dtype.itemsize:
             return narrow(np.frombuffer(data, dtype).reshape(shape), attribute.type.element)
     if isinstance(attribute, IntegerAttr | FloatAttr) and _is_supported(attribute.type):
@@ -142,14 +142,18 @@ def _is_supported(type: Type) -> bool:
     return isinstance(type, ScalarType) and not (isinstance(type, FloatType) and type.bit_width > 64)
 
 
-def _raw_of_resource(op: Op, attribute: ResourceAttr) -> list[int]:
-    element, blob = attribute.type.element, attribute.resource.blob
+def _stored_bytes(attribute: DenseAttr | ResourceAttr) -> Buffer:
+    """Nothing for a constant that keeps its numbers one by one."""
+    stored = attribute.contents if isinstance(attribute, DenseAttr) else attribute.resource.data
+    return stored if isinstance(stored, Buffer) else b""
+
+
+def _raw_of_resource(op: Op, attribute: ResourceAttr) -> tuple[int, ...]:
+    element, data = attribute.type.element, _stored_bytes(attribute)
     assert isinstance(element, ScalarType)
-    data = (blob or b"")[_ALIGNMENT_BYTES:]
-    raw = unpack(data, element) if element.bit_width > 1 else tuple(data)
-    if len(raw) != attribute.type.element_count:
+    if len(data) != attribute.type.element_count * size_of(element):
         raise Unsupported(op, f"lacks the data of the resource '{attribute.resource.name}'")
-    return [_stored(number, element) for number in raw]
+    return unpack(data, element)
 
 
 def _stored(bits: int, type: Type) -> int:

@@ -1,15 +1,20 @@
 """Attributes that give a value to each element of a vector or tensor."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import Self
 
 from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, TypedAttr, quote, spell_key, spell_number, wrap
 from pyopt.ir.interned import Spelled, Style
+from pyopt.ir.packing import Buffer, clear_spare_bits, pack, pack_bits, size_of, unpack, unpack_bits
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ScalarType, Type
+from pyopt.support.memo import lazy
 
 HEX_ABOVE = 100  # longer lists of elements print as one hexadecimal blob
+BUFFER_ABOVE = 1024  # more numbers are kept as bytes
+_SPELLED_AT_ONCE = 1 << 16  # bytes, few enough that their digits stay in the processor's cache
 ELIDED = "__elided__"
 NO_OPAQUE_ELEMENTS = Change("2022-08-01", "dense_resource in place of opaque elements")
 
@@ -44,13 +49,33 @@ class ElementsAttr(TypedAttr):
         return self.spell()
 
 
-class DenseAttr(ElementsAttr):
-    """Numbers in row-major order; a splat keeps just one.
+class HexDigits(Spelled):
+    """Stands for the digits of a blob in printed text. They are spelled last, as the text is written out."""
 
-    Integers are kept by value and floats as bits. A complex element takes two entries.
+    data: Buffer
+
+    def depends_on_style(self) -> bool:
+        return True
+
+    def spell(self) -> str:
+        return "".join(self.spell_in_parts())
+
+    def spell_in_parts(self) -> Iterator[str]:
+        for start in range(0, len(self.data), _SPELLED_AT_ONCE):
+            yield self.data[start : start + _SPELLED_AT_ONCE].hex().upper()
+
+
+class DenseAttr(ElementsAttr):
+    """Numbers in row-major order; a splat keeps just one. A complex element takes two entries.
+
+    It is made of its `raw` or its `data`. A large one keeps only the latter until someone asks for `raw`.
     """
 
-    raw: tuple[int, ...]
+    contents: tuple[int, ...] | Buffer
+
+    def __new__(cls, type: ShapedType, contents: tuple[int, ...] | Buffer) -> Self:
+        """Does the work of `settle`, which would leave the given form of a large value in the pool too."""
+        return super().__new__(cls, type, _normal_form(contents, type.element))
 
     @staticmethod
     def of(type: ShapedType, scalars: Iterable[IntegerAttr | FloatAttr]) -> "DenseAttr":
@@ -60,13 +85,44 @@ class DenseAttr(ElementsAttr):
     def splat(type: ShapedType, scalar: IntegerAttr | FloatAttr) -> "DenseAttr":
         return DenseAttr(type, (raw_value(scalar),))
 
-    def settle(self) -> None:
-        part, raw, step = number_type(self.type.element), self.raw, self._step
-        if isinstance(part, IntegerType | IndexType) and raw:
-            low, high = min(raw), max(raw)
-            if wrap(low, part) != low or wrap(high, part) != high:
-                raw = tuple([wrap(value, part) for value in raw])
-        self.raw = raw[:step] if raw[step:] == raw[:-step] else raw
+    @staticmethod
+    def from_blob(type: ShapedType, blob: Buffer) -> "DenseAttr":
+        """The inverse of `blob`. Raises `ValueError` if the size is neither that of one element nor that of all."""
+        (part, step), count = _parts(type.element), type.element_count
+        if part.bit_width == 1:
+            if blob in (b"\0", b"\xff"):
+                return DenseAttr(type, (blob[0] & 1,) * step)
+            if len(blob) == (count * step + 7) // 8:
+                return DenseAttr(type, unpack_bits(blob, count * step))
+        elif len(blob) in [(part.bit_width + 7) // 8 * step * elements for elements in (1, count)]:
+            return DenseAttr(type, blob)
+        raise ValueError("the size of the hexadecimal data doesn't fit the type")
+
+    @lazy
+    def raw(self) -> tuple[int, ...]:
+        """Integers by value and floats as bits."""
+        return self.contents if isinstance(self.contents, tuple) else unpack(self.contents, self._part)
+
+    @property
+    def data(self) -> Buffer:
+        """The numbers as they lie in memory (see `packing`), without a copy if they are many."""
+        return pack(self.contents, self._part) if isinstance(self.contents, tuple) else self.contents
+
+    @property
+    def blob(self) -> Buffer:
+        """`data` as hexadecimal text and bytecode have it, where booleans go eight to the byte."""
+        if self._part.bit_width != 1:
+            return self.data
+        return b"\xff" if self.contents == (1,) else pack_bits(self.data)
+
+    @property
+    def number_count(self) -> int:
+        """The length of `raw`."""
+        return len(self.contents) if isinstance(self.contents, tuple) else len(self.contents) // size_of(self._part)
+
+    @property
+    def _part(self) -> ScalarType:
+        return _parts(self.type.element)[0]
 
     @property
     def _step(self) -> int:
@@ -74,15 +130,18 @@ class DenseAttr(ElementsAttr):
 
     @property
     def is_splat(self) -> bool:
-        return len(self.raw) == self._step
+        return len(self.contents) == self._step
 
     @property
     def splat_value(self) -> IntegerAttr | FloatAttr | None:
-        return self.at(0) if len(self.raw) == 1 else None
+        return self.at(0) if len(self.contents) == 1 else None
 
     def at(self, position: int) -> IntegerAttr | FloatAttr:
         """The element at a row-major position. Not for complex elements."""
-        return scalar_attr(self.raw[0 if self.is_splat else position], self.type.element)
+        if isinstance(self.contents, tuple):
+            return scalar_attr(self.contents[0 if self.is_splat else position], self.type.element)
+        size = size_of(self._part)
+        return scalar_attr(unpack(self.contents[position * size : (position + 1) * size], self._part)[0], self._part)
 
     def expanded(self) -> tuple[int, ...]:
         """`raw` with a splat written out. Check `type.element_count` first: a splat may be vast."""
@@ -99,14 +158,38 @@ class DenseAttr(ElementsAttr):
 
     def spell_elements(self, hex_above: int = HEX_ABOVE) -> str:
         """A negative `hex_above` keeps any number of elements decimal."""
-        part = number_type(self.type.element)
-        assert part
-        if not self.is_splat and 0 <= hex_above * self._step < len(self.raw):
-            return f'"0x{pack(self.raw, part).hex().upper()}"'
+        if not self.is_splat and 0 <= hex_above * self._step < self.number_count:
+            return f'"0x{HexDigits(self.blob).text}"'
+        part = self._part
         items = list(map(cache(lambda raw: spell_number(raw, part)), self.raw))
         if self._step == 2:
             items = [f"({real},{imaginary})" for real, imaginary in zip(items[::2], items[1::2], strict=True)]
         return _nest(items, self.type.static_shape)
+
+
+def _parts(element: Type) -> tuple[ScalarType, int]:
+    """The type of an element's numbers, and how many it has."""
+    part = number_type(element)
+    assert part, f"{element} is made of no numbers"
+    return part, 1 if part is element else 2
+
+
+def _normal_form(contents: tuple[int, ...] | Buffer, element: Type) -> tuple[int, ...] | Buffer:
+    """Equal numbers give equal contents: one element for a splat, a tuple for a few, and bytes for many."""
+    part, step = _parts(element)
+    if not isinstance(contents, tuple):
+        data, size = clear_spare_bits(contents, part), size_of(part)
+        first = bytes(data[: step * size])
+        if data[-len(first) :] == first and first * (len(data) // (step * size)) == bytes(data):
+            return unpack(first, part)
+        return data if len(data) > BUFFER_ABOVE * size else unpack(data, part)
+    if len(contents) > BUFFER_ABOVE:
+        return _normal_form(pack(contents, part), element)
+    if isinstance(part, IntegerType | IndexType) and contents:
+        low, high = min(contents), max(contents)
+        if wrap(low, part) != low or wrap(high, part) != high:
+            contents = tuple([wrap(value, part) for value in contents])
+    return contents[:step] if contents[step:] == contents[:-step] else contents
 
 
 class DenseStringsAttr(ElementsAttr):
@@ -135,7 +218,7 @@ class SparseAttr(ElementsAttr):
 
     def spell(self) -> str:
         body = f"{self.indices.spell_elements(hex_above=-1)}, {self.values.spell_elements()}"
-        return f"sparse<{body if self.indices.raw else ''}> : {self.type.text}"
+        return f"sparse<{body if self.indices.number_count else ''}> : {self.type.text}"
 
 
 class OpaqueElementsAttr(ElementsAttr):
@@ -156,11 +239,12 @@ class OpaqueElementsAttr(ElementsAttr):
 
 
 class Resource:
-    """A named blob from the end of a file: four bytes of alignment, then the data."""
+    """Named bytes from the end of a file, which may lack them. Numbers lie in them as in `DenseAttr.data`."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.blob: bytes | None = None
+    __slots__ = ("alignment", "data", "name")
+
+    def __init__(self, name: str, data: Buffer | None = None, alignment: int = 1) -> None:
+        self.name, self.data, self.alignment = name, data, alignment
 
 
 class ResourceName(Spelled):
@@ -205,19 +289,3 @@ def _nest(items: list[str], shape: Sequence[int]) -> str:
     for size in reversed(shape):
         items = [f"[{', '.join(items[start : start + size])}]" for start in range(0, len(items), size)]
     return items[0]
-
-
-def pack(raw: Sequence[int], type: ScalarType) -> bytes:
-    """Numbers as a blob: little-endian whole bytes, except that booleans go eight to the byte."""
-    if type.bit_width == 1:
-        bits = "".join([str(value & 1) for value in reversed(raw)])
-        return int(bits, 2).to_bytes((len(raw) + 7) // 8, "little")
-    size, mask = (type.bit_width + 7) // 8, (1 << type.bit_width) - 1
-    return b"".join([(value & mask).to_bytes(size, "little") for value in raw])
-
-
-def unpack(blob: bytes, type: ScalarType) -> tuple[int, ...]:
-    if type.bit_width == 1:
-        return tuple([byte >> bit & 1 for byte in blob for bit in range(8)])
-    size, mask = max((type.bit_width + 7) // 8, 1), (1 << type.bit_width) - 1
-    return tuple([int.from_bytes(blob[at : at + size], "little") & mask for at in range(0, len(blob), size)])

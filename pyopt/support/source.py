@@ -1,10 +1,15 @@
 """Source text, and positions in it."""
 
+import codecs
 import json
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from io import BytesIO
+from typing import BinaryIO, NamedTuple, Protocol
+
+_LEAST_PART = 1 << 16  # bytes
 
 scripts_read: dict[str, None] = {}  # the files that passes have opened, which are inputs too
 
@@ -38,8 +43,21 @@ class Source:
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> "Source":
-        """Reads UTF-8, UTF-16 or UTF-32. Like JSON, MLIR starts with a byte order mark or an ASCII character."""
-        return cls(data.decode(json.detect_encoding(data), "surrogateescape"), name)
+        return cls.read(BytesIO(data), name)
+
+    @classmethod
+    def read(cls, file: BinaryIO, name: str, start: bytes = b"") -> "Source":
+        """`start` is what has been read of the file already.
+
+        It may be UTF-8, UTF-16 or UTF-32. Like JSON, MLIR starts with a byte order mark or an ASCII character.
+        """
+        start += file.read(_LEAST_PART)
+        if not (encoding := json.detect_encoding(start)).startswith("utf-8"):
+            return cls((start + file.read()).decode(encoding, "surrogateescape"), name)
+        text = ""
+        for part in codecs.iterdecode(_parts(start.removeprefix(codecs.BOM_UTF8), file), "utf-8", "surrogateescape"):
+            text += part  # CPython grows it in place, where a `join` would hold a file of weights twice
+        return cls(text, name)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -63,6 +81,15 @@ class Source:
         if not 1 <= number <= len(starts):
             return None
         return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+
+
+def _parts(start: bytes, file: BinaryIO) -> Iterator[bytes]:
+    """They grow, so that appending them takes linear time even where it copies, as under a debugger."""
+    part, size = start, 0
+    while part:
+        yield part
+        size += len(part)
+        part = file.read(max(_LEAST_PART, size // 16))
 
 
 class Located(Protocol):

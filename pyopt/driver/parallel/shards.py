@@ -39,7 +39,9 @@ class _Printed(NamedTuple):
     edition: Edition
 
 
-def process_in_shards(source: Source, settings: Settings, transform: Callable[[Op], None]) -> str | None:
+def process_in_shards(
+    source: Source, settings: Settings, transform: Callable[[Op], None]
+) -> list[aliases.Piece] | None:
     """`transform` verifies a module and runs passes that treat each of its ops alone."""
     if available_processes() < 2 or len(source.text) < 2 * SHARD_SIZE or "{-#" in source.text:
         return None

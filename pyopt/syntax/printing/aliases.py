@@ -6,16 +6,20 @@ the text, so the printer can separate a mark's visit from its appearance.
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pyopt.ir.attributes import DistinctAttr, spell_key
-from pyopt.ir.elements import Resource, ResourceName
+from pyopt.ir.elements import HexDigits, Resource, ResourceName
 from pyopt.ir.interned import MARK, Spelled, Style, marked
 from pyopt.ir.locations import LocationBody
 
 _SHOW, _VISIT, _VISIT_TRAILING = "\1", "\2", "\3"
 _ANY_MARK = re.compile(r"([\0-\3])(\d+);")
+_DIGITS_MARK = re.compile(MARK + r"(\d+);")  # no other kind is left in the end
+
+Piece = str | HexDigits  # of a finished text, whose weights take no memory until they are written
 
 
 class ForeignResources(NamedTuple):
@@ -49,12 +53,19 @@ def _has_marks(text: str) -> bool:
     return MARK in text or _SHOW in text or _VISIT in text
 
 
-def finish(text: str, style: Style, use_aliases: bool, resources: ForeignResources | None) -> str:
+def finish(text: str, style: Style, use_aliases: bool, resources: ForeignResources | None) -> list[Piece]:
     """Without `resources`, the text is a part of a file, and gets no section of blobs."""
     if not (any(resources or ()) or _has_marks(text)):
-        return text
+        return [text]
     aliases = _Aliases(style, use_aliases)
-    return aliases.finish(text) + (aliases.resource_section(resources) if resources else "")
+    text = aliases.finish(text) + (aliases.resource_section(resources) if resources else "")
+    parts = _DIGITS_MARK.split(text)
+    return [cast(HexDigits, marked[int(part)]) if position % 2 else part for position, part in enumerate(parts)]
+
+
+def spell_pieces(pieces: Iterable[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        yield from [piece] if isinstance(piece, str) else piece.spell_in_parts()
 
 
 class _Aliases:
@@ -80,6 +91,8 @@ class _Aliases:
 
     def visit(self, value: Spelled, leading: bool) -> int:
         """Gives the number of aliases in the longest chain from `value` down."""
+        if isinstance(value, HexDigits):
+            return 0
         if isinstance(value, LocationBody):
             value = value.location
         if value in self.depths and (value in self.leading or not leading):
@@ -119,6 +132,8 @@ class _Aliases:
         if mark[1] in (_VISIT, _VISIT_TRAILING):
             return ""
         value = marked[int(mark[2])]
+        if isinstance(value, HexDigits):
+            return value.text
         if isinstance(value, ResourceName):
             return self.resources.get(value.resource) or self.name_resource(value.resource)
         name = self.names.get(value.location if isinstance(value, LocationBody) else value)
@@ -134,7 +149,11 @@ class _Aliases:
         return self.resources[resource]
 
     def resource_section(self, foreign: ForeignResources) -> str:
-        blobs = [f'      {name}: "0x{it.blob.hex().upper()}"' for it, name in self.resources.items() if it.blob]
+        blobs = [
+            f'      {name}: "0x{it.alignment.to_bytes(4, "little").hex().upper()}{HexDigits(it.data).text}"'
+            for it, name in self.resources.items()
+            if it.data is not None
+        ]
         own = "    builtin: {\n" + ",\n".join(blobs) + "\n    }" if blobs else ""
         dialects = ",\n".join(filter(None, (own, foreign.dialects)))
         bodies = {"dialect_resources": dialects, "external_resources": foreign.external}

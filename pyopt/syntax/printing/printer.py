@@ -55,12 +55,16 @@ class PrintOptions(NamedTuple):
 
 def print_op(op: Op, options: PrintOptions = PrintOptions(), scope: Op | None = None) -> str:  # noqa: B008 (immutable)
     """The text of `op` in the current edition. Values get the names that they have within `scope`."""
+    return "".join(aliases.spell_pieces(print_in_pieces(op, options, scope)))
+
+
+def print_in_pieces(op: Op, options: PrintOptions, scope: Op | None = None) -> list[aliases.Piece]:
     allow_deep_recursion()
     text = Printer(scope or op, options).op(op)
     return finish_text(text, options, is_nested=op.parent is not None)
 
 
-def finish_text(text: str, options: PrintOptions, is_nested: bool = False) -> str:
+def finish_text(text: str, options: PrintOptions, is_nested: bool = False) -> list[aliases.Piece]:
     """Turns what a `Printer` gave into plain text, with aliases and resources around a top-level op."""
     style = Style(current_edition(), options.elide_above, options.hex_above)
     resources = options.foreign_resources if options.resources and not is_nested else None

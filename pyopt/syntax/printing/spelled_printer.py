@@ -9,6 +9,7 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.support.limits import allow_deep_recursion
+from pyopt.syntax.printing.aliases import spell_pieces
 from pyopt.syntax.printing.printer import Printer, PrintOptions, finish_text
 from pyopt.syntax.printing.value_names import as_name
 from pyopt.syntax.spelling import Names, Spelling
@@ -28,7 +29,7 @@ class SpelledPrinter(Printer):
 
     def text(self) -> str:
         lines = [*self._comments.get(self._root, ()), self.op(self._root)]
-        return finish_text("\n".join(lines), self.options)
+        return "".join(spell_pieces(finish_text("\n".join(lines), self.options)))
 
     def label(self, block: Block) -> str:
         return self.chosen.get(block) or super().label(block)

@@ -14,16 +14,16 @@ from pyopt.ir.elements import (
     ResourceAttr,
     SparseAttr,
     number_type,
-    unpack,
 )
 from pyopt.ir.shaped import ShapedType, TensorType
-from pyopt.ir.types import ComplexType, ScalarType, Type, i64
+from pyopt.ir.types import ComplexType, Type, i64
 from pyopt.syntax.reading.numbers import NUMBER, raw_number, read_literal
 
 if TYPE_CHECKING:
     from pyopt.syntax.reading.parser import Parser
 
-_FLAT_ROW = re.compile(r"\[ *+[-+.\deE]++(?:, *+[-+.\deE]++)*+ *+\]", re.ASCII)
+_DECIMAL = r"-?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
+_FLAT_ROW = re.compile(rf"\[ *+{_DECIMAL}(?:, *+{_DECIMAL})*+ *+\]", re.ASCII)
 _HEX = re.compile(r"0x(?:[0-9A-Fa-f]{2})*+")
 
 
@@ -47,11 +47,32 @@ def read_opaque_elements(parser: Parser, given: Type | None) -> ElementsAttr:
     parser.expect("opaque", "<")
     dialect = parser.read_string()
     parser.expect(",")
-    data = decode_hex(parser.read_string())
+    data = read_hex(parser)
     return OpaqueElementsAttr(_read_closing_type(parser, given), dialect, "0x" + data.hex().upper())
 
 
-def decode_hex(text: str) -> bytes:
+def read_hex(parser: Parser) -> bytes:
+    """A string such as `"0x00FF"`."""
+    data = _accept_hex(parser)
+    return _decode_hex(parser.read_string()) if data is None else data
+
+
+def _accept_hex(parser: Parser) -> bytes | None:
+    """Weights are most of a real file, and no regular expression passes over them as fast as `find` does."""
+    text, start = parser.text, parser.pos + len('"0x')
+    if not text.startswith('"0x', parser.pos) or (end := text.find('"', start)) < 0:
+        return None
+    try:
+        data = bytes.fromhex(text[start:end])
+    except ValueError:
+        return None
+    if 2 * len(data) != end - start:  # it has skipped spaces
+        return None
+    parser.advance(end + 1)
+    return data
+
+
+def _decode_hex(text: str) -> bytes:
     if not _HEX.fullmatch(text):
         raise ValueError("expected a string of hexadecimal bytes that starts with '0x'")
     return bytes.fromhex(text[2:])
@@ -81,18 +102,27 @@ class _Literal:
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
-        self.numbers: list[re.Match[str]] = []
+        self.numbers: list[int] = []  # as positions in `spellings`, so that a long list holds no object for each
+        self.spellings: list[re.Match[str]] = []
+        self._positions: dict[str, int] = {}
         self.strings: list[str] = []
         self.pairs = 0
-        self.shape = None if parser.peek(">") else self._read(parser) or None
+        self._start, self._blob = parser.pos, _accept_hex(parser)
+        self.shape = None if self._blob is not None or parser.peek(">") else self._read(parser) or None
+
+    def _add(self, number: re.Match[str]) -> None:
+        position = self._positions.setdefault(number[0], len(self.spellings))
+        if position == len(self.spellings):
+            self.spellings.append(number)
+        self.numbers.append(position)
 
     def _read(self, parser: Parser) -> tuple[int, ...]:
         if row := _FLAT_ROW.match(parser.text, parser.pos):
-            numbers = list(NUMBER.finditer(parser.text, row.start(), row.end()))
-            if ",".join([number[0] for number in numbers]).replace(" ", "") == row[0][1:-1].replace(" ", ""):
-                self.numbers += numbers
-                parser.advance(row.end())
-                return (len(numbers),)
+            count = len(self.numbers)
+            for number in NUMBER.finditer(parser.text, row.start() + 1, row.end()):
+                self._add(number)
+            parser.advance(row.end())
+            return (len(self.numbers) - count,)
         if parser.peek("["):
             shapes = parser.read_list("[", lambda: parser.nested(self._read))
             if len(set(shapes)) > 1:
@@ -101,40 +131,32 @@ class _Literal:
         if parser.peek('"'):
             self.strings.append(parser.read_string())
         elif parser.accept("("):
-            self.numbers.append(read_literal(parser))
+            self._add(read_literal(parser))
             parser.expect(",")
-            self.numbers.append(read_literal(parser))
+            self._add(read_literal(parser))
             parser.expect(")")
             self.pairs += 1
         else:
-            self.numbers.append(read_literal(parser))
+            self._add(read_literal(parser))
         return ()
 
     def typed(self, type: ShapedType) -> DenseAttr | DenseStringsAttr:
         if self.shape is not None and self.shape != type.shape:
             raise ValueError(f"inferred shape of elements literal ({list(self.shape)}) does not match '{type}'")
+        part = number_type(type.element)
+        if self._blob is not None:
+            if part:
+                return DenseAttr.from_blob(type, self._blob)
+            start = self._start + len('"')
+            return DenseStringsAttr(type, (self.parser.text[start : start + len("0x") + 2 * len(self._blob)],))
         if type.element_count and not (self.numbers or self.strings):
             raise ValueError(f"parsed zero elements, but '{type}' needs at least one")
-        part = number_type(type.element)
         step = 2 if isinstance(type.element, ComplexType) else 1
         if part and self.strings and self.shape is None:
-            return DenseAttr(type, _from_blob(decode_hex(self.strings[0]), part, step, type.element_count))
+            return DenseAttr.from_blob(type, _decode_hex(self.strings[0]))
         if (self.strings if part else self.numbers) or 2 * self.pairs != len(self.numbers) * (step - 1):
             raise ValueError(f"the elements are not all of type '{type.element}'")
         if not part:
             return DenseStringsAttr(type, tuple(self.strings))
-        values = {number[0]: number for number in reversed(self.numbers)}
-        raw = {text: raw_number(self.parser, number, part) for text, number in values.items()}
-        return DenseAttr(type, tuple([raw[number[0]] for number in self.numbers]))
-
-
-def _from_blob(blob: bytes, part: ScalarType, step: int, count: int) -> tuple[int, ...]:
-    raw = unpack(blob, part)
-    if part.bit_width == 1:
-        if blob in (b"\0", b"\xff"):
-            return raw[:step]
-        if len(blob) == (count * step + 7) // 8:
-            return raw[: count * step]
-    elif len(blob) in [(part.bit_width + 7) // 8 * step * elements for elements in (1, count)]:
-        return raw
-    raise ValueError("the size of the hexadecimal data doesn't fit the type")
+        raw = [raw_number(self.parser, number, part) for number in self.spellings]
+        return DenseAttr(type, tuple(map(raw.__getitem__, self.numbers)))

@@ -11,7 +11,7 @@ from pyopt.support.diagnostics import CompileError
 from pyopt.support.limits import allow_deep_recursion
 from pyopt.syntax.attributes.dialect_values import PREFIXED_NAME
 from pyopt.syntax.printing.aliases import ForeignResources
-from pyopt.syntax.reading.elements_reader import decode_hex
+from pyopt.syntax.reading.elements_reader import read_hex
 from pyopt.syntax.reading.reader import Reader
 
 
@@ -67,9 +67,10 @@ def _read_resources(reader: Reader) -> None:
     def read_blob(_: object) -> None:
         resource = reader.resource(reader.read_key())
         reader.expect(":")
-        resource.blob = decode_hex(reader.read_string())
-        if len(resource.blob) < 4:
+        blob = read_hex(reader)
+        if len(blob) < 4:
             raise ValueError("a blob starts with four bytes of alignment")
+        resource.alignment, resource.data = int.from_bytes(blob[:4], "little"), blob[4:]
 
     def read_entry() -> str:
         key = reader.read_key()

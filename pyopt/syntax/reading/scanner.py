@@ -66,6 +66,8 @@ class Scanner:
     def peek(self, token: str) -> bool:
         if not self.text.startswith(token, self.pos):
             return False
+        if token == "{":
+            return not self.text.startswith("{-#", self.pos)  # which opens the resources
         end = self.pos + len(token)
         return token[-1] not in _WORD_CHARACTERS or self.text[end : end + 1] not in _WORD_CHARACTERS
 

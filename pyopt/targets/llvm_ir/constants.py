@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from pyopt.dialects import llvm
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr, quote, to_signed
-from pyopt.ir.elements import DenseAttr, ElementsAttr, ResourceAttr, number_type, pack, raw_value, scalar_attr, unpack
+from pyopt.ir.elements import DenseAttr, ElementsAttr, ResourceAttr, number_type, raw_value, scalar_attr
+from pyopt.ir.packing import Buffer, unpack
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, ScalarType, Type, bf16, f16, f32
 from pyopt.targets.llvm_ir.spelling import Untranslatable, spell_type
 
 _MOST_ELEMENTS = 1 << 20  # of a splat that has to be written out
 _FEWEST_BYTES, _MOST_BYTES = 1 << 14, 1 << 30  # of an array that is written as bytes
-_BLOB_HEADER = 4  # bytes at the start of a resource, which state its alignment
 _PLACEHOLDERS = {llvm.ZeroAttr(): "zeroinitializer", llvm.UndefAttr(): "undef", llvm.PoisonAttr(): "poison"}
 
 _Scalar = IntegerAttr | FloatAttr
@@ -41,16 +41,16 @@ def spell_constant(value: Attribute, type: Type) -> str:
 def _raw(value: DenseAttr | ResourceAttr, part: ScalarType) -> Sequence[int]:
     if isinstance(value, DenseAttr):
         return value.raw
-    return unpack(_blob(value), part) if part.bit_width > 1 else _blob(value)
+    return unpack(_blob(value), part)
 
 
-def _blob(value: ResourceAttr) -> bytes:
-    if value.resource.blob is None:
+def _blob(value: ResourceAttr) -> Buffer:
+    if value.resource.data is None:
         raise Untranslatable(f"the file lacks the data of the resource '{value.resource.name}'")
-    return value.resource.blob[_BLOB_HEADER:]
+    return value.resource.data
 
 
-def as_bytes(value: Attribute, type: Type) -> bytes | None:
+def as_bytes(value: Attribute, type: Type) -> Buffer | None:
     """A large array of numbers as it lies in memory, little-endian. That is far quicker to write and to read."""
     element = type
     while isinstance(element, llvm.ArrayType):
@@ -65,12 +65,12 @@ def as_bytes(value: Attribute, type: Type) -> bytes | None:
     ):
         return None
     data = _blob(value) if isinstance(value, ResourceAttr) else b""
-    if isinstance(value, DenseAttr) and any(value.raw):
-        data = pack(value.raw, part) * (value.type.element_count if value.is_splat else 1)
+    if isinstance(value, DenseAttr) and value.contents != (0,):
+        data = bytes(value.data) * value.type.element_count if value.is_splat else value.data
     return data if len(data) == size else None
 
 
-def spell_bytes(data: bytes) -> str:
+def spell_bytes(data: Buffer) -> str:
     return 'c"\\' + data.hex("\\") + '"'
 
 

@@ -44,8 +44,9 @@ def _initial_value(op: memref.Global, types: LlvmTypes) -> Attribute | None:
         return value if isinstance(value, ElementsAttr) else None
     if isinstance(value.type.element, ComplexType):
         return value
-    if not isinstance(value.type.element, FloatType):
-        value = DenseAttr(value.type.with_element(types.convert(value.type.element)), value.raw)
+    element = types.convert(value.type.element)
+    if element is not value.type.element and not isinstance(value.type.element, FloatType):
+        value = DenseAttr(value.type.with_element(element), value.raw)
     return value if op.type.rank else value.at(0)
 
 

@@ -118,5 +118,5 @@ def insert_into_cast(op: tensor.Insert, rewriter: Rewriter) -> Value | None:
 def part_of_splat(op: tensor.Gather | tensor.ExtractSlice | tensor.Reshape) -> Folded:
     constant, type = constant_of(op.source), op.result.type
     if isinstance(constant, DenseAttr) and constant.is_splat and isinstance(type, TensorType) and type.is_static:
-        return DenseAttr(type, constant.raw if type.element_count else ())
+        return DenseAttr(type, constant.contents if type.element_count else ())
     return None

@@ -18,7 +18,7 @@ from pyopt.rewrite.rewriter import Rewriter
 @fold
 def reshape_of_constant(op: tensor.ExpandShape | tensor.CollapseShape) -> Folded:
     constant, type = constant_of(op.source), op.result.type
-    return DenseAttr(type, constant.raw) if isinstance(constant, DenseAttr) and type.is_static else None
+    return DenseAttr(type, constant.contents) if isinstance(constant, DenseAttr) and type.is_static else None
 
 
 @canonicalization

@@ -77,7 +77,7 @@ def shape_cast_of_reshaped(op: ShapeCast) -> Folded:
 @fold
 def shape_cast_of_constant(op: ShapeCast) -> Attribute | None:
     dense = dense_of(op.source)
-    return DenseAttr(op.result.type, dense.raw) if dense else None
+    return DenseAttr(op.result.type, dense.contents) if dense else None
 
 
 def _repetition(source: Type, target: VectorType) -> list[tuple[bool, int, int]]:
