@@ -4,7 +4,8 @@ from pyopt.conversions.spirv.terms import Term, terms_of
 from pyopt.conversions.spirv.types import SpirvRewriter
 from pyopt.dialects import arith, spirv
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, to_signed
-from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, scalar_attr, unpack
+from pyopt.ir.elements import DenseAttr, ResourceAttr, raw_value, scalar_attr
+from pyopt.ir.packing import unpack
 from pyopt.ir.shaped import MemRefType, TensorType, VectorType
 from pyopt.ir.types import FloatType, IndexType, ScalarType, Type, f16, f32, f64, i1, i32
 from pyopt.rewrite.conversion import Refused
@@ -40,8 +41,8 @@ def _raw_numbers(value: Attribute, element: ScalarType) -> tuple[int, ...]:
             return value.raw
         case IntegerAttr() | FloatAttr():
             return (raw_value(value),)
-        case ResourceAttr() if value.resource.blob and element.bit_width > 1:
-            numbers = unpack(value.resource.blob[4:], element)
+        case ResourceAttr() if value.resource.data and element.bit_width > 1:
+            numbers = unpack(value.resource.data, element)
             if len(numbers) == value.type.element_count:
                 return tuple(raw_value(scalar_attr(number, element)) for number in numbers)
     raise Refused("its elements are not written out")
