@@ -11,8 +11,8 @@ becomes
       ...
 
 `pyopt-run --device cpu`, `pyopt-translate --mlir-to-llvmir` and mlir-runner take the result. A tensor is passed as a
-contiguous memref, which the function may overwrite. The buffers of tensors are freed, except in a function that
-manages memrefs itself. Operands whose dynamic sizes don't fit a linalg op abort the program. Nothing is tiled, and
+contiguous memref, which the function may overwrite. The buffers of tensors are freed, except where the program
+takes them over. Operands whose dynamic sizes don't fit a linalg op abort the program. Nothing is tiled, and
 arithmetic keeps its order, except in a `vector.contract`.
 
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints.

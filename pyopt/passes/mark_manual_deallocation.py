@@ -1,51 +1,73 @@
-"""Marks the functions that manage memory themselves, so that `--buffer-deallocation-pipeline` leaves them alone.
+"""Marks the memory that a program manages itself, so that `--buffer-deallocation-pipeline` frees only tensors.
 
-    func.func @row(%m: memref<4x4xf32>) -> memref<4xf32, strided<[1]>>
+    %own = memref.alloc() : memref<4xf32>
 
 becomes
 
-    func.func @row(%m: memref<4x4xf32>) -> memref<4xf32, strided<[1]>> attributes {pyopt.manual_deallocation}
+    %own = memref.alloc() {bufferization.manual_deallocation} : memref<4xf32>
 
-Deallocation takes each buffer for that of a tensor: it would return a copy of this view, and refuse a `memref.dealloc`.
-So run this before bufferization, while memrefs and tensors still differ. A function is marked if it
+Deallocation takes each buffer for that of a tensor: it would return a copy of a view, and refuse a `memref.dealloc`.
+So run this before bufferization, while memrefs and tensors still differ. The mark goes on the ops that allocate or free
+a memref. A function that returns memrefs gets `pyopt.manual_results`.
 
-- allocates a memref on the heap, frees anything, or takes the buffer of a tensor;
-- returns a memref, or gets one from a call;
-- gets a tensor from a function without a body, or exchanges tensors with a marked one.
+A function gets `pyopt.manual_deallocation`, and is left alone, if it takes charge of tensors' buffers:
+
+- It frees a tensor, takes a tensor's buffer, or returns both tensors and memrefs.
+- It gets a tensor from a function without a body, or a memref from an unknown one.
+- It exchanges tensors with such a function.
 """
+
+from types import UnionType
 
 from pyopt.analysis.call_graph import CallGraph
 from pyopt.analysis.views import is_buffer
-from pyopt.dialects import bufferization
+from pyopt.dialects import bufferization, memref
 from pyopt.dialects.bufferization.interface import is_tensor
 from pyopt.ir.attributes import UNIT
-from pyopt.ir.interfaces.calls import CallLike, ReturnLike
+from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType
 from pyopt.ir.traits import HeapAllocation
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.bufferization.ownership import MANUAL_FUNCTION
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferization.ownership import MANUAL, MANUAL_FUNCTION, MANUAL_RESULTS
 
 
 @define_pass(title="MarkManualDeallocation")
 def mark_manual_deallocation(root: Op) -> None:
     graph = CallGraph(root)
-    pending = [it for it in root.walk(FunctionLike) if any(_manages_memory(op, graph) for op in it.body.walk())]
+    functions = root.walk(FunctionLike)
+    _leave_alone([function for function in functions if _takes_charge(function, graph)], graph)
+    for function in functions:
+        if _returns(function, MemRefType | UnrankedMemRefType):
+            Rewriter().set_attribute(function, MANUAL_RESULTS, UNIT)
+        for op in () if MANUAL_FUNCTION in function.attributes else function.body.walk():
+            if isinstance(op, memref.Dealloc) or (op.has(HeapAllocation) and is_buffer(op.result)):
+                Rewriter().set_attribute(op, MANUAL, UNIT)
+
+
+def _leave_alone(pending: list[FunctionLike], graph: CallGraph) -> None:
     for function in pending:
         if MANUAL_FUNCTION not in function.attributes:
-            function.set_attribute(MANUAL_FUNCTION, UNIT)
+            Rewriter().set_attribute(function, MANUAL_FUNCTION, UNIT)
             calls = [call for call in graph.calls_to(function) if any(map(is_tensor, (*call.operands, *call.results)))]
             pending += filter(None, [call.enclosing(FunctionLike) for call in calls])
 
 
-def _manages_memory(op: Op, graph: CallGraph) -> bool:
-    if isinstance(op, ReturnLike):
-        return any(map(is_buffer, op.operands))
-    if isinstance(op, CallLike):
-        is_known = (callee := graph.callee(op)) and callee.body.blocks
-        return any(is_buffer(result) or (is_tensor(result) and not is_known) for result in op.results)
-    if op.has(HeapAllocation) or isinstance(
-        op, bufferization.ToBuffer | bufferization.DeallocTensor | bufferization.Dealloc
-    ):
+def _takes_charge(function: FunctionLike, graph: CallGraph) -> bool:
+    if _returns(function, TensorType | UnrankedTensorType) and _returns(function, MemRefType | UnrankedMemRefType):
         return True
-    return not op.regions and any(effect == "free" for effect, _ in op.effects() or ())
+    for op in function.body.walk():
+        if isinstance(op, bufferization.ToBuffer | bufferization.DeallocTensor | bufferization.Dealloc):
+            return True
+        if isinstance(op, CallLike):
+            callee = graph.callee(op)
+            has_body = callee and callee.body.blocks
+            if any((is_buffer(it) and not callee) or (is_tensor(it) and not has_body) for it in op.results):
+                return True
+    return False
+
+
+def _returns(function: FunctionLike, kinds: UnionType) -> bool:
+    return any(isinstance(type, kinds) for type in function.signature.results)

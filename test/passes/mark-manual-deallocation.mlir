@@ -37,9 +37,28 @@ func.func @just_calls(%x: f32) {
   return
 }
 
-// CHECK: func.func @borrows() attributes {pyopt.manual_deallocation}
+// The program's own memrefs don't keep its tensors from being freed.
+//       CHECK: func.func private @lend() {{.*}}pyopt.manual_results
+// FREED-LABEL: func.func @mixes
+//       FREED:   %[[LENT:.+]] = call @lend
+//       FREED:   %[[OWN:.+]] = memref.alloc() {bufferization.manual_deallocation}
+//       FREED:   %[[TENSOR:.+]] = call @only_tensors
+//       FREED:   memref.dealloc %[[OWN]]
+//   FREED-NOT:   memref.dealloc
+//       FREED:   %[[BASE:[a-z_]+]], {{.*}} = memref.extract_strided_metadata %[[TENSOR]]
+//       FREED:   memref.dealloc %[[BASE]]
+//   FREED-NOT:   bufferization.clone
+//       FREED:   return %[[LENT]]
 func.func private @lend() -> memref<2xf32>
-func.func @borrows() {
-  %0 = call @lend() : () -> memref<2xf32>
-  return
+func.func @mixes(%x: f32) -> memref<2xf32> {
+  %c2 = arith.constant 2 : index
+  %c0 = arith.constant 0 : index
+  %lent = call @lend() : () -> memref<2xf32>
+  %own = memref.alloc(%c2) : memref<?xf32>
+  %tensor = call @only_tensors(%x) : (f32) -> tensor<2xf32>
+  %first = tensor.extract %tensor[%c0] : tensor<2xf32>
+  memref.store %first, %own[%c0] : memref<?xf32>
+  memref.copy %own, %lent : memref<?xf32> to memref<2xf32>
+  memref.dealloc %own : memref<?xf32>
+  return %lent : memref<2xf32>
 }

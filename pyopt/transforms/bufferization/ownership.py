@@ -31,6 +31,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.origins import view_base
 
 MANUAL = "bufferization.manual_deallocation"
+MANUAL_RESULTS = "pyopt.manual_results"  # on a function whose caller is not to free what it returns
 MANUAL_FUNCTION = "pyopt.manual_deallocation"  # on a function that is left alone
 
 Flag = Value | bool  # whether a memref is owned
@@ -91,8 +92,12 @@ class _Inserter:
         if owner.has(HeapAllocation):
             return MANUAL not in owner.attributes and owner.block.parent is value.block.parent
         if isinstance(owner, CallLike) and self.graph.callee(owner) not in self.passing:
-            return owner.block.parent is value.block.parent
+            return self._gives_ownership(owner) and owner.block.parent is value.block.parent
         return None if owner.regions or any(map(is_buffer, owner.operands)) or isinstance(owner, CallLike) else False
+
+    def _gives_ownership(self, call: CallLike) -> bool:
+        callee = self.graph.callee(call)
+        return not (callee and MANUAL_RESULTS in callee.attributes)
 
     def _visit(self, op: Op, owned: Owned) -> None:
         if isinstance(op, RegionBranch):  # before its regions get more arguments, which would shift its edges
@@ -109,8 +114,10 @@ class _Inserter:
         elif isinstance(op, RegionBranch):
             owned |= self._append_flags(op, buffers)
         elif isinstance(op, CallLike):
-            is_told = self.graph.callee(op) in self.passing
-            owned |= self._append_flags(op, buffers) if is_told else dict.fromkeys(buffers, True)
+            if self.graph.callee(op) in self.passing:
+                owned |= self._append_flags(op, buffers)
+            elif self._gives_ownership(op):
+                owned |= dict.fromkeys(buffers, True)
         if op.has(Terminator):
             self.rewriter.start_at(op)
             (self._branch if op.successors else self._leave)(op, owned)
@@ -129,7 +136,7 @@ class _Inserter:
     def _leave(self, op: Op, owned: Owned) -> None:
         parent = op.parent_op
         assert parent
-        if isinstance(parent, FunctionLike) and parent not in self.passing:
+        if isinstance(parent, FunctionLike) and parent not in self.passing and MANUAL_RESULTS not in parent.attributes:
             op.set_operands([self._as_owned(value, owned) if is_buffer(value) else value for value in op.operands])
         buffers = list(filter(is_buffer, op.operands))
         if isinstance(parent, RegionBranch) or parent in self.passing:

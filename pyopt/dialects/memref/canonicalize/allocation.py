@@ -17,7 +17,8 @@ def allocation_of_constant_size(op: memref.Allocation, rewriter: Rewriter) -> Va
     dynamic, shape = split_mixed(with_constants(op.mixed_sizes))
     if shape == op.result.type.shape:
         return None
-    static = type(op)(dynamic, op.symbols, alignment=op.alignment, result=op.result.type.replace(shape=shape))
+    result, marks = op.result.type.replace(shape=shape), op.extra_attributes  # one may say who frees the buffer
+    static = type(op)(dynamic, op.symbols, alignment=op.alignment, result=result, attributes=marks)
     return cast_back(rewriter, static, op)
 
 
