@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from pyopt.analysis.aliasing import WORKGROUP_COUNT, Aliasing
-from pyopt.dialects import bufferization
+from pyopt.dialects import bufferization, gpu
 from pyopt.interpreter.memory.buffers import Buffer, View
 from pyopt.interpreter.values import Array, lanes_of
 from pyopt.ir.graph import Value
@@ -52,7 +52,9 @@ def aliasing_arguments(function: FunctionLike, changed: Sequence[Op]) -> set[tup
     """The positions of the pairs that a caller may pass in one buffer. A grid demands distinct ones where it writes."""
     arguments = function.body.arguments[: len(function.signature.inputs)]
     buffers = [argument for argument in arguments if isinstance(argument.type, MemRefType)]
-    aliasing = Aliasing([function, *function.ancestors()][-1], any(WORKGROUP_COUNT in op.attributes for op in changed))
+    has_new_kernels = any(op.walk(gpu.LaunchFunc) for op in changed) and not function.walk(gpu.GridLaunch)
+    is_mapped = has_new_kernels or any(WORKGROUP_COUNT in op.attributes for op in changed)
+    aliasing = Aliasing([function, *function.ancestors()][-1], is_mapped)
     restricted = {it for value in _restricted_in(function) for it in aliasing.buffers(value)}
     buffers = [argument for argument in buffers if argument not in restricted]
     return {

@@ -36,7 +36,9 @@ from pyopt.conversions.nvvm.wmma import matrix_patterns
 from pyopt.conversions.nvvm.wmma.alignment import align_for_matrices
 from pyopt.dialects import builtin, cf, dlti, func, gpu
 from pyopt.dialects.llvm.types import OPAQUE_POINTERS
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
+from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.conversion import ConversionTarget, apply_full_conversion, apply_partial_conversion, reconcile_casts
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
@@ -58,14 +60,16 @@ def convert_gpu_to_nvvm(
     use_bare_ptr_memref_call_conv: Annotated[
         bool, "Pass each memref, which must be static, as one pointer and not as its descriptor's members."
     ] = False,
+    bare_ptr_where_static: Annotated[bool, "Do that in each module whose functions take only static memrefs."] = False,
 ) -> None:
     index_bitwidth = index_bitwidth or dlti.index_width(module) or 64
     if index_bitwidth not in (16, 32, 64):
         raise UsageError(f"index-bitwidth must be 16, 32 or 64, but is {index_bitwidth}")
+    is_bare = use_bare_ptr_memref_call_conv or (bare_ptr_where_static and _takes_static_memrefs(module))
     kept = _ops_to_keep(module, allowed_dialects)
     patterns = [*KERNEL_PATTERNS, *[redux] * has_redux, *[magnitude_from_libdevice] * (not exact)]
     with rules_as_of(as_of):
-        types = NvvmTypes(index_bitwidth, use_bare_ptr_memref_call_conv, not follows(OPAQUE_POINTERS))
+        types = NvvmTypes(index_bitwidth, is_bare, not follows(OPAQUE_POINTERS))
         expand_all_reduces(module)
         apply_greedily(module)
         _lower_matrix_ops(module, matrix_patterns(exact), types)
@@ -81,6 +85,11 @@ def _ops_to_keep(module: Op, allowed: Sequence[str]) -> set[Op]:
             f"the dialect '{unknown[0]}' has no lowering to LLVM; choose from {', '.join(convertible_dialects())}"
         )
     return {op for op in module.walk() if op.dialect not in (*allowed, "gpu", "math")} if allowed else set()
+
+
+def _takes_static_memrefs(module: Op) -> bool:
+    types = [type for function in module.walk(FunctionLike) for type in function.signature.inputs]
+    return all(type.is_static for type in types if isinstance(type, MemRefType))
 
 
 def _lower_matrix_ops(module: Op, patterns: list[Pattern], types: NvvmTypes) -> None:

@@ -23,12 +23,13 @@ from math import inf
 from pyopt.dialects import arith, linalg, math, memref, scf, tensor
 from pyopt.dialects._shaped.sizes import size_of, sizes_of
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
 from pyopt.ir.types import FloatType
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.generics import emit_generic
 
 
 @define_pass(title="DecomposeLinalgOps", parallel=True)
@@ -51,18 +52,8 @@ def _generic(
     loops = range(len(linalg.shape_of(operands[0])))
     kept = [loop for loop in loops if loop != across]
     axes = [loops if len(linalg.shape_of(operand)) == len(loops) else kept for operand in operands]
-    block = Block(map(linalg.element_type_of, operands), rewriter.location)
-    with rewriter.at(block):
-        rewriter.add(linalg.Yield([payload(*block.arguments)]))
-    generic = linalg.Generic(
-        inputs,
-        [output],
-        result_tensors=[output.type] if isinstance(output.type, TensorType) else [],
-        indexing_maps=[AffineMap.projection(len(loops), it) for it in axes],
-        iterator_types=["parallel" if loop in axes[-1] else "reduction" for loop in loops],
-        body=Region(block),
-    )
-    return next(iter(rewriter.add(generic).results), output)
+    maps = [AffineMap.projection(len(loops), it) for it in axes]
+    return emit_generic(rewriter, operands, maps, payload)
 
 
 def _softmax(op: linalg.Softmax, rewriter: Rewriter) -> None:

@@ -16,15 +16,19 @@ becomes
 
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints. `--convert-matmul-to-wmma` says which
 products go to tensor cores, and may round differently there. Its options have the prefix `mma-` here. All other ops
-go through `--linalg-to-kernels-pipeline`, which has the other options, and keep the order of their arithmetic.
+go through `--linalg-to-kernels-pipeline`, which has the other options.
 """
 
 from typing import Annotated
 
 from pyopt.passes import convert_matmul_to_wmma as wmma
+from pyopt.passes.generate_kernels import KeepOrder
 from pyopt.passes.linalg_to_kernels_pipeline import linalg_to_kernels_pipeline
-from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, WorkgroupTile
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
+from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, WorkgroupTile
+
+_MOST_THREADS = 1024
+_MOST_BUFFERS = 64  # with their descriptors, these stay within the 4 KB that a kernel's parameters may take
 
 
 @define_pipeline
@@ -35,6 +39,7 @@ def linalg_to_nvvm_pipeline(
     mma_warp_tile: wmma.WarpTile = wmma.DEFAULT.warp_tile,
     mma_buffers: wmma.Buffers = wmma.DEFAULT.buffers,
     mma_padding: wmma.Padding = wmma.DEFAULT.padding,
+    keep_order: KeepOrder = False,
     workgroup_tile: WorkgroupTile = (),
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
@@ -42,6 +47,9 @@ def linalg_to_nvvm_pipeline(
 ) -> list[Stage]:
     stages = [
         *linalg_to_kernels_pipeline(
+            keep_order=keep_order,
+            most_invocations=_MOST_THREADS,
+            most_buffers=_MOST_BUFFERS,
             workgroup_tile=workgroup_tile,
             invocation_tile=invocation_tile,
             promote=promote,
@@ -49,9 +57,12 @@ def linalg_to_nvvm_pipeline(
         ),
         stage("lower-affine"),
         stage("convert-scf-to-cf"),
-        stage("convert-gpu-to-nvvm", complete=True, use_bare_ptr_memref_call_conv=True),
+        stage("convert-gpu-to-nvvm", complete=True, bare_ptr_where_static=True),
     ]
     if tensor_cores:
         tiling = {"tile": mma_tile, "warp_tile": mma_warp_tile, "buffers": mma_buffers, "padding": mma_padding}
-        stages.insert(stages.index(stage("outline-dispatches")) + 1, stage("convert-matmul-to-wmma", **tiling))
+        names = [name for name, _ in stages]
+        stages.insert(names.index("generate-kernels"), stage("convert-matmul-to-wmma", **tiling))
+        if (fusion := stages[at := names.index("fuse-into-kernels")])[1]["apart"] == "nothing":
+            stages[at] = fusion[0], {**fusion[1], "apart": "half-matmuls"}
     return stages

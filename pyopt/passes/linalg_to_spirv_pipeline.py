@@ -2,33 +2,30 @@
 
 It is `--linalg-to-kernels-pipeline`, with the same options, and then the conversion of each `gpu.module` to a
 `spirv.module` beside it. `--dump-pass-pipeline` prints the passes.
-
-`tall-tiles` is on because it pays on lavapipe, where loads cost the most. A GPU may lack the registers for its
-256 sums: try `tall-tiles=false` there.
 """
 
-from pyopt.passes.tile_to_workgroups import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
+from pyopt.passes.fuse_into_kernels import MOST_BUFFERS, MostBuffers
+from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupSize
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
+from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
 
 
 @define_pipeline
 def linalg_to_spirv_pipeline(
     *,
+    keep_order: KeepOrder = False,
+    cpu: Cpu = DEFAULT.is_cpu,
+    subgroup_size: SubgroupSize = DEFAULT.subgroup_size,
+    most_invocations: MostInvocations = DEFAULT.most_invocations,
+    most_buffers: MostBuffers = MOST_BUFFERS,
     workgroup_tile: WorkgroupTile = (),
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
-    tall_tiles: TallTiles = True,
+    tall_tiles: TallTiles = False,
 ) -> list[Stage]:
     return [
-        stage(
-            "linalg-to-kernels-pipeline",
-            workgroup_tile=workgroup_tile,
-            invocation_tile=invocation_tile,
-            promote=promote,
-            reduction_tile=reduction_tile,
-            tall_tiles=tall_tiles,
-        ),
+        stage("linalg-to-kernels-pipeline", **locals()),
         stage("lower-affine"),
         stage("unroll-long-loops"),
         stage("cse"),

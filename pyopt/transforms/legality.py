@@ -9,7 +9,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 from pyopt.analysis.aliasing import Alias, Aliasing
 from pyopt.analysis.views import is_buffer
-from pyopt.dialects import func, linalg
+from pyopt.dialects import cf, func, linalg
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value
@@ -141,7 +141,7 @@ def check_points_apart(op: Tileable, aliasing: Aliasing, loops: Container[int] |
 
 
 def _check_payload(op: Op, outputs: Sequence[Value], aliasing: Aliasing) -> None:
-    effects = all_effects(op)
+    effects = [] if isinstance(op, cf.Assert) else all_effects(op)
     if effects is None or any(effect != "read" for effect, _ in effects):
         raise op.error("may have effects, so the op around it can't run in parallel")
     if any(not read or aliasing.may_alias(read, output) for (_, read), output in product(effects, outputs)):

@@ -3,6 +3,8 @@
 from itertools import groupby
 
 from pyopt.dialects import affine, linalg, memref, scf, tensor
+from pyopt.dialects.linalg.subscripts import is_linear, slopes
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
@@ -55,6 +57,22 @@ def outer_parallel_loops(op: Tileable) -> list[int]:
         case [(True, loops), *_]:
             return loops
     return []
+
+
+def writes_apart(op: Tileable, loop: int) -> bool:
+    """Whether different trips of a loop write different elements. A loop may be called parallel though they don't."""
+    if not isinstance(op, linalg.Structured):
+        return op.is_independent(loop)
+    written = op.indexing_maps[len(op.inputs) :]
+    return op.is_independent(loop) and all(_tells(map, loop) for map in written)
+
+
+def _tells(map: AffineMap, loop: int) -> bool:
+    """Whether the index of the loop can be told from one of the subscripts, as with `7 - 2 * i`."""
+    for subscript in filter(is_linear, map.results):
+        if [moving for moving, slope in enumerate(slopes(subscript, map.dims)) if slope] == [loop]:
+            return True
+    return False
 
 
 def _runs(op: Tileable, parallel: bool) -> list[tuple[bool, list[int]]]:

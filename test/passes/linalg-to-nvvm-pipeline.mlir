@@ -5,7 +5,8 @@
 // The product goes to tensor cores, and the fill before it becomes an ordinary kernel.
 // CHECK-LABEL: func.func @product(
 //  CHECK-SAME:     %[[A:[^:]+]]: memref<16x20xf16>, %[[B:[^:]+]]: memref<20x16xf16>, %[[C:[^:]+]]: memref<16x16xf32> {llvm.noalias})
-//       CHECK:   gpu.launch_func @product_0::@product_0 {{.*}} args(%[[C]] :
+//       CHECK:   %[[FLAT:.+]] = memref.reinterpret_cast %[[C]]
+//       CHECK:   gpu.launch_func @product_0::@product_0 {{.*}} args(%[[FLAT]] :
 //       CHECK:   gpu.launch_func @product_1::@product_1 {{.*}} args(%[[A]] : {{.*}}, %[[B]] : {{.*}}, %[[C]] :
 //       CHECK: llvm.func @product_0(%{{.+}}: !llvm.ptr) {{.*}} nvvm.kernel
 //   CHECK-NOT:   nvvm.wmma

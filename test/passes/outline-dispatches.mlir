@@ -10,7 +10,7 @@
 //      CHECK: gpu.func @two_ops_0(%[[BUFFER:.+]]: memref<4xf32>) kernel
 // CHECK-NEXT:   %[[ONE:.+]] = arith.constant 1.0
 // CHECK-NEXT:   linalg.fill ins(%[[ONE]] : f32) outs(%[[BUFFER]] : memref<4xf32>)
-//      CHECK: gpu.func @two_ops_1(%[[FROM:.+]]: memref<4xf32>, %[[WHOLE:.+]]: memref<8xf32>) kernel
+//      CHECK: gpu.func @two_ops_1(%[[FROM:.+]]: memref<4xf32>, %[[WHOLE:.+]]: memref<8xf32> {llvm.noalias}) kernel
 // CHECK-NEXT:   %[[HALF:.+]] = memref.subview %[[WHOLE]][4] [4] [1]
 // CHECK-NEXT:   linalg.copy ins(%[[FROM]] : memref<4xf32>) outs(%[[HALF]] :
 func.func @two_ops(%out: memref<8xf32>) {
@@ -44,9 +44,13 @@ func.func @no_work(%value: f32, %out: memref<0xf32>) {
 
 // -----
 
-func.func @dynamic_shape(%value: f32, %out: memref<?xf32>) {
-  // expected-error @+1 {{uses 'memref<?xf32>', and kernels need static shapes}}
-  linalg.fill ins(%value : f32) outs(%out : memref<?xf32>)
+// Any strided buffer will do, and a store of a scalar stays with the host.
+// CHECK-LABEL: func.func @dynamic_layout(
+//  CHECK-NEXT:   memref.store
+//       CHECK:   gpu.launch_func {{.*}} : memref<?xf32, strided<[?], offset: ?>>)
+func.func @dynamic_layout(%value: f32, %one: memref<f32>, %out: memref<?xf32, strided<[?], offset: ?>>) {
+  memref.store %value, %one[] : memref<f32>
+  linalg.fill ins(%value : f32) outs(%out : memref<?xf32, strided<[?], offset: ?>>)
   return
 }
 
@@ -60,17 +64,17 @@ func.func @tensor(%value: f32, %out: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
-func.func @layout(%value: f32, %out: memref<4xf32, strided<[2]>>) {
-  // expected-error @+1 {{a kernel's buffers can't have a layout or a memory space}}
-  linalg.fill ins(%value : f32) outs(%out : memref<4xf32, strided<[2]>>)
+func.func @memory_space(%value: f32, %out: memref<4xf32, 3>) {
+  // expected-error @+1 {{a kernel's buffers need a rank and strides, and no memory space}}
+  linalg.fill ins(%value : f32) outs(%out : memref<4xf32, 3>)
   return
 }
 
 // -----
 
-func.func @store(%value: f32, %out: memref<f32>) {
+func.func @atomic(%value: f32, %out: memref<f32>) {
   // expected-error @+1 {{can't become a kernel}}
-  memref.store %value, %out[] : memref<f32>
+  %old = memref.atomic_rmw addf %value, %out[] : (f32, memref<f32>) -> f32
   return
 }
 

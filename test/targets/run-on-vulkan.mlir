@@ -10,8 +10,10 @@
 // CHECK-NEXT: arg1: memref<2x3xf32> = {{.*}}0. 1. 2.]
 //       TIME: kernel time: {{[0-9.]+}} ms on
 
-// RUN: not pyopt-run %s --function dynamic --input %t.npy --device vulkan 2>&1 | FileCheck %s --check-prefix=DYNAMIC
-// DYNAMIC: run-on-vulkan.mlir:{{[0-9]+}}:{{[0-9]+}}: error: {{.*}}static
+// RUN: pyopt-run %s --function dynamic --input %t.npy --device vulkan --benchmark --per-kernel \
+// RUN:   | FileCheck %s --check-prefix=DYNAMIC
+// DYNAMIC: arg0: memref<?x3xf32> = {{.*}}0. -1. -2.]
+// DYNAMIC: {{[0-9.]+}} ms 100%  dynamic_0  {{.*}}run-on-vulkan.mlir:{{[0-9]+}}:3
 
 // RUN: not pyopt-run %s %{square} --device vulkan --pipeline-options tile=3 2>&1 | FileCheck %s --check-prefix=OPTION
 // OPTION: error: pass 'linalg-to-spirv-pipeline' has no option 'tile'
@@ -31,6 +33,6 @@ func.func @square(%offset: f32, %a: memref<2x3xf32>) -> memref<2x3xf32> {
 }
 
 func.func @dynamic(%a: memref<?x3xf32>) {
-  linalg.abs ins(%a : memref<?x3xf32>) outs(%a : memref<?x3xf32>)
+  linalg.negf ins(%a : memref<?x3xf32>) outs(%a : memref<?x3xf32>)
   return
 }

@@ -15,6 +15,8 @@ from pyopt.interpreter.values import Array, Datum
 @meaning
 def to_tensor(op: bufferization.ToTensor, frame: Frame) -> Array:
     tensor = read_whole(op, frame, view := frame.view(op.memref))
+    if op.restrict and frame.machine.allocations:  # the buffer is the tensor's from here on, and so is no leak
+        frame.machine.allocations.pop(view.buffer, None)
     if op.writable and frame.machine.spoils_writable and not view.buffer.allocation.is_constant:
         view.write_all(op, None, Poison(op, "bufferization may overwrite the buffer"))
     return tensor

@@ -14,31 +14,37 @@ becomes
         %zero = arith.constant 0.0 : f32
         linalg.fill ins(%zero : f32) outs(%out : memref<100xf32>)
 
-It takes structured ops, `linalg_ext.reverse` and `memref.copy`. Constants, scalar arithmetic, subviews and
-reshapes are copied into the kernels that use them, so a kernel's arguments are whole buffers and scalars.
+It takes structured ops, the `linalg_ext` ops and `memref.copy`. Constants, scalar arithmetic, subviews and reshapes are
+copied into the kernels that use them, so a kernel's arguments are whole buffers and scalars. Allocations, assertions,
+and loads and stores of scalars stay with the host.
 
-Buffers must be arguments or allocations, with static shapes and no layout or memory space.
-An argument that a kernel writes while it uses another gets `llvm.noalias`. An op may read what it writes only
-element by element. Tensors, control flow and other ops with effects are errors.
+Buffers may have dynamic shapes and any strided layout, but no memory space. An argument that a kernel writes while it
+uses another gets `llvm.noalias`. An op may read what it writes only element by element. Ops on tensors, control flow
+and other ops with effects are errors.
 """
 
 from collections.abc import Sequence
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.views import is_buffer
-from pyopt.dialects import builtin, func, gpu, linalg, memref
+from pyopt.dialects import builtin, func, linalg, memref
+from pyopt.dialects import gpu as gpu
 from pyopt.dialects.linalg.subscripts import loops_in
-from pyopt.ir.attributes import UNIT, SymbolRef
+from pyopt.ir.attributes import UNIT as UNIT
+from pyopt.ir.attributes import SymbolRef as SymbolRef
 from pyopt.ir.effects import has_no_effects, is_dead
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Block, Value
+from pyopt.ir.graph import Region as Region
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import FreshNames
-from pyopt.ir.types import FunctionType
+from pyopt.ir.types import FunctionType as FunctionType
 from pyopt.passes.outline_dispatches.checks import Dispatch, check_host, check_operands
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
+from pyopt.transforms.kernels.outlining import Kernels
 from pyopt.transforms.markers import set_marker
+from pyopt.transforms.view_indices import View
 
 
 @define_pass(title="OutlineDispatchesPass")
@@ -47,10 +53,10 @@ def outline_dispatches(module: builtin.Module) -> None:
         names = FreshNames(container.body.entry)
         for host in container.regions[0].entry.ops:
             if isinstance(host, func.Func) and host.is_public:
-                _split(host, container, names)
+                _split(host, Kernels(host, container, names))
 
 
-def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> None:
+def _split(host: func.Func, kernels: Kernels) -> None:
     for copy in host.walk(memref.Copy):
         check_operands(copy)
         Rewriter(copy).replace(copy, linalg.Copy.build([copy.source], [copy.target]))
@@ -59,11 +65,8 @@ def _split(host: func.Func, container: builtin.Module, names: FreshNames) -> Non
     check_host(host)
     dispatches = [op for op in host.body.entry if isinstance(op, Dispatch) and _has_work(op)]
     _demand_distinct_arguments(host, dispatches)
-    last: Op = host
-    for number, op in enumerate(dispatches):
-        name = names.like(f"{host.sym_name}_{number}")
-        last = Rewriter.after(last).add(_outline(op, name))
-        Rewriter().set_attribute(container, gpu.CONTAINER_MODULE, UNIT)
+    for op in dispatches:
+        _outline(op, kernels)
     for unused in reversed(host.body.entry.ops):
         if isinstance(unused, Dispatch) or is_dead(unused):
             Rewriter(unused).erase(unused)
@@ -90,25 +93,24 @@ def _demand_distinct_arguments(host: func.Func, dispatches: Sequence[Dispatch]) 
 
 
 def _has_work(op: Dispatch) -> bool:
-    return bool(op.outputs) and 0 not in op.static_loop_ranges
+    is_empty = 0 in (op.static_loop_ranges if isinstance(op, linalg.Structured) else linalg.shape_of(op.outputs[0]))
+    return bool(op.outputs) and not is_empty
 
 
-def _outline(op: Dispatch, name: str) -> gpu.Module:
-    """Launches the kernel ahead of `op`, and gives its detached module."""
+def _outline(op: Dispatch, kernels: Kernels) -> None:
+    """Launches the kernel ahead of `op`."""
     copied, arguments = _dependencies(op)
     body = Block([argument.type for argument in arguments], op.location)
     mapping = dict(zip(arguments, body.arguments, strict=True))
     inside = Rewriter(op).move_to(body)
     for original in copied:
         set_marker(inside.add(original.clone(mapping)), None)
-    inside.add(gpu.Return())
-    signature = FunctionType(body.argument_types, ())
-    contents = Block()
-    contents.insert(gpu.Func(sym_name=name, function_type=signature, is_kernel=True, body=Region(body)))
-    builder = Rewriter(op)
-    ones = [builder.constant(1)] * launch.DIMENSIONS
-    builder.add(gpu.LaunchFunc.build(SymbolRef(name, (name,)), ones, ones, arguments))
-    return gpu.Module(sym_name=name, body=Region(contents))
+    kernels.launch(Rewriter(op), body, arguments)
+
+
+def _is_copied(op: Op) -> bool:
+    is_view = isinstance(op, View | memref.Cast | memref.Transpose)
+    return is_view or (has_no_effects(op) and not any(map(linalg.is_array, op.operands + op.results)))
 
 
 def _dependencies(dispatch: Op) -> tuple[list[Op], list[Value]]:
@@ -121,7 +123,7 @@ def _dependencies(dispatch: Op) -> tuple[list[Op], list[Value]]:
             continue
         copied[op] = None
         for value in [*op.operands, *[value for region in op.regions for value in region.captured_values()]]:
-            if isinstance(value.owner, Op) and has_no_effects(value.owner):
+            if isinstance(value.owner, Op) and _is_copied(value.owner):
                 pending.append(value.owner)
             else:
                 arguments[value] = None

@@ -1,7 +1,8 @@
 """What a function may hold, if its ops are to become kernels."""
 
 from pyopt.analysis.aliasing import Aliasing
-from pyopt.dialects import func, gpu, linalg, linalg_ext, memref
+from pyopt.dialects import bufferization, cf, func, gpu, linalg, memref
+from pyopt.dialects.linalg_ext.base import ExtOp
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -9,9 +10,8 @@ from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, Unranked
 from pyopt.ir.tiling import Tileable
 from pyopt.transforms import launch
 from pyopt.transforms.legality import check_points_apart
-from pyopt.transforms.view_indices import View
 
-Dispatch = linalg.Structured | linalg_ext.Reverse
+Dispatch = linalg.Structured | ExtOp
 
 
 def check_host(host: func.Func) -> None:
@@ -21,17 +21,15 @@ def check_host(host: func.Func) -> None:
         raise host.error("runs on a grid already, so it can't launch kernels")
     aliasing = Aliasing(host, as_mapped=True)
     for op in host.body.entry:
-        check_operands(op)
         if isinstance(op, Dispatch):
+            check_operands(op)
             check_points_apart(op, aliasing)
             for inner in op.walk()[1:]:
                 check_operands(inner)
         elif op.regions and not isinstance(op, Tileable):
             raise op.error("can't stand around or between kernels; only straight-line code can be split into them")
         elif not _is_host_op(op):
-            raise op.error("can't become a kernel: only structured linalg ops, reversals and copies can")
-    for argument in host.body.arguments:
-        _check_value(host, argument)
+            raise op.error("can't become a kernel: only structured linalg ops, linalg_ext ops and copies can")
 
 
 def _asks_for_place(op: Op) -> bool:
@@ -40,11 +38,13 @@ def _asks_for_place(op: Op) -> bool:
 
 
 def _is_host_op(op: Op) -> bool:
-    if isinstance(op, memref.Allocation | memref.Dealloc | func.Return | View):
+    if isinstance(op, memref.Allocation | memref.Dealloc | memref.Load | memref.Store | cf.Assert | func.Return):
+        return True
+    if isinstance(op, bufferization.ToBuffer | bufferization.ToTensor):
         return True
     if isinstance(op, gpu.LaunchFunc):
         return not op.token
-    return has_no_effects(op) and not any(isinstance(type, MemRefType) for type in op.result_types)
+    return has_no_effects(op) and (not op.operands or not any(isinstance(type, TensorType) for type in op.result_types))
 
 
 def check_operands(op: Op) -> None:
@@ -55,8 +55,6 @@ def check_operands(op: Op) -> None:
 def _check_value(user: Op, value: Value) -> None:
     type = value.type
     if isinstance(type, TensorType | UnrankedTensorType):
-        raise user.error(f"uses '{type}', and kernels take memrefs, not tensors")
-    if isinstance(type, UnrankedType) or (isinstance(type, MemRefType) and not type.is_static):
-        raise user.error(f"uses '{type}', and kernels need static shapes")
-    if isinstance(type, MemRefType) and not isinstance(value.owner, View) and (type.layout or type.space):
-        raise user.error(f"uses '{type}', and a kernel's buffers can't have a layout or a memory space")
+        raise user.error(f"uses '{type}', and kernels take memrefs, not tensors; run --fuse-into-kernels first")
+    if isinstance(type, UnrankedType) or (isinstance(type, MemRefType) and (type.space or not type.strided)):
+        raise user.error(f"uses '{type}', and a kernel's buffers need a rank and strides, and no memory space")

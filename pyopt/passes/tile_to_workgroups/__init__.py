@@ -23,7 +23,6 @@ element accumulates in its old order. Kernels that are already distributed, or h
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
 
 from pyopt.dialects import gpu, linalg, linalg_ext
 from pyopt.ir.attributes import DenseArrayAttr
@@ -36,15 +35,10 @@ from pyopt.support.diagnostics import UsageError
 from pyopt.transforms import launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE
+from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands
 from pyopt.transforms.vectorization import MOST_LANES
-
-WorkgroupTile = Annotated[tuple[int, ...], "The results of one workgroup, along the last parallel loops."]
-InvocationTile = Annotated[tuple[int, ...], "The results of one invocation, along the last parallel loops."]
-Promote = Annotated[bool, "Stage the inputs that invocations share in workgroup memory."]
-ReductionTile = Annotated[int, "How many trips of the outermost reduction loop are staged at a time."]
-TallTiles = Annotated[bool, "By default, give an invocation 16 by 16 results of a large contraction."]
 
 
 @define_pass(title="TileToWorkgroupsPass")

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import linalg, linalg_ext
-from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
-from pyopt.ir.affine_map import AffineMap
+from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tileable
 from pyopt.ir.types import ScalarType
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.launch import DIMENSIONS
-from pyopt.transforms.linalg_loops import outer_parallel_loops
+from pyopt.transforms.linalg_loops import outer_parallel_loops, writes_apart
 from pyopt.transforms.vectorization import can_vectorize
 
 _USUAL_INVOCATIONS = 64
@@ -40,7 +39,7 @@ def plan_tiles(
 ) -> Plan:
     """`per_group` and `per_invocation` are the sizes that the user asked for, if any."""
     extents = _extents(op)
-    independent = [loop for loop in range(len(extents)) if _writes_apart(op, loop)]
+    independent = [loop for loop in range(len(extents)) if writes_apart(op, loop)]
     divisible = [loop for loop in independent if _can_cut(op, loop)]
     if len(divisible) < len(independent) <= DIMENSIONS and independent == outer_parallel_loops(op):
         loops, per_invocation = independent, ()  # invocations can share points even where there are no tiles
@@ -74,22 +73,6 @@ def _extents(op: linalg.Structured | linalg_ext.Reverse) -> list[int]:
     if None in op.static_loop_ranges:
         raise op.error("needs static shapes for default tile sizes; use --tile")
     return [extent or 1 for extent in op.static_loop_ranges]
-
-
-def _writes_apart(op: Tileable, loop: int) -> bool:
-    """Whether different trips of a loop write different elements. A loop may be called parallel though they don't."""
-    if not isinstance(op, linalg.Structured):
-        return op.is_independent(loop)
-    written = op.indexing_maps[len(op.inputs) :]
-    return op.is_independent(loop) and all(_tells(map, loop) for map in written)
-
-
-def _tells(map: AffineMap, loop: int) -> bool:
-    """Whether the index of the loop can be told from one of the subscripts, as with `7 - 2 * i`."""
-    for subscript in filter(is_linear, map.results):
-        if [moving for moving, slope in enumerate(slopes(subscript, map.dims)) if slope] == [loop]:
-            return True
-    return False
 
 
 def _can_cut(op: Tileable, loop: int) -> bool:
@@ -129,7 +112,7 @@ def _inputs_shared_along(op: linalg.Structured, loops: Sequence[int]) -> list[in
 
 def plan_promotion(op: linalg.Structured, plan: Plan, depth: int) -> list[int]:
     """The inputs to stage in workgroup memory. The plan gets a tile of the outermost reduction loop to match."""
-    sequential = [loop for loop in range(op.loop_count) if not _writes_apart(op, loop)]
+    sequential = [loop for loop in range(op.loop_count) if not writes_apart(op, loop)]
     shared = _inputs_shared_along(op, plan.loops)
     is_linear_nest = all(_can_cut(op, loop) for loop in range(op.loop_count))
     if not (sequential and shared and is_linear_nest) or op.is_independent(sequential[0]):

@@ -29,7 +29,13 @@ class VulkanDevice:
             connection.cleanup = cleanup.pop_all()
         self.name: str = connection.name
         self.specialize: Callable[[Launch], Specialized] | None = None
-        self.properties: Mapping[str, object] = {}
+        limits = connection.limits
+        self.properties: Mapping[str, object] = {
+            "cpu": connection.is_cpu,
+            "subgroup_size": connection.subgroup_size,
+            "most_invocations": min(limits.workgroup_invocations, limits.workgroup_size[0]),
+            "most_buffers": limits.storage_buffers - 1,  # one may be needed for assertions
+        }
         self._boxes = ExitStack()
         self._pipelines: dict[Op, Pipeline] = {}
         self._checked: dict[Op, object] = {}  # for each kernel, the sizes and scalars that last passed the checks

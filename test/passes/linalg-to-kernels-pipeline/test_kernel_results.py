@@ -18,7 +18,7 @@ from pyopt.targets.host import run_host
 STEPS = "{strides = dense<[2, 1]> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
 KERNEL_OPS = re.compile(
     r"(arith|math)\..*|scf\.(for|if|yield)|affine\.(apply|min|max|(de)?linearize_index)|memref\.(load|store)"
-    r"|vector\.(load|store|broadcast|extract|insert|from_elements)|gpu\.(thread_id|block_id|barrier|return)"
+    r"|vector\.(load|store|broadcast|extract|insert|from_elements)|gpu\.(thread_id|block_id|grid_dim|barrier|all_reduce|return)"
 )
 
 

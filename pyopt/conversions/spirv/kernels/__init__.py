@@ -4,6 +4,7 @@ from pyopt.conversions.spirv import arith, func, index, memref, scf, ub
 from pyopt.conversions.spirv.abi import ENTRY_POINT_ABI, lowered_name
 from pyopt.conversions.spirv.kernels import functions, grid, matrices, printing, reductions
 from pyopt.conversions.spirv.kernels.types import KernelTypes, assign_storage_classes, index_type_for
+from pyopt.conversions.spirv.kernels.vector_buffers import declare_vector_buffers
 from pyopt.conversions.spirv.math import math_patterns
 from pyopt.conversions.spirv.target import spirv_target
 from pyopt.conversions.spirv.types import TypeOptions
@@ -33,6 +34,8 @@ def lower_gpu_module(source: gpu.Module, options: TypeOptions, push_constants: b
         options = options._replace(wide_index=index_type_for(module, env, options.wide_index) is i64)
     if is_opencl:
         module.addressing_model, module.memory_model = "Physical64" if options.wide_index else "Physical32", "OpenCL"
+    elif options.exact:
+        declare_vector_buffers(module)
     patterns = [pattern for topic in _TOPICS for pattern in topic.PATTERNS]
     patterns += [func.leave, *scf.patterns(), *math_patterns(options.exact), *vector_patterns(options.exact)]
     apply_full_conversion(module, spirv_target(env), patterns, KernelTypes(env, options, push_constants))
