@@ -10,6 +10,7 @@ from pyopt.rewrite.rewriter import History
 from pyopt.scheduling.failures import definite
 from pyopt.support.diagnostics import Diagnostic
 
+MOST_ITEMS = 2**22  # in a handle; a few lines of a script can double one again and again
 _MOST_WRAPPERS = 3  # casts and reshapes between a result and the op that took its place
 
 
@@ -32,7 +33,10 @@ class Handles:
         self.forget([handle])
         self._items[handle] = []
         items, type = list(items), handle.type
-        assert isinstance(type, HandleType)
+        if not isinstance(type, HandleType):
+            raise definite(op, f"has a result of type '{type}', which is no handle or parameter")
+        if len(items) > MOST_ITEMS:
+            raise definite(op, f"makes a handle of over {MOST_ITEMS} items")
         for item in items:
             if not type.holds(item):
                 error = op.error(f"can't put {describe(item)} in a handle of type '{type}'")

@@ -16,6 +16,7 @@ from pyopt.syntax.reading.reader import Reader
 ENTRY_POINT = "__transform_main"
 
 _MAX_DEPTH = 100  # of sequences that include one another
+_MOST_OPS = 1_000_000  # in a sequence with all that it includes, which may double at each level
 
 
 def read_library(path: Path) -> Op:
@@ -38,6 +39,7 @@ class Script:
         self._library = _definitions(libraries)
         self._copies: dict[NamedSequence, NamedSequence] = {}
         self._callees: dict[tuple[Op, SymbolRef], NamedSequence] = {}
+        self._sizes: dict[NamedSequence, int] = {}
         own = root.walk(NamedSequence)
         entry = next((it for it in own if it.sym_name == entry_point and it.body.blocks), None)
         if not (entry := entry or self._library.get(entry_point)):
@@ -55,9 +57,14 @@ class Script:
             raise sequence.error(f"is included too deeply: sequences may nest only {_MAX_DEPTH} deep")
         if sequence not in self._copies:
             copy = self._copies[sequence] = sequence.clone()
+            size = len(copy.walk())
             for caller, twin in zip(sequence.walk(Caller), copy.walk(Caller), strict=True):
                 for name in caller.callees:
-                    self._callees[twin, name] = self._link(self._defined(caller, name), [*callers, sequence])
+                    callee = self._callees[twin, name] = self._link(self._defined(caller, name), [*callers, sequence])
+                    size += self._sizes[callee]
+            if size > _MOST_OPS:
+                raise sequence.error(f"has over {_MOST_OPS} ops with all that it includes")
+            self._sizes[copy] = size
         return self._copies[sequence]
 
     def _defined(self, caller: Op, name: SymbolRef) -> NamedSequence:

@@ -6,6 +6,7 @@ from pyopt.dialects import func, tensor, transform
 from pyopt.dialects._shaped.sizes import cast_to, only_forgets
 from pyopt.dialects.builtin import Module
 from pyopt.ir.graph import Value, types_of
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.symbols import Symbols
@@ -40,6 +41,8 @@ def deduplicate_func_args(op: transform.DeduplicateFuncArgs, module: Module) -> 
 def cast_and_call(
     op: transform.CastAndCall, place: Op, inputs: list[Value], outputs: list[Value], function: func.Func | None
 ) -> Op:
+    if not place.enclosing(FunctionLike):
+        raise place.error("is in no function, so no call can stand beside it")
     callee = Symbols().lookup(place, op.function_name) if op.function_name else function
     if not isinstance(callee, func.Func):
         raise place.error(f"sees no function {op.function_name}")

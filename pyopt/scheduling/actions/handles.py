@@ -8,6 +8,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.ir.types import i64
 from pyopt.scheduling.definitions import action
+from pyopt.scheduling.failures import definite
+from pyopt.scheduling.handles import MOST_ITEMS
 from pyopt.support.diagnostics import plural
 
 
@@ -98,6 +100,8 @@ def split_handle(op: transform.SplitHandle, handle: list[Payload]) -> tuple[list
 
 @action
 def replicate(op: transform.Replicate, pattern: list[Op], handles: list[list[Payload]]) -> tuple[list[Payload], ...]:
+    if any(len(items) * len(pattern) > MOST_ITEMS for items in handles):
+        raise definite(op, f"makes a handle of over {MOST_ITEMS} items")
     return tuple(items * len(pattern) for items in handles)
 
 

@@ -109,12 +109,18 @@ def _spell_option(value: Attribute, parameters: Sequence[Sequence[Attribute]]) -
 
 
 @action
-def annotate(op: transform.Annotate, target: Op, param: Attribute | None) -> None:
+def annotate(op: transform.Annotate, target: Op, param: Attribute | None, interpreter: Interpreter) -> None:
     Rewriter().set_attribute(target, op.key, param or UNIT)
+    if op.key in target.declaration.attribute_keys:  # later steps take valid IR for granted
+        _verify(op, interpreter.root)
 
 
 @action
 def verify_payload(op: transform.Verify, target: Op) -> None:
+    _verify(op, target)
+
+
+def _verify(op: Op, target: Op) -> None:
     try:
         verify(target)
     except CompileError as error:
