@@ -89,7 +89,7 @@ def _parts(start: bytes, file: BinaryIO) -> Iterator[bytes]:
     while part:
         yield part
         size += len(part)
-        part = file.read(max(_LEAST_PART, size // 16))
+        part = file.read(max(_LEAST_PART, 1 << (size // 32).bit_length()))  # few sizes, so that memory is reused
 
 
 class Located(Protocol):
