@@ -29,6 +29,14 @@ class Experience:
         self.templates: dict[str, Templates] = defaultdict(Templates)
 
 
+class Definitions:
+    """What a chunk has defined besides ops, for comparing it with the other parts of its module."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.aliases, self.expansion = list(reader.aliases), reader.expansion
+        self.distinct_values = reader.distinct_values
+
+
 class Chunk:
     """A part of the file that is processed alone: its top-level op, or the error that reading it gave."""
 
@@ -52,6 +60,7 @@ class Chunk:
             self.content = error
         for group in REPRODUCER_GROUPS if settings.run_reproducer else ():
             reader.external_resources.pop(group, None)
+        self.definitions = Definitions(reader)
         self.spelling: Spelling | None = getattr(reader, "spelling", None)
         self.printing = settings.printing._replace(foreign_resources=foreign_resources(reader))
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pyopt.driver.views.workbench import Workbench
 
 _PARALLEL_SIZE = 40_000  # characters below which it isn't worth importing the code for several processes
+_SHARDED_SIZE = 200_000  # likewise for one module, which must give two shards
 _SAMPLES, _SAMPLE_SIZE = 8, 1000
 
 
@@ -109,7 +110,14 @@ class Session:
         settings = self.settings
         prints_as_one = settings.printing.generic or settings.printing.unique_names or settings.printing.skip_regions
         needs_whole_module = settings.verify_roundtrip or prints_as_one or settings.no_implicit_module
-        if needs_whole_module or settings.verify_diagnostics or not self.pipeline.is_local():
+        if (
+            len(source.text) < _SHARDED_SIZE
+            or needs_whole_module
+            or settings.verify_diagnostics
+            or not self.pipeline.is_local()
+        ):
+            return None
+        if not _may_define_several_functions(source.text):
             return None
         from pyopt.driver.parallel.shards import process_in_shards
 
@@ -202,6 +210,11 @@ class Session:
             self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
+
+
+def _may_define_several_functions(text: str) -> bool:
+    """Whether one starts in the second half. An exported model is one long function, and gives no shards."""
+    return text.find("func ", len(text) // 2) >= 0
 
 
 def _is_mostly_weights(text: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from pyopt.ir.effects import Effect
     from pyopt.ir.operation import Op
     from pyopt.support.source import Location
+
+# What decides the result types of an op without regions: its attributes, and the types given for each field.
+_Request = tuple[object, ...]
 
 
 class Declaration:
@@ -38,6 +41,7 @@ class Declaration:
         self.attributes = [field for field in fields if isinstance(field, AttributeField)]
         self.regions = [field for field in fields if isinstance(field, RegionField)]
         self.successors = [field for field in fields if isinstance(field, SuccessorField)]
+        self._built: dict[_Request, tuple[Type, ...]] = {}
         if own or len(kind.__bases__) > 1:
             install_properties(self)
 
@@ -84,8 +88,15 @@ class Declaration:
     def effects(self, op: Op) -> Sequence[tuple[Effect, Value | None]] | None:
         if Pure in op.traits or NoEffects in op.traits or RecursiveEffects in op.traits:
             return ()
-        fields = [(field, field.effect) for field in self.operands + self.results if field.effect]
-        return [(effect, value) for field, effect in fields for value in self.values(op, field)] if fields else None
+        found: list[tuple[Effect, Value | None]] = []
+        for field, effect in self._fields_with_effects:
+            for value in self.values(op, field):
+                found.append((effect, value))
+        return found if self._fields_with_effects else None
+
+    @cached_property
+    def _fields_with_effects(self) -> list[tuple[ValueField, Effect]]:
+        return [(field, field.effect) for field in self.operands + self.results if field.effect]
 
     def takes_types_of(self, op: Op) -> bool:
         """Whether the operands and results meet the declared constraints."""
@@ -105,9 +116,12 @@ class Declaration:
     ) -> None:
         if len(positional) > len(self.operands) or not given.keys() <= self.fields.keys():
             raise TypeError(f"the fields of {op.name} are: {', '.join(self.fields)}")
-        for position, value in enumerate(positional):
-            given[self.operands[position].name] = value
-        operands = [listed(field, given.get(field.name)) for field in self.operands]
+        given.update(zip(self._operand_names, positional, strict=False))
+        operands: list[Value] = []
+        sizes = []
+        for operand in self.operands:
+            operands += (values := listed(operand, given.get(operand.name)))
+            sizes.append(len(values))
         attributes = extra.to_dict()
         for field in self.attributes:
             value = given.get(field.name)
@@ -120,41 +134,53 @@ class Declaration:
         for target in self.successors:
             successors += listed(target, given.get(target.name))
         try:
-            self.assemble(op, operands, attributes, regions, successors, location)
+            self.assemble(op, operands, sizes, attributes, regions, successors, location)
         except AttributeError:  # looking only now keeps building free of cost
-            if wrong := [value for values in operands for value in values if not isinstance(value, Value)]:
+            if wrong := [value for value in operands if not isinstance(value, Value)]:
                 hint = "a builder's value(op) or constant(number, type) gives one"
                 raise TypeError(f"an operand of {op.name} must be a Value, unlike {wrong[0]!r}; {hint}") from None
             raise
         if self.results:
-            self.add_results(op, self._types_to_build(given, operands, location))
+            self._build_results(op, given, sizes)
 
-    def _types_to_build(
-        self, given: Mapping[str, Any], operands: Sequence[Sequence[Value]], location: Location
-    ) -> dict[str, Sequence[Type]]:
-        types = {field.name: listed(field, given[field.name]) for field in self.results if field.name in given}
-        if len(types) < len(self.results):
-            for operand, values in zip(self.operands, operands, strict=True):
-                types[operand.name] = types_of(values)
-            self.complete_types(types, {}, location)
-        return types
+    @cached_property
+    def _operand_names(self) -> list[str]:
+        return [field.name for field in self.operands]
+
+    def _build_results(self, op: Op, given: Mapping[str, Any], sizes: Sequence[int]) -> None:
+        """Types that aren't given are inferred once for each kind of request."""
+        types: dict[str, Sequence[Type]] = {}
+        for field in self.results:
+            if field.name in given:
+                types[field.name] = listed(field, given[field.name])
+        if len(types) == len(self.results):
+            op.set_result_types(chain(*types.values()))
+        elif (request := (op.attributes, *types.items(), *sizes, types_of(op.operands))) in self._built:
+            op.set_result_types(self._built[request])
+        else:
+            operand_types = iter(op.operand_types)
+            for name, size in zip(self._operand_names, sizes, strict=True):
+                types[name] = tuple(islice(operand_types, size))
+            self.complete_types(types, {}, op.location)
+            self.add_results(op, types)
+            if not (op.regions or op.successors):
+                self._built[request] = op.result_types
 
     def assemble(
         self,
         op: Op,
-        operands: Sequence[Sequence[Value]],
+        operands: Sequence[Value],
+        sizes: Sequence[int],
         attributes: dict[str, Attribute],
         regions: Sequence[Region],
         successors: Sequence[Block],
         location: Location,
     ) -> None:
-        """Fills in a blank op from its operands by field."""
+        """Fills in a blank op. `sizes` says how many of the operands each field has."""
         if self.stores_segments:
-            attributes[SEGMENT_SIZES] = DenseArrayAttr(tuple(map(len, operands)), i32)
-        flat = tuple(chain.from_iterable(operands))
-        op.assemble(
-            flat, DictAttr.of(attributes) if attributes else NO_ATTRIBUTES, tuple(regions), tuple(successors), location
-        )
+            attributes[SEGMENT_SIZES] = DenseArrayAttr(tuple(sizes), i32)
+        kept = DictAttr.of(attributes) if attributes else NO_ATTRIBUTES
+        op.assemble(tuple(operands), kept, tuple(regions), tuple(successors), location)
 
     def complete_types(self, types: dict[str, Sequence[Type]], counts: Mapping[str, int], location: Location) -> None:
         """Adds to `types` what the constraints and traits imply. `counts` has the sizes of operand fields."""

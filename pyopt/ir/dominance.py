@@ -3,6 +3,7 @@
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import GraphRegions
+from pyopt.support.memo import lazy
 
 
 def reverse_postorder(region: Region) -> list[Block]:
@@ -11,10 +12,11 @@ def reverse_postorder(region: Region) -> list[Block]:
     seen = {region.entry}
     stack = [(region.entry, iter(region.entry.successors))]
     while stack:
-        following = next((block for block in stack[-1][1] if block not in seen), None)
-        if following:
-            seen.add(following)
-            stack.append((following, iter(following.successors)))
+        for following in stack[-1][1]:
+            if following not in seen:
+                seen.add(following)
+                stack.append((following, iter(following.successors)))
+                break
         else:
             order.append(stack.pop()[0])
     return order[::-1]
@@ -25,19 +27,24 @@ class DominatorTree:
 
     def __init__(self, region: Region) -> None:
         blocks = reverse_postorder(region)
-        self.children: dict[Block, list[Block]] = {block: [] for block in blocks}
-        self.parents: dict[Block, Block] = {}
-        for block, parent in zip(blocks[1:], _immediate_dominators(blocks)[1:], strict=True):
-            self.parents[block] = blocks[parent]
-            self.children[blocks[parent]].append(block)
-        size: dict[Block, int] = {}
-        for block in reversed(blocks):
-            size[block] = 1 + sum(size[child] for child in self.children[block])
+        parents = _immediate_dominators(blocks)
+        self.parents = {block: blocks[parent] for block, parent in zip(blocks[1:], parents[1:], strict=True)}
+        sizes = [1] * len(blocks)
+        for position in range(len(blocks) - 1, 0, -1):
+            sizes[parents[position]] += sizes[position]
         self._spans = {blocks[0]: range(len(blocks))}  # the preorder numbers of each subtree
-        for block in blocks:
-            start = self._spans[block].start + 1
-            for child in self.children[block]:
-                self._spans[child] = range(start, start := start + size[child])
+        free = [1] * len(blocks)  # the number for the next child of each block
+        for position in range(1, len(blocks)):
+            start = free[parents[position]]
+            free[parents[position]], free[position] = start + sizes[position], start + 1
+            self._spans[blocks[position]] = range(start, start + sizes[position])
+
+    @lazy
+    def children(self) -> dict[Block, list[Block]]:
+        children: dict[Block, list[Block]] = {block: [] for block in self._spans}
+        for block, parent in self.parents.items():
+            children[parent].append(block)
+        return children
 
     def reaches(self, block: Block) -> bool:
         return block in self._spans
@@ -47,22 +54,23 @@ class DominatorTree:
         return sorted(blocks, key=lambda block: self._spans[block].start if self.reaches(block) else len(self._spans))
 
     def dominates(self, first: Block, second: Block) -> bool:
-        if not self.reaches(second):
-            return True
-        return self.reaches(first) and self._spans[second].start in self._spans[first]
+        return second not in self._spans or self._spans[second].start in self._spans.get(first, ())
 
 
 def _immediate_dominators(blocks: list[Block]) -> list[int]:
     number = {block: position for position, block in enumerate(blocks)}
-    predecessors = blocks[0].region.predecessors()
-    sources = [[number[source] for source in predecessors[block] if source in number] for block in blocks]
-    parents = [0] + [-1] * (len(blocks) - 1)
+    sources: list[list[int]] = [[] for _ in blocks]
+    for position, block in enumerate(blocks):
+        for successor in block.successors:
+            sources[number[successor]].append(position)
+    parents = [0] + [earliest for earliest, *_ in sources[1:]]  # which comes before the block itself
+    joins = [position for position in range(1, len(blocks)) if len(sources[position]) > 1]
     changed = True
     while changed:
         changed = False
-        for position in range(1, len(blocks)):
-            meet, *others = sorted((source for source in sources[position] if parents[source] >= 0), reverse=True)
-            for other in others:
+        for position in joins:
+            meet = sources[position][-1]
+            for other in (*reversed(sources[position]), parents[position]):
                 while meet != other:
                     meet, other = (parents[meet], other) if meet > other else (meet, parents[other])
             changed |= parents[position] != meet

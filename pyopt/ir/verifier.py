@@ -64,7 +64,8 @@ def _plan(kind: type[Op]) -> _Plan:
     of_signature, in_context = [check_declared, *hooks("verify"), *inferred], last + hooks("verify_in_context")
     if kind.declaration.regions or kind.declaration.successors:  # any check but a type rule may look at these
         rules: list[Check] = [rule.verify for rule in kind.declaration.type_rules]
-        in_context = [check_block_counts, *[check for check in of_signature[1:] if check not in rules], *in_context]
+        counts = [check_block_counts] * bool(kind.declaration.regions)
+        in_context = [*counts, *[check for check in of_signature[1:] if check not in rules], *in_context]
         of_signature = [check_declared, *rules]
     return _Plan(of_signature, in_context, hooks("verify_regions"), overrides("verify_symbol_uses"))
 
@@ -150,14 +151,25 @@ class _Verifier:
     def verify_region(self, op: Op, region: Region) -> None:
         if not region.blocks:
             return
-        entry, *others = region.blocks
+        entry, has_others = region.blocks[0], len(region.blocks) > 1
         if entry.users:
             raise op.error("entry block of region may not have predecessors")
-        may_stay_open = not others and (NoTerminator in op.traits or isinstance(op, UnregisteredOp))
+        may_stay_open = not has_others and (NoTerminator in op.traits or isinstance(op, UnregisteredOp))
         from_entry = self.verify_block(op, entry, may_stay_open)
-        for block in others:
-            self.visible.difference_update(self.verify_block(op, block, may_stay_open))
+        if has_others:
+            self.verify_later_blocks(op, region)
         self.visible.difference_update(from_entry)
+
+    def verify_later_blocks(self, op: Op, region: Region) -> None:
+        """A block's values stay visible while it dominates the blocks that follow, so few uses are doubtful."""
+        dominates = self.dominance.tree(region).dominates
+        above: list[tuple[Block, list[Value]]] = []
+        for block in region.blocks[1:]:
+            while above and not dominates(above[-1][0], block):
+                self.visible.difference_update(above.pop()[1])
+            above.append((block, self.verify_block(op, block, may_stay_open=False)))
+        for _, defined in above:
+            self.visible.difference_update(defined)
 
     def verify_block(self, parent: Op, block: Block, may_stay_open: bool) -> list[Value]:
         """Gives the values that the block made visible."""
@@ -212,11 +224,12 @@ class _Verifier:
 def _check_successors(op: Op) -> None:
     if op.next:
         raise op.error("has successors, so it must end its block")
+    region = op.block.parent
     for position, successor in enumerate(op.successors):
-        if successor.parent is not op.block.parent:
+        if successor.parent is not region:
             raise op.error("branches to a block of a different region")
         passed = op.forwarded(position)
-        if passed is not None and types_of(passed) != successor.argument_types:
+        if passed is not None and (passed or successor.arguments) and types_of(passed) != successor.argument_types:
             raise op.error(
                 f"passes {plural(len(passed), 'operand')} ({_listed(passed)}) to successor #{position}, "
                 f"which takes ({_listed(successor.arguments)})"

@@ -142,6 +142,8 @@ def reporting_to(handler: Handler) -> Iterator[None]:
 
 def did_you_mean(word: str, choices: Iterable[str], prefix: str = "") -> str:
     """A clause for the end of a message that names the closest choice, or nothing."""
+    if not word:
+        return ""
     import difflib
 
     def likeness(choice: str) -> tuple[float, int]:

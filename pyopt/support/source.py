@@ -1,7 +1,6 @@
 """Source text, and positions in it."""
 
 import codecs
-import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -52,7 +51,7 @@ class Source:
         It may be UTF-8, UTF-16 or UTF-32. Like JSON, MLIR starts with a byte order mark or an ASCII character.
         """
         start += file.read(_LEAST_PART)
-        if not (encoding := json.detect_encoding(start)).startswith("utf-8"):
+        if not (encoding := _encoding_of(start)).startswith("utf-8"):
             return cls((start + file.read()).decode(encoding, "surrogateescape"), name)
         text = ""
         for part in codecs.iterdecode(_parts(start.removeprefix(codecs.BOM_UTF8), file), "utf-8", "surrogateescape"):
@@ -81,6 +80,14 @@ class Source:
         if not 1 <= number <= len(starts):
             return None
         return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+
+
+def _encoding_of(start: bytes) -> str:
+    if start[:4].isascii() and 0 not in start[:4]:
+        return "utf-8"
+    import json  # which would be a fiftieth of a short run
+
+    return json.detect_encoding(start)
 
 
 def _parts(start: bytes, file: BinaryIO) -> Iterator[bytes]:

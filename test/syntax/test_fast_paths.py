@@ -54,6 +54,14 @@ def test_a_known_line_defines_only_proper_names(name):
     assert round_trip(text) == round_trip(text, fast=False)
 
 
+@pytest.mark.parametrize("target", ["^nowhere", "%x", "^0a", "^end#1", "^"])
+def test_a_known_branch_goes_only_to_a_label(target):
+    branches = f"cf.cond_br %x, ^next, ^end\n^next:\ncf.cond_br %x, ^end, {target}\n^end:\nreturn"
+    text = f"func.func @f(%x: i1) {{\n{branches}\n}}"
+    assert round_trip(text).startswith("<string>:4:")
+    assert round_trip(text) == round_trip(text, fast=False)
+
+
 def test_an_op_that_goes_on_after_a_known_line_is_read_whole():
     loop = "  scf.for %i = %a to %b step %c {\n  }"
     text = f"func.func @f(%a: index, %b: index, %c: index) {{\n{loop}\n{loop} {{x}}\n{loop}\n{{y}}\n  return\n}}"

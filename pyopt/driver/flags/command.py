@@ -15,6 +15,7 @@ from pyopt.rewrite.options import Option
 from pyopt.rewrite.passes import defined_passes
 from pyopt.rewrite.upstream_passes import explain_missing
 from pyopt.support.diagnostics import UsageError, did_you_mean
+from pyopt.support.processes import keep_exit_statuses
 
 REQUESTS = "pyopt.requests"  # the key in `Context.meta` of the passes that were asked for
 
@@ -110,6 +111,7 @@ def write_passes(formatter: click.HelpFormatter) -> None:
 
 def run_command(command: click.Command, arguments: Sequence[str] | None = None) -> int:
     """Gives the exit status. Whatever goes wrong has been reported by then."""
+    keep_exit_statuses()
     return exit_status(command.name or "", lambda: _invoke(command, sys.argv[1:] if arguments is None else arguments))
 
 

@@ -8,7 +8,7 @@ wrongly, or anything at all needs to be reported, the result is dropped and the 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyopt.driver.chunks import Experience, read_chunks
+from pyopt.driver.chunks import Definitions, Experience, read_chunks
 from pyopt.driver.parallel.outline import Function, Outline
 from pyopt.driver.parallel.workers import MOST_ITEMS, available_processes, map_in_processes
 from pyopt.driver.settings import Settings
@@ -18,6 +18,7 @@ from pyopt.ir.interned import Spelled
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.support.diagnostics import CompileError, Diagnostic, Error, reporting_to
+from pyopt.support.limits import ALIAS_EXPANSION_ALLOWANCE
 from pyopt.support.source import Source
 from pyopt.syntax.printing import aliases
 from pyopt.syntax.printing.printer import Printer, finish_text
@@ -37,13 +38,14 @@ class _Printed(NamedTuple):
     marked: dict[str, Spelled]
     symbols: list[str]
     edition: Edition
+    definitions: Definitions
 
 
 def process_in_shards(
     source: Source, settings: Settings, transform: Callable[[Op], None]
 ) -> list[aliases.Piece] | None:
     """`transform` verifies a module and runs passes that treat each of its ops alone."""
-    if available_processes() < 2 or len(source.text) < 2 * SHARD_SIZE or "{-#" in source.text:
+    if available_processes() < 2 or "{-#" in source.text:
         return None
     outline = Outline(source.text)
     cuts = _cuts(outline)
@@ -54,11 +56,23 @@ def process_in_shards(
     symbols = [name for shard in shards or () for name in shard.symbols]
     if not shards or len(set(symbols)) < len(symbols) or len({shard.edition for shard in shards}) > 1:
         return None
+    if not _fit_together([shard.definitions for shard in shards]):
+        return None
     texts = [aliases.adopt_marks(shard.text, shard.marked) for shard in shards]
     bodies = [text[text.index("\n") : text.rindex("\n")] for text in texts]
     header, footer = texts[0].partition("\n")[0], texts[0].rpartition("\n")[2]
     with using_edition(shards[0].edition):
         return finish_text("".join([header, *bodies, "\n", footer]), settings.printing)
+
+
+def _fit_together(definitions: list[Definitions]) -> bool:
+    """Whether one reader would take them all. An alias that only some shards see may be defined twice."""
+    distinct = {entry for it in definitions for entry in it.distinct_values.items()}
+    return (
+        len(dict(distinct)) == len(distinct)
+        and all(it.aliases == definitions[0].aliases for it in definitions)
+        and sum(it.expansion for it in definitions) <= ALIAS_EXPANSION_ALLOWANCE
+    )
 
 
 def _cuts(outline: Outline) -> list[Function]:
@@ -103,7 +117,7 @@ class _Worker:
                 if op not in own:
                     op.erase()
             text = Printer(module, self.settings.printing).op(module)
-        return _Printed(text, aliases.marks_in(text), list(own.values()), edition)
+        return _Printed(text, aliases.marks_in(text), list(own.values()), edition, chunk.definitions)
 
 
 def _own_ops(module: Op, shard: _Shard) -> dict[Op, str]:

@@ -12,6 +12,8 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import BinaryIO, TypeVar
 
+from pyopt.support.processes import keep_exit_statuses
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -35,6 +37,7 @@ def map_in_processes(work: Callable[[T], R | None], items: Sequence[T]) -> list[
                 queue.read()  # so that the others stop too
         return done
 
+    keep_exit_statuses()
     children: list[tuple[int, BinaryIO]] = []
     try:
         with _queue(len(items)) as queue:

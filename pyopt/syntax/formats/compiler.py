@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pyopt.editions import Change, Edition
 from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir.fields import AttributeField, ValueField
-from pyopt.ir.graph import Block, Region
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.support.memo import memoized
 from pyopt.syntax.attributes.constraints import UnitKind
@@ -95,9 +95,9 @@ def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
     declaration, items, location = kind.declaration, parts.items, reader.location(reader.op_pos)
     counts = {field.name: len(items.get(field.name, ())) for field in declaration.operands}
     declaration.complete_types(parts.types, counts, location)
-    operands = []
+    operands: list[Value] = []
     for operand in declaration.operands:
-        operands.append(reader.resolve_all(items.get(operand.name, ()), parts.types.get(operand.name, ())))
+        operands += reader.resolve_all(items.get(operand.name, ()), parts.types.get(operand.name, ()))
     regions: list[Region] = []
     for region in declaration.regions:
         regions += items.get(region.name, [Region()] if region.arity == "one" else [])
@@ -105,7 +105,7 @@ def _assemble(kind: type[Op], parts: Parts, reader: Reader) -> Op:
     for successor in declaration.successors:
         successors += items.get(successor.name, ())
     op = object.__new__(kind)
-    declaration.assemble(op, operands, parts.attributes, regions, successors, location)
+    declaration.assemble(op, operands, list(counts.values()), parts.attributes, regions, successors, location)
     declaration.add_results(op, parts.types)
     return op
 

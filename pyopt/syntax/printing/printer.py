@@ -119,7 +119,7 @@ class Printer:
         return text
 
     def label(self, block: Block) -> str:
-        return f"^bb{self._naming.blocks[block]}" if block in self._naming.blocks else "^INVALID"
+        return self._names.get(block, "^INVALID")
 
     def newline(self) -> str:
         return "\n" + self._indent
@@ -200,12 +200,14 @@ class Printer:
         while op is not stop and op is not None:
             results, operands = op.results, op.operands
             key: _Key = type(op), op.attributes, len(results), len(operands)
+            if op.successors:
+                key += (len(op.successors),)
             write = writers.get(key) or self._make_writer(op, key, writers)
             if write is writer_by_types:
                 key = (key, *map(_type_of, results + operands))
                 write = writers.get(key) or self._make_writer(op, key, writers, by_types=True)
             try:
-                line = write(results, operands, names, indent)
+                line = write(results, operands + op.successors, names, indent)
             except KeyError:  # an operand from outside the scope has no name
                 line = ""
             lines.append(line or indent + self.op(op))
@@ -213,20 +215,21 @@ class Printer:
 
     def _make_writer(self, op: Op, key: _Key, writers: _Writers, by_types: bool = False) -> LineWriter:
         declared, values = op.declaration, op.results + op.operands
-        if declared.regions or declared.successors or isinstance(op, UnregisteredOp):
+        named = values + op.successors
+        if declared.regions or isinstance(op, UnregisteredOp):
             return writers.setdefault(key, no_writer)
-        if self.options.debug_info or len(op.results) > 1 or len(values) > MOST_VALUES:
+        if self.options.debug_info or len(op.results) > 1 or len(named) > MOST_VALUES:
             return writers.setdefault(key, no_writer)
         if values and not by_types and (self.options.generic or not formats.treats_types_as_text(type(op))):
             return writers.setdefault(key, writer_by_types)
-        if key not in self._met or len(set(values)) < len(values):  # a repeated operand hides which hole is which
+        if key not in self._met or len(set(named)) < len(named):  # a repeated operand hides which hole is which
             self._met.add(key)
             return no_writer
-        names, self._names = self._names, {value: name_hole(at) for at, value in enumerate(values)}
+        names, self._names = self._names, {it: name_hole(at) for at, it in enumerate(named)}
         self._type_holes = {} if by_types else {value: type_hole(at) for at, value in enumerate(values)}
         text = self.op(op)
         self._names, self._type_holes = names, {}
-        writers[key] = no_writer if "\n" in text else line_writer(text, len(op.results), len(op.operands))
+        writers[key] = no_writer if "\n" in text else line_writer(text, len(op.results), len(named) - len(op.results))
         return writers[key]
 
     def _block_header(self, block: Block, position: int, sources: Sequence[Block]) -> str:

@@ -25,14 +25,11 @@ class SpelledPrinter(Printer):
         super().__init__(root, options)
         self._root, self._comments = root, spelling.comments
         naming = _Naming(root, spelling.names, options.generic, unique)
-        self.chosen, self._names, self._naming.groups = naming.chosen, naming.uses, naming.heads
+        self.chosen, self._names, self._naming.groups = naming.chosen, naming.chosen | naming.uses, naming.heads
 
     def text(self) -> str:
         lines = [*self._comments.get(self._root, ()), self.op(self._root)]
         return "".join(spell_pieces(finish_text("\n".join(lines), self.options)))
-
-    def label(self, block: Block) -> str:
-        return self.chosen.get(block) or super().label(block)
 
     def _add_lines(self, op: Op | None, stop: Op | None, lines: list[str]) -> None:
         while op is not stop and op is not None:

@@ -20,6 +20,7 @@ def as_name(hint: str) -> str:
 
 
 _name_of_number = cache("%{}".format)
+_label_of_number = cache("^bb{}".format)
 
 
 class ValueNames:
@@ -29,9 +30,8 @@ class ValueNames:
     """
 
     def __init__(self, root: Op, generic: bool, unique: bool = False) -> None:
-        self.values: dict[Value, str] = {}
+        self.values: dict[Value | Block, str] = {}
         self.groups: dict[Op, str] = {}  # what stands before the `=` of an op with several results
-        self.blocks: dict[Block, int] = {}
         self._generic, self._reuses_numbers = generic, not (generic or unique)
         self._taken: dict[str, None] = {}
         self._number = self._argument = self._conflict = 0
@@ -48,7 +48,7 @@ class ValueNames:
                 if hint:
                     self.values[argument] = self._unique(hint)
         for position, block in enumerate(region.blocks):
-            self.blocks[block] = position
+            self.values[block] = _label_of_number(position)
             for argument in block.arguments:
                 if argument not in self.values:
                     self.values[argument] = self._numbered() if position else self._entry_argument()

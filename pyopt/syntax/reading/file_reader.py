@@ -54,11 +54,14 @@ def spell_resource_groups(resources: Mapping[str, Sequence[str]]) -> str:
 
 
 def _resolve_locations(reader: Reader) -> None:
-    for target, (name, pos) in reader.later_locations:
-        location = reader.use_alias(name, pos)
-        if not isinstance(location, LocationAttr):
-            raise reader.error(f"expected a location, but '{name}' is '{location}'", pos)
-        target.location = location
+    known: dict[str, LocationAttr] = {}
+    for target, name, pos in reader.later_locations:
+        if name not in known:
+            location = reader.use_alias(name, pos)
+            if not isinstance(location, LocationAttr):
+                raise reader.error(f"expected a location, but '{name}' is '{location}'", pos)
+            known[name] = location
+        target.location = known[name]
 
 
 def _read_resources(reader: Reader) -> None:

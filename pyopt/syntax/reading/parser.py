@@ -20,7 +20,7 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Spelled)
 
 # A type that names no alias and nests at most once. Equal text is then the same type.
-PLAIN_TYPE = r'[a-z]\w*+(?:<[^<>#!"/\n]*+(?:<[^<>#!"/\n]*+>[^<>#!"/\n]*+)?>)?(?![<.$]|\s+<)'
+PLAIN_TYPE = r'(?:![a-z]++\.)?[a-z]\w*+(?:<(?:[^<>#!"/\n]++|<[^<>#!"/\n]*+>)*+>)?(?![<.$-]|\s+<)'
 _PLAIN_TYPE = re.compile(PLAIN_TYPE, re.ASCII)
 
 

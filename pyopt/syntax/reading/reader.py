@@ -18,7 +18,7 @@ from pyopt.syntax.older_forms import modernize
 from pyopt.syntax.reading.location_reader import read_location
 from pyopt.syntax.reading.op_reader import read_custom_op, read_generic_op
 from pyopt.syntax.reading.parser import PLAIN_TYPE, Parser
-from pyopt.syntax.reading.scanner import DEFINITION, SUFFIX_NAME, ParseError
+from pyopt.syntax.reading.scanner import DEFINITION, LABEL, SUFFIX_NAME, ParseError
 from pyopt.syntax.reading.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
 from pyopt.syntax.shortcuts.line_reader import read_known_lines
 from pyopt.syntax.shortcuts.line_table import LineTable
@@ -28,7 +28,6 @@ __all__ = ["NamedArgument", "Reader"]
 
 _USE = re.compile(rf"%{SUFFIX_NAME}(?:#\d+)?", re.ASCII)
 _PLAIN_ARGUMENT = re.compile(rf"(?:\(|, )(%{SUFFIX_NAME}): ({PLAIN_TYPE})", re.ASCII)
-_LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 _LOCATION_ALIAS = re.compile(rf"loc\s*\(\s*(#{SUFFIX_NAME})\s*\)", re.ASCII)
 _REPEATABLE_EXPANSION = 1000  # lines whose aliases expand to more are counted each time
 
@@ -41,7 +40,7 @@ class Reader(Parser):
         self.fast = fast
         self.values = ValueScope(self)
         self.labels = BlockScope(self)
-        self.later_locations: list[tuple[Op | Argument, LaterLocation]] = []
+        self.later_locations: list[tuple[Op | Argument, str, int]] = []  # with the fields of a `LaterLocation`
         self.kind: type[Op] = Op  # of the op whose custom form is being read
         self.op_pos = 0  # where its name starts
         self.default_dialect = "builtin"
@@ -91,7 +90,7 @@ class Reader(Parser):
         return modernize(self.kind, written, self, self.op_pos)
 
     def read_successor(self) -> Block:
-        if found := self.match(_LABEL):
+        if found := self.match(LABEL):
             return self.labels.resolve(found[0], found.start())
         raise self.expected("a block name")
 
@@ -194,13 +193,16 @@ class Reader(Parser):
         region = Region(Block()) if arguments or first not in ("^", "}") else Region()
         if region.blocks:
             self._read_block(region.blocks[0], arguments)
-        while not self.accept("}"):
-            if not (label := self.match(_LABEL)):
-                raise self.expected("'}'")
+        while label := self.match(LABEL):
             block = region.insert(self.labels.define(label[0], label.start()))
-            arguments = self.read_list("(", self.read_argument) if self.peek("(") else []
-            self.expect(":")
+            arguments = []
+            if not self.accept(":"):
+                if self.peek("("):
+                    arguments = self.accept_plain_arguments() or self.read_list("(", self.read_argument)
+                self.expect(":")
             self._read_block(block, arguments)
+        if not self.accept("}"):
+            raise self.expected("'}'")
         return region
 
     def _read_block(self, block: Block, arguments: Sequence[NamedArgument]) -> None:
@@ -229,7 +231,7 @@ class Reader(Parser):
 
     def locate(self, target: Op | Argument, location: LocationAttr | LaterLocation | None) -> None:
         if isinstance(location, LaterLocation):
-            self.later_locations.append((target, location))
+            self.later_locations.append((target, *location))
         elif location:
             target.location = location
 
@@ -256,7 +258,7 @@ class Reader(Parser):
         block.insert(op)
         if groups:
             self.define_results(op, groups)
-        plain = not (op.successors or name_pos in self._unrepeatable) and len(groups) == bool(op.results)
+        plain = name_pos not in self._unrepeatable and len(groups) == bool(op.results)
         if plain and self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
             remember_line(self, op, table, Extent(start, name_pos, end), self._templates[self.default_dialect])
         return op

@@ -14,6 +14,7 @@ C = TypeVar("C")
 SPACE = r"[ \t\n\0]*+(?://[^\n]*+[ \t\n\0]*+)*+"
 SUFFIX_NAME = r"(?:\d+|[A-Za-z_$.-][\w$.-]*+)"  # what follows %, ^, # or !
 DEFINITION = re.compile(rf"%{SUFFIX_NAME}", re.ASCII)  # the name of a new value
+LABEL = re.compile(rf"\^{SUFFIX_NAME}", re.ASCII)
 KEYWORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _skip_space = re.compile(SPACE).match
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")

@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pyopt.ir.graph import Block, Value
-from pyopt.syntax.reading.scanner import DEFINITION, SPACE
-from pyopt.syntax.reading.scopes import LaterLocation, NamedArgument, Use
+from pyopt.syntax.reading.scanner import DEFINITION, LABEL, SPACE
+from pyopt.syntax.reading.scopes import NamedArgument, Use
 from pyopt.syntax.shortcuts.line_templates import EQUALS, Template, Templates, adapt_to_sizes
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
                 break
         if template.is_located and not names[at + template.name_count - 1].startswith("#"):
             break
+        successors: tuple[Block, ...] = ()
+        if template.successors:
+            successors = _successors(reader, template, names[at : at + template.name_count], starts[row])
+            if not successors:
+                break
         # What `Op.create` and `Block.insert` do, whose calls would be a third of the time here.
         op = _blank(template.kind)
         if template.result is None:
@@ -70,7 +75,9 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
         for value in operands:
             value.users[op] = None
         op.operands, op.attributes = operands, template.attributes
-        op.regions = op.successors = ()
+        op.regions, op.successors = (), successors
+        for successor in successors:
+            successor.users[op] = None
         op.parent, op.prev, op.next = block, last, None
         if last is None:
             block.first = op
@@ -78,17 +85,29 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
             last.next = op
         at += template.name_count
         if template.is_located:
-            reader.later_locations.append((op, LaterLocation(names[at - 1], table.ends[row] - len(names[at - 1]) - 1)))
+            reader.later_locations.append((op, names[at - 1], table.ends[row] - len(names[at - 1]) - 1))
         last, template, row = op, following, row + 1
     if row != first_row:
         block.last, table.bookmark = last, (row, at)
-        reader.last_end, reader.pos = table.ends[row - 1], starts[row]
+        reader.last_end, reader.pos = table.end_of(row - 1), starts[row]
         if not keys[row]:  # the table may have ended within a gap
             reader.advance(reader.last_end)
     if template and template.opens:
         own_names, brace = names[at : at + template.name_count], table.ends[row] - 1
         return _read_region_op(reader, block, template, operands, own_names, brace)
     return row != first_row
+
+
+def _successors(reader: Reader, template: Template, names: list[str], start: int) -> tuple[Block, ...]:
+    """Nothing if one of the names is no label."""
+    blocks = []
+    for slot, offset in template.successors:
+        if not (block := reader.labels.blocks.get(names[slot])):
+            if not LABEL.fullmatch(names[slot]):
+                return ()
+            block = reader.labels.resolve(names[slot], start + offset + len("".join(names[:slot])))
+        blocks.append(block)
+    return tuple(blocks)
 
 
 def _read_region_op(

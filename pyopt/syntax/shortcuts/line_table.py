@@ -1,10 +1,11 @@
-"""Cuts text into lines and takes the names of values and locations out of them, a few hundred lines at a time.
+"""Cuts text into lines and takes the names of values, blocks and locations out of them, a few hundred lines at a time.
 
 Two regular expressions over a long stretch cost less than half of two for each line.
 """
 
 import re
 from bisect import bisect_left
+from functools import cache
 from itertools import accumulate
 
 from pyopt.syntax.reading.scanner import SPACE
@@ -13,9 +14,14 @@ HOLE = "\r"  # stands for a name in a key; a `Source` has none
 _STRETCH = 16_000  # characters, few enough to stay in the processor's cache
 
 _split_at_breaks = re.compile(rf"(\n{SPACE})").split
-_VALUE = r"%[0-9A-Za-z_$.#-]++"  # quicker than the exact rule, which lets fewer pass
-_split_at_values = re.compile(f"({_VALUE})").split
-_split_at_values_and_locations = re.compile(rf"({_VALUE}|#(?<= loc\(#)[A-Za-z][0-9A-Za-z_]*+)").split  # slower
+_NAME = r"[0-9A-Za-z_$.#-]++"  # quicker than the exact rule, which lets fewer pass
+_LOCATION = r"|#(?<= loc\(#)[A-Za-z][0-9A-Za-z_]*+"
+
+
+@cache
+def _names(with_labels: bool, with_locations: bool) -> re.Pattern[str]:
+    """A search for `%` alone is the quickest, so the other kinds count only in text that has them."""
+    return re.compile(f"({'[%^]' if with_labels else '%'}{_NAME}{_LOCATION * with_locations})")
 
 
 class LineTable:
@@ -25,7 +31,7 @@ class LineTable:
         pieces = _split_at_breaks(text[start : start + _STRETCH])
         offsets = list(accumulate(map(len, pieces), initial=start))
         lines = "\n".join(pieces[::2])
-        parts = _split_at_values_and_locations(lines) if " loc(#" in lines else _split_at_values(lines)
+        parts = _names("^" in lines, " loc(#" in lines).split(lines)
         self.starts, self.ends = offsets[::2], offsets[1::2]
         self.keys = HOLE.join(parts[::2]).split("\n")
         self.keys[-1] = ""  # that line may be cut short
@@ -37,6 +43,11 @@ class LineTable:
         """The row that starts at `pos`. If none does, -1: the last, whose key is empty."""
         row = bisect_left(self.starts, pos, 0, len(self.starts) - 1)
         return row if self.starts[row] == pos else -1
+
+    def end_of(self, row: int) -> int:
+        """Where the row's last token ends. mlir-opt prints a space behind some ops."""
+        key = self.keys[row]
+        return self.ends[row] - (len(key) - len(key.rstrip(" ")))
 
     def first_name(self, row: int) -> int:
         """Where the row's names start in `names`. That is counted from the bookmark, which moves here."""

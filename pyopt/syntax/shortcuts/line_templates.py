@@ -34,9 +34,12 @@ class Opening(NamedTuple):
 
 
 class Template:
-    """`operands` says which of the line's names each is, and its type. If `is_located`, the last is a location's."""
+    """`operands` says which of the line's names each is, and its type. If `is_located`, the last is a location's.
 
-    __slots__ = ("attributes", "is_located", "kind", "name_count", "opens", "operands", "result")
+    `successors` says likewise which name each is, and its offset, less the names before it.
+    """
+
+    __slots__ = ("attributes", "is_located", "kind", "name_count", "opens", "operands", "result", "successors")
 
     def __init__(
         self,
@@ -47,8 +50,9 @@ class Template:
         name_count: int,
         is_located: bool,
         opens: Opening | None = None,
+        successors: Sequence[tuple[int, int]] = (),
     ) -> None:
-        self.kind, self.attributes, self.operands = kind, attributes, operands
+        self.kind, self.attributes, self.operands, self.successors = kind, attributes, operands, successors
         self.result, self.name_count, self.is_located, self.opens = result, name_count, is_located, opens
 
 
@@ -94,16 +98,26 @@ def remember_line(reader: "Reader", op: Op, table: LineTable, extent: Extent, te
             return
         if (reader.last_region.start + 1, reader.last_region.end) != (table.ends[row], extent.end):
             return
-    elif table.ends[row] != reader.last_end or len(op.results) > 1 or op_offset not in (0, EQUALS):
+    elif table.end_of(row) != reader.last_end or len(op.results) > 1 or op_offset not in (0, EQUALS):
         return
     if is_located and not (key.endswith(f" loc({HOLE})") and slots.popitem()):
         return
+    by_block = {reader.labels.blocks.get(name): slots.pop(name) for name in list(slots) if name.startswith("^")}
+    if by_block.keys() != {*op.successors} or (op.successors and op.regions):
+        return
+    successors = [(by_block[block], _offset_of(by_block[block], key)) for block in op.successors]
     by_value = {reader.values.defined.get(name): slot for name, slot in slots.items()}
-    if len(slots) == len(by_value) == len(op.operands) and by_value.keys() == {*op.operands}:
+    if (
+        len(by_block) == len(successors)
+        and len(slots) == len(by_value) == len(op.operands)
+        and by_value.keys() == {*op.operands}
+    ):
         operands = [(by_value[operand], operand.type) for operand in op.operands]
         result = op.results[0].type if op.results else None
-        templates.exact[key] = Template(type(op), op.attributes, operands, result, len(names), is_located, opens)
-        if not opens and treats_types_as_text(type(op)) and not _mentions_types(op.attributes):
+        templates.exact[key] = Template(
+            type(op), op.attributes, operands, result, len(names), is_located, opens, successors
+        )
+        if not (opens or successors) and treats_types_as_text(type(op)) and not _mentions_types(op.attributes):
             _remember_for_any_size(reader, key, templates)
 
 
@@ -115,8 +129,12 @@ def _opening(read: RegionAsRead, op: Op, key: str, slots: dict[str, int], op_off
     for use, type, _, location in read.arguments:
         if location or (slot := slots.pop(use.name, None)) is None:
             return None
-        arguments.append((slot, len("".join(texts[: slot + 1])), type))
+        arguments.append((slot, _offset_of(slot, key), type))
     return Opening(arguments, op.result_types, op_offset)
+
+
+def _offset_of(slot: int, key: str) -> int:
+    return len("".join(key.split(HOLE)[: slot + 1]))
 
 
 def _mentions_types(attributes: DictAttr) -> bool:

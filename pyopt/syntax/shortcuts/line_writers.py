@@ -13,10 +13,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from pyopt.ir.graph import Value
+from pyopt.ir.graph import Block, Value
 from pyopt.support.memo import memoized
 
-LineWriter = Callable[[Sequence[Value], Sequence[Value], Mapping[Value, str], str], str]
+LineWriter = Callable[[Sequence[Value], Sequence[Value | Block], Mapping[Value | Block, str], str], str]
 
 MOST_VALUES = 24  # an op with more is too rare to repay compiling
 
@@ -41,7 +41,7 @@ def writer_by_types(*_: object) -> str:
 
 
 def name_hole(position: int) -> str:
-    """Positions count through an op's results, and then its operands."""
+    """Positions count through an op's results, its operands, and then its successors."""
     return f"\4{position};"
 
 

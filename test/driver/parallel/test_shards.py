@@ -19,8 +19,15 @@ func.func @f{n}(%x: index) -> index {{
 """
 FUNCTIONS = [FUNCTION.format(n=n, factor=n % 5 + 2, callee=(n + 5) % COUNT) for n in range(COUNT)]
 PLAIN = "".join(FUNCTIONS)
+
+
+def with_attribute(name, value):
+    return f"func.func @{name}() {{\n  return {{test.value = {value}}}\n}}\n"
+
+
 SHARDED = {
     "plain": PLAIN,
+    "distinct": with_attribute("a", "distinct[0]<1>") + PLAIN + with_attribute("z", "distinct[0]<1>"),
     "wrapped": "module @m {\n" + "".join(f"  {line}\n" for line in PLAIN.splitlines()) + "}\n",
     "comments": "".join(f"\n// @f{n} is é\n\n{text}" for n, text in enumerate(FUNCTIONS)),
     "no last newline": PLAIN.rstrip(),
@@ -35,6 +42,9 @@ NOT_SHARDED = {
     "name twice": "func.func @g() {\n  return\n}\n".join(["", PLAIN, ""]),
     "top-level value": PLAIN + "%x = arith.constant 1 : i32\n",
     "old text at the end": PLAIN + "func @old() {\n  return\n}\n",
+    "distinct twice": with_attribute("a", "distinct[0]<1>") + PLAIN + with_attribute("z", "distinct[0]<2>"),
+    "alias twice": f"#a = 1\n{PLAIN}#a = 2\n",
+    "alias twice behind functions": f"{with_attribute('a', 1)[:-1]} #a = 1\n{PLAIN[:-1]} #a = 2\n",
     "two modules": f"module {{\n{PLAIN}}}\nmodule {{\n{PLAIN}}}\n",
 }
 
@@ -49,6 +59,7 @@ def compare(tmp_path, capfd, monkeypatch):
     """Runs with several processes and with one. Says whether the former really used them."""
     outcomes = []
     monkeypatch.setattr(session, "_PARALLEL_SIZE", 0)
+    monkeypatch.setattr(session, "_SHARDED_SIZE", 0)
     for module, name, size in (
         (shards, "process_in_shards", "SHARD_SIZE"),
         (chunk_groups, "process_in_groups", "GROUP_SIZE"),

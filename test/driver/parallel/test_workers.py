@@ -1,10 +1,20 @@
 import os
+import signal
 
 from pyopt.driver.parallel.workers import MOST_ITEMS, map_in_processes
 
 
 def test_results_come_in_the_order_of_the_items():
     assert map_in_processes(lambda number: number * number, range(MOST_ITEMS)) == [n * n for n in range(MOST_ITEMS)]
+
+
+def test_it_works_where_sigchld_was_ignored(monkeypatch):
+    monkeypatch.setattr("pyopt.driver.parallel.workers.available_processes", lambda: 3)
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert map_in_processes(abs, range(-9, 0)) == list(range(9, 0, -1))
+    finally:
+        signal.signal(signal.SIGCHLD, before)
 
 
 def test_one_missing_result_drops_them_all():

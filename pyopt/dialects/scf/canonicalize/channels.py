@@ -25,6 +25,8 @@ class Channel(NamedTuple):
 
 def channels_of(op: Forwarding) -> list[Channel]:
     """The channel of each result, in order, and then any that leads to no result."""
+    if not (op.results or isinstance(op, scf.While)):
+        return []
     if isinstance(op, scf.For):
         first_init, terminator = len(op.operands) - len(op.inits), op.terminator
         return [
