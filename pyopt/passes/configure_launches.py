@@ -17,15 +17,14 @@ Vulkan promises only 65,535 workgroups along an axis, so a count is cut to that.
 what is left, as those that `--tile-to-workgroups` distributes do. One that has no such loop keeps its count.
 """
 
-from pyopt.dialects import builtin, gpu, memref, scf
+from pyopt.dialects import builtin, gpu, scf
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import launch
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.workgroup_memory import declare_workgroup_memory
 
 _MOST_WORKGROUPS = 65_535
 
@@ -57,8 +56,7 @@ def _configure(kernel: gpu.Func) -> bool:
     kernel.known_grid_size, kernel.known_block_size = grid, size
     Rewriter().set_attribute(kernel, launch.WORKGROUP_COUNT, None)
     launch.state_distinct_buffers(kernel)
-    if not kernel.private_attributions and not kernel.workgroup_attrib_attrs:
-        _declare_workgroup_memory(kernel)
+    declare_workgroup_memory(kernel)
     return True
 
 
@@ -66,19 +64,3 @@ def _steps_a_loop(count: Value) -> bool:
     """Whether the count, or a value made from it, is the step of a loop."""
     steps = [count, *[result for user in count.users for result in user.results]]
     return any(isinstance(user, scf.For) and user.step is step for step in steps for user in step.users)
-
-
-def _declare_workgroup_memory(kernel: gpu.Func) -> None:
-    entry = kernel.body.entry
-    for op in entry:
-        if _is_workgroup_buffer(op):
-            rewriter = Rewriter(op)
-            rewriter.replace(op, entry.add_argument(op.result.type, op.location))
-            kernel.workgroup_count = (kernel.workgroup_count or 0) + 1
-            rewriter.changed(kernel)
-
-
-def _is_workgroup_buffer(op: Op) -> bool:
-    if not isinstance(op, memref.Alloc) or any(isinstance(user, memref.Dealloc) for user in op.result.users):
-        return False
-    return is_workgroup_memory(op.result) and not op.operands

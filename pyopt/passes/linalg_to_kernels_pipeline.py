@@ -16,7 +16,8 @@ whole buffers, vectors of up to 4 lanes, ids, barriers and `gpu.all_reduce`. Sum
 be regrouped, unless `keep-order` is set. All else is computed by the same ops in the same order as before.
 
 `--generate-kernels` picks the tiles. If a tile or `promote` is given, static ops on memrefs and static contractions go
-through `--tile-to-workgroups` and the passes after it instead, each in a kernel of its own.
+through `--tile-to-workgroups` and the passes after it instead, each in a kernel of its own. With a `schedule`, a
+transform script compiles the chosen kernels: see `--schedule-kernels`.
 
 This flag stands for a list of passes, which `--dump-pass-pipeline` prints. The program runs after each of them.
 """
@@ -24,7 +25,15 @@ This flag stands for a list of passes, which `--dump-pass-pipeline` prints. The 
 from pyopt.passes.fuse_into_kernels import MOST_BUFFERS, MostBuffers
 from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupSize
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
-from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
+from pyopt.transforms.tile_options import (
+    InvocationTile,
+    Promote,
+    ReductionTile,
+    Schedule,
+    ScheduledKernels,
+    TallTiles,
+    WorkgroupTile,
+)
 
 
 @define_pipeline
@@ -40,6 +49,8 @@ def linalg_to_kernels_pipeline(
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
     tall_tiles: TallTiles = False,
+    schedule: Schedule = "",
+    kernel: ScheduledKernels = (),
 ) -> list[Stage]:
     has_tiles = bool(workgroup_tile or invocation_tile or promote or tall_tiles)
     hardware = {"cpu": cpu, "subgroup_size": subgroup_size, "most_invocations": most_invocations}
@@ -57,6 +68,7 @@ def linalg_to_kernels_pipeline(
         stage("fuse-into-kernels", most_buffers=most_buffers, apart="contractions" if has_tiles else "nothing"),
         stage("outline-dispatches"),
         stage("merge-equal-kernels"),
+        *([stage("schedule-kernels", schedule=schedule, kernel=kernel)] if schedule or kernel else []),
         stage("generate-kernels", keep_order=keep_order, leave_static_ops=has_tiles, **hardware),
         *([tiling, *_AFTER_TILING] if has_tiles else []),
         stage("lower-kernel-assertions"),

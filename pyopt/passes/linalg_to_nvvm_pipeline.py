@@ -25,7 +25,14 @@ from pyopt.passes import convert_matmul_to_wmma as wmma
 from pyopt.passes.generate_kernels import KeepOrder
 from pyopt.passes.linalg_to_kernels_pipeline import linalg_to_kernels_pipeline
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
-from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, WorkgroupTile
+from pyopt.transforms.tile_options import (
+    InvocationTile,
+    Promote,
+    ReductionTile,
+    Schedule,
+    ScheduledKernels,
+    WorkgroupTile,
+)
 
 _MOST_THREADS = 1024
 _MOST_BUFFERS = 64  # with their descriptors, these stay within the 4 KB that a kernel's parameters may take
@@ -44,6 +51,8 @@ def linalg_to_nvvm_pipeline(
     invocation_tile: InvocationTile = (),
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
+    schedule: Schedule = "",
+    kernel: ScheduledKernels = (),
 ) -> list[Stage]:
     stages = [
         *linalg_to_kernels_pipeline(
@@ -54,6 +63,8 @@ def linalg_to_nvvm_pipeline(
             invocation_tile=invocation_tile,
             promote=promote,
             reduction_tile=reduction_tile,
+            schedule=schedule,
+            kernel=kernel,
         ),
         stage("lower-affine"),
         stage("convert-scf-to-cf"),

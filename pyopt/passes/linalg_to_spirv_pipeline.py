@@ -7,7 +7,15 @@ It is `--linalg-to-kernels-pipeline`, with the same options, and then the conver
 from pyopt.passes.fuse_into_kernels import MOST_BUFFERS, MostBuffers
 from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupSize
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
-from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
+from pyopt.transforms.tile_options import (
+    InvocationTile,
+    Promote,
+    ReductionTile,
+    Schedule,
+    ScheduledKernels,
+    TallTiles,
+    WorkgroupTile,
+)
 
 
 @define_pipeline
@@ -23,6 +31,8 @@ def linalg_to_spirv_pipeline(
     promote: Promote = False,
     reduction_tile: ReductionTile = 16,
     tall_tiles: TallTiles = False,
+    schedule: Schedule = "",
+    kernel: ScheduledKernels = (),
 ) -> list[Stage]:
     return [
         stage("linalg-to-kernels-pipeline", **locals()),

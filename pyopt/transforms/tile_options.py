@@ -7,3 +7,5 @@ InvocationTile = Annotated[tuple[int, ...], "The results of one invocation, alon
 Promote = Annotated[bool, "Stage the inputs that invocations share in workgroup memory."]
 ReductionTile = Annotated[int, "How many trips of the outermost reduction loop are staged at a time."]
 TallTiles = Annotated[bool, "By default, give an invocation 16 by 16 results of a large contraction."]
+Schedule = Annotated[str, "A file with a transform script that compiles some kernels."]
+ScheduledKernels = Annotated[tuple[str, ...], "The kernels that the script compiles. A single one needs no name."]

@@ -56,3 +56,22 @@ def _allocated_elements(operands: Sequence[Value]) -> int | None:
         case memref.SubView(source=buffer) if isinstance(buffer.owner, memref.Alloc) and buffer.type.is_static:
             return buffer.type.element_count
     return None
+
+
+def declare_workgroup_memory(kernel: gpu.Func) -> None:
+    """Makes attributions of the static buffers that the kernel allocates there and never frees."""
+    if kernel.private_attributions or kernel.workgroup_attrib_attrs:
+        return
+    entry = kernel.body.entry
+    for op in entry:
+        if _is_workgroup_buffer(op):
+            rewriter = Rewriter(op)
+            rewriter.replace(op, entry.add_argument(op.result.type, op.location))
+            kernel.workgroup_count = (kernel.workgroup_count or 0) + 1
+            rewriter.changed(kernel)
+
+
+def _is_workgroup_buffer(op: Op) -> bool:
+    if not isinstance(op, memref.Alloc) or any(isinstance(user, memref.Dealloc) for user in op.result.users):
+        return False
+    return is_workgroup_memory(op.result) and not op.operands

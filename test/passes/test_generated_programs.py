@@ -45,6 +45,7 @@ PREPARATIONS = {
     "map-parallel-loops-to-workgroups": ["convert-linalg-to-parallel-loops"],
     "ownership-based-buffer-deallocation": BUFFERS,
     "reconcile-unrealized-casts": [*BRANCHES, "convert-arith-to-llvm", "convert-func-to-llvm"],
+    "schedule-kernels": ["fuse-into-kernels"],
     "scf-parallel-for-to-nested-fors": ["convert-linalg-to-parallel-loops"],
     "scf-parallel-loop-tiling": ["convert-linalg-to-parallel-loops"],
     "tile-to-invocations": [*DISPATCHES, "tile-to-workgroups"],
@@ -53,6 +54,7 @@ PREPARATIONS = {
 OPTIONS = {
     "one-shot-bufferize": "bufferize-function-boundaries",
     "scf-parallel-loop-tiling": "parallel-loop-tile-sizes=2,3",
+    "schedule-kernels": f"schedule={TESTS}/scheduling/Inputs/kernel-schedules.mlir",
     "tile": "sizes=2,3",
 }
 DEVICE_PASSES = ("convert-gpu-to-nvvm", "convert-gpu-to-spirv")

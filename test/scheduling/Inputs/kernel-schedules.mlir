@@ -1,0 +1,29 @@
+!op = !transform.any_op
+
+module attributes {transform.with_named_sequence} {
+  // A block for each 2 rows and a thread for each row, with no vectors.
+  transform.named_sequence @__transform_main(%module: !op) {
+    %last = transform.structured.match interface{LinalgOp} in %module : (!op) -> !op
+    %rows, %blocks = transform.structured.tile_using_forall %last tile_sizes [2] (mapping = [#gpu.block<x>])
+        : (!op) -> (!op, !op)
+    %row, %threads = transform.structured.tile_using_forall %rows num_threads [2] (mapping = [#gpu.thread<x>])
+        : (!op) -> (!op, !op)
+    %buffers = transform.bufferization.one_shot_bufferize %module : (!op) -> !op
+    %host = transform.structured.match ops{["func.func"]} in %buffers : (!op) -> !op
+    transform.apply_patterns to %host {
+      transform.apply_patterns.canonicalization
+    } {apply_cse} : !op
+    %launch = transform.gpu.map_forall_to_blocks %host generate_gpu_launch : (!op) -> !op
+    %kernel = transform.gpu.map_nested_forall_to_threads %launch block_dims = [2, 1, 1] : (!op) -> !op
+    transform.yield
+  }
+
+  transform.named_sequence @idle_0(%module: !op {transform.readonly}) {
+    transform.yield
+  }
+
+  transform.named_sequence @serial_0(%module: !op {transform.consumed}) {
+    %buffers = transform.bufferization.one_shot_bufferize %module : (!op) -> !op
+    transform.yield
+  }
+}
