@@ -58,3 +58,13 @@ class VectorizeChildren(Rewrite, name="transform.structured.vectorize_children_a
         UnitKind, "disable_transfer_permutation_map_lowering_patterns", default=False
     )
     reorders = True
+
+
+class HoistTransfers(Rewrite, name="transform.structured.hoist_redundant_vector_transfers"):
+    """Moves transfers on memrefs out of the loops in each op. A loop that may not run gets a guard, or else stays."""
+
+    verify_non_zero_trip = optional_attribute(UnitKind, default=False)
+
+
+class HoistBroadcasts(Rewrite, name="transform.structured.hoist_redundant_vector_broadcasts"):
+    """Lets the loops in each op carry a vector in place of its broadcast."""

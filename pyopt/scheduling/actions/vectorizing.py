@@ -7,6 +7,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import IsolatedFromAbove
 from pyopt.scheduling.definitions import Sizes, action
 from pyopt.transforms import vectorization
+from pyopt.transforms.loops.transfers import hoist_broadcasts, hoist_transfers
 
 
 @action
@@ -33,4 +34,16 @@ def vectorize_children(op: transform.VectorizeChildren, target: Op) -> Op:
         lower_permutations=not op.keeps_permutations,
         fold_extensions=op.fold_extensions,
     )
+    return target
+
+
+@action
+def hoist_redundant_transfers(op: transform.HoistTransfers, target: Op) -> Op:
+    hoist_transfers(target, guards=not op.verify_non_zero_trip)
+    return target
+
+
+@action
+def hoist_redundant_broadcasts(op: transform.HoistBroadcasts, target: Op) -> Op:
+    hoist_broadcasts(target)
     return target

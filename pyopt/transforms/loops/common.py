@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from typing import TypeVar
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Bounds
@@ -18,14 +19,11 @@ from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
 
 Counted = scf.For | affine.For
+CountedT = TypeVar("CountedT", scf.For, affine.For, Counted)
 
 
 def static_trips(loop: Counted) -> int | None:
     return trips_of(loop) if isinstance(loop, scf.For) else loop.trip_count
-
-
-def surely_runs(loop: scf.For, bounds: Bounds) -> bool:
-    return bool(trips_of(loop)) or (not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper]))
 
 
 def copy_trip(builder: Builder, loop: Counted, counter: Value, carried: Sequence[Value]) -> list[Value]:
@@ -78,13 +76,30 @@ def emit_end_of_strides(builder: Builder, loop: scf.For, stride: Mixed) -> Value
     return builder.value(arith.SubI(upper, excess))
 
 
-def with_carried(rewriter: Rewriter, loop: scf.For, inits: Sequence[Value]) -> scf.For:
+def surely_runs(loop: Counted, bounds: Bounds | None = None) -> bool:
+    """Whether the loop has a trip. It does inside another loop with the same bounds."""
+    if not isinstance(loop, scf.For):
+        return bool(loop.trip_count)
+    limits = loop.lower, loop.upper, loop.unsigned
+    if any(isinstance(op, scf.For) and (op.lower, op.upper, op.unsigned) == limits for op in loop.ancestors()):
+        return True
+    bounds = bounds or Bounds()
+    return not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper])
+
+
+def emit_runs(builder: Builder, loop: scf.For) -> Value:
+    return builder.value(arith.CmpI(loop.lower, loop.upper, predicate="ult" if loop.unsigned else "slt"))
+
+
+def with_carried(rewriter: Rewriter, loop: CountedT, inits: Sequence[Value]) -> CountedT:
     """Replaces the loop by one that also carries these values. It yields them as they are."""
     rewriter.start_at(loop)
     added = [loop.body.entry.add_argument(init.type, loop.location) for init in inits]
-    rewriter.set_operands(loop.terminator, [*loop.terminator.operands, *added])
+    terminator = loop.body.entry.terminator
+    rewriter.set_operands(terminator, [*terminator.operands, *added])
+    loop.inits = (*loop.inits, *inits)
     types = [*loop.result_types, *types_of(inits)]
-    wider = rewriter.add(loop.create([*loop.operands, *inits], types, loop.attributes, [loop.body.take()]))
+    wider = rewriter.add(type(loop).create(loop.operands, types, loop.attributes, [loop.body.take()]))
     rewriter.replace_all_uses(loop.results, wider.results[: len(loop.results)])
     rewriter.supersede(loop, wider)
     return wider

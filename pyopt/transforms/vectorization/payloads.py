@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import arith, vector
-from pyopt.dialects.vector.combiners import kind_of
 from pyopt.dialects.vector.shapes import Dim, dims_of, rank_of, vector_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects
@@ -14,6 +13,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike, Elementwise
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type
 from pyopt.rewrite.folding import add_folded
+from pyopt.transforms.accumulations import accumulation_of
 
 
 def is_lane(type: Type) -> bool:
@@ -73,22 +73,6 @@ def emit_across(builder: Builder, op: Op, operands: Sequence[Value]) -> Sequence
     if dims := dims_of(max((it.type for it in operands), key=rank_of, default=types[0])):
         operands, types = [spread(builder, it, dims) for it in operands], [vector_of(dims, type) for type in types]
     return builder.add(op.create(operands, types, op.attributes, location=op.location)).results
-
-
-class Accumulation(NamedTuple):
-    """How a payload updates an output: `step` combines it with `term`, in the way that vector ops call `kind`."""
-
-    step: Op
-    kind: str
-    term: Value
-
-
-def accumulation_of(payload: Block, total: Value, new: Value) -> Accumulation | None:
-    """Nothing else may see the running total, since the lanes of a reduction have none."""
-    step = total.sole_user
-    if not step or step is not new.owner or new.sole_user is not payload.terminator or not (kind := kind_of(step)):
-        return None
-    return Accumulation(step, kind, step.operands[step.operands[0] is total])
 
 
 class Product(NamedTuple):

@@ -14,19 +14,11 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.accumulations import Accumulation, accumulation_of
 from pyopt.transforms.expansions.affine import expand
 from pyopt.transforms.vector_lowering.building import extract, transposed
 from pyopt.transforms.vectorization.extracts import emit_extract
-from pyopt.transforms.vectorization.payloads import (
-    Accumulation,
-    Widener,
-    accumulation_of,
-    can_widen,
-    has_zero,
-    is_lane,
-    product_in,
-    spread,
-)
+from pyopt.transforms.vectorization.payloads import Widener, can_widen, has_zero, is_lane, product_in, spread
 from pyopt.transforms.vectorization.spaces import Space, choose_dims, emit_masked, loop_extents, plain_loops
 
 

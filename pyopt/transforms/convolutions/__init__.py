@@ -1,0 +1,1 @@
+"""Rewrites convolutions as others of fewer dimensions or another layout, or as matrix products."""
