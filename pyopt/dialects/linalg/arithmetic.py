@@ -45,10 +45,20 @@ class Arithmetic:
         to = to or self.element
         if value.type is to:
             return value
+        if isinstance(to, ComplexType) and isinstance(to.element, FloatType):
+            return self._to_complex(value, to, unsigned)
         kind = _conversion(value.type, to, unsigned)
         if not kind:
             raise self.owner.error(f"can't convert '{value.type}' to '{to}'")
         return self.builder.value(kind(value, result=to))
+
+    def _to_complex(self, value: Value, to: ComplexType, unsigned: bool) -> Value:
+        if isinstance(value.type, ComplexType):
+            parts = [self.builder.value(registry.op_class(name)(value)) for name in ("complex.re", "complex.im")]
+        else:
+            parts = [value, self.builder.constant(0, to.element)]
+        converted = [self.cast(part, to.element, unsigned) for part in parts]
+        return self.builder.value(registry.op_class("complex.create")(*converted, result=to))
 
     def apply(self, function: str, *values: Value) -> Value:
         """One of the functions in `ARITIES`."""

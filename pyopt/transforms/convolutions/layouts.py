@@ -16,7 +16,7 @@ from pyopt.transforms.transposition import emit_transpose, stated_sizes
 
 def drop_unit_window(op: linalg.Sliding) -> Op:
     """Makes a 1-D op of a 2-D one whose window and output have size 1 along the height, or along the width."""
-    kind = registry.find_op(re.sub("h(?=w)", "", op.name.replace("2d", "1d")))
+    kind = registry.find_op(re.sub("h(?=w(?!ise))", "", op.name.replace("2d", "1d")))
     if len(op.space) != 2 or not (kind and issubclass(kind, linalg.Sliding)):
         raise op.error("has no counterpart with one dimension less")
     layouts = [op.image_layout, op.window_layout, op.output_layout]

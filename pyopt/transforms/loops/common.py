@@ -84,7 +84,7 @@ def surely_runs(loop: Counted, bounds: Bounds | None = None) -> bool:
     if any(isinstance(op, scf.For) and (op.lower, op.upper, op.unsigned) == limits for op in loop.ancestors()):
         return True
     bounds = bounds or Bounds()
-    return not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper])
+    return bool(trips_of(loop)) or (not loop.unsigned and (bounds[loop.lower] + 1).is_at_most(bounds[loop.upper]))
 
 
 def emit_runs(builder: Builder, loop: scf.For) -> Value:
