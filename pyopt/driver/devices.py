@@ -91,6 +91,7 @@ def _compile_kernels(root: Op, name: str, device: Device, options: str) -> None:
         raise UsageError("--gpu-to-spirv-pipeline, which compiles hand-written kernels, has no options")
     else:
         _outline(root)
+        run_pipeline(root, "lower-kernel-assertions", "")
         device.specialize = KernelCompiler(lambda root, name: run_pipeline(root, name, ""), "gpu-to-spirv-pipeline")
 
 

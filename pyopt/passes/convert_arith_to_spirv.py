@@ -14,6 +14,7 @@ an i32. Arithmetic on a float that it lacks is an error, since f32 would round d
 
 from pyopt.conversions.spirv import arith
 from pyopt.conversions.spirv.conversion import EmulateFloats, EmulateNarrow, Exact, WideIndex, convert_to_spirv
+from pyopt.conversions.spirv.math.direct import absolute_value
 from pyopt.conversions.spirv.types import TypeOptions
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
@@ -29,4 +30,5 @@ def convert_arith_to_spirv(
     emulate_unsupported_float_types: EmulateFloats = True,
 ) -> None:
     options = TypeOptions(exact, use_64bit_index, emulate_lt_32_bit_scalar_types, emulate_unsupported_float_types)
-    convert_to_spirv(op, ["arith"], arith.PATTERNS, options, complete=True)
+    patterns = [*arith.PATTERNS, absolute_value]  # which rounding f64 to f16 needs
+    convert_to_spirv(op, ["arith"], patterns, options, complete=True)

@@ -23,11 +23,13 @@ def gpu_to_nvvm_pipeline(
     has_redux: Annotated[bool, "Reduce integers with redux.sync. It needs sm_80 or newer."] = False,
 ) -> list[Stage]:
     return [
-        *[stage("convert-vector-to-gpu", only_kernels=True)] * tensor_cores,
+        *[stage("fold-memref-alias-ops"), stage("convert-vector-to-gpu", for_nvvm=True)] * tensor_cores,
         stage("gpu-launch-sink-index-computations"),
         stage("gpu-kernel-outlining"),
-        stage("unroll-vectors"),
+        stage("lower-vector-products"),
+        stage("unroll-vectors", moves=True),
         stage("lower-vector-transfers"),
+        stage("canonicalize"),
         stage("lower-affine"),
         stage("convert-scf-to-cf"),
         stage("convert-gpu-to-nvvm", complete=True, has_redux=has_redux),

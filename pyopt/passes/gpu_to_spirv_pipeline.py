@@ -19,9 +19,11 @@ from pyopt.rewrite.composites import Stage, define_pipeline, stage
 @define_pipeline
 def gpu_to_spirv_pipeline() -> list[Stage]:
     return [
+        stage("canonicalize"),  # outlining records the size of a block only if it is a constant
         stage("gpu-launch-sink-index-computations"),
         stage("gpu-kernel-outlining"),
         stage("inline"),
+        stage("lower-kernel-assertions"),
         stage("lower-vector-products"),
         stage("unroll-vectors", moves=True),
         stage("lower-vector-transfers"),

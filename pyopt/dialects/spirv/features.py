@@ -84,7 +84,7 @@ _CAPABILITIES = """
 14   ImageReadWrite implies ImageBasic
 15   ImageMipmap implies ImageBasic
 17   Pipes implies Kernel
-18   Groups needs SPV_AMD_shader_ballot
+18   Groups
 19   DeviceEnqueue implies Kernel
 20   LiteralSampler implies Kernel
 21   AtomicStorage implies Shader

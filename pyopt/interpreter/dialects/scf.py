@@ -1,9 +1,12 @@
 """Loops and conditionals. Parallel loops run in order, which is one of the orders that they allow."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
+from pyopt.analysis.views import is_buffer, underlying_buffers
 from pyopt.dialects import scf
 from pyopt.interpreter.faults import Undefined
+from pyopt.interpreter.kernels.overlap import overlap
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.values import Datum
@@ -73,8 +76,21 @@ def index_switch(op: scf.IndexSwitch, frame: Frame) -> Running[Sequence[Datum]]:
     return (yield from frame.run(branches.get(frame.integer(op.selector), op.default)))
 
 
+def _check_apart(loop: scf.Parallel | scf.Forall, frame: Frame) -> None:
+    """If two of the buffers that a parallel loop uses overlap, and it writes one of them, its trips may race."""
+    if not frame.machine.trusts_parallel:
+        return
+    effects = [effect for op in loop.body.walk() for effect in op.effects() or ()]
+    written = {it for kind, value in effects if kind == "write" and value for it in underlying_buffers(value)}
+    for one, other in permutations(filter(is_buffer, loop.body.captured_values()), 2):
+        origins = set(underlying_buffers(one))
+        if origins & written and origins.isdisjoint(underlying_buffers(other)) and overlap(*frame.all([one, other])):
+            raise Undefined(loop, "is parallel, but writes a buffer that overlaps another one in it")
+
+
 @meaning
 def parallel(op: scf.Parallel, frame: Frame) -> Running[Sequence[Datum]]:
+    _check_apart(op, frame)
     totals = frame.all(op.inits)
     for point in loop_points(op, frame, op.lower, op.upper, op.step):
         values = yield from frame.run(op.body, point)
@@ -91,6 +107,7 @@ def reduce(op: scf.Reduce, frame: Frame) -> list[Datum]:
 @meaning
 def forall(op: scf.Forall, frame: Frame) -> Running[Sequence[Datum]]:
     """Each write of the terminator replaces the value of the shared tensor that it goes to."""
+    _check_apart(op, frame)
     shared = frame.all(op.inits)
     for point in loop_points(op, frame, op.lower, op.upper, op.step):
         yield from frame.run(op.body, [*point, *shared])

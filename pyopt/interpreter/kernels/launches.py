@@ -62,6 +62,8 @@ def _least_size(function: FunctionLike) -> Triple:
     symbols, reached = Symbols(), [function]
     for caller in reached:
         for op in caller.walk():
+            if op.enclosing(gpu.Launch):  # which has its own grid
+                continue
             if op.name.startswith(("gpu.subgroup_mma_", "nvvm.wmma.", "spirv.KHR.CooperativeMatrix")):
                 return ONE_WARP
             callee = symbols.lookup(op, op.called) if isinstance(op, CallLike) and op.called else None

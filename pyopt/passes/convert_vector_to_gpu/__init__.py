@@ -20,12 +20,14 @@ a subgroup in its place, if all that it writes is such matrices.
 
 from typing import Annotated
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import gpu, vector
 from pyopt.ir.operation import Op
 from pyopt.passes.convert_vector_to_gpu.plans import Plan
 from pyopt.passes.convert_vector_to_gpu.preparation import PATTERNS
 from pyopt.passes.convert_vector_to_gpu.rewriting import carry_out
 from pyopt.passes.convert_vector_to_gpu.subgroups import check_subgroups, has_one_thread, widen_to_subgroup
+from pyopt.passes.convert_vector_to_gpu.wmma import check_wmma
 from pyopt.rewrite.conversion import Refused
 from pyopt.rewrite.conversion.refusals import Attempt, explain
 from pyopt.rewrite.greedy import apply_greedily
@@ -38,23 +40,27 @@ def convert_vector_to_gpu(
     op: Op,
     *,
     exact: Annotated[bool, "Leave products of f32 alone."] = True,
-    only_kernels: Annotated[bool, "Leave alone what stands outside launches and gpu.modules."] = False,
+    for_nvvm: Annotated[bool, "Convert only in kernels, at WMMA's shapes, and where alignment is proved."] = False,
 ) -> None:
     if op.walk(vector.Contract):
         apply_greedily(op, PATTERNS)
     for scope in dict.fromkeys(map(scope_of, op.walk(vector.Contract))):
-        if not only_kernels or isinstance(scope, gpu.Launch) or scope.enclosing(gpu.Module):
-            _convert(scope, exact)
+        if not for_nvvm or isinstance(scope, gpu.Launch) or scope.enclosing(gpu.Module):
+            _convert(scope, exact, for_nvvm)
 
 
-def _convert(scope: Op, exact: bool) -> None:
+def _convert(scope: Op, exact: bool, for_nvvm: bool) -> None:
     plans: list[Plan] = []
+    bounds = Bounds()
     taken: set[Op] = set()
     for contraction in scope.walk(vector.Contract):
         try:
             if contraction not in taken and scope_of(contraction) is scope:
-                plans.append(Plan(contraction, exact))
-                taken.update(plans[-1].ops)
+                plan = Plan(contraction, exact)
+                taken.update(plan.ops)
+                if for_nvvm:
+                    check_wmma(plan, bounds)
+                plans.append(plan)
         except Refused as reason:
             explain(contraction, [Attempt("matrices", str(reason))])
     plans = check_subgroups(scope, plans)

@@ -11,6 +11,7 @@ from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import Type, f16, f32, f64, i8, i32
 from pyopt.passes.convert_vector_to_gpu.preparation import MATMUL_MAPS
 from pyopt.rewrite.conversion import Refused
+from pyopt.transforms.launches.uniformity import scope_of
 from pyopt.transforms.transfers import is_plain
 
 ELEMENTWISE: dict[type[Op], str] = {
@@ -59,6 +60,11 @@ class Plan:
         self._pending: list[tuple[Value, str]] = [(contraction.result, "COp")]
         while self._pending:
             self._include(*self._pending.pop())
+        self.scope = scope_of(contraction)
+        reads = [source.value.owner for source in self.sources.values()]
+        ops = [*self.ops, *[read for read in reads if isinstance(read, vector.TransferRead)]]
+        if any(scope_of(op) is not self.scope for op in ops):
+            raise Refused("a matrix would pass between a launch and its host")
 
     def _include(self, value: Value, role: str) -> None:
         type = _matrix_type(value, role)

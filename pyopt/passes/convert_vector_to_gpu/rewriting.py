@@ -9,10 +9,11 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.passes.convert_vector_to_gpu.plans import ELEMENTWISE, Layout, Plan, Source, layout_of
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.launches.uniformity import scope_of
 
 
 def carry_out(plan: Plan) -> None:
-    made = {source: _matrix_for(source) for source in dict.fromkeys(plan.sources.values())}
+    made = {source: _matrix_for(source, plan.scope) for source in dict.fromkeys(plan.sources.values())}
     layouts = {op: layout_of(op) for op in plan.ops if isinstance(op, vector.TransferWrite)}
     replaced = [user.operands[position] for user, position in plan.sources]
     for (user, position), source in plan.sources.items():
@@ -27,10 +28,11 @@ def carry_out(plan: Plan) -> None:
             Rewriter(value.owner).erase(value.owner)
 
 
-def _matrix_for(source: Source) -> Value:
+def _matrix_for(source: Source, scope: Op) -> Value:
+    """A splat may stand outside the launch, where there are no matrices."""
     op = source.value.owner
     assert isinstance(op, Op)
-    rewriter = Rewriter(op)
+    rewriter = Rewriter(op if scope_of(op) is scope else next(iter(scope.regions[0].entry)))
     if isinstance(op, vector.TransferRead):
         layout = layout_of(op)._asdict()
         return rewriter.value(gpu.SubgroupMmaLoadMatrix(op.base, op.indices, result=source.type, **layout))

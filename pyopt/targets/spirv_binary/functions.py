@@ -180,7 +180,7 @@ class FunctionWriter:
 
 
 def _is_passed_by_id(field: Field) -> bool:
-    return isinstance(field.kind, Words) and field.kind.name in _PASSED_BY_ID
+    return isinstance(field, AttributeField) and isinstance(field.kind, Words) and field.kind.name in _PASSED_BY_ID
 
 
 def _in_binary_order(op: Op) -> list[Field]:

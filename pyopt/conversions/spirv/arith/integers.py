@@ -7,6 +7,7 @@ from pyopt.conversions.spirv.terms import Reading, Term, terms_of
 from pyopt.conversions.spirv.types import SpirvRewriter
 from pyopt.dialects import arith, spirv
 from pyopt.ir.attributes import UNIT
+from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1, i32
@@ -92,6 +93,8 @@ def signed_remainder(op: arith.RemSI, rewriter: SpirvRewriter) -> Outcome:
     """Vulkan leaves `SRem` undefined for negative operands. mlir-opt's way has the wrong sign for the least number."""
     lhs, rhs = terms_of(op, rewriter, "signed")
     if rewriter.types.exact:
+        if integer_of(op.rhs) in (None, -1):  # the least number has a remainder by -1, but no quotient
+            rhs = rhs.equals(-1).select(rhs.constant(1), rhs)
         return (lhs - lhs / rhs * rhs).value
     size = abs(lhs)
     remainder = size.apply(spirv.UMod, abs(rhs))
