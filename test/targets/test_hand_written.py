@@ -13,6 +13,7 @@ from pyopt.driver.devices import compile_for
 from pyopt.interpreter.calling import calls
 from pyopt.interpreter.machine import Machine
 from pyopt.support.diagnostics import CompileError, reporting_to
+from pyopt.syntax.printing.printer import print_op
 from pyopt.targets.host import Runner, run_host
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -144,6 +145,20 @@ def test_what_does_not_fit_the_log_on_vulkan_is_reported(compiled):
     with reporting_to(warnings.append):
         text = printed_on(*compiled(launching('gpu.printf "%d %d\\n", %tx, %bx : index, index', 30_000), "main"))
     assert text.count("\n") == (2**18 - 1) // 5 and "the rest is lost" in warnings[0].message
+
+
+def test_a_failed_assertion_on_vulkan_is_an_error(compiled):
+    check = '%is_less = arith.cmpi ult, %tx, {} : index\ncf.assert %is_less, "too far"'
+    assert printed_on(*compiled(launching(check.format("%c2")), "main")) == ""
+    with pytest.raises(CompileError, match="too far"):
+        printed_on(*compiled(launching(check.format("%c1")), "main"))
+
+
+@pytest.mark.parametrize("length", [0, 100])
+def test_parallel_loops_on_vulkan(length, compiled):
+    text = print_op(after(example("saxpy-loops"), "gpu-map-parallel-loops", "convert-parallel-loops-to-gpu"))
+    (function, device), x = compiled(text, "saxpy"), np.arange(length, dtype="f4")
+    np.testing.assert_array_equal(run_host(function, [2.0, x, x], device).arguments[-1], 3 * x)
 
 
 def test_values_that_do_not_fit_the_format_are_an_error(compiled):

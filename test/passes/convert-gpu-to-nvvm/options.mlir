@@ -1,26 +1,27 @@
-// RUN: pyopt %s --convert-gpu-to-nvvm='index-bitwidth=32 use-bare-ptr-memref-call-conv' | FileCheck %s
-// RUN: not pyopt %s --convert-gpu-to-nvvm=index-bitwidth=7 2>&1 | FileCheck %s --check-prefix=WIDTH
-// RUN: not pyopt %s --edition=13 --convert-gpu-to-nvvm 2>&1 | FileCheck %s --check-prefix=OLD
+// RUN: pyopt %s --convert-gpu-to-nvvm=has-redux --check-semantics | FileCheck %s
+// RUN: pyopt %s --convert-gpu-to-nvvm=allowed-dialects=func,memref | FileCheck %s --check-prefix=SOME
 
-// WIDTH: error: index-bitwidth must be 16, 32 or 64, but is 7
-// OLD: the WMMA ops of 2021 need index-bitwidth=32
-
-gpu.module @m {
-  // CHECK-LABEL: llvm.func @tile(%arg0: !llvm.ptr, %arg1: i32)
-  //       CHECK:   llvm.insertvalue %arg0, %{{.+}}[1] : !llvm.struct<(ptr, ptr, i32, array<2 x i32>, array<2 x i32>)>
-  //   CHECK-NOT: _mlir_ciface
-  func.func @tile(%m: memref<16x16xf16>, %i: index) -> !gpu.mma_matrix<16x16xf16, "AOp"> {
-    %a = gpu.subgroup_mma_load_matrix %m[%i, %i] {leadDimension = 16 : index} : memref<16x16xf16> -> !gpu.mma_matrix<16x16xf16, "AOp">
-    return %a : !gpu.mma_matrix<16x16xf16, "AOp">
-  }
-
-  // CHECK-LABEL: llvm.func @caller(%arg0: !llvm.ptr)
-  //       CHECK:   %[[THREAD:.+]] = nvvm.read.ptx.sreg.tid.x : i32
-  //  CHECK-NEXT:   %[[POINTER:.+]] = llvm.extractvalue %{{.+}}[1]
-  //  CHECK-NEXT:   llvm.call @tile(%[[POINTER]], %[[THREAD]])
-  gpu.func @caller(%m: memref<16x16xf16>) kernel {
-    %thread = gpu.thread_id x
-    %a = func.call @tile(%m, %thread) : (memref<16x16xf16>, index) -> !gpu.mma_matrix<16x16xf16, "AOp">
+// The data layout gives an index 32 bits.
+// CHECK-LABEL: llvm.func @lanes(%{{.+}}: !llvm.ptr, %{{.+}}: !llvm.ptr, %{{.+}}: i32,
+//       CHECK:   nvvm.redux.sync add
+//       CHECK:   nvvm.shfl.sync idx
+//       CHECK:   nvvm.shfl.sync idx
+//       CHECK:   llvm.xor
+//  SOME-LABEL: llvm.func @lanes
+//    SOME-NOT:   nvvm.redux
+//        SOME:   arith.xori
+//        SOME:   llvm.store
+gpu.module @kernels attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>} {
+  gpu.func @lanes(%a: memref<32xi32>) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %i = gpu.thread_id x
+    %third = arith.constant 3 : i32
+    %x = memref.load %a[%i] : memref<32xi32>
+    %sum = gpu.subgroup_reduce add %x uniform : (i32) -> i32
+    %next, %valid = gpu.rotate %x, 1, 8 : i32
+    %one = gpu.subgroup_broadcast %next, specific_lane %third : i32
+    %some = arith.xori %sum, %next : i32
+    %all = arith.xori %some, %one : i32
+    memref.store %all, %a[%i] : memref<32xi32>
     gpu.return
   }
 }
