@@ -28,6 +28,8 @@ from pyopt.ir.operation import Op
 from pyopt.scheduling.definitions import Sizes, action, pattern_set
 from pyopt.scheduling.searching import Search
 from pyopt.support.diagnostics import CompileError
+from pyopt.transforms.bufferization.allocation import Storage, bufferize_to_allocation
+from pyopt.transforms.convolutions.img2col import convert_to_img2col
 from pyopt.transforms.forall_mapping import map_to_blocks, map_to_threads
 from pyopt.transforms.invariants import hoist_invariants
 from pyopt.transforms.linalg_loops import lower_to_loops
@@ -36,19 +38,78 @@ from pyopt.transforms.loops.lowering import forall_to_for, forall_to_parallel
 from pyopt.transforms.loops.peeling import peel_first, peel_last
 from pyopt.transforms.loops.siblings import fuse_siblings
 from pyopt.transforms.loops.subsets import hoist_subsets
+from pyopt.transforms.loops.transfers import hoist_broadcasts, hoist_transfers
 from pyopt.transforms.loops.unrolling import unroll, unroll_and_jam
+from pyopt.transforms.memrefs.allocations import multibuffer
 from pyopt.transforms.outlining import outline
+from pyopt.transforms.packing.lowering import lower_pack, lower_unpack
+from pyopt.transforms.packing.operands import pack, pack_greedily, pack_transpose
+from pyopt.transforms.padding.hoisting import hoist_pad
+from pyopt.transforms.padding.operands import pad
 from pyopt.transforms.tiling.producers import fuse_all_producers, fuse_into
+from pyopt.transforms.tiling.promotion import promote
 from pyopt.transforms.tiling.reductions import split_reduction, tile_reduction_using_for, tile_reduction_using_forall
 from pyopt.transforms.tiling.single import split, tile_using_for, tile_using_forall
+from pyopt.transforms.transposition import interchange
+from pyopt.transforms.vectorization import vectorize, vectorize_children
 
 __all__ = [
-    "SIGNATURE", "InPlace", "OpHandle", "Parameter", "PatternSetOp", "Query", "Rewrite", "Sizes", "TransformOp",
-    "ValueHandle", "action", "blocks", "coalesce", "consumed", "forall_to_for", "forall_to_parallel",
-    "fuse_all_producers", "fuse_into", "fuse_siblings", "hoist_invariants", "hoist_subsets", "lower_to_loops",
-    "map_to_blocks", "map_to_threads", "match", "match_one", "outline", "pattern_set", "peel_first", "peel_last",
-    "split", "split_reduction", "threads", "tile_reduction_using_for", "tile_reduction_using_forall", "tile_using_for",
-    "tile_using_forall", "unroll", "unroll_and_jam",
+    "SIGNATURE",
+    "InPlace",
+    "OpHandle",
+    "Parameter",
+    "PatternSetOp",
+    "Query",
+    "Rewrite",
+    "Sizes",
+    "Storage",
+    "TransformOp",
+    "ValueHandle",
+    "action",
+    "blocks",
+    "bufferize_to_allocation",
+    "coalesce",
+    "consumed",
+    "convert_to_img2col",
+    "forall_to_for",
+    "forall_to_parallel",
+    "fuse_all_producers",
+    "fuse_into",
+    "fuse_siblings",
+    "hoist_broadcasts",
+    "hoist_invariants",
+    "hoist_pad",
+    "hoist_subsets",
+    "hoist_transfers",
+    "interchange",
+    "lower_pack",
+    "lower_to_loops",
+    "lower_unpack",
+    "map_to_blocks",
+    "map_to_threads",
+    "match",
+    "match_one",
+    "multibuffer",
+    "outline",
+    "pack",
+    "pack_greedily",
+    "pack_transpose",
+    "pad",
+    "pattern_set",
+    "peel_first",
+    "peel_last",
+    "promote",
+    "split",
+    "split_reduction",
+    "threads",
+    "tile_reduction_using_for",
+    "tile_reduction_using_forall",
+    "tile_using_for",
+    "tile_using_forall",
+    "unroll",
+    "unroll_and_jam",
+    "vectorize",
+    "vectorize_children",
 ]  # fmt: skip
 
 _OpT = TypeVar("_OpT", bound=Op)

@@ -26,6 +26,7 @@ class Handles:
         self._items: dict[Value, list[Payload]] = {}
         self._endings: dict[Value, _Ending] = {}
         self.misses: dict[Value, Diagnostic] = {}  # for an empty handle, the match that found nothing
+        self.omissions: dict[Value, list[Diagnostic]] = {}  # for a merged handle, those of its empty parts
         self.last_miss: Diagnostic | None = None  # of the op that is running
 
     def bind(self, handle: Value, items: Iterable[Payload], op: Op) -> None:
@@ -45,7 +46,7 @@ class Handles:
 
     def forget(self, handles: Iterable[Value]) -> None:
         for handle in handles:
-            for table in (self._items, self._endings, self.misses):
+            for table in (self._items, self._endings, self.misses, self.omissions):
                 table.pop(handle, None)
 
     def items(self, handle: Value, user: Op) -> list[Payload]:

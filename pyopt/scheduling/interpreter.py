@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
-from pyopt.dialects.transform import Control, NamedSequence, Payload, Query, TransformOp
+from pyopt.dialects.transform import Control, MergeHandles, NamedSequence, Payload, Query, TransformOp
 from pyopt.ir.graph import Block
 from pyopt.ir.operation import Op
 from pyopt.ir.registry import is_built_in
@@ -121,6 +121,7 @@ class Interpreter:
     def _run(self, op: TransformOp) -> None:
         handles, results = self.handles, [Items() for _ in op.results]
         misses = [handles.misses[it] for it in op.operands if it in handles.misses]
+        omissions = [miss for it in op.operands for miss in handles.omissions.get(it, ())]
         try:
             with _failing_at(op):
                 try:
@@ -132,8 +133,10 @@ class Interpreter:
                     handles.bind(result, handles.current(items, op), op)
         except (Silenceable, Definite) as failure:
             if failure.diagnostic.location is op.location:
-                failure.diagnostic.notes += [note for miss in misses for note in (miss, *miss.notes)]
+                failure.diagnostic.notes += [note for miss in misses + omissions for note in (miss, *miss.notes)]
             raise
+        if isinstance(op, MergeHandles) and results[0]:
+            handles.omissions[op.results[0]] = misses + omissions
         self._follow_up(op, misses[0] if misses else None)
 
     def _perform(self, op: TransformOp, results: list[Items]) -> None:

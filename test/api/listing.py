@@ -48,7 +48,7 @@ def _describe(value):
     if isinstance(value, Decorator):
         return "(function)"
     if not inspect.isclass(value):
-        return f" = {value if isinstance(value, pyopt.Type) else value.summary}"
+        return f" = {value if isinstance(value, pyopt.Type) else getattr(value, 'summary', value)}"
     bases = [base.__name__ for base in value.__mro__[1:] if base.__name__ in pyopt.__all__]
     return f": class({', '.join(bases)})"
 

@@ -5,7 +5,7 @@ import re
 from api import listing
 
 import pyopt
-from pyopt import declare
+from pyopt import declare, schedule
 
 
 def recorded(name):
@@ -25,4 +25,4 @@ def test_ops_keep_their_classes_and_fields():
 def test_the_reference_names_all_that_is_public():
     text = "".join(page.read_text() for page in listing.REFERENCE.parent.glob("*.md"))
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", text))))
-    assert [name for name in [*pyopt.__all__, *declare.__all__] if name not in words] == []
+    assert [name for name in [*pyopt.__all__, *declare.__all__, *schedule.__all__] if name not in words] == []

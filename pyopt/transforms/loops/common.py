@@ -94,8 +94,8 @@ def emit_runs(builder: Builder, loop: scf.For) -> Value:
 def with_carried(rewriter: Rewriter, loop: CountedT, inits: Sequence[Value]) -> CountedT:
     """Replaces the loop by one that also carries these values. It yields them as they are."""
     rewriter.start_at(loop)
-    added = [loop.body.entry.add_argument(init.type, loop.location) for init in inits]
-    terminator = loop.body.entry.terminator
+    added: list[Value] = [loop.body.entry.add_argument(init.type, loop.location) for init in inits]
+    terminator: Op = loop.body.entry.terminator
     rewriter.set_operands(terminator, [*terminator.operands, *added])
     loop.inits = (*loop.inits, *inits)
     types = [*loop.result_types, *types_of(inits)]
