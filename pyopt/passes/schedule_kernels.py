@@ -38,7 +38,7 @@ from pyopt.transforms import launch
 from pyopt.transforms.kernels.shapes import Shapes
 from pyopt.transforms.kernels.signatures import flatten_buffers, launches_by_kernel
 from pyopt.transforms.tile_options import Schedule, ScheduledKernels
-from pyopt.transforms.workgroup_memory import declare_workgroup_memory
+from pyopt.transforms.workgroup_memory import declare_workgroup_memory, is_workgroup_memory
 
 _OUTLINING = [stage("canonicalize"), stage("gpu-launch-sink-index-computations"), stage("gpu-kernel-outlining")]
 _LOWERING = [
@@ -116,12 +116,23 @@ def _compile(scratch: builtin.Module, kernel: gpu.Func, script: Op) -> func.Func
         launch.state_distinct_buffers(made)
         if any(isinstance(it, MemRefType) and (it.layout or not it.is_static) for it in made.signature.inputs):
             flatten_buffers(made, launches, Shapes())
+        _hoist_workgroup_buffers(made)
+        declare_workgroup_memory(made)
         _run(_LOWERING, made.parent_op or made)
         _pass_sizes(made)
-        declare_workgroup_memory(made)
     if all(isinstance(op, linalg.Structured) for op in host.body.entry if op.regions):
         _run([stage("outline-dispatches")], scratch)
     return host
+
+
+def _hoist_workgroup_buffers(kernel: gpu.Func) -> None:
+    """A device sets their room aside for as long as the kernel runs."""
+    for op in kernel.walk():
+        if isinstance(op, memref.Alloc | memref.Alloca) and is_workgroup_memory(op.result) and not op.operands:
+            for user in [user for user in op.result.users if isinstance(user, memref.Dealloc)]:
+                Rewriter().erase(user)
+            start = Builder(kernel.body.entry, kernel.body.entry.first, op.location)
+            Rewriter(op).replace(op, start.value(memref.Alloc((), (), result=op.result.type)))
 
 
 def _pass_sizes(kernel: gpu.Func) -> None:

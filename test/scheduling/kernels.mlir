@@ -1,6 +1,7 @@
 // DEFINE: %{schedule} = schedule=%S/Inputs/kernel-schedules.mlir
 // RUN: pyopt %s --linalg-to-kernels-pipeline="%{schedule} kernel=two_1" --check-semantics=off | filecheck %s
 // RUN: sed "s/5x/?x/g" %s | pyopt --linalg-to-spirv-pipeline="%{schedule} kernel=two_0,two_1" --check-semantics=off -o %t
+// RUN: sed s/@two/@staged/ %s | pyopt --linalg-to-kernels-pipeline="%{schedule}" --check-semantics=off | filecheck %s --check-prefix=STAGED
 // RUN: not pyopt %s --linalg-to-kernels-pipeline="%{schedule} kernel=two" 2>&1 | filecheck %s --check-prefix=UNKNOWN
 // RUN: not pyopt %s --linalg-to-kernels-pipeline="%{schedule}" 2>&1 | filecheck %s --check-prefix=WHICH
 // RUN: sed s/@two/@idle/ %s | not pyopt --linalg-to-kernels-pipeline="%{schedule}" 2>&1 | filecheck %s --check-prefix=IDLE
@@ -10,6 +11,9 @@
 // CHECK: gpu.launch_func @two_0::@two_0
 // CHECK: gpu.launch_func @two_1::@two_1 blocks in (%c3, %c1{{.*}}) threads in (%c2, %c1{{.*}})
 // CHECK-NOT: linalg.
+
+// STAGED: gpu.func @staged_1({{.*}} workgroup(%{{.*}} : memref<3x2xi32, #gpu.address_space<workgroup>>)
+// STAGED-NOT: memref.alloc
 
 // UNKNOWN: error: there is no kernel 'two' to schedule; the program has: two_0, two_1
 // WHICH: error: say with kernel=NAME which kernel the schedule is for; the program has: two_0, two_1
