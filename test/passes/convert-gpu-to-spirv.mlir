@@ -72,8 +72,9 @@ gpu.module @m {
 // Vulkan leaves SRem undefined for negative operands.
 // CHECK-LABEL: spirv.func @remainder
 //  CHECK-SAME:   (%[[A:.+]]: i32, %[[B:.+]]: i32)
-//       CHECK:   %[[QUOTIENT:.+]] = spirv.SDiv %[[A]], %[[B]]
-//       CHECK:   %[[WHOLE:.+]] = spirv.IMul %[[QUOTIENT]], %[[B]]
+//       CHECK:   %[[DIVISOR:.+]] = spirv.Select %{{.+}}, %{{.+}}, %[[B]]
+//       CHECK:   %[[QUOTIENT:.+]] = spirv.SDiv %[[A]], %[[DIVISOR]]
+//       CHECK:   %[[WHOLE:.+]] = spirv.IMul %[[QUOTIENT]], %[[DIVISOR]]
 //       CHECK:   spirv.ISub %[[A]], %[[WHOLE]]
 gpu.module @m {
   func.func @choice(%c: i1, %a: i32, %b: i32) -> i32 {
