@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 else:
     T_co = TypeVar("T_co", bound=Type, covariant=True)
 
+_NEAR = 32  # blocks
+_SPACING = 1 << 32  # between the numbers of neighbouring ops, at first
+
 
 class Value(Generic[T_co]):
     """A result of an op or an argument of a block. `users` holds each using op once, oldest first."""
@@ -87,7 +90,7 @@ class Block:
         self.last: Op | None = None
         self.parent: Region | None = None
         self.users: dict[Op, None] = {}
-        self._order: dict[Op, float] | None = None
+        self._order: dict[Op, int] | None = None
         for type in argument_types:
             self.add_argument(type, location)
 
@@ -186,18 +189,24 @@ class Block:
         tail.insert(moving)
         return tail
 
-    def order(self, op: Op) -> float:
+    def order(self, op: Op) -> int:
         """A number that grows along the block. Ops are numbered only once someone asks."""
         if self._order is None:
-            self._order = {op: float(position) for position, op in enumerate(self.ops)}
+            self._order = {op: position * _SPACING for position, op in enumerate(self.ops)}
         return self._order[op]
 
-    def _number(self, op: Op, order: dict[Op, float]) -> None:
-        low = order[op.prev] if op.prev else order[op.next] - 2 if op.next else 0
-        high = order[op.next] if op.next else low + 2
-        order[op] = (low + high) / 2
-        if not low < order[op] < high:
-            self._order = None
+    def _number(self, op: Op, order: dict[Op, int]) -> None:
+        """Where there is no gap, it spreads out as few of the next ops as make room for long (Dietz and Sleator)."""
+        if not op.prev:
+            order[op] = order[op.next] - _SPACING if op.next else 0
+            return
+        low, crowded, following = order[op.prev], [op], op.next
+        while following and order[following] - low <= (len(crowded) + 1) ** 2:
+            crowded.append(following)
+            following = following.next
+        step = (order[following] - low) // (len(crowded) + 1) if following else _SPACING
+        for count, each in enumerate(crowded, 1):
+            order[each] = low + count * step
 
     def walk(self) -> list[Op]:
         """All ops in the block at any depth, each before those nested in it."""
@@ -218,11 +227,12 @@ def _collect(block: Block, found: list[Op]) -> None:
 
 
 class Region:
-    __slots__ = ("blocks", "parent")
+    __slots__ = ("_last_found", "blocks", "parent")
 
     def __init__(self, *blocks: Block) -> None:
         self.blocks = list(blocks)
         self.parent: Op | None = None
+        self._last_found = 0
         for block in blocks:
             block.parent = self
 
@@ -238,12 +248,21 @@ class Region:
         """Puts `block` behind `after`, or at the end. It leaves the region it was in."""
         if block.parent:
             block.parent.remove(block)
-        self.blocks.insert(self.blocks.index(after) + 1 if after else len(self.blocks), block)
+        self.blocks.insert(self.position(after) + 1 if after else len(self.blocks), block)
         block.parent = self
         return block
 
+    def position(self, block: Block) -> int:
+        """Looks first at the end and near the last answer, since passes work their way along a region."""
+        if block is self.blocks[-1]:
+            return len(self.blocks) - 1
+        start = max(self._last_found - _NEAR, 0)
+        is_near = block in self.blocks[start : self._last_found + _NEAR]
+        self._last_found = self.blocks.index(block, start if is_near else 0)
+        return self._last_found
+
     def remove(self, block: Block) -> None:
-        self.blocks.remove(block)
+        del self.blocks[self.position(block)]
         block.parent = None
 
     def take(self) -> Region:

@@ -1,13 +1,14 @@
 """Applies patterns, folds and dead-op removal until nothing changes, in mlir-opt's order."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from pyopt.ir.effects import is_removable
-from pyopt.ir.graph import Block, Region
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import ConstantLike
+from pyopt.ir.traits import ConstantLike, Elementwise
 from pyopt.rewrite.folding import FOLDS, ConstantPool, apply_folds, materialize
 from pyopt.rewrite.patterns import Pattern, PatternSet, Rule
 from pyopt.rewrite.regions import Reachability, branching_regions, erase_unreachable_blocks, simplify_control_flow
@@ -19,6 +20,9 @@ _Rules = tuple[list[Pattern], list[Pattern]]  # the folds and the patterns of on
 
 _REWRITES_PER_OP = 1000  # more than this means that patterns undo each other
 _MANY_OPERANDS = 64  # an op with as many waits its turn, or it would be looked at again as each of them changes
+_LONG_CHAIN = 48  # ops of one class, each an operand of the next
+_MANY_USERS = 8
+_MOVES_PER_OP = 8  # of the uses of values with many users
 
 
 class Outcome(NamedTuple):
@@ -44,12 +48,18 @@ def apply_greedily(
     max_rewrites: int | None = None,
     simplify_regions: bool = True,
 ) -> Outcome:
-    """Rewrites everything inside `root`, in at most `max_iterations` sweeps."""
+    """Rewrites everything inside `root`, in at most `max_iterations` sweeps.
+
+    From the bottom up, each op of a chain may look through all before it, or hand all later uses to the one before.
+    That takes quadratic time, so the driver goes top-down where it meets either.
+    """
     driver = _Driver(root, patterns if isinstance(patterns, PatternSet) else PatternSet(patterns))
     changed_any, converged = False, True
     for region in root.regions:
         for _ in range(max_iterations):
             ops = region.walk() if top_down else _postorder(region)
+            if not top_down and _has_long_chain(ops, driver.has_rules):
+                ops, top_down = region.walk(), True
             branching = branching_regions(region, ops)
             changed = erase_unreachable_blocks(branching) | driver.sweep(ops, top_down, max_rewrites)
             if simplify_regions and branching:
@@ -70,6 +80,7 @@ class _Driver(Rewriter):
         self.worklist: deque[Op] = deque()  # taken from the right
         self.queued: set[Op] = set()
         self.reachability = Reachability()
+        self.moves_left = math.inf
 
     def sweep(self, ops: list[Op], top_down: bool, max_rewrites: int | None) -> bool:
         ops = self._pool_constants(ops)
@@ -78,6 +89,7 @@ class _Driver(Rewriter):
         queued = self.queued = set(ops)
         reachability = self.reachability = Reachability()
         cut_off = reachability.cut_off
+        self.moves_left = math.inf if top_down else _MOVES_PER_OP * (len(ops) + 100)
         rewrites, runaway = 0, _REWRITES_PER_OP * (len(ops) + 10)
         while worklist and rewrites != max_rewrites:
             op = worklist.pop()
@@ -140,6 +152,23 @@ class _Driver(Rewriter):
         self.rules[kind] = folds, patterns
         return folds, patterns
 
+    def has_rules(self, kind: type[Op]) -> bool:
+        """Whether they may look along a chain. The folds of elementwise ops see only their neighbours."""
+        return bool(self.patterns.for_op(kind) or (Elementwise not in kind.traits and FOLDS.for_op(kind)))
+
+    def replace_uses(self, old: Value, new: Value) -> None:
+        moved = len(old.users)
+        super().replace_uses(old, new)
+        if moved > _MANY_USERS:
+            self.moves_left -= moved
+            if self.moves_left < 0:
+                self._turn_top_down()
+
+    def _turn_top_down(self) -> None:
+        self.moves_left = math.inf
+        self.worklist.clear()
+        self.worklist.extendleft(op for op in self.root.walk() if op in self.queued)
+
     def on_change(self, op: Op) -> None:
         if op not in self.queued and op is not self.root:
             self.queued.add(op)
@@ -164,6 +193,17 @@ class _Driver(Rewriter):
             self.queued.add(owner)
             self.worklist.appendleft(owner)
             op = owner
+
+
+def _has_long_chain(ops: list[Op], counts: Callable[[type[Op]], bool]) -> bool:
+    lengths: dict[Op | Block, int] = {}
+    for op in ops if len(ops) > _LONG_CHAIN else ():
+        for operand in op.operands:
+            if type(operand.owner) is type(op):
+                lengths[op] = max(lengths.get(op, 0), lengths.get(operand.owner, 1) + 1)
+                if lengths[op] == _LONG_CHAIN and counts(type(op)):
+                    return True
+    return False
 
 
 def _postorder(region: Region, found: list[Op] | None = None) -> list[Op]:

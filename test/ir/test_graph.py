@@ -7,6 +7,7 @@ from pyopt import Module
 from pyopt.dialects import arith, cf, func, scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block
+from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import f32, i1, i32
 from pyopt.syntax.printing.printer import print_op
@@ -76,3 +77,15 @@ def test_order_survives_insertions():
 
 def test_the_top_module_is_in_no_block():
     assert Module().op.block is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_order_holds_where_many_ops_go_into_one_gap(seed):
+    rng, block = random.Random(seed), Block()
+    block.insert(anchor := Op.create())
+    block.order(anchor)
+    for _ in range(500):
+        block.insert(new := Op.create(), anchor)
+        anchor = rng.choices([anchor, new, block.first], [60, 60, 1])[0]
+    numbers = [block.order(op) for op in block]
+    assert numbers == sorted(set(numbers))

@@ -110,6 +110,50 @@ def chain_that_asks_for_sizes(count, type="tensor<1x?xf32>"):
     return chain_of(count, type, size, generic("%t{next}", "%t{this}, %t{this}", "%e{this}", type))
 
 
+def straight(count, type, step, parameters="%x: f32, %n: index, %c: i1, %m: memref<64xf32>"):
+    return f"""func.func @f(%v0: {type}, {parameters}) -> {type} {{
+      %c0 = arith.constant 0 : index
+      {each(count, step.replace("TYPE", type))}
+      return %v{count} : {type}
+    }}"""
+
+
+def conditionals_with_one_condition(count):
+    branches = "{{ %a = math.exp %v{this} : f32\nscf.yield %a : f32 }} else {{ scf.yield %v{this} : f32 }}"
+    return straight(count // 2, "f32", f"%v{{next}} = scf.if %c -> f32 {branches}")
+
+
+def chain_of_applications(count):
+    step = (
+        "%v{next} = affine.apply affine_map<(i) -> (i + 1)>(%v{this})\nmemref.store %x, %m[%v{next}] : memref<64xf32>"
+    )
+    return straight(count // 4, "index", step)
+
+
+def chain_of_subviews(count):
+    step = "%v{next} = memref.subview %v{this}[1] [%n] [1] : TYPE to TYPE\nmemref.store %x, %v{next}[%c0] : TYPE"
+    return straight(count // 4, "memref<?xf32, strided<[1], offset: ?>>", step)
+
+
+def sizes_of_all_versions(count):
+    step = "%n{this} = tensor.dim %v{this}, %c0 : TYPE\n%v{next} = tensor.insert %x into %v{this}[%n{this}] : TYPE"
+    return straight(count, "tensor<?xf32>", step)
+
+
+def assertions(count):
+    return straight(count // 2, "f32", 'cf.assert %c, "{this}"\n%v{next} = arith.negf %v{this} : f32', "%c: i1")
+
+
+def inserts_into_a_constant(count):
+    step = "%k{this} = arith.constant {next} : i32\n%v{next} = vector.insert %k{this}, %v{this}[{this}] : i32 into TYPE"
+    type = f"vector<{8 * count}xi32>"
+    return f"""func.func @f() -> {type} {{
+      %v0 = arith.constant dense<0> : {type}
+      {each(count, step.replace("TYPE", type))}
+      return %v{count} : {type}
+    }}"""
+
+
 def lines_run(text, passes):
     lines = 0
 
@@ -139,6 +183,13 @@ def lines_run(text, passes):
         (kernels_in_one_module, "convert-gpu-to-nvvm"),
         (kernels_in_one_module, "convert-gpu-to-spirv spirv-lower-abi-attrs"),
         (modules_of_one_kernel, "convert-gpu-to-spirv"),
+        (conditionals_with_one_condition, "canonicalize"),
+        (chain_of_applications, "convert-linalg-to-loops"),
+        (chain_of_subviews, "fold-memref-alias-ops"),
+        (chain_of_subviews, "expand-strided-metadata"),
+        (sizes_of_all_versions, "canonicalize"),
+        (assertions, "convert-to-llvm"),
+        (inserts_into_a_constant, "canonicalize"),
         (chain_of_diamonds, "linalg-fuse-elementwise-ops"),
         (chain_through_reshapes, "linalg-generalize-named-ops linalg-fuse-elementwise-ops"),
         (chain_that_asks_for_sizes, "linalg-fold-unit-extent-dims linalg-fuse-elementwise-ops"),
@@ -158,6 +209,20 @@ def test_an_extract_looks_back_only_so_far(count, folds):
       return %first : f32
     }}"""
     assert any(op.name == "vector.insert" for op in after(text, "canonicalize").walk()) != folds
+
+
+def test_a_long_chain_of_inserts_folds_to_the_right_constant():
+    (constant,) = [op for op in after(inserts_into_a_constant(200), "canonicalize").walk() if op.results]
+    assert constant.value.raw == (*range(1, 201), *[0] * 1400)
+
+
+def test_a_long_run_of_conditionals_merges_in_order():
+    (merged,) = [op for op in after(conditionals_with_one_condition(60), "canonicalize").walk() if op.name == "scf.if"]
+    powers, function = merged.then.entry.ops[:-1], merged.parent_op
+    assert [op.operands[0] for op in powers] == [function.body.arguments[0], *[op.result for op in powers[:-1]]]
+    assert len(powers) == 30
+    assert merged.then.entry.terminator.operands == powers[-1].results
+    assert merged.otherwise.entry.terminator.operands == (function.body.arguments[0],)
 
 
 def test_a_dim_looks_through_many_updates_in_one_rewrite():

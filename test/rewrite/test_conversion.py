@@ -141,6 +141,7 @@ def test_a_pattern_that_fails_leaves_no_trace():
         rewriter.replace(first, arith.SubI(*rewriter.converted_all(first.operands)))
         tail = rewriter.split_before(second)
         rewriter.move_to(first.block).inline(tail)
+        rewriter.split_off_head(last)
         rewriter.will_change(last)
         last.set_operands([])
         return Refusal("second thoughts")

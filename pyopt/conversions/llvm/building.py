@@ -124,13 +124,12 @@ def size_in_bytes(rewriter: LlvmRewriter, element: Type, count: Quantity = 1) ->
 
 
 def split_at(rewriter: LlvmRewriter, op: Op) -> Block:
-    """Moves `op` and what follows to a new block, which it gives. New ops then go to the end of the old block."""
-    head, parent = op.block, op.parent_op
+    """Gives the block that then starts with `op`. New ops go to the end of the block with what came before."""
+    parent = op.parent_op
     if not parent or any(field.blocks != "many" for field in parent.declaration.regions):
         raise Refused("it needs branches, and stands in a region of one block; run --convert-scf-to-cf first")
-    rest = rewriter.split_before(op)
-    rewriter.move_to(head)
-    return rest
+    rewriter.move_to(rewriter.split_off_head(op))
+    return op.block
 
 
 def new_block(rewriter: LlvmRewriter, after: Block, *types: Type) -> Block:

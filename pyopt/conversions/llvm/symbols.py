@@ -31,8 +31,13 @@ def top_level(op: Op) -> Op:
     raise Refused("it stands in no module")
 
 
-def _find_symbol(near: Op, name: str) -> Op | None:
-    return next((op for op in top_level(near).block if symbol_name(op) == name), None)
+def _find_symbol(rewriter: LlvmRewriter, near: Op, name: str) -> Op | None:
+    """The last answer holds while that op stays, so the globals that pile up in front of it aren't searched."""
+    block = top_level(near).block
+    known = rewriter.symbols_found.get(name)
+    if not known or known.parent is not block or known in rewriter.erased:
+        known = rewriter.symbols_found[name] = next((op for op in block if symbol_name(op) == name), None)
+    return known
 
 
 def fresh_name(rewriter: LlvmRewriter, near: Op, stem: str) -> str:
@@ -58,7 +63,7 @@ def call_external(
 ) -> llvm.Call:
     """Calls a function that is linked in later, and declares it unless the module does."""
     type = llvm.FuncType(result, tuple(argument.type for argument in arguments))
-    known, results = _find_symbol(near, name), type.results
+    known, results = _find_symbol(rewriter, near, name), type.results
     if not known:
         (add_to_top if at_top else add_symbol)(rewriter, near, llvm.Func(sym_name=name, function_type=type))
     elif isinstance(known, llvm.Func) and known.signature.inputs == type.inputs and not results:

@@ -22,7 +22,7 @@ def assertion(op: cf.Assert, rewriter: LlvmRewriter) -> bool:
     function = op.parent_op
     if not isinstance(function, FunctionLike):
         raise Refused("it must stand directly in a function; run --convert-scf-to-cf first")
-    head, rest = op.block, rewriter.split_before(op)
+    head, rest = rewriter.split_off_head(op), op.block
     failure = rewriter.move_block(Block(), head.region, after=head)
     rewriter.move_to(head).add(llvm.CondBr(rewriter.converted(op.condition), true_target=rest, false_target=failure))
     rewriter.move_to(failure)

@@ -6,7 +6,7 @@ are used, and reading a file loads neither.
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyopt.dialects._shaped.reshape_ops import Expand
 from pyopt.ir import registry
@@ -20,7 +20,10 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
 
-_MOST_VERSIONS = 1000  # looked through at once; in a graph region, they may form a cycle
+if TYPE_CHECKING:
+    from pyopt.rewrite.rewriter import Rewriter
+
+_MANY_VERSIONS = 32
 
 
 def as_folded(size: Mixed) -> Value | Attribute:
@@ -33,12 +36,23 @@ def known_dim(source: Value, position: Value) -> int | None:
     return dim if isinstance(source.type, ShapedType) and dim is not None and 0 <= dim < source.type.rank else None
 
 
-def earliest_version(tensor: Value[Any], destination_of: Callable[[Value], Value | None]) -> Value[Any]:
-    """Looks back through the ops that give an updated copy of a tensor, and so keep its sizes."""
-    for _ in range(_MOST_VERSIONS):
-        if not (earlier := destination_of(tensor)):
-            break
+def earliest_version(dim: Op, destination_of: Callable[[Value], Value | None], rewriter: "Rewriter") -> Value[Any]:
+    """Looks back from the source of `dim` through the ops that give an updated copy, and so keep its sizes.
+
+    If the way is long, the `dim` ops of all other versions are pointed there too, so that they need not walk it again.
+    """
+    tensor, seen = dim.operands[0], set()  # in a graph region, the versions may form a cycle
+    while tensor not in seen and (earlier := destination_of(tensor)):
+        seen.add(tensor)
         tensor = earlier
+    if tensor in seen:
+        return dim.operands[0]
+    versions = [tensor] if len(seen) > _MANY_VERSIONS else []
+    for version in versions:
+        for user in list(version.users):
+            versions += [result for result in user.results if destination_of(result) is version]
+            if type(user) is type(dim) and user is not dim and version is not tensor:
+                rewriter.set_operands(user, (tensor, *user.operands[1:]))
     return tensor
 
 

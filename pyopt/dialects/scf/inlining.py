@@ -36,7 +36,7 @@ def replace_by_blocks(
     moved = [inner for region in regions for inner in region.take().blocks]
     for inner in moved:
         inner.parent = outer
-    position = outer.blocks.index(block) + 1
+    position = outer.position(block) + 1
     outer.blocks[position:position] = moved
     rewriter.start_at(op)
     rewriter.add(jump)

@@ -35,6 +35,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
         self._bridges: dict[tuple[Value, Type], Value] = {}
         self._undo: list[Callable[[], object]] = []
         self._names: dict[Block, FreshNames] = {}
+        self.symbols_found: dict[str, Op | None] = {}  # for patterns that look up one name again and again
 
     # Values.
 
@@ -152,6 +153,27 @@ class ConversionRewriter(Rewriter, Generic[Types]):
                 self.move(moving)
         return tail
 
+    def split_off_head(self, op: Op) -> Block:
+        """Gives a new block, in front of that of `op`, the arguments, the predecessors and the ops before `op`.
+
+        A conversion goes forward, so this moves each op once, where `split_before` would move the rest each time.
+        """
+        rest, head = op.block, Block()
+        rest.region.blocks.insert(rest.region.position(rest), head)
+        head.parent = rest.region
+        _hand_over(rest, head)
+        while rest.first and rest.first is not op:
+            head.insert(rest.first)
+
+        def restore() -> None:
+            for moved in reversed(head.ops):
+                rest.insert(moved, rest.first)
+            _hand_over(head, rest)
+            rest.region.remove(head)
+
+        self._undo.append(restore)
+        return head
+
     def inline(self, block: Block, arguments: Sequence[Value] = ()) -> None:
         for argument, value in zip(block.arguments, arguments, strict=True):
             self.replace_uses(argument, value)
@@ -166,7 +188,7 @@ class ConversionRewriter(Rewriter, Generic[Types]):
 
     def _detach(self, block: Block) -> None:
         if region := block.parent:
-            position = region.blocks.index(block)
+            position = region.position(block)
 
             def restore() -> None:
                 region.blocks.insert(position, block)
@@ -229,6 +251,15 @@ class ConversionRewriter(Rewriter, Generic[Types]):
                 self.location = old.location
                 old.replace_uses(self._as_type(self._latest(old), old.type))  # the ones between are gone
         reconcile_casts([op for op in self._created if op.name == CAST and op.parent])
+
+
+def _hand_over(old: Block, new: Block) -> None:
+    """Of the arguments and the predecessors."""
+    new.arguments, old.arguments = old.arguments, []
+    for argument in new.arguments:
+        argument.owner = new
+    for branch in list(old.users):
+        branch.set_successors([new if target is old else target for target in branch.successors])
 
 
 def _truncate(record: dict[Any, Any], length: int) -> None:

@@ -92,6 +92,6 @@ def destination_of(value: Value) -> Value | None:
 
 
 @canonicalization(since=DIM_OF_DESTINATION)
-def size_of_destination(op: tensor.Dim) -> Op | None:
-    source = earliest_version(op.source, destination_of)
+def size_of_destination(op: tensor.Dim, rewriter: Rewriter) -> Op | None:
+    source = earliest_version(op, destination_of, rewriter)
     return None if source is op.source else tensor.Dim(source, op.index)

@@ -1,10 +1,12 @@
 """Folds and patterns for `scf.if`."""
 
+from collections.abc import Mapping, Sequence
+
 from pyopt.dialects import arith, scf
 from pyopt.dialects.scf.canonicalize.channels import channels_of, remove_channels, set_results
 from pyopt.editions import Change
 from pyopt.ir.effects import integer_of
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1
 from pyopt.rewrite.folding import Folded, fold
@@ -12,6 +14,8 @@ from pyopt.rewrite.patterns import Outcome, canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 MERGED_GUARDS = Change("2021-12-10", "canonicalization merges nested conditionals")
+
+_LONG_RUN = 16  # so many conditionals merge at once, since each merge copies all results so far
 
 
 def only_yields(region: Region) -> bool:
@@ -53,33 +57,55 @@ def negated_condition(op: scf.If) -> Folded:
 def adjacent_conditionals(op: scf.If, rewriter: Rewriter) -> bool:
     """Appends the branches to those of the conditional just before, if one condition decides both."""
     earlier = op.prev
-    if not isinstance(earlier, scf.If):
+    if not (isinstance(earlier, scf.If) and (run := _run_decided_by(earlier.condition, op))):
         return False
-    if op.condition is earlier.condition:
-        branches = op.regions
-    elif _negated(op.condition) is earlier.condition or _negated(earlier.condition) is op.condition:
-        branches = op.regions[::-1]
-    else:
-        return False
-    for first, second in zip(earlier.regions, branches, strict=True):
-        for result, value in zip(earlier.results, yielded_by(first), strict=True):
-            replace_inside(second, result, value, rewriter)
-        if second.blocks:
-            _append(second.entry, first, rewriter)
-    set_results(earlier, earlier.results + op.results)
-    set_results(op, ())
-    rewriter.erase(op)
+    if len(run) < _LONG_RUN:
+        run = {op: run[op]}
+    for position, region in enumerate(earlier.regions):
+        yielded = dict(zip(earlier.results, yielded_by(region), strict=True))
+        for later, branches in run.items():
+            _substitute(branches[position], yielded, rewriter)
+            yielded.update(zip(later.results, _append(branches[position], region, rewriter), strict=True))
+        if region.blocks:
+            region.entry.terminator.set_operands(yielded.values())
+    set_results(earlier, [result for each in (earlier, *run) for result in each.results])
+    for later in run:
+        set_results(later, ())
+        rewriter.erase(later)
     rewriter.changed(earlier)
     return True
 
 
-def _append(block: Block, region: Region, rewriter: Rewriter) -> None:
+def _run_decided_by(condition: Value, op: Op | None) -> dict[Op, Sequence[Region]]:
+    """The conditionals from `op` on, each with its branches for a true and a false `condition`."""
+    run: dict[Op, Sequence[Region]] = {}
+    while isinstance(op, scf.If):
+        if op.condition is condition:
+            run[op] = op.regions
+        elif _negated(op.condition) is condition or _negated(condition) is op.condition:
+            run[op] = op.regions[::-1]
+        else:
+            break
+        op = op.next
+    return run
+
+
+def _substitute(region: Region, replacements: Mapping[Value, Value], rewriter: Rewriter) -> None:
+    for user in region.walk():
+        if any(operand in replacements for operand in user.operands):
+            user.set_operands(map(replacements.get, user.operands, user.operands))
+            rewriter.changed(user)
+
+
+def _append(branch: Region, region: Region, rewriter: Rewriter) -> tuple[Value, ...]:
+    """Gives what the branch yielded."""
+    if not branch.blocks:
+        return ()
     if not region.blocks:
-        region.insert(block)
-        return
-    terminator = region.entry.terminator
-    with rewriter.at(region.entry, terminator):
-        terminator.set_operands(terminator.operands + rewriter.inline_body(block))
+        region.insert(branch.entry)
+        return ()
+    with rewriter.at(region.entry, region.entry.terminator):
+        return rewriter.inline_body(branch.entry)
 
 
 @canonicalization(since=MERGED_GUARDS)

@@ -49,8 +49,8 @@ def dim_of_cast(op: tensor.Dim) -> Op | None:
 
 
 @canonicalization
-def dim_of_updated_tensor(op: tensor.Dim) -> bool:
-    source = earliest_version(op.source, destination_of)
+def dim_of_updated_tensor(op: tensor.Dim, rewriter: Rewriter) -> bool:
+    source = earliest_version(op, destination_of, rewriter)
     if source is op.source:
         return False
     op.source = source

@@ -117,7 +117,7 @@ def extract_through_inserts(op: Extract) -> Folded:
             source, indices = maker.source, [indices[maker.permutation.index(axis)] for axis in range(len(indices))]
             continue
         written = maker.static_position
-        if any(at is not None and index >= 0 and index != at for index, at in zip(indices, written, strict=False)):
+        if _misses(written, indices):
             source = maker.dest
         elif maker.fixed_position == tuple(indices[: len(written)]) and maker.fills_position:
             source, indices = maker.value, indices[len(written) :]
@@ -126,6 +126,13 @@ def extract_through_inserts(op: Extract) -> Folded:
             return None
     depth = len(indices) - len(free)
     return _redirect(op, source, indices[:depth]) if indices[depth:] == free and source is not op.source else None
+
+
+def _misses(written: Sequence[int | None], indices: Sequence[int]) -> bool:
+    for axis, at in enumerate(written):  # noqa: SIM110 (hot: a generator would double the time)
+        if at is not None and 0 <= indices[axis] != at:
+            return True
+    return False
 
 
 def _spread_by(value: Value) -> Broadcast | Splat | ShapeCast | None:

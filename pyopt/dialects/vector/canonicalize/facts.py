@@ -86,12 +86,21 @@ def with_block(
     whole: DenseAttr, part: Attribute | None, offsets: Sequence[int], sizes: Sequence[int]
 ) -> DenseAttr | None:
     """A constant with a block replaced by a constant vector or scalar, unless that spells out a huge splat."""
-    if not isinstance(part, DenseAttr | IntegerAttr | FloatAttr):
-        return None
+    return with_blocks(whole, [(part, offsets, sizes)])
+
+
+def with_blocks(
+    whole: DenseAttr, blocks: Sequence[tuple[Attribute | None, Sequence[int], Sequence[int]]]
+) -> DenseAttr | None:
+    """`with_block` for several in turn, without the constants in between."""
     if whole.is_splat and whole.type.element_count > MAX_SPELLED_LANES:
-        return whole if splat_of(part) is whole.splat_value else None
-    raw = list(whole.expanded())
-    values = part.expanded() if isinstance(part, DenseAttr) else (raw_value(part),)
-    for lane, value in zip(block_lanes(whole.type.static_shape, offsets, sizes), values, strict=True):
-        raw[lane] = value
+        return whole if all(part and splat_of(part) is whole.splat_value for part, _, _ in blocks) else None
+    raw: list[int] = []
+    for part, offsets, sizes in blocks:
+        if not isinstance(part, DenseAttr | IntegerAttr | FloatAttr):
+            return None
+        raw = raw or list(whole.expanded())
+        values = part.expanded() if isinstance(part, DenseAttr) else (raw_value(part),)
+        for lane, value in zip(block_lanes(whole.type.static_shape, offsets, sizes), values, strict=True):
+            raw[lane] = value
     return DenseAttr(whole.type, tuple(raw))

@@ -1,5 +1,8 @@
 """Folds and patterns of the ops that put a lane or a part into a vector."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from pyopt.dialects.vector import TO_ELEMENTS, Broadcast, FromElements, Insert, InsertElement, ToElements
 from pyopt.dialects.vector.canonicalize.facts import (
     MAX_COPIED_LANES,
@@ -9,11 +12,13 @@ from pyopt.dialects.vector.canonicalize.facts import (
     dense_of,
     respread,
     with_block,
+    with_blocks,
 )
 from pyopt.dialects.vector.canonicalize.row_major import lane_at
 from pyopt.dialects.vector.shapes import UNIT_DIM, dims_of
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of, integer_of
+from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
@@ -40,12 +45,29 @@ def overwritten_insert(op: Insert) -> Op | None:
 
 @fold
 def insert_into_constant(op: Insert) -> Attribute | None:
-    dense, whole = dense_of(op.dest), op.dest.type
-    if not dense or (position := op.fixed_position) is None or whole.is_scalable or not op.fills_position:
+    """A chain of inserts into a long vector folds at once, at its end. Link by link, each would copy all lanes."""
+    whole, chain = op.dest.type, [op]
+    if whole.is_scalable or not _inserts_constant(op):
         return None
-    if whole.element_count > MAX_COPIED_LANES and not op.result.sole_user:
-        return None
-    return with_block(dense, constant_of(op.value), position, (1,) * len(position) + whole.shape[len(position) :])
+    if whole.element_count > MAX_COPIED_LANES:
+        user = op.result.sole_user
+        if not user or (isinstance(user, Insert) and user.dest is op.result and _inserts_constant(user)):
+            return None
+        links = chain_of(Insert, op.result, "dest")
+        chain = list(takewhile(lambda link: _inserts_constant(link) and link.result.sole_user, links))
+    dense = dense_of(chain[-1].dest)
+    return dense and with_blocks(dense, [(constant_of(link.value), *_block_written(link)) for link in reversed(chain)])
+
+
+def _inserts_constant(op: Insert) -> bool:
+    is_number = isinstance(constant_of(op.value), DenseAttr | IntegerAttr | FloatAttr)
+    return is_number and op.fixed_position is not None and op.fills_position
+
+
+def _block_written(op: Insert) -> tuple[Sequence[int], Sequence[int]]:
+    """Its offsets and sizes."""
+    position = op.fixed_position or ()
+    return position, (1,) * len(position) + op.dest.type.shape[len(position) :]
 
 
 @fold
