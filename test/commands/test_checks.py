@@ -82,7 +82,7 @@ def test_result_passes_and_is_settled(refresh, tmp_path, sample):
 
 def test_captures_values_and_keeps_comments(refresh):
     stale = BODY.replace("  return %1 : i32", "  // CHECK-NOT: old\n  return %1 : i32  // CHECK: older")
-    new, _ = refresh("// RUN: mlir-opt %s -cse | iree-opt | FileCheck %s" + stale)
+    new, _ = refresh("// RUN: mlir-opt %s -cse | pyopt | FileCheck %s" + stale)
     directives = """\
 //       CHECK: module {
 // CHECK-LABEL:   func.func @f(
@@ -93,6 +93,25 @@ def test_captures_values_and_keeps_comments(refresh):
 //  CHECK-NEXT: }
 """
     assert new.endswith(BODY.replace("func.func", directives + "func.func"))
+    assert new.startswith("// NOTE: pyopt-checks wrote the lines with the prefix CHECK. ")
+
+
+def test_lines_that_lack_only_the_mark_are_up_to_date(refresh):
+    new, _ = refresh(f"// RUN: pyopt %s | FileCheck %s{BODY}")
+    unmarked = new.partition("\n")[2]
+    assert refresh(unmarked, "--check") == (unmarked, "")
+    assert refresh(unmarked)[0] == new
+
+
+def test_no_run_line_counts_after_the_end(refresh):
+    new, notes = refresh(f"// RUN: pyopt %s --cse | FileCheck %s\n// END.\n// RUN: pyopt %s | FileCheck %s{BODY}")
+    assert new.count("ADDI:") == 1
+    assert "skipped" not in notes
+
+
+def test_a_trusted_test_runs_other_programs(refresh):
+    new, _ = refresh(f"// RUN: pyopt < %s | sed -E 's/addi|xori/muli/' | tr '<' '|' | FileCheck %s{BODY}", "--trust")
+    assert "[[MULI:.+]] = arith.muli" in new
 
 
 def test_keeps_line_ends(refresh):
@@ -117,7 +136,10 @@ def test_lines_with_other_outputs_use_their_own_prefixes(refresh, tmp_path):
         ("pyopt %s -o made | FileCheck %s", "'-o' names a file"),
         ("pyopt %s --mlir-print-ir-tree-dir=made | FileCheck %s", "names a file"),
         ("pyopt %s --load %S/plugin.py | FileCheck %s", "if you trust that"),
-        ("pyopt %t | FileCheck %s", "doesn't start from %s"),
+        ("pyopt %t | FileCheck %s", "it uses %t"),
+        ("pyopt %s %plugins | FileCheck %s", "it uses %plugins"),
+        ("pyopt other.mlir | FileCheck %s", "doesn't start from %s"),
+        ("pyopt %s | mlir-opt | FileCheck %s", "it runs 'mlir-opt'; if you trust the test, give --trust"),
         ("pyopt %s | FileCheck %s --match-full-lines", "gives FileCheck '--match-full-lines'"),
         ("pyopt %s 'open | FileCheck %s", "no closing quotation"),
         ("pyopt %s | FileCheck %s\n// RUN: pyopt %s --cse | FileCheck %s", "prints something else"),

@@ -53,7 +53,8 @@ def environment_with_commands(folder):
     for name, listed in arguments.items():
         (folder / name).write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, *listed])} "$@"\n')
         (folder / name).chmod(0o755)
-    return os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(CHECKOUT)}
+    path = os.pathsep.join([str(folder), os.path.dirname(sys.executable), os.environ["PATH"]])
+    return os.environ | {"PATH": path, "PYTHONPATH": str(CHECKOUT)}
 
 
 def run_tool(tool, *arguments, **options):

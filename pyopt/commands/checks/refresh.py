@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
-import click
-
-from pyopt.commands.checks.patterns import Directive, Group, describe
+from pyopt.commands.checks.finding import Test
+from pyopt.commands.checks.marks import marked_prefixes, with_mark, without_mark
+from pyopt.commands.checks.patterns import SUFFIX, Directive, Group, describe
 from pyopt.commands.checks.placement import SPLIT_MARKER, Checks, split_lines, with_directives, without_directives
-from pyopt.commands.checks.run_lines import RunLine, Unsupported, find_run_lines, read_pipe, run_pipe
+from pyopt.commands.checks.run_lines import RunLine, Unsupported, find_run_lines, read_pipe
 from pyopt.driver.output import read_bytes, say, write_output
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.source import from_bytes, to_bytes
@@ -15,58 +16,78 @@ from pyopt.support.source import from_bytes, to_bytes
 # FileCheck rejects a prefix that has no directive, so one that lost its lines to another gets this.
 _PLACEHOLDER = [[Group(None, [Directive("-NOT", 0, "<<UNKNOWN SSA VALUE>>")])]]
 
+Outcome = Literal["up to date", "updated", "out of date", "written by hand", "skipped", "failed"]
 
-def refresh_file(path: str, pyopt: click.Command, only_check: bool) -> bool:
-    """Says whether the file is up to date now."""
+
+def refresh_test(test: Test, only_check: bool) -> Outcome:
+    path = test.path
+    if test.excuse:
+        say(f"{path}: note: skipped: {test.excuse}")
+        return "skipped"
     old = from_bytes(read_bytes(path))
-    test = _Test(old, path, pyopt)
+    refresh = _Refresh(old, test)
+    if refresh.by_hand and refresh.by_hand == set(refresh.users):
+        return "written by hand"
     try:
-        new = test.refreshed()
+        new = refresh.new_text()
     finally:
-        for line, reason in sorted(test.skipped.items()):
+        for line, reason in sorted(refresh.skipped.items()):
             say(f"{path}:{line.number}: note: skipped this RUN line: {reason}")
-    if new == old:
-        return True
+    if new is None:
+        if test.is_named:
+            raise UsageError(f"{path}: there is no RUN line that pyopt-checks can run")
+        return "skipped"
+    if new == old or (only_check and without_mark(new) == old):
+        return "up to date"
     if only_check:
         say(f"{path}: the CHECK lines are out of date")
-        return False
+        return "out of date"
     try:
-        is_settled = _Test(new, path, pyopt).refreshed() == new
+        is_settled = _Refresh(new, test).new_text() == new
     except UsageError:
         is_settled = False
     if not is_settled:
-        raise UsageError(f"{path}: new CHECK lines would move a line that the test refers to, as with '@+2'")
+        reasons = "new CHECK lines would move a line that the test refers to, as with '@+2', or change what it prints"
+        raise UsageError(f"{path}: {reasons}")
     write_output(path, to_bytes(new))
     say(f"{path}: updated")
-    return True
+    return "updated"
 
 
-class _Test:
-    def __init__(self, text: str, path: str, pyopt: click.Command) -> None:
-        self.text, self.path, self.pyopt = text, path, pyopt
+class _Refresh:
+    """`by_hand` has the prefixes to leave alone. Only in a test that the user names are there none."""
+
+    def __init__(self, text: str, test: Test) -> None:
+        self.text, self.path, self.runner = text, test.path, test.runner
         self.lines = split_lines(text)
-        self.runs = list(find_run_lines(self.lines))
+        self.runs = list(find_run_lines(self.lines) if test.runs is None else test.runs)
         self.users: dict[str, list[RunLine]] = {}
         for run in self.runs:
             for prefix in run.prefixes:
                 self.users.setdefault(prefix, []).append(run)
+        self.marked = marked_prefixes(text)
+        foreign = [] if test.is_named else [prefix for prefix in self.users if prefix not in self.marked]
+        self.by_hand = {prefix for prefix in foreign if re.search(rf"(?<![\w-]){re.escape(prefix)}{SUFFIX}:", text)}
         self.skipped: dict[RunLine, str] = {}
 
-    def refreshed(self) -> str:
+    def new_text(self) -> str | None:
         outputs = self._run_all()
         chosen = self._choose_prefixes(outputs)
         self._skip_sharers()
         checks = {prefix: _PLACEHOLDER for prefix in self.users if prefix not in chosen} | chosen
         checks = {prefix: it for prefix, it in checks.items() if self.users[prefix][0] not in self.skipped}
         if not checks:
-            raise UsageError(f"{self.path}: there is no RUN line that pyopt-checks can run")
-        return with_directives(without_directives(self.lines, checks, self.path), checks)
+            return None
+        text = with_directives(without_directives(self.lines, checks, self.path), checks)
+        return with_mark(text, [prefix for prefix in self.users if prefix in checks or prefix in self.marked])
 
     def _run_all(self) -> dict[RunLine, Checks]:
         outputs = {}
         for run in self.runs:
             try:
-                output = run_pipe(read_pipe(run, self.path, self.pyopt), self.text, self.path, self.pyopt)
+                if self.by_hand.intersection(run.prefixes):
+                    raise Unsupported("its CHECK lines were written by hand")
+                output = self.runner.run(read_pipe(run), self.text, self.path)
             except Unsupported as reason:
                 self.skipped[run] = str(reason)
             except UsageError as errors:

@@ -1,27 +1,20 @@
-"""Reads a test's RUN lines. Only a pipe of pyopt commands into FileCheck can be run, and no shell is needed for it."""
+"""Reads a test's RUN lines, and cuts one that ends in FileCheck into the commands of its pipe."""
 
-import contextlib
-import io
-import os
 import re
 import shlex
-import signal
-import sys
 from collections.abc import Iterator, Sequence
+from os.path import basename
 from typing import NamedTuple
 
-import click
+# What stands for `%s` and `%S` until a line is cut into words, so that no path is ever read as part of a command.
+SOURCE, FOLDER = "\ue000", "\ue001"
+UNKNOWN = "\ue002"  # takes the place of the `%` of a substitution that can't be made
 
-from pyopt.driver.flags.command import run_command
-from pyopt.ir.plugins import loaded_files
-from pyopt.support.diagnostics import UsageError
-from pyopt.support.source import from_bytes, to_bytes
-
-_OPT = re.compile(r"(?:pyopt|mlir-opt|iree-opt)(?:-\d+)?")
 _FILECHECK = re.compile(r"(?:Iree)?FileCheck(?:-\d+)?|filecheck")
 _PREFIXES = re.compile(r"""-check-prefix(?:es)?[= ]\s*["']?([\w,-]+)""")
 _HARMLESS_OPTION = re.compile(r"--?(?:check-prefix|enable-var-scope|allow-|dump-input|implicit-check-not|D|v)")
 _SHELL_OPERATOR = re.compile(r"[();<>|&]+")
+_SUBSTITUTIONS = {"%s": SOURCE, "%S": FOLDER, "%p": FOLDER, "%%": "%"}
 
 
 class Unsupported(Exception):
@@ -29,6 +22,8 @@ class Unsupported(Exception):
 
 
 class RunLine(NamedTuple):
+    """The substitutions in `text` are made."""
+
     number: int
     text: str
 
@@ -41,101 +36,68 @@ class RunLine(NamedTuple):
         return named or ["CHECK"]
 
 
+class Command(NamedTuple):
+    words: list[str]
+    reads_source: bool  # from its standard input, by `< %s`
+
+
 def find_run_lines(lines: Sequence[str]) -> Iterator[RunLine]:
-    """A backslash at the end continues a line in the next one."""
+    """For a test outside any suite. As in lit, a backslash continues a line in the next, and `END.` ends the script."""
     pending: RunLine | None = None
     for number, line in enumerate(lines, 1):
         if "RUN:" in line:
-            text = line.partition("RUN:")[2].strip()
+            text = re.sub(r"%(?:%|\{[^}]*\}|\w+)", _substitute, line.partition("RUN:")[2].strip())
             pending = RunLine(pending.number, pending.text[:-1] + " " + text) if pending else RunLine(number, text)
             if not text.endswith("\\"):
                 yield pending
                 pending = None
+        elif line.rstrip().endswith("END."):
+            break
     if pending:
         yield pending
 
 
-def read_pipe(line: RunLine, path: str, pyopt: click.Command) -> list[list[str]]:
-    """The arguments of each pyopt command. The first reads the test from its standard input."""
-    *stages, check = _split_stages(line.text)
-    for program in [stage[0] for stage in stages]:
-        if not _OPT.fullmatch(program):
-            raise Unsupported(f"it runs '{program}'")
-    if not stages or not _FILECHECK.fullmatch(check[0]) or "%s" not in check:
+def _substitute(found: re.Match[str]) -> str:
+    return _SUBSTITUTIONS.get(found[0], UNKNOWN + found[0][1:])
+
+
+def read_pipe(line: RunLine) -> list[Command]:
+    """The commands in front of FileCheck."""
+    if unknown := re.search(UNKNOWN + r"(\{[^}]*\}|\w*)", line.text):
+        raise Unsupported(f"it uses %{unknown[1]}")
+    *pipe, (check, _) = _split_commands(line.text)
+    start = next((at for at, word in enumerate(check) if _FILECHECK.fullmatch(basename(word))), len(check))
+    if not pipe or SOURCE not in check[start:]:
         raise Unsupported("it doesn't end in '| FileCheck %s'")
-    for word in check[1:]:
+    for word in check[start:]:
         if word.startswith("-") and not _HARMLESS_OPTION.match(word):
             raise Unsupported(f"it gives FileCheck '{word}'")
-    if [stage.count("%s") for stage in stages] != [1] + [0] * (len(stages) - 1):
-        raise Unsupported("it doesn't start from %s alone")
-    pipe = [[_substitute(word, path) for word in stage[1:]] for stage in stages]
-    for arguments in pipe:
-        _check_options(arguments, pyopt)
+    if any(word.startswith("-") and word.lstrip("-") == "keep-names" for words, _ in pipe for word in words):
+        raise Unsupported("its output would hold the CHECK lines themselves")
     return pipe
 
 
-def _split_stages(text: str) -> list[list[str]]:
-    lexer = shlex.shlex(text, posix=True, punctuation_chars=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+def _split_commands(text: str) -> list[Command]:
+    """A `|` in quotes is part of a word, as in a regular expression."""
+    parts = re.findall(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s();<>|&])+|[();<>|&]+""", text)
+    commands = [Command([], False)]
+    while parts:
+        part = parts.pop(0)
+        if part == "|":
+            commands.append(Command([], False))
+        elif part == "<" and parts[:1] == [SOURCE]:
+            commands[-1] = commands[-1]._replace(reads_source=bool(parts.pop(0)))
+        elif _SHELL_OPERATOR.fullmatch(part):
+            raise Unsupported(f"its '{part}' needs a shell")
+        else:
+            commands[-1].words.extend(_unquoted(part))
+    if not all(command.words for command in commands):
+        raise Unsupported("a command is missing")
+    return commands
+
+
+def _unquoted(word: str) -> list[str]:
     try:
-        words = list(lexer)
+        return shlex.split(word)
     except ValueError as reason:
         raise Unsupported(str(reason).lower()) from None
-    stages: list[list[str]] = [[]]
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if word == "|":
-            stages.append([])
-        elif not _SHELL_OPERATOR.fullmatch(word):
-            stages[-1].append(word)
-        elif (word, following) != ("<", "%s"):
-            raise Unsupported(f"its '{word}' needs a shell")
-    if not all(stages):
-        raise Unsupported("a command is missing")
-    return stages
-
-
-def _substitute(word: str, path: str) -> str:
-    def replacement(found: re.Match[str]) -> str:
-        if found[0] not in ("%S", "%p", "%%"):
-            raise Unsupported(f"it uses {found[0]}")
-        return "%" if found[0] == "%%" else os.path.dirname(os.path.abspath(path))
-
-    return "-" if word == "%s" else re.sub(r"%[%{\w]", replacement, word)
-
-
-def _check_options(arguments: Sequence[str], pyopt: click.Command) -> None:
-    """A test that someone sent mustn't write files, or load code that the user didn't ask for."""
-    with_paths = {name.lstrip("-") for it in pyopt.params if it.metavar in ("FILE", "DIR") for name in it.opts}
-    for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
-        name, equals, value = word.lstrip("-").partition("=") if word.startswith("-") else ("", "", "")
-        value = value if equals else following
-        if name == "load":
-            if os.path.realpath(value) not in map(os.path.realpath, loaded_files):
-                raise Unsupported(f"it loads {value!r}; if you trust that, give it to --load")
-        elif name in with_paths and (name not in ("o", "output") or value != "-"):
-            raise Unsupported(f"its '{word}' names a file")
-        elif name == "keep-names":
-            raise Unsupported("its output would hold the CHECK lines themselves")
-
-
-def run_pipe(pipe: Sequence[Sequence[str]], text: str, path: str, pyopt: click.Command) -> str:
-    for position, arguments in enumerate(pipe):
-        output, errors = io.TextIOWrapper(io.BytesIO()), io.StringIO()
-        with _reading_from(text), contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
-            status = run_command(pyopt, arguments)
-        if status == 128 + signal.SIGINT:
-            raise KeyboardInterrupt
-        if status:
-            raise UsageError(errors.getvalue().rstrip().replace("<stdin>", "<stdin>" if position else path))
-        output.seek(0)
-        text = from_bytes(output.buffer.read())
-    return text
-
-
-@contextlib.contextmanager
-def _reading_from(text: str) -> Iterator[None]:
-    saved, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(to_bytes(text)))
-    try:
-        yield
-    finally:
-        sys.stdin = saved
