@@ -5,6 +5,7 @@ grid runs the others up to it.
 """
 
 import inspect
+import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -113,9 +114,9 @@ class Machine:
         machine.spoils_writable = self.spoils_writable
         return machine
 
-    def workgroups_to_run(self, launcher: Op, workgroups: Triple, size: Triple) -> Triple:
-        """All of them. A machine that only samples a grid gives smaller extents."""
-        return workgroups
+    def workgroups_to_run(self, workgroups: Triple, size: Triple) -> Iterable[int]:
+        """The ranks of all of them, x fastest. A machine that only samples a grid gives fewer."""
+        return range(math.prod(max(extent, 0) for extent in workgroups))
 
     def meaning_of(self, op: Op) -> Meaning | None:
         """A machine that drives a device has meanings of its own for some ops."""

@@ -104,6 +104,9 @@ class Observer:
     def after_failure(self, definition: Pass, op: Op) -> None:
         pass
 
+    def after_rejection(self, definition: Pass, op: Op) -> None:
+        """The pass ran to its end, but an observer found fault with what it did."""
+
 
 _step_observers: ContextVar[Sequence[Observer]] = ContextVar("step_observers", default=())
 _libraries: ContextVar[list[Op]] = ContextVar("libraries")
@@ -137,6 +140,10 @@ def _observed(observers: Sequence[Observer], definition: Pass, op: Op) -> Iterat
     try:
         for observer in reversed(observers):
             observer.after_pass(definition, op)
+    except CompileError:
+        for observer in observers:
+            observer.after_rejection(definition, op)
+        raise
     except Exception as cause:  # an observer may run a plug-in's verifiers and meanings
         if isinstance(cause, Error) or not is_from_plugin(cause):
             raise

@@ -18,7 +18,7 @@ from pyopt.ir.graph import Value, types_of
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
-from pyopt.ir.traits import AffineScope, AllocationScope, HasParent, Pure, RecursiveEffects, SameTypes
+from pyopt.ir.traits import AffineScope, AllocationScope, HasParent, Pure, RecursiveEffects, SameTypes, UsesGrid
 from pyopt.ir.traits import Terminator as EndsBlock
 from pyopt.ir.types import Type, i32, index
 from pyopt.syntax.attributes.constraints import FlatRefKind, I64Kind, SymbolRefKind
@@ -40,7 +40,7 @@ _SIZE_FIELDS = [f"{level}_{axis}" for level in ("grid", "block", "cluster") for 
 _CLUSTER_FIELDS = tuple(_SIZE_FIELDS[6:])
 
 
-class GridLaunch(Command, traits=(SameTypes(*_SIZE_FIELDS),)):
+class GridLaunch(Command, traits=(SameTypes(*_SIZE_FIELDS), UsesGrid)):
     """The sizes that both kinds of launch have."""
 
     grid_x = operand(_Size)

@@ -7,7 +7,7 @@ from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, optional_attribute, result
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import Convergent, Pure
+from pyopt.ir.traits import Convergent, Pure, UsesGrid
 from pyopt.syntax.attributes.constraints import AnyKind, IndexKind, ListKind
 from pyopt.syntax.attributes.enums import Enum
 from pyopt.syntax.reading.reader import Reader
@@ -33,7 +33,7 @@ class GridQuery(Op, traits=(Pure,)):
         return [f"{self.name.removeprefix('gpu.')}_{self.dimension}"] if current_edition().has(NAMED_IDS) else []
 
 
-class ThreadId(GridQuery, name="gpu.thread_id"):
+class ThreadId(GridQuery, name="gpu.thread_id", traits=(UsesGrid,)):
     """The position of the thread in its block."""
 
 
@@ -41,7 +41,7 @@ class BlockDim(GridQuery, name="gpu.block_dim"):
     """The number of threads in a block."""
 
 
-class BlockId(GridQuery, name="gpu.block_id"):
+class BlockId(GridQuery, name="gpu.block_id", traits=(UsesGrid,)):
     """The position of the block in the grid."""
 
 
@@ -49,7 +49,7 @@ class GridDim(GridQuery, name="gpu.grid_dim"):
     """The number of blocks in the grid."""
 
 
-class GlobalId(GridQuery, name="gpu.global_id"):
+class GlobalId(GridQuery, name="gpu.global_id", traits=(UsesGrid,)):
     """The position of the thread in the whole grid."""
 
 
@@ -77,13 +77,13 @@ class SubgroupQuery(Op, traits=(Pure,)):
     syntax = "(`upper_bound` $upper_bound^)? attr-dict `:` type($result)"
 
 
-class LaneId(SubgroupQuery, name="gpu.lane_id"):
+class LaneId(SubgroupQuery, name="gpu.lane_id", traits=(UsesGrid,)):
     """The position of the thread in its subgroup."""
 
     syntax = "(`upper_bound` $upper_bound^)? attr-dict"
 
 
-class SubgroupId(SubgroupQuery, name="gpu.subgroup_id"):
+class SubgroupId(SubgroupQuery, name="gpu.subgroup_id", traits=(UsesGrid,)):
     """The position of the subgroup in its block."""
 
 

@@ -8,7 +8,7 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.interfaces.views import NamedBuffer
 from pyopt.ir.operation import Op
-from pyopt.ir.traits import HasParent, Pure
+from pyopt.ir.traits import HasParent, Pure, UsesGrid
 from pyopt.syntax.attributes.constraints import IndexKind, StringKind, SymbolRefKind
 
 
@@ -71,7 +71,7 @@ class WorkgroupQuery(Op, traits=(Pure,)):
         return [f"workgroup_{self.name.rpartition('.')[2]}_{'xyz'[self.dimension]}"]
 
 
-class InterfaceWorkgroupId(WorkgroupQuery, name="hal.interface.workgroup.id"):
+class InterfaceWorkgroupId(WorkgroupQuery, name="hal.interface.workgroup.id", traits=(UsesGrid,)):
     """This workgroup's position in the grid."""
 
 

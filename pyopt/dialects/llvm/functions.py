@@ -35,7 +35,7 @@ from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
-from pyopt.ir.traits import IsolatedFromAbove, Pure, Terminator
+from pyopt.ir.traits import IsolatedFromAbove, Pure, TargetFunction, Terminator
 from pyopt.ir.types import FunctionType, Type, i32
 from pyopt.syntax.attributes.constraints import (
     AnyKind,
@@ -90,7 +90,7 @@ def _accept_vscale_range(reader: Reader) -> VscaleRange | None:
     return VscaleRange(*bounds)
 
 
-class Func(FunctionOp, InliningHost, name="llvm.func"):
+class Func(FunctionOp, InliningHost, name="llvm.func", traits=(TargetFunction,)):
     """Defines a function or, without a body, declares one."""
 
     function_type = attribute(TypeKind(FuncType, "LLVM function type"), was=(FUNCTION_TYPE_KEY, "type"))  # type: ignore[assignment]

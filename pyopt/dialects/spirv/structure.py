@@ -17,14 +17,14 @@ from pyopt.ir.interfaces.calls import CallLike, InliningHost, ReturnLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol, Symbols
-from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable
+from pyopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable, TargetFunction
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.attributes.constraints import FlatRefKind, InstanceKind, ListKind, SymbolNameKind
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 
-class Func(FunctionOp, InliningHost, SpirvOp, name="spirv.func", traits=(InModule,)):
+class Func(FunctionOp, InliningHost, SpirvOp, name="spirv.func", traits=(InModule, TargetFunction)):
     """A function with at most one result."""
 
     function_control = attribute(FunctionControl, default="None", since=ALWAYS)

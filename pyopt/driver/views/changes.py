@@ -1,11 +1,11 @@
 """Compares the text of an op before and after each pass, under names that stay put."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from pyopt.driver.settings import Settings
+from pyopt.driver.views.clock import work_time
 from pyopt.driver.views.line_diff import Row, compare
 from pyopt.driver.views.lineage import Lineage
 from pyopt.driver.views.names import NameKeeper, hand_down
@@ -73,7 +73,7 @@ class ChangeFinder(Observer):
             viewer.show_input(root, lines)
 
     def before_pass(self, definition: Pass, op: Op) -> None:
-        self._before = self._lines(op, self._is_verified), count_ops(op), Lineage(op), time.perf_counter()
+        self._before = self._lines(op, self._is_verified), count_ops(op), Lineage(op), work_time()
 
     def after_pass(self, definition: Pass, op: Op) -> None:
         self._show(definition, op, has_failed=False)
@@ -83,7 +83,7 @@ class ChangeFinder(Observer):
 
     def _show(self, definition: Pass, op: Op, has_failed: bool) -> None:
         lines, counts, lineage, start = self._before
-        seconds = time.perf_counter() - start
+        seconds = work_time() - start
         lineage.settle()
         for old, heir in lineage.heirs.items():
             hand_down(self._spelling.names, old, heir)

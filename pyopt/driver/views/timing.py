@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pyopt.driver.views.clock import work_time
 from pyopt.ir.operation import Op
 from pyopt.rewrite.manager import Observer
 from pyopt.rewrite.passes import Pass
@@ -16,7 +17,7 @@ def _banner(title: str) -> str:
 
 
 class Timer(Observer):
-    """Adds up wall time by phase. A pass's time includes the verification after it."""
+    """Adds up wall time by phase. A pass's time includes the verification after it, but no imports."""
 
     def __init__(self) -> None:
         self.start = self._pass_start = time.perf_counter()
@@ -31,10 +32,10 @@ class Timer(Observer):
             self.seconds[name] += time.perf_counter() - start
 
     def before_pass(self, definition: Pass, op: Op) -> None:
-        self._pass_start = time.perf_counter()
+        self._pass_start = work_time()
 
     def after_pass(self, definition: Pass, op: Op) -> None:
-        self.seconds[definition.title] += time.perf_counter() - self._pass_start
+        self.seconds[definition.title] += work_time() - self._pass_start
 
     after_failure = after_pass
 

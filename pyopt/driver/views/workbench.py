@@ -52,17 +52,17 @@ class Workbench:
         try:
             yield
         except Error:
-            self._after_pipeline(root)
+            self._after_pipeline()
             raise
-        self._after_pipeline(root)
+        self._after_pipeline()
 
     def add_message(self, text: str) -> None:
         if self._report:
             self._report.add_message(text)
 
-    def _after_pipeline(self, root: Op) -> None:
+    def _after_pipeline(self) -> None:
         if self._report:
-            self._report.after_pipeline(root)
+            self._report.after_pipeline()
 
     def _write_report(self, input_path: str) -> None:
         if self._report:

@@ -30,7 +30,16 @@ class Divergence(Undefined):
 def points(extents: Triple) -> Iterator[Triple]:
     """All ids in a grid, x fastest."""
     for rank in range(math.prod(max(extent, 0) for extent in extents)):
-        yield rank % extents[0], rank // extents[0] % extents[1], rank // (extents[0] * extents[1])
+        yield point_at(rank, extents)
+
+
+def point_at(rank: Datum, extents: Triple) -> tuple[Datum, ...]:
+    """The id with this position among the `points`. An array of ranks gives arrays."""
+    return rank % extents[0], rank // extents[0] % extents[1], rank // (extents[0] * extents[1])
+
+
+def rank_of(point: Triple, extents: Triple) -> int:
+    return point[0] + extents[0] * (point[1] + extents[1] * point[2])
 
 
 def run_grid(op: Op, machine: Machine, launch: Launch, kernel: Kernel) -> Sequence[Datum]:
@@ -39,9 +48,9 @@ def run_grid(op: Op, machine: Machine, launch: Launch, kernel: Kernel) -> Sequen
         raise TooLarge(op, f"has workgroups of over {_LARGEST_WORKGROUP} invocations")
     machine.launches += 1
     first: Sequence[Datum] | None = None
-    for workgroup_id in points(machine.workgroups_to_run(op, *launch)):
+    for rank in machine.workgroups_to_run(*launch):
         machine.spend(op, math.prod(launch.size))
-        returned = _Workgroup(machine, launch, workgroup_id, kernel).run()
+        returned = _Workgroup(machine, launch, point_at(rank, launch.workgroups), kernel).run()
         first = returned if first is None else first
     return first or ()
 

@@ -43,6 +43,14 @@ def launch_of(function: FunctionLike, arguments: Sequence[Datum]) -> Launch:
     return Launch(tuple(number or 0 for number in numbers), size)
 
 
+def records_count(function: FunctionLike) -> bool:
+    return bool(launch.workgroup_count(function) or _known_grid(function))
+
+
+def records_size(function: FunctionLike) -> bool:
+    return bool(launch.workgroup_size(function) or _local_size(function))
+
+
 def _known_grid(function: FunctionLike) -> Triple | None:
     known = function.attributes.get("known_grid_size") or function.attributes.get("gpu.known_grid_size")
     return known.values if isinstance(known, DenseArrayAttr) and len(known.values) == launch.DIMENSIONS else None
@@ -84,7 +92,7 @@ def grid_for(function: FunctionLike, original: FunctionLike, inputs: Sequence[Da
     if function.name != original.name or function.signature is not original.signature:
         count, size = grid_for(original, original, inputs, extent)
     shapes = [input.shape for input in inputs if isinstance(input, View)]
-    if count == _ONE and not (launch.workgroup_count(function) or _known_grid(function)):
+    if count == _ONE and not records_count(function):
         asker = original if launch.uses_workgroup_ids(original) else function
         count = _count_from_workload(function, shapes) or _spread(_axes(asker, by_thread=False), extent)
     threads = _axes(function, by_thread=True)

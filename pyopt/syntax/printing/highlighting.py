@@ -31,14 +31,15 @@ def to_html(text: str) -> str:
     return f"<pre>{highlight(text)}</pre>"
 
 
-def highlight(text: str) -> str:
-    """The text escaped, with a `<span>` around each token. No span crosses the end of a line."""
+def highlight(text: str, by_class: bool = False) -> str:
+    """The text escaped, with a `<span>` around each token. No span crosses the end of a line.
+
+    With `by_class`, a span names its kind of token, and leaves the colour to a style sheet.
+    """
     parts, end = [], 0
     for token in _TOKEN.finditer(text):
-        colour = _COLOURS[token.lastgroup or ""]
-        parts += [
-            html.escape(text[end : token.start()]),
-            f'<span style="color:{colour}">{html.escape(token[0])}</span>',
-        ]
+        kind = token.lastgroup or ""
+        look = f'class="{kind}"' if by_class else f'style="color:{_COLOURS[kind]}"'
+        parts += [html.escape(text[end : token.start()]), f"<span {look}>{html.escape(token[0])}</span>"]
         end = token.end()
     return "".join([*parts, html.escape(text[end:])])

@@ -1,0 +1,1 @@
+"""The pictures in the report: which invocation writes which element."""
