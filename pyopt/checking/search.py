@@ -39,9 +39,17 @@ class Effort(NamedTuple):
     enough_steps: int  # in all, after which no trial starts if `least_inputs` have passed
     least_inputs: int
     always_runs: bool = False  # even if the two functions are equal
+    steps_per_weight: int = 0  # that a run of a model gets beyond its limit
 
 
-THOROUGH = Effort(trials=256, original_steps=200_000, changed_steps=3_000_000, enough_steps=200_000, least_inputs=3)
+THOROUGH = Effort(
+    trials=256,
+    original_steps=200_000,
+    changed_steps=3_000_000,
+    enough_steps=200_000,
+    least_inputs=3,
+    steps_per_weight=1,
+)
 QUICK = Effort(trials=24, original_steps=20_000, changed_steps=60_000, enough_steps=10_000, least_inputs=1)
 
 
@@ -122,13 +130,13 @@ class Search:
         """Sizes around a tile may be large, so one such trial gets only a part of all steps."""
         effort, is_large = self.effort, trial.sampler.plan.style == "sizes"
         usual_steps = _LATER_STEPS + 8 * self.longest if self.passed else effort.original_steps
+        usual_steps += effort.steps_per_weight * self.original.weights
+        changed_steps = effort.changed_steps + effort.steps_per_weight * self.changed.weights
         expected = self._run_original(trial, effort.enough_steps // 4 if is_large else usual_steps)
         steps = self.original.machine.steps
         may_be_long = self.passed and (is_large or steps > self.longest)
         try:
-            found = self._run(
-                self.changed, trial, effort.enough_steps // 4 if is_large else effort.changed_steps, expected
-            )
+            found = self._run(self.changed, trial, effort.enough_steps // 4 if is_large else changed_steps, expected)
         except OverLimit as fault:
             if may_be_long or is_large:
                 raise _Inconclusive(fault.diagnostic.message) from None

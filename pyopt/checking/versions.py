@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from pyopt.checking.placing import choose_layout, has_gaps, place
 from pyopt.checking.sampling import cost_of
 from pyopt.checking.signatures import AnyMemRef, Reading
 from pyopt.checking.trials import Trial
-from pyopt.dialects import bufferization, llvm, memref
+from pyopt.dialects import bufferization, linalg, llvm, memref
 from pyopt.dialects.func.bufferization import WRITABLE
 from pyopt.editions import Edition, using_edition
 from pyopt.interpreter.calling.bridging import raised_memref
@@ -20,9 +21,10 @@ from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory.addresses import Addresses
 from pyopt.interpreter.memory.buffers import View, placed
 from pyopt.interpreter.values import Datum, constant_value, lanes_of
-from pyopt.ir.attributes import FALSE
-from pyopt.ir.elements import DenseAttr
+from pyopt.ir.attributes import FALSE, Attribute
+from pyopt.ir.elements import BUFFER_ABOVE, DenseAttr, ResourceAttr
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import f64, none
@@ -45,6 +47,14 @@ class Version:
         self.declared = {op.sym_name: op for op in dependencies if isinstance(op, FunctionLike) and not op.body.blocks}
         self.machine = Machine()  # of the last run
         self.leaks: list[Op] = []  # likewise
+
+    @cached_property
+    def weights(self) -> int:
+        """How many numbers its large constants hold, if it is a model: one that works on whole tensors, in no loop."""
+        ops = [op for root in self.dependencies for op in root.walk()]
+        if any(isinstance(op, LoopLike) for op in ops) or not any(isinstance(op, linalg.Structured) for op in ops):
+            return 0
+        return sum(map(_numbers_held, {value for op in ops for _, value in op.attributes.entries}))
 
     def run(
         self, trial: Trial, step_limit: int, global_names: Sequence[str], expected: Mapping[str, Seen], gap: int = 0
@@ -128,6 +138,12 @@ class Version:
                 yield f"global @{name}", observe(self.function, stated.type, view)
             elif isinstance(stated.initial_value, DenseAttr):
                 yield f"global @{name}", Seen(stated.type, constant_value(stated, stated.initial_value))
+
+
+def _numbers_held(constant: Attribute) -> int:
+    if isinstance(constant, ResourceAttr) and constant.resource.data:
+        return min(constant.type.element_count, len(constant.resource.data))
+    return constant.number_count if isinstance(constant, DenseAttr) and constant.number_count > BUFFER_ABOVE else 0
 
 
 def _may_be_given_up(trial: Trial, name: str) -> bool:

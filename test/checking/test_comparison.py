@@ -3,7 +3,7 @@
 import pytest
 from support.reading import read
 
-from pyopt.checking import compare_modules
+from pyopt.checking import THOROUGH, compare_modules
 
 LOOP = """
 func.func @f(%init: vector<2xf32>, %trips: index) -> vector<2xf32> {
@@ -65,3 +65,16 @@ def test_a_workgroup_that_just_covers_its_tile_is_the_same():
 def test_an_original_that_is_never_defined_is_not_checked():
     racy = read(REVERSE.replace("gpu.barrier", ""))
     assert compare_modules(racy, read(REVERSE))["@f"].outcome == "not checked"
+
+
+@pytest.mark.parametrize(("steps_per_weight", "outcome"), [(0, "not checked"), (1, "different")])
+def test_a_model_gets_steps_for_its_weights(steps_per_weight, outcome):
+    model = f"""func.func @f(%x: tensor<2x8xf32>, %sums: tensor<2x512xf32>) -> tensor<2x512xf32> {{
+      %weights = arith.constant dense<"0x{"0000803F00000040" * 2048}"> : tensor<8x512xf32>
+      %y = linalg.matmul ins(%x, %weights : tensor<2x8xf32>, tensor<8x512xf32>) outs(%sums : tensor<2x512xf32>)
+        -> tensor<2x512xf32>
+      return %y : tensor<2x512xf32>
+    }}"""
+    effort = THOROUGH._replace(original_steps=100, changed_steps=100, steps_per_weight=steps_per_weight)
+    verdicts = compare_modules(read(model), read(model.replace('0040"', '0041"')), effort=effort)
+    assert verdicts["@f"].outcome == outcome

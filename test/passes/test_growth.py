@@ -154,6 +154,17 @@ def inserts_into_a_constant(count):
     }}"""
 
 
+def accesses_in_one_loop(count):
+    step = "%x{this} = memref.load %m[%i{this}] : memref<?xf32>\nmemref.store %x, %m[%i{this}] : memref<?xf32>"
+    return f"""func.func @f(%m: memref<?xf32>, %x: f32) {{
+      {each(count // 4 + 2, "%i{this} = arith.constant {this} : index")}
+      scf.for %trip = %i0 to %i1 step %i1 {{
+        {each(count // 4, step)}
+      }}
+      return
+    }}"""
+
+
 def lines_run(text, passes):
     lines = 0
 
@@ -189,6 +200,7 @@ def lines_run(text, passes):
         (chain_of_subviews, "expand-strided-metadata"),
         (sizes_of_all_versions, "canonicalize"),
         (assertions, "convert-to-llvm"),
+        (accesses_in_one_loop, "hoist-redundant-transfers"),
         (inserts_into_a_constant, "canonicalize"),
         (chain_of_diamonds, "linalg-fuse-elementwise-ops"),
         (chain_through_reshapes, "linalg-generalize-named-ops linalg-fuse-elementwise-ops"),

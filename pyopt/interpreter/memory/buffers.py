@@ -8,11 +8,23 @@ import numpy as np
 
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.memory.races import AccessLog, Stamp
-from pyopt.interpreter.values import Array, Datum, check_size, extremes, item, lanes_of, may_be_poison, narrow
+from pyopt.interpreter.values import (
+    Array,
+    Datum,
+    check_size,
+    extremes,
+    item,
+    lanes_of,
+    may_be_poison,
+    narrow,
+    native_dtype,
+)
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyopt.ir.types import Type
+
+_MANY_ELEMENTS = 1000
 
 
 class Watcher(Protocol):
@@ -68,10 +80,19 @@ class Buffer:
         self._touch(op, stamp, where, writes=True)
         if may_be_poison(value):
             self.data = self.data.astype(object, copy=False)
+        elif self.data.dtype == object and self._is_covered(where):  # no poison will be left
+            self.data = np.empty(self.data.shape, native_dtype(self.element.scalar))
         if isinstance(value, np.ndarray):
             lanes = self.data.shape[1:]
             where, value = np.ravel(where), np.broadcast_to(value, np.shape(where) + lanes).reshape(-1, *lanes)
         self.data[where] = value
+
+    def _is_covered(self, where: int | Array) -> bool:
+        if isinstance(where, int) or where.size < max(len(self.data), _MANY_ELEMENTS):
+            return False
+        is_written = np.zeros(len(self.data), bool)
+        is_written[where] = True
+        return bool(is_written.all())
 
     def free(self, op: Op) -> None:
         buffer = self.allocation

@@ -1,8 +1,9 @@
 """Moves accesses to memrefs out of loops: reads of what stays the same, and reads that are written back."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import takewhile
+from itertools import groupby, product, takewhile
 from typing import NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing
@@ -23,6 +24,8 @@ from pyopt.transforms.loops.common import Counted, emit_runs, surely_runs, with_
 from pyopt.transforms.transfers import is_plain
 
 _Pair = tuple[Op, Op]  # a read, and the write that follows it
+
+_MOST_NUMBERED = 256  # elements of one access
 
 
 def hoist_transfers(root: Op, *, guards: bool = True) -> None:
@@ -65,6 +68,42 @@ class _Place(NamedTuple):
         moving = [span for span in self.box.spans if span.size.number != 1]
         has_steps = all(span.stride.range.least > 0 for span in moving)
         return not moving or has_distinct_elements(self.buffer) or (has_steps and has_distinct_elements(self.box.base))
+
+    def numbered(self) -> tuple[Hashable, Sequence[tuple[int, ...]]]:
+        """A frame, and the box's elements in it. Two boxes in one frame overlap just if they share an element."""
+        spans = self.box.spans
+        sizes = [span.size.number or 0 if span.stride.number == 1 else 0 for span in spans]
+        if not (0 < math.prod(sizes) <= _MOST_NUMBERED and has_distinct_elements(self.box.base)):
+            return None, [()]
+        ranges = [
+            range(span.offset.constant, span.offset.constant + size) for span, size in zip(spans, sizes, strict=True)
+        ]
+        return (self.box.base, *[span.offset - span.offset.constant for span in spans]), list(product(*ranges))
+
+
+class _Neighbours:
+    """Finds the accesses that may overlap, without comparing each pair in an unrolled loop."""
+
+    def __init__(self, places: Mapping[Op, _Place], aliasing: Aliasing) -> None:
+        self.places, self.aliasing = places, aliasing
+        self.positions = {op: position for position, op in enumerate(places)}
+        self.numbered = {op: place.numbered() for op, place in places.items()}
+        self.by_frame: dict[tuple[Value, Hashable], list[Op]] = {}
+        self.by_element: dict[Hashable, list[Op]] = {}
+        for op, (frame, elements) in self.numbered.items():
+            self.by_frame.setdefault((places[op].buffer, frame), []).append(op)
+            for element in elements:
+                self.by_element.setdefault((frame, element), []).append(op)
+
+    def of(self, access: Op) -> list[Op]:
+        """In the order of the text, and with the access itself."""
+        place, (frame, elements) = self.places[access], self.numbered[access]
+        near = {op: None for element in elements for op in self.by_element[frame, element]}
+        for (buffer, other), ops in self.by_frame.items():
+            if other != frame and self.aliasing.may_share_buffer(place.buffer, buffer):
+                near |= dict.fromkeys(ops)
+        found = [op for op in near if op is access or place.may_touch(self.places[op], self.aliasing)]
+        return sorted(found, key=self.positions.__getitem__)
 
 
 class _Hoister:
@@ -118,10 +157,11 @@ class _Hoister:
                 return
             else:
                 others += [value for _, value in effects]
+        neighbours, others = _Neighbours(places, self.aliasing), list(dict.fromkeys(others))
         for write, place in places.items():
             if not (isinstance(write, vector.TransferWrite | memref.Store) and place.keeps_lanes_apart):
                 continue
-            match [op for op, theirs in places.items() if op is write or place.may_touch(theirs, self.aliasing)]:
+            match neighbours.of(write):
                 case [read, last] if last is write and read.results and places[read].is_same(place):
                     is_alone = not any(self.aliasing.may_share_buffer(place.buffer, other) for other in others)
                     if is_alone and self._can_move(loop, read, write):
@@ -190,22 +230,27 @@ def _emit_bounds_tests(builder: Builder, read: Op) -> Iterator[Value]:
 
 def _hoist(loop: Counted, pairs: Sequence[_Pair]) -> None:
     rewriter, body, following = Rewriter(), loop.body.entry, loop.next
-    for read, write in pairs:
-        inner = takewhile(lambda op: op.regions[0].entry is not body, read.ancestors())
+    for _, group in groupby(pairs, key=lambda pair: pair[0].block):
+        reads, writes = zip(*group, strict=True)
+        inner = takewhile(lambda op: op.regions[0].entry is not body, reads[0].ancestors())
         bodies = [body, *[op.regions[0].entry for op in inner][::-1]]
-        users, value, nest = list(read.result.users), read.result, []
+        users, count, nest = [list(read.result.users) for read in reads], len(reads), []
+        values: Sequence[Value] = [read.result for read in reads]
         for block in bodies:
             assert isinstance(block.parent_op, Counted)
-            nest.append(with_carried(rewriter, block.parent_op, [value]))
-            value = nest[-1].carried[-1]
-        read.result.replace_uses(value, where=users.__contains__)
-        value = write.operands[0]
+            nest.append(with_carried(rewriter, block.parent_op, values))
+            values = nest[-1].carried[-count:]
+        for read, value, earlier_users in zip(reads, values, users, strict=True):
+            read.result.replace_uses(value, where=set(earlier_users).__contains__)
+        values = [write.operands[0] for write in writes]
         for level in reversed(nest):
-            level.body.entry.terminator.set_operand(len(level.results) - 1, value)
-            value = level.results[-1]
-        write.set_operand(0, value)
-        Rewriter(nest[0]).move(read)
-        rewriter.move_to(nest[0].block, following).move(write)
+            terminator = level.body.entry.terminator
+            terminator.set_operands([*terminator.operands[:-count], *values])
+            values = level.results[-count:]
+        for read, write, value in zip(reads, writes, values, strict=True):
+            write.set_operand(0, value)
+            Rewriter(nest[0]).move(read)
+            rewriter.move_to(nest[0].block, following).move(write)
 
 
 def hoist_broadcasts(root: Op) -> None:

@@ -6,7 +6,8 @@ stepped through in order, which keeps the order of each reduction, and so every 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -21,10 +22,10 @@ from pyopt.interpreter.kernels.overlap import overlap
 from pyopt.interpreter.machine import Frame, Running
 from pyopt.interpreter.meanings import meaning
 from pyopt.interpreter.memory.buffers import View
-from pyopt.interpreter.memory.gathering import gather, gather_masked, is_inside, scatter
+from pyopt.interpreter.memory.gathering import gather, gather_masked, is_inside, read_whole, scatter
 from pyopt.interpreter.memory.regrouping import Regrouped
 from pyopt.interpreter.memory.shaped import ELEMENTS_PER_STEP, TensorBuffer, destination, new_tensors, source
-from pyopt.interpreter.values import Datum, check_size, constant_value, item, may_be_poison
+from pyopt.interpreter.values import Datum, check_size, constant_value, item, may_be_poison, narrow
 from pyopt.ir.affine_expr import AffineBinary, AffineDim, AffineExpr, compute
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.operation import Op
@@ -190,13 +191,28 @@ class _Nest:
         inputs, width = range(len(self.op.inputs)), math.prod(self.wide_shape)
         first = next(self._wide_points())
         totals: Sequence[Datum] = [self._element(len(inputs) + output, first) for output in range(len(self.outputs))]
+        readers = [self._reader(position) for position in inputs]
         for point in self._wide_points():
-            elements = [*(self._element(position, point) for position in inputs), *totals]
+            elements = [*(read(point) for read in readers), *totals]
             slow_ops = self.payload.size if any(map(may_be_poison, elements)) else self.payload.slow_ops
             work = width * slow_ops + width * self.payload.size // ELEMENTS_PER_STEP
             self.frame.machine.spend(self.op, work + len(elements) * _STEPS_PER_ACCESS)
             totals = yield from self._compute(point, elements)
         self._write(first, totals)
+
+    def _reader(self, position: int) -> Callable[[Sequence[Datum]], Datum]:
+        """Gives an input's elements at a step. One that plain loops index is read once, and then only sliced."""
+        operand, loops = self.operands.get(position), range(len(self.sizes))
+        if not (operand and operand.is_read and operand.padding is None):
+            return partial(self._element, position)
+        own = [result.position for result in operand.map.results if isinstance(result, AffineDim)]
+        if len(set(own)) < len(operand.view.shape) or set(own).isdisjoint(self.wide):
+            return partial(self._element, position)
+        stepped = [loop for loop in loops if loop in own and loop not in self.wide]
+        axes = [own.index(loop) for loop in stepped + self.wide if loop in own]
+        shape = [self.sizes[loop] if loop in own else 1 for loop in stepped + self.wide]
+        array = np.ascontiguousarray(read_whole(self.op, self.frame, operand.view).transpose(axes)).reshape(shape)
+        return lambda point: narrow(array[tuple([point[loop] for loop in stepped])], operand.view.buffer.element)
 
     def _wide_points(self) -> Iterator[list[Datum]]:
         """Each step, with an array of all indices for each wide loop."""
