@@ -39,11 +39,11 @@ from pyopt.conversions.spirv.kernels.sharing import buffer_decorations, decorate
 from pyopt.conversions.spirv.types import TypeOptions
 from pyopt.dialects import builtin, func, gpu
 from pyopt.ir.attributes import UNIT
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass(title="ConvertGPUToSPIRV")
@@ -72,6 +72,6 @@ def _nest(lowered: Op, kernels: gpu.Module) -> None:
             entry = Block(op.signature.inputs, op.location)
             entry.insert(func.Return())
             stub = func.Func(sym_name=op.sym_name, function_type=op.signature, body=Region(entry))
-            Builder.before(op).add(stub).set_attribute("gpu.kernel", UNIT)
-        op.erase()
+            Rewriter(op).add(stub).set_attribute("gpu.kernel", UNIT)
+        Rewriter().erase(op)
     kernels.body.entry.insert(lowered, kernels.body.entry.first)

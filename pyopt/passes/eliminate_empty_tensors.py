@@ -113,7 +113,7 @@ def _move_definitions(values: Sequence[Value], user: Op, dominance: Dominance, r
             moved.add(op)
             pending += [*op.operands, *(captured for region in op.regions for captured in region.captured_values())]
     for op in sorted(moved, key=user.block.order):
-        op.move_before(user)
+        Rewriter(user).move(op)
         rewriter.changed(op)
     return True
 
@@ -132,5 +132,5 @@ def _slot_of(op: Insertion, rewriter: Rewriter) -> Value:
 
 
 def _use_slot(use: Use, slot: Value, rewriter: Rewriter) -> None:
-    use.op.set_operand(use.position, cast_to(rewriter, slot, use.value.type))
+    rewriter.set_operand(use.op, use.position, cast_to(rewriter, slot, use.value.type))
     rewriter.changed(use.op)

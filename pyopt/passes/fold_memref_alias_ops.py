@@ -19,9 +19,11 @@ leave the view's bounds, or if it is affine and the new subscripts would not be.
 from pyopt.ir.operation import Op
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
 from pyopt.transforms.memrefs.alias_folding import PATTERNS
 
 
 @define_pass(title="FoldMemRefAliasOpsPass", parallel=True)
-def fold_memref_alias_ops(op: Op) -> None:
-    apply_greedily(op, PATTERNS)
+def fold_memref_alias_ops(op: Op, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
+    with rules_as_of(as_of):
+        apply_greedily(op, PATTERNS)

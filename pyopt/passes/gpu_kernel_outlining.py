@@ -40,6 +40,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
 from pyopt.ir.types import FunctionType
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError, UsageError
 from pyopt.support.source import Source
 from pyopt.syntax.reading.reader import Reader
@@ -110,7 +111,7 @@ class _Outliner:
             dependencies=launch.dependencies,
             token=launch.token and launch.token.type,
         )
-        launch.replace_with(Builder.before(launch).add(call).results)
+        Rewriter(launch).replace(launch, call)
         (call.enclosing(builtin.Module) or self.module).set_attribute(gpu.CONTAINER_MODULE, UNIT)
 
     def insert(self, symbol: gpu.Module | gpu.Func, owner: Op, before: Op | None = None) -> None:
@@ -152,14 +153,13 @@ def _make_kernel(launch: gpu.Launch, name: str, arguments: Sequence[Value]) -> g
         kind: type[gpu.GridQuery] = _QUERIES[query]
         if kind is gpu.ClusterDimBlocks and not coordinate.users:
             kind = gpu.ClusterDim  # mlir-opt's choice, which counts clusters: harmless only while nothing uses it
-        coordinate.replace_uses(builder.value(kind(dimension=gpu.DIMENSIONS[axis])))
+        Rewriter().replace_uses(coordinate, builder.value(kind(dimension=gpu.DIMENSIONS[axis])))
     for op in launch.body.entry:
         entry.insert(op)
     body = Region(entry, *launch.body.take().blocks[1:])
     for block in body.blocks:
         if isinstance(terminator := block.terminator, gpu.Terminator):
-            Builder.before(terminator).add(gpu.Return())
-            terminator.erase()
+            Rewriter(terminator).replace(terminator, gpu.Return())
     return gpu.Func(
         sym_name=name,
         function_type=FunctionType(types_of(arguments), ()),

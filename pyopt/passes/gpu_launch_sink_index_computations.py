@@ -20,6 +20,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import ConstantLike
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 _CHEAP = ("memref.dim", "arith.select", "arith.cmpi")
 
@@ -32,7 +33,7 @@ def gpu_launch_sink_index_computations(op: Op) -> None:
         for original in _ops_to_sink(launch):
             builder.add(original.clone(copies))
             for result in original.results:
-                result.replace_uses(copies[result], where=inside.__contains__)
+                Rewriter().replace_uses_in(result, copies[result], where=inside.__contains__)
 
 
 def _ops_to_sink(launch: gpu.Launch) -> list[Op]:

@@ -18,6 +18,7 @@ is one element if the element's width doesn't divide 128. The design is IREE's.
 
 from pyopt.dialects import linalg, memref, scf
 from pyopt.dialects.affine.index_math import minimum
+from pyopt.dialects.gpu.spelling import barrier
 from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
@@ -30,7 +31,7 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution, launch
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
-from pyopt.transforms.workgroup_memory import barrier, distribute_copy, is_workgroup_memory
+from pyopt.transforms.workgroup_memory import distribute_copy, is_workgroup_memory
 
 _ACCESS_BITS = 128
 
@@ -63,7 +64,7 @@ def _tile(copy: linalg.Copy) -> scf.Parallel:
     for position, map in enumerate(copy.indexing_maps):
         order = map.positions or ()
         slice = [offsets[at] for at in order], [sizes[at] for at in order], [1] * len(order)
-        copy.set_operand(position, builder.value(memref.SubView.build(copy.operands[position], *slice)))
+        Rewriter().set_operand(copy, position, builder.value(memref.SubView.build(copy.operands[position], *slice)))
     builder.changed(copy)
     return loop
 

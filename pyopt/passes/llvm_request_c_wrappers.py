@@ -11,8 +11,9 @@ from pyopt.conversions.llvm.c_interface import C_INTERFACE
 from pyopt.dialects import func
 from pyopt.ir.attributes import UNIT
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass(title="LLVMRequestCWrappersPass")
 def llvm_request_c_wrappers(function: func.Func) -> None:
-    function.set_attribute(C_INTERFACE, UNIT)
+    Rewriter().set_attribute(function, C_INTERFACE, UNIT)

@@ -17,8 +17,6 @@ A function gets `pyopt.manual_deallocation`, and is left alone, if it takes char
 - It exchanges tensors with such a function.
 """
 
-from types import UnionType
-
 from pyopt.analysis.call_graph import CallGraph
 from pyopt.analysis.views import is_buffer
 from pyopt.dialects import bufferization, memref
@@ -40,7 +38,7 @@ def mark_manual_deallocation(root: Op) -> None:
     functions = root.walk(FunctionLike)
     _leave_alone([function for function in functions if _takes_charge(function, graph)], graph)
     for function in functions:
-        if _returns(function, MemRefType | UnrankedMemRefType):
+        if _returns(function, MemRefType, UnrankedMemRefType):
             Rewriter().set_attribute(function, MANUAL_RESULTS, UNIT)
         for op in () if MANUAL_FUNCTION in function.attributes else function.body.walk():
             if isinstance(op, memref.Dealloc) or (op.has(HeapAllocation) and is_buffer(op.result)):
@@ -56,7 +54,7 @@ def _leave_alone(pending: list[FunctionLike], graph: CallGraph) -> None:
 
 
 def _takes_charge(function: FunctionLike, graph: CallGraph) -> bool:
-    if _returns(function, TensorType | UnrankedTensorType) and _returns(function, MemRefType | UnrankedMemRefType):
+    if _returns(function, TensorType, UnrankedTensorType) and _returns(function, MemRefType, UnrankedMemRefType):
         return True
     for op in function.body.walk():
         if isinstance(op, bufferization.ToBuffer | bufferization.DeallocTensor | bufferization.Dealloc):
@@ -69,5 +67,5 @@ def _takes_charge(function: FunctionLike, graph: CallGraph) -> bool:
     return False
 
 
-def _returns(function: FunctionLike, kinds: UnionType) -> bool:
+def _returns(function: FunctionLike, *kinds: type) -> bool:
     return any(isinstance(type, kinds) for type in function.signature.results)

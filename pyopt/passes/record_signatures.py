@@ -13,6 +13,7 @@ attribute keeps it.
 from pyopt.dialects import func
 from pyopt.ir.attributes import TypeAttr
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 SIGNATURE = "pyopt.signature"
 
@@ -21,4 +22,4 @@ SIGNATURE = "pyopt.signature"
 def record_signatures(function: func.Func) -> None:
     assert isinstance(function, func.Func)
     if function.is_public and SIGNATURE not in function.attributes:
-        function.set_attribute(SIGNATURE, TypeAttr(function.signature))
+        Rewriter().set_attribute(function, SIGNATURE, TypeAttr(function.signature))

@@ -146,7 +146,7 @@ def _pass_sizes(kernel: gpu.Func) -> None:
 def _free_temporaries(host: func.Func) -> None:
     if not host.walk(memref.Dealloc):
         for op in [op for op in host.body.entry if isinstance(op, memref.Alloc)]:
-            Builder.before(host.body.entry.terminator).add(memref.Dealloc(op.result))
+            Rewriter(host.body.entry.terminator).add(memref.Dealloc(op.result))
 
 
 def _install(module: builtin.Module, kernel: gpu.Func, host: func.Func) -> None:

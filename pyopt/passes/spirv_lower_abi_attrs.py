@@ -29,6 +29,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.symbols import FreshNames, Symbols
 from pyopt.ir.types import FunctionType, Type, i1, i32
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass(title="SPIRVLowerABIAttributesPass")
@@ -53,7 +54,7 @@ def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols
         suffix: str, type: Type, abi: spirv.InterfaceVarAbi | None = None, decorations: Sequence[str] = ()
     ) -> Value:
         name = names.like(f"{function.sym_name}_{suffix}")
-        variable = Builder.before(function).add(spirv.GlobalVariable(sym_name=name, pointer_type=type))
+        variable = Rewriter(function).add(spirv.GlobalVariable(sym_name=name, pointer_type=type))
         symbols.table(module)[name] = variable
         if abi:
             variable.descriptor_set, variable.binding = abi.descriptor_set, abi.binding
@@ -68,7 +69,7 @@ def _bind_arguments(module: spirv.Module, function: spirv.Func, symbols: Symbols
             pointer = declare(suffix, type, abi, _decorations_of(function, argument))
             if type is not argument.type:
                 pointer = prologue.value(spirv.Bitcast(pointer, result=argument.type))
-            argument.replace_uses(pointer)
+            Rewriter().replace_uses(argument, pointer)
         elif abi.storage_class == "PushConstant":
             pushed.append(argument)
         else:
@@ -102,7 +103,7 @@ def _block_of(scalars: Sequence[Value], storage_class: str) -> spirv.PointerType
 def _load_members(builder: Builder, block: Value, scalars: Sequence[Value]) -> None:
     for position, scalar in enumerate(scalars):
         member = builder.value(spirv.AccessChain.into(block, [builder.value(spirv.Constant.of(position, i32))]))
-        scalar.replace_uses(builder.value(spirv.Load(member)))
+        Rewriter().replace_uses(scalar, builder.value(spirv.Load(member)))
 
 
 def _declare_entry_point(function: spirv.Func, model: str, env: spirv.TargetEnv, symbols: Symbols) -> None:
@@ -119,4 +120,4 @@ def _declare_entry_point(function: spirv.Func, model: str, env: spirv.TargetEnv,
         builder.add(spirv.ExecutionMode(function=name, execution_mode="SubgroupSize", values=[abi.subgroup_size]))
         abi = abi.replace(subgroup_size=None)
     rest = abi.replace(workgroup_size=None)
-    function.set_attribute(ENTRY_POINT_ABI, None if rest is spirv.EntryPointAbi() else rest)
+    Rewriter().set_attribute(function, ENTRY_POINT_ABI, None if rest is spirv.EntryPointAbi() else rest)

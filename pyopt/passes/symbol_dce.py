@@ -18,6 +18,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import SymbolTable
 from pyopt.rewrite.passes import define_pass
+from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass(title="SymbolDCE")
@@ -27,7 +28,7 @@ def symbol_dce(op: Op) -> None:
     live = _live_ops(op)
     for nested in op.walk()[1:]:
         if nested not in live and nested.parent:
-            nested.erase()
+            Rewriter().erase(nested)
 
 
 def _live_ops(root: Op) -> set[Op]:

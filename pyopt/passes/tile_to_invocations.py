@@ -18,6 +18,7 @@ A tile that `--vectorize-tiles` would not take becomes loops. A barrier follows 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import gpu, linalg
+from pyopt.dialects.gpu.spelling import barrier
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -33,7 +34,7 @@ from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
 from pyopt.transforms.tiling import Distribution, tile
 from pyopt.transforms.vectorization import vector_loops
-from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
+from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
 @define_pass(title="TileToInvocationsPass")

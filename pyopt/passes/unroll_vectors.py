@@ -153,7 +153,7 @@ class _Unroller:
                 inside, behind = Rewriter(loop.body.entry.first), Rewriter.after(loop)
                 inside.replace_uses(loop.carried[at], self.assemble(inside, loop.carried[at]))
                 behind.replace_uses(loop.results[at], self.assemble(behind, loop.results[at]))
-                terminator.set_operand(at, loop.carried[at])
+                Rewriter().set_operand(terminator, at, loop.carried[at])
 
     def _rows_of(self, builder: Builder, whole: Value) -> list[Value]:
         assert isinstance(whole.type, VectorType)

@@ -1,6 +1,6 @@
 """The builder that patterns get. Changes made through it are heard by the driver that runs them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -67,6 +67,10 @@ class Rewriter(Builder):
         """Says that `op` was changed in place."""
         self.on_change(op)
 
+    def set_operand(self, op: Op, position: int, value: Value) -> None:
+        op.set_operand(position, value)
+        self.on_change(op)
+
     def set_operands(self, op: Op, operands: Iterable[Value]) -> None:
         op.set_operands(operands)
         self.on_change(op)
@@ -87,6 +91,12 @@ class Rewriter(Builder):
         if history := _history.get():
             history.values[old] = new
             history.edits += 1
+
+    def replace_uses_in(self, old: Value, new: Value, where: Callable[[Op], bool]) -> None:
+        """Replaces the value in the users that `where` accepts. It lives on in the others."""
+        for user in [user for user in old.users if where(user)]:
+            self.on_change(user)
+        old.replace_uses(new, where)
 
     def replace_all_uses(self, olds: Collection[Value], news: Iterable[Value]) -> None:
         """Replaces each of `olds` by its counterpart. With many, that is much faster than one by one."""

@@ -92,13 +92,13 @@ def _take_as_arguments(block: Block, uses: dict[tuple[Value, ...], list[tuple[Op
     for values, places in uses.items():
         argument = block.add_argument(values[0].type, values[0].location)
         for op, position in places:
-            op.set_operand(position, argument)
+            Rewriter().set_operand(op, position, argument)
     try:
         for op in block:
             op.verify_in_context()
     except CompileError:
         for op, operands in before:
-            op.set_operands(operands)
+            Rewriter().set_operands(op, operands)
         block.erase_arguments(range(count, len(block.arguments)))
         return False
     return True

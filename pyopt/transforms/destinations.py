@@ -54,7 +54,7 @@ def insert_slice_to_copy(op: tensor.SliceInsertion) -> linalg.Copy:
     rewriter = Rewriter(op.parent_op if isinstance(op, tensor.ParallelInsertSlice) else op)
     slot = rewriter.value(tensor.ExtractSlice(op.dest, result=op.source.type, **op.slice.fields()))
     copy = rewriter.add(linalg.Copy.build([op.source], [slot]))
-    op.set_operand(0, copy.result)
+    Rewriter().set_operand(op, 0, copy.result)
     rewriter.changed(op)
     return copy
 
@@ -69,7 +69,7 @@ def add_into_destination(op: linalg.Function, rewriter: Rewriter) -> Outcome:
         if not (isinstance(maker, linalg.Structured) and summed.sole_user and _sums_from_zero(maker)):
             continue
         if other.type is summed.type is op.result.type and Dominance().dominates(other, maker):
-            maker.set_operand(len(maker.inputs), other)
+            rewriter.set_operand(maker, len(maker.inputs), other)
             rewriter.changed(maker)
             return summed
     return Refusal("no operand is a sum from zero that comes after the other")

@@ -11,8 +11,7 @@ from collections.abc import Callable, Collection, Sequence
 from pyopt.analysis.aliasing import NO_ALIAS, Aliasing
 from pyopt.analysis.aliasing import WORKGROUP_COUNT as WORKGROUP_COUNT
 from pyopt.dialects import gpu, hal, spirv
-from pyopt.editions import current_edition
-from pyopt.editions.history import DENSE_ARRAYS, SPIRV_PREFIX
+from pyopt.dialects.gpu.spelling import ABI, OLD_ABI, integer_array, workgroup_size_attribute
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import NO_ATTRIBUTES, UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictAttr, IntegerAttr
@@ -21,15 +20,13 @@ from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import VectorType
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import i32, index
+from pyopt.ir.types import index
 from pyopt.rewrite.passes import FUNCTIONS
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.parameters import parameters
 
 DIMENSIONS = 3
-_ABI, _OLD_ABI = "spirv.entry_point_abi", "spv.entry_point_abi"
 
 _DEFAULT_SIZE = (32, 4, 1)  # along dimensions whose extent has no known bound
 _LARGEST_SIZE = (1024, 1024, 64)  # what current devices allow
@@ -53,7 +50,7 @@ def _integers(attribute: Attribute | None) -> tuple[int, ...]:
 
 
 def workgroup_size(function: FunctionLike) -> tuple[int, ...] | None:
-    abi = function.attributes.get(_ABI) or function.attributes.get(_OLD_ABI)
+    abi = function.attributes.get(ABI) or function.attributes.get(OLD_ABI)
     entry_point = entry_point_of(function)
     stated = function.attributes.get("known_block_size") or function.attributes.get("gpu.known_block_size")
     if isinstance(abi, spirv.EntryPointAbi) and abi.workgroup_size:
@@ -89,13 +86,8 @@ def spanned_axes(sizes: Sequence[int | None]) -> int:
 
 
 def set_workgroup_size(function: FunctionLike, size: Sequence[int]) -> None:
-    rewriter = Rewriter()
-    if current_edition().has(SPIRV_PREFIX):
-        rewriter.set_attribute(function, _OLD_ABI, None)
-        rewriter.set_attribute(function, _ABI, spirv.EntryPointAbi(workgroup_size=tuple(size)))
-    else:
-        local_size = DenseAttr(VectorType((DIMENSIONS,), i32), tuple(size))
-        rewriter.set_attribute(function, _OLD_ABI, DictAttr.of({"local_size": local_size}))
+    Rewriter().set_attribute(function, OLD_ABI, None)
+    Rewriter().set_attribute(function, *workgroup_size_attribute(size))
 
 
 def workgroup_count(function: FunctionLike) -> AffineMap | None:
@@ -113,11 +105,7 @@ def set_workgroup_count(function: FunctionLike, count: Sequence[AffineExpr | int
     """Records the count on the function. Missing dimensions are 1."""
     map = AffineMap.of(0, len(parameters(function)), [*count, *[1] * (DIMENSIONS - len(count))])
     numbers = tuple(result.constant for result in map.results if result.constant is not None)
-    stated: Attribute = map
-    if len(numbers) == DIMENSIONS:
-        is_dense = current_edition().has(DENSE_ARRAYS)
-        stated = DenseArrayAttr(numbers) if is_dense else ArrayAttr(tuple(IntegerAttr(number) for number in numbers))
-    Rewriter().set_attribute(function, WORKGROUP_COUNT, stated)
+    Rewriter().set_attribute(function, WORKGROUP_COUNT, integer_array(numbers) if len(numbers) == DIMENSIONS else map)
 
 
 def use_known_sizes(op: gpu.LaunchFunc, kernel: gpu.Func) -> None:

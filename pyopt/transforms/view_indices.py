@@ -6,13 +6,14 @@ from pyopt.dialects import affine, memref, vector
 from pyopt.dialects._shaped.sizes import expanded_sizes, size_of
 from pyopt.dialects._shaped.slice_ops import SliceOp
 from pyopt.dialects.affine import index_math
-from pyopt.editions import Change, current_edition
+from pyopt.editions import Change
 from pyopt.ir.affine_expr import AffineExpr, AffineSymbol
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import Mixed
+from pyopt.rewrite.releases import follows
 
 LINEARIZING_OPS = Change("2025-05-13", "indices pass through reshapes by affine.linearize_index and its inverse")
 
@@ -48,7 +49,7 @@ def source_indices(
     builder: Builder, view: View, indices: Sequence[Mixed], *, in_bounds: bool = False, as_affine: bool = False
 ) -> tuple[Value, ...]:
     """`in_bounds` promises that the element is in the view. `as_affine` asks for nothing but `affine.apply`."""
-    as_affine = as_affine or not current_edition().has(LINEARIZING_OPS)
+    as_affine = as_affine or not follows(LINEARIZING_OPS)
     if isinstance(view, memref.SubView):
         found = subview_indices(builder, view, indices)
     elif isinstance(view, memref.ExpandShape):

@@ -1,42 +1,23 @@
-"""Memory that the invocations of a workgroup share: copying to it together, and waiting for each other."""
+"""Memory that the invocations of a workgroup share, and copying to it together."""
 
 import math
 from collections.abc import Sequence
 
 from pyopt.dialects import gpu, memref, scf, spirv
-from pyopt.editions import Change, current_edition
-from pyopt.editions.history import FUNC_DIALECT
-from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.dialects.gpu.spelling import WORKGROUP_SPACE
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import distribution
 
-NAMED_ADDRESS_SPACES = Change("2023-01-13", "#gpu.address_space in place of numbered memory spaces")
-
-_WORKGROUP_SPACE = 3
-
-
-def workgroup_space() -> Attribute | None:
-    is_named = current_edition().has(NAMED_ADDRESS_SPACES)
-    return gpu.AddressSpace.encode("workgroup") if is_named else IntegerAttr(_WORKGROUP_SPACE)
-
 
 def is_workgroup_memory(value: Value) -> bool:
     space = value.type.space if isinstance(value.type, MemRefType) else None
     if isinstance(space, IntegerAttr):
-        return space.value == _WORKGROUP_SPACE
+        return space.value == WORKGROUP_SPACE
     return space in (gpu.AddressSpace.encode("workgroup"), spirv.StorageClass.encode("Workgroup"))
-
-
-def barrier() -> Op:
-    """Waits for the whole workgroup. The text of 2021 said that in SPIR-V's words."""
-    if current_edition().has(FUNC_DIALECT):
-        return gpu.Barrier()
-    return spirv.ControlBarrier(
-        execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics="AcquireRelease"
-    )
 
 
 def distribute_copy(loop: scf.Parallel, operands: Sequence[Value], workgroup_size: Sequence[int] | None) -> None:

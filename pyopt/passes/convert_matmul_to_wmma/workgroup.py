@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pyopt.dialects import arith, gpu
 from pyopt.dialects.affine import index_math
+from pyopt.dialects.gpu.spelling import workgroup_space
 from pyopt.dialects.nvvm import WARP_SIZE
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -14,7 +15,6 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.workgroup_memory import workgroup_space
 
 # Each index in the kernel is a formula in these.
 THREAD, BLOCK_X, BLOCK_Y, STEP = map(AffineDim, range(4))

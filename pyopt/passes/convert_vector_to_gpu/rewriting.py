@@ -17,7 +17,7 @@ def carry_out(plan: Plan) -> None:
     layouts = {op: layout_of(op) for op in plan.ops if isinstance(op, vector.TransferWrite)}
     replaced = [user.operands[position] for user, position in plan.sources]
     for (user, position), source in plan.sources.items():
-        user.set_operand(position, made[source])
+        Rewriter().set_operand(user, position, made[source])
     for value, type in plan.types.items():
         value.type = type
     for op in plan.ops:

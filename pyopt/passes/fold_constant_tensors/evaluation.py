@@ -14,6 +14,7 @@ from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import FunctionType, ScalarType, Type
+from pyopt.rewrite.rewriter import Rewriter
 
 _MOST_STEPS = 300_000  # about a second
 
@@ -31,7 +32,7 @@ def evaluate(ops: Sequence[Op]) -> list[Attribute] | None:
     except Fault:
         return None
     finally:
-        function.erase()
+        Rewriter().erase(function)
     if first_poison(*arrays) or not all(isinstance(type.scalar, ScalarType) for type in types):
         return None
     return [_constant(array, type) for array, type in zip(arrays, types, strict=True)]

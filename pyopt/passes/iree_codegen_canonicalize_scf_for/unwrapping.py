@@ -123,12 +123,12 @@ def _carry_inner(loop: scf.For, wrapped: Wrapped, following: Op | None, rewriter
     result, inits = loop.results[position], loop.inits
 
     first = rewriter.move_to(loop.block, loop).value(_entry_before_loop(loop, wrapped))
-    loop.set_operand(len(loop.operands) - len(inits) + position, first)
+    rewriter.set_operand(loop, len(loop.operands) - len(inits) + position, first)
 
     argument.type = first.type
     for entry in entries:
         rewriter.replace(entry, argument)
-    loop.terminator.set_operand(position, exit.operands[0])
+    rewriter.set_operand(loop.terminator, position, exit.operands[0])
     rewriter.changed(exit)
 
     rewriter.move_to(loop.block, following)

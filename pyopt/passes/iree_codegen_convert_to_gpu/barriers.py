@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
+from pyopt.dialects.gpu.spelling import barrier
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
@@ -12,7 +13,7 @@ from pyopt.transforms.launch import DIMENSIONS
 from pyopt.transforms.legality import check_workgroup
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
-from pyopt.transforms.workgroup_memory import barrier, is_workgroup_memory
+from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
 def insert_barriers(function: FunctionLike, tiles: Sequence[Tileable]) -> None:

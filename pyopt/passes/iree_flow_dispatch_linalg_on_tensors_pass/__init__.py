@@ -52,6 +52,7 @@ from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import Selecti
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
+from pyopt.rewrite.rewriter import Rewriter
 
 
 @define_pass(title="DispatchLinalgOnTensors")
@@ -61,7 +62,7 @@ def iree_flow_dispatch_linalg_on_tensors_pass(function: func.Func, *, as_of: AsO
         if all(isinstance(user, tensor.Dim) for result in op.results for user in result.users):
             detach_sizes(op)
         if is_dead(op):
-            op.erase()
+            Rewriter().erase(op)
         elif not isinstance(op, linalg.Fill):
             _dispatch(op)
     with rules_as_of(as_of):
@@ -79,7 +80,7 @@ def _is_work(op: Op) -> bool:
 
 
 def _dispatch(op: Any) -> None:
-    builder = Builder.before(op)
+    builder = Rewriter(op)
     workload: list[Mixed] = [1] * flow.GRID_RANK
     if is_root(op) and not is_empty(op):
         ranges = op.loop_ranges(builder)
@@ -100,7 +101,7 @@ def _dispatch(op: Any) -> None:
         ties=ties,
         body=body.region,
     )
-    op.replace_with(builder.add(dispatch).results)
+    builder.replace(op, dispatch)
 
 
 def _dynamic_sizes(builder: Builder, tensors: Sequence[Value[Any]], sizes: Sequence[Sequence[Mixed]]) -> list[Value]:

@@ -58,7 +58,7 @@ def emit_body(op: Op) -> Body:
             _compute_where_used(start.owner)
     for inner in reversed(body.region.walk()):
         if inner.parent and is_dead(inner):
-            inner.erase()
+            Rewriter().erase(inner)
     return body
 
 
@@ -91,7 +91,7 @@ def _emit_work(op: Op, targets: Sequence[Value]) -> None:
             return
     if isinstance(op, Selection):
         _confine_to_first_workgroup(op)
-    builder = Builder.after(op)
+    builder = Rewriter.after(op)
     for result, target in zip(op.results, targets, strict=True):
         builder.add(flow.DispatchTensorStore.build(result, target))
 
@@ -108,20 +108,20 @@ def _bound_by_fused_output(nest: Nest, root: Tileable, loops: Sequence[int]) -> 
     """The sizes of an output that the dispatch computes are among its operands, as in IREE, and bound the loops."""
     for position, output in zip(root.destination_positions, root.outputs, strict=True):
         if isinstance(output.owner, linalg.Structured):
-            builder = Builder.after(output.owner)
+            builder = Rewriter.after(output.owner)
             for level, loop in zip(nest.loops, loops, strict=True):
                 if isinstance(level.upper.owner, tensor.Dim) and (axis := root.walked_axis(position, loop)) is not None:
-                    level.upper.replace_uses(builder.index(Dimension(output, axis).emit_size(builder)))
+                    builder.replace_uses(level.upper, builder.index(Dimension(output, axis).emit_size(builder)))
             return
 
 
 def is_empty(root: Tileable) -> bool:
     """An op with a loop of no trips has no tiles."""
-    return any(loop.upper == 0 for loop in root.loop_ranges(Builder.before(root)))
+    return any(loop.upper == 0 for loop in root.loop_ranges(Rewriter(root)))
 
 
 def _distribute(root: Tileable, loops: Sequence[int]) -> Nest:
-    builder = Builder.before(root)
+    builder = Rewriter(root)
     ranges = root.loop_ranges(builder)
     sizes: list[Mixed] = [0] * len(ranges)
     for axis, loop in enumerate(reversed(loops)):
@@ -139,8 +139,8 @@ def _distribute(root: Tileable, loops: Sequence[int]) -> Nest:
 def _leave_to_first_workgroup(loop: scf.For, extent: Mixed) -> None:
     """Only the first workgroup starts below 1. Its one tile grows to the whole loop."""
     assert isinstance(extent, Value)
-    extent.replace_uses(loop.upper)
-    loop.set_operands([loop.lower, Builder.before(loop).constant(1), loop.step, *loop.inits])
+    Rewriter().replace_uses(extent, loop.upper)
+    Rewriter().set_operands(loop, [loop.lower, Rewriter(loop).constant(1), loop.step, *loop.inits])
 
 
 def _store_tiles(nest: Nest, targets: Sequence[Value]) -> None:
@@ -148,10 +148,10 @@ def _store_tiles(nest: Nest, targets: Sequence[Value]) -> None:
     for updated, target in zip(nest.loops[-1].terminator.operands, targets, strict=True):
         insert = updated.owner
         assert isinstance(insert, tensor.InsertSlice)
-        Builder.before(insert).add(flow.DispatchTensorStore.build(insert.source, target, _tile_of(insert, insert.dest)))
+        Rewriter(insert).add(flow.DispatchTensorStore.build(insert.source, target, _tile_of(insert, insert.dest)))
     for loop in nest.loops:
         for carried, init in zip(loop.carried, loop.inits, strict=True):
-            carried.replace_uses(init)
+            Rewriter().replace_uses(carried, init)
         loop.body.entry.erase_arguments([carried.index for carried in loop.carried])
         loop.terminator.set_operands(())
         loop.inits = ()
@@ -165,7 +165,7 @@ def _tile_of(op: tensor.ExtractSlice | tensor.InsertSlice, whole: Value) -> Slic
 def load_tile(load: flow.DispatchTensorLoad, extract: tensor.ExtractSlice) -> None:
     """Replaces a slice of a whole load with a load of just that slice."""
     tile_load = load.build(load.source, extract.part_type, _tile_of(extract, load.result))
-    extract.replace_with(Builder.before(extract).add(tile_load).results)
+    Rewriter(extract).replace(extract, tile_load)
 
 
 def _load_where_used(load: flow.DispatchTensorLoad) -> None:
@@ -175,7 +175,7 @@ def _load_where_used(load: flow.DispatchTensorLoad) -> None:
         if isinstance(user, tensor.ExtractSlice):
             load_tile(load, user)
         else:
-            load.move_before(user)
+            Rewriter(user).move(load)
 
 
 def _compute_where_used(producer: linalg.Structured) -> None:
@@ -191,7 +191,7 @@ def detach_sizes(op: ResultShapes) -> None:
     for result in op.results:
         for user in list(result.users):
             if isinstance(user, tensor.Dim) and not user.is_used:
-                user.erase()  # or each would leave several more, on the operands
+                Rewriter().erase(user)  # or each would leave several more, on the operands
             elif isinstance(user, tensor.Dim) and (axis := known_dim(result, user.index)) is not None:
-                builder = Builder.before(user)
-                user.replace_with([builder.index(op.reify_result_shape(builder, result.index)[axis])])
+                builder = Rewriter(user)
+                builder.replace(user, [builder.index(op.reify_result_shape(builder, result.index)[axis])])

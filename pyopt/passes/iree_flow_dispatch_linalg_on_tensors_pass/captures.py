@@ -14,6 +14,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.body import Body, load_tile
+from pyopt.rewrite.rewriter import Rewriter
 
 _CHEAP = (arith.IndexCast, tensor.Extract, tensor.Empty, tensor.ExpandShape, tensor.CollapseShape, tensor.ExtractSlice)
 
@@ -38,7 +39,7 @@ def isolate(body: Body) -> tuple[list[Value], list[int]]:
     for op in _leaves_first(recomputed):
         builder.add(op.clone(inner))
     for op in entry.walk():
-        op.set_operands([inner.get(operand, operand) for operand in op.operands])
+        Rewriter().set_operands(op, [inner.get(operand, operand) for operand in op.operands])
     for load in loads:
         for user in list(load.result.users):
             if _is_tile(user):
@@ -56,10 +57,12 @@ def _skip_outer_slice(part: tensor.ExtractSlice) -> None:
     outer = part.source.owner
     if not (isinstance(outer, tensor.ExtractSlice) and all_equal(outer.mixed_strides, 1)) or outer.dropped_dims:
         return
-    builder = Builder.before(part)
+    builder = Rewriter(part)
     offsets = [shift(builder, *pair) for pair in zip(part.mixed_offsets, outer.mixed_offsets, strict=True)]
     if (slice := part.slice._replace(offsets=offsets)).fits(outer.source.type.shape):
-        part.replace_with([builder.value(tensor.ExtractSlice(outer.source, result=part.result.type, **slice.fields()))])
+        Rewriter().replace(
+            part, [builder.value(tensor.ExtractSlice(outer.source, result=part.result.type, **slice.fields()))]
+        )
 
 
 def _trace(needed: Sequence[Value]) -> tuple[list[Value], list[Op]]:

@@ -7,6 +7,7 @@ from pyopt.ir.constraints import AnyFloat, IntegerOrIndex
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, i1
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.expansions.affine import expand_expr, expand_extremum
 
 
@@ -36,8 +37,8 @@ def _with_scf_yield(region: Region) -> Region:
 
 def _replace_terminator(block: Block, new: Op) -> None:
     old = block.terminator
-    Builder.before(old).add(new)
-    old.erase()
+    Rewriter(old).add(new)
+    Rewriter().erase(old)
 
 
 def lower_parallel(builder: Builder, op: affine.Parallel) -> Op:

@@ -91,7 +91,7 @@ def _allocate_destination(rewriter: Rewriter, op: Op, storage: Storage, destinat
     buffer = storage.allocate_like(rewriter, dest)
     if not isinstance(dest.owner, tensor.Empty):
         storage.fill(rewriter, dest, buffer)
-    writer.set_operand(position, (start := rewriter.add(_as_tensor(buffer, dest))).result)
+    rewriter.set_operand(writer, position, (start := rewriter.add(_as_tensor(buffer, dest))).result)
     if not destination_only:
         rewriter.replace_uses(op.result, Rewriter.after(op).value(_as_tensor(buffer, op.result)))
         _bufferize(context, op)
@@ -118,5 +118,5 @@ def promote_tensor(value: Value, space: Attribute | None = None) -> Value:
     sizes = split_mixed(stated_sizes(rewriter, value))[0]
     room = rewriter.value(bufferization.AllocTensor(sizes, memory_space=space, result=value.type))
     copy = rewriter.value(bufferization.MaterializeInDestination(value, room, updated=value.type))
-    value.replace_uses(copy, where=users.__contains__)
+    Rewriter().replace_uses_in(value, copy, where=users.__contains__)
     return copy

@@ -14,6 +14,7 @@ from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, SymbolTable
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.buffer_types import infer_buffer_types
 from pyopt.transforms.bufferization.flow import Flow
 from pyopt.transforms.bufferization.in_place import Conflict, InPlaceAnalysis, plan_copies
@@ -126,7 +127,7 @@ def _annotate(flow: Flow, conflicts: Collection[Use]) -> None:
     for op in dict.fromkeys(use.op for use in flow.accesses):
         uses = [Use(op, position) for position in range(len(op.operands))]
         words = ["none" if use not in flow.accesses else "false" if use in conflicts else "true" for use in uses]
-        op.set_attribute("__inplace_operands_attr__", ArrayAttr(tuple(map(StringAttr, words))))
+        Rewriter().set_attribute(op, "__inplace_operands_attr__", ArrayAttr(tuple(map(StringAttr, words))))
 
 
 def _rewrite(flow: Flow, rewriter: BufferRewriter) -> None:

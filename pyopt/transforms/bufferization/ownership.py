@@ -137,7 +137,9 @@ class _Inserter:
         parent = op.parent_op
         assert parent
         if isinstance(parent, FunctionLike) and parent not in self.passing and MANUAL_RESULTS not in parent.attributes:
-            op.set_operands([self._as_owned(value, owned) if is_buffer(value) else value for value in op.operands])
+            self.rewriter.set_operands(
+                op, [self._as_owned(value, owned) if is_buffer(value) else value for value in op.operands]
+            )
         buffers = list(filter(is_buffer, op.operands))
         if isinstance(parent, RegionBranch) or parent in self.passing:
             self._append_operands(op, self._free(owned, buffers))
@@ -214,10 +216,10 @@ class _Inserter:
 
     def _append_operands(self, op: Op, values: Sequence[Value]) -> None:
         if values:
-            op.set_operands([*op.operands, *values])
+            self.rewriter.set_operands(op, [*op.operands, *values])
             if isinstance(sizes := op.attributes.get(SEGMENT_SIZES), DenseArrayAttr):
-                op.set_attribute(
-                    SEGMENT_SIZES, sizes.replace(values=(*sizes.values[:-1], sizes.values[-1] + len(values)))
+                self.rewriter.set_attribute(
+                    op, SEGMENT_SIZES, sizes.replace(values=(*sizes.values[:-1], sizes.values[-1] + len(values)))
                 )
             self.rewriter.changed(op)
 

@@ -20,7 +20,7 @@ def drop_results(function: func.Func, dropped: Collection[int], rewriter: Rewrit
     """Takes results out of the signature and the returns. The calls are left to the caller."""
     kept = [at for at in range(len(function.function_type.results)) if at not in dropped]
     for op in returns_of(function):
-        op.set_operands([op.operands[at] for at in kept])
+        rewriter.set_operands(op, [op.operands[at] for at in kept])
         rewriter.changed(op)
     signature = function.function_type
     function.function_type = signature.replace(results=tuple(signature.results[at] for at in kept))

@@ -20,7 +20,7 @@ def compute_inputs_in_outputs(op: linalg.Generic) -> None:
             is_free = not elements[at].users and output is not empty.result and Dominance().dominates(output, empty)
             if is_free and (output.type, maps[at]) == (input.type, maps[position]):
                 rewriter.replace(empty, output)
-                op.set_operand(at, op.operands[position])
+                Rewriter().set_operand(op, at, op.operands[position])
                 rewriter.replace_uses(elements[position], elements[at])
                 break
 

@@ -146,7 +146,7 @@ def read_outputs_as_inputs(op: linalg.Generic, rewriter: Rewriter) -> bool:
     op.inputs += tuple(op.operands[at] for at in read)
     for position in read:
         moved = position + len(read)
-        op.set_operand(moved, emit_empty_like(rewriter, op.operands[moved]))
+        rewriter.set_operand(op, moved, emit_empty_like(rewriter, op.operands[moved]))
     op.indexing_maps = tuple(maps[at] for at in order)
     rewriter.changed(op)
     return True

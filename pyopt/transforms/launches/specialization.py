@@ -26,7 +26,7 @@ def specialize(kernel: gpu.Func, block_size: Sequence[int], layouts: Mapping[int
             function.known_block_size = function.known_block_size or tuple(block_size)
             _make_static(function, layouts)
         elif function.is_kernel:
-            function.erase()
+            Rewriter().erase(function)
     for helper in kernels.walk(func.Func):  # so that it goes once it is inlined
         helper.sym_visibility = "private"
     return root
@@ -43,5 +43,7 @@ def _make_static(kernel: gpu.Func, layouts: Mapping[int, Sequence[int]]) -> None
         users = list(parameter.users)
         parameter.type = declared.replace(shape=shape, layout=declared.layout and StridedLayout(strides, offset))
         if parameter.type is not declared:
-            parameter.replace_uses(rewriter.value(memref.Cast(parameter, result=declared)), where=users.__contains__)
+            Rewriter().replace_uses_in(
+                parameter, rewriter.value(memref.Cast(parameter, result=declared)), where=users.__contains__
+            )
     kernel.function_type = FunctionType(tuple(parameter.type for parameter in kernel.parameters), ())

@@ -139,7 +139,7 @@ def _open(rewriter: Rewriter, band: Sequence[Counted]) -> Value:
 def _flatten(rewriter: Rewriter, band: Sequence[Counted], flat: Value, counters: Sequence[Value]) -> None:
     body = band[0].body.entry
     rewriter.replace_uses(body.arguments[0], counters[0])
-    flat.replace_uses(body.arguments[0])
+    rewriter.replace_uses(flat, body.arguments[0])
     body.erase_arguments([flat.index])
     for loop, counter in zip(band[1:], counters[1:], strict=True):
         rewriter.start_at(loop)

@@ -13,7 +13,7 @@ def forall_to_parallel(op: scf.Forall) -> scf.Parallel:
         raise op.error("has shared outputs, which other loops can't have; bufferize it first")
     rewriter = Rewriter(op)
     loop = rewriter.add(scf.Parallel.build(*[list(map(rewriter.index, it)) for it in (op.lower, op.upper, op.step)]))
-    loop.set_attribute("mapping", op.attributes.get("mapping"))
+    Rewriter().set_attribute(loop, "mapping", op.attributes.get("mapping"))
     rewriter.move_to(loop.body.entry, loop.terminator).inline_body(op.body.entry, loop.induction_variables)
     rewriter.replace(op, loop)
     return loop

@@ -27,7 +27,7 @@ def size_of_carried_value(op: tensor.Dim | memref.Dim, rewriter: Rewriter) -> bo
         loop, position = source.owner, source.index
     if not (isinstance(loop, scf.For) and keeps_shape(loop, position)):
         return False
-    op.set_operand(0, loop.inits[position])
+    rewriter.set_operand(op, 0, loop.inits[position])
     rewriter.changed(op)
     return True
 

@@ -43,7 +43,7 @@ def unroll(loop: Counted, factor: int) -> None:
             variable = counter(rewriter, trip) if model.induction_variable.users else loop.induction_variable
             carried = copy_trip(rewriter, model, variable, carried)
         rewriter.set_operands(terminator, carried)
-        model.erase()
+        Rewriter().erase(model)
     inline_if_one_trip(loop)
 
 

@@ -30,6 +30,6 @@ def indices_into_subview(op: memref.Load | memref.Store | vector.Transfer, rewri
         whole, (size, start) = rewriter.add(memref.ExtractStridedMetadata(base)).results[2 : 2 + rank], affine_dims(2)
         sizes = [apply(rewriter, size - start, pair) for pair in zip(whole, starts, strict=True)]
     view = rewriter.value(memref.SubView.build(base, starts, sizes, [1] * rank))
-    op.set_operand(len(op.operands) - 1 - op.operands[::-1].index(base), view)
+    rewriter.set_operand(op, len(op.operands) - 1 - op.operands[::-1].index(base), view)
     op.indices = (rewriter.constant(0),) * rank
     return True

@@ -72,7 +72,7 @@ def pack(op: linalg.Structured, sizes: Sequence[Mixed]) -> linalg.Generic:
 
     for index in index_ops(packed.body):
         if index.dim in tiles:
-            index.replace_with([emit_index(Builder.before(index), index.dim)])
+            Rewriter().replace(index, [emit_index(Rewriter(index), index.dim)])
     if limits:
         skip_trips(packed, limits, emit_index)
     results = [

@@ -175,7 +175,7 @@ def _with_result(rewriter: Rewriter, loop: scf.Forall, whole: Value, write: tens
     types = [*loop.result_types, whole.type]
     wider = rewriter.add(loop.create(loop.operands, types, loop.attributes, [loop.body.take()]))
     wider.inits = (*loop.inits, cast("Value[TensorType]", destination))
-    write.set_operand(1, wider.body.entry.add_argument(whole.type, loop.location))
+    rewriter.set_operand(write, 1, wider.body.entry.add_argument(whole.type, loop.location))
     rewriter.replace(loop, wider.results[:-1])
     rewriter.move_to(wider.terminator.regions[0].entry).add(write)
     for user in users:

@@ -9,6 +9,7 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, gpu, linalg, memref
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.dialects._shaped.slice_ops import with_constants
+from pyopt.dialects.gpu.spelling import barrier, workgroup_space
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import Attribute
@@ -25,7 +26,6 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
 from pyopt.transforms.memrefs.allocations import bytes_of
 from pyopt.transforms.padding.trips import can_zero, emit_zero, harmful_loops, zero_of
-from pyopt.transforms.workgroup_memory import barrier, workgroup_space
 
 
 class Staged(NamedTuple):
@@ -71,7 +71,7 @@ def promote(
         before.add(linalg.Fill.build([emit_zero(before, originals[position].type.scalar)], [staged[position].whole]))
     for position, room in staged.items():
         copy(before, originals[position], room.part)
-        op.set_operand(position, room.whole if position in full_tiles else room.part)
+        Rewriter().set_operand(op, position, room.whole if position in full_tiles else room.part)
         if position >= first_output:
             copy(after, room.part, originals[position])
     before.changed(op)

@@ -300,7 +300,7 @@ def _allow_wrapping(op: linalg.Structured) -> None:
     """A partial sum may overflow where the whole one didn't."""
     for value in op.body.entry.terminator.operands:
         if isinstance(value.owner, Op):
-            value.owner.set_attribute(_OVERFLOW, None)
+            Rewriter().set_attribute(value.owner, _OVERFLOW, None)
 
 
 def _emit_generic(

@@ -15,6 +15,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.types import i64
 from pyopt.rewrite.conversion import apply_full_conversion
+from pyopt.rewrite.rewriter import Rewriter
 
 _TOPICS = (functions, grid, matrices, printing, reductions, arith, index, memref, ub)
 
@@ -25,7 +26,7 @@ def lower_gpu_module(source: gpu.Module, options: TypeOptions, push_constants: b
         sym_name=lowered_name(source), addressing_model="Logical", memory_model="GLSL450", body=source.body.clone()
     )
     module.set_attribute("spirv.target_env", spirv.stated_target_env(source))
-    Builder.before(source).add(module)
+    Rewriter(source).add(module)
     env = environment_of(source)
     is_opencl = env.allows("Kernel")
     reductions.expand_all_reduces(module, only_regions=is_opencl or not options.exact)
@@ -50,7 +51,7 @@ def _erase_unused_values(module: spirv.Module) -> None:
     """Folding leaves constants unused, and the device would still have to support their types."""
     for op in reversed(module.walk()):
         if op.results and not op.regions and is_dead(op):
-            op.erase()
+            Rewriter().erase(op)
 
 
 def _forbid_contraction(module: spirv.Module) -> None:

@@ -12,6 +12,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
+from pyopt.rewrite.rewriter import Rewriter
 
 _LANES = 4
 
@@ -47,13 +48,13 @@ def _retype(buffer: Value[Any], prologue: Builder) -> None:
     buffer.type = buffer.type.replace(shape=(length and length // _LANES,), element=element)
     shift, mask = prologue.constant(_LANES.bit_length() - 1), prologue.constant(_LANES - 1)
     for op in list(buffer.users):
-        builder, index = Builder.before(op), op.operands[-1]
+        builder, index = Rewriter(op), op.operands[-1]
         position = builder.value(arith.ShRUI(index, shift))
         if isinstance(op, vector.Store):
             builder.add(memref.Store(op.value, buffer, [position]))
-            op.erase()
+            Rewriter().erase(op)
             continue
         loaded = builder.value(memref.Load(buffer, [position]))
         if isinstance(op, memref.Load):
             loaded = builder.value(vector.Extract.build(loaded, [builder.value(arith.AndI(index, mask))]))
-        op.replace_with([loaded])
+        builder.replace(op, loaded)
