@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.output import read_source
+from pyopt.driver.output import decode_source, read_source
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import LATEST, NAMED_EDITIONS, current_edition, using_edition
 from pyopt.ir.attributes import Attribute
@@ -132,6 +132,14 @@ class Module:
             options = self._printing._replace(generic=generic or not is_valid(self._op), debug_info=debug_info)
             return print_op(self._op, options) + "\n"
 
+    def bytecode(self, *, version: int | None = None) -> bytes:
+        """The module as `pyopt --emit-bytecode` writes it, in the newest `version` of the format by default."""
+        from pyopt.driver.bytecode import to_bytecode
+
+        self.verify()
+        with self._active():
+            return b"".join(to_bytecode(self._op, self._printing, version))
+
     def __str__(self) -> str:
         return self.text()
 
@@ -147,13 +155,16 @@ class Module:
             yield
 
 
-def parse(text: str, *, name: str = "<string>", edition: str | None = None, allow_unregistered: bool = False) -> Module:
-    """Reads and verifies MLIR text. Errors call it `name`. The other options are those of the command."""
-    return _read(Source(text.removeprefix("\ufeff"), name), edition, allow_unregistered)
+def parse(
+    text: str | bytes, *, name: str = "<string>", edition: str | None = None, allow_unregistered: bool = False
+) -> Module:
+    """Reads and verifies MLIR text or bytecode. Errors call it `name`. The other options are those of the command."""
+    source = Source(text.removeprefix("\ufeff"), name) if isinstance(text, str) else decode_source(text, name)
+    return _read(source, edition, allow_unregistered)
 
 
 def parse_file(path: str | os.PathLike[str], *, edition: str | None = None, allow_unregistered: bool = False) -> Module:
-    """Reads and verifies a file."""
+    """Reads and verifies a file of text or bytecode."""
     return _read(read_source(os.fspath(path)), edition, allow_unregistered)
 
 

@@ -28,6 +28,8 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 @click.option(
     "--edition", type=click.Choice(list(NAMED_EDITIONS)), help="Print as this MLIR release, not as the input."
 )
+@switch("--emit-bytecode", "Write MLIR's binary format in place of text.")
+@click.option("--emit-bytecode-version", type=click.IntRange(0, 6), metavar="N", help="Write this version of it.")
 @switch("--allow-unregistered-dialect", "Let other dialects pass through in generic form.")
 @switch("--no-implicit-module", "Don't wrap the input in a module.")
 @switch("--split-input-file", "Process each part between markers alone.", metavar="MARKER")
@@ -100,7 +102,7 @@ def pyopt(
     tolerance: float,
     **options: Any,
 ) -> int:
-    """Reads MLIR text from FILE or standard input, runs the passes in the order given, and prints the result.
+    """Reads MLIR text or bytecode from FILE or standard input, runs the passes in order, and prints the result.
 
     Options take one dash or two. A pass's options follow an equals sign: --canonicalize='top-down=false'.
     """

@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 from pyopt.driver.terminal.colours import is_coloured, paint_diagnostic
 from pyopt.ir.plugins import loaded_files
 from pyopt.support.diagnostics import UsageError
-from pyopt.support.source import Source, scripts_read, to_bytes
+from pyopt.support.source import BYTECODE_MAGIC, Bytecode, Source, scripts_read, to_bytes
 
 _Parts = Iterable[bytes | memoryview]
 
@@ -21,10 +21,18 @@ _MOST_LINKS = 40  # as many as Linux follows
 
 
 def read_source(path: str) -> Source:
-    name = "<stdin>" if path == "-" else path
+    with open_input(path) as file:
+        return _read_source(file, "<stdin>" if path == "-" else path)
+
+
+def decode_source(data: bytes, name: str) -> Source:
+    """Large constants of bytecode stay in `data`."""
+    return Bytecode(bytes(data), name) if data[:4] == BYTECODE_MAGIC else _read_source(io.BytesIO(data), name)
+
+
+def _read_source(file: BinaryIO, name: str) -> Source:
     try:
-        with open_input(path) as file:
-            return Source.read(file, name)
+        return Source.read(file, name)
     except UnicodeDecodeError as error:
         raise UsageError(f"cannot read '{name}' as {error.encoding}: {error.reason} at byte {error.start}") from None
 

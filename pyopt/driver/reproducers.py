@@ -165,9 +165,9 @@ def settings_for_replay(source: Source, settings: Settings) -> Settings:
 
 
 def _read_groups(source: Source) -> dict[str, _Entries]:
-    """Reads only the resources, which end the file: the ops may need the flags that are stored there."""
+    """Reads only the resources, which end a text: the ops may need the flags that are stored there."""
     starts = [found.start() for found in re.finditer(r"^[ \t]*\{-#", source.text, re.MULTILINE)]
-    reader = Reader(source, starts[-1] if starts else len(source.text), len(source.text))
+    reader = Reader(source, starts[-1] if starts else len(source.text), len(source.text), allow_unregistered=True)
     read_file(reader)
     return {name: dict(map(_read_entry, entries)) for name, entries in reader.external_resources.items()}
 

@@ -14,7 +14,7 @@ from pyopt.ir.crashes import Crash
 from pyopt.ir.operation import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
-from pyopt.support.diagnostics import CompileError, Diagnostic, reporting_to
+from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, reporting_to
 from pyopt.support.explanations import explaining
 from pyopt.support.source import Source, to_bytes
 from pyopt.syntax.printing.aliases import Piece, spell_pieces
@@ -44,6 +44,7 @@ class Session:
         self.views = _workbench(settings) if settings.has_views else None
         self.manager = PassManager(self._observers(), settings.verify_each)
         self.failed = False
+        self._bytecode: list[bytes | memoryview] = []  # the output, in place of any text
 
     def _observers(self) -> list[Observer]:
         settings = self.settings
@@ -74,12 +75,13 @@ class Session:
             self._prepare_replay(source)
         with self.views.watching_run(input_path) if self.views else nullcontext():
             spans = split(source, settings.split_input_file)
+            _check_bytecode_flags(settings, len(spans))
             texts = self._process_in_parallel(source, spans) or self._process_in_turn(source, spans)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
                 marker = settings.output_split_marker
                 pieces = [piece for text in texts for piece in (marker and marker + "\n", *text)][1:]
-                write_output(output_path, map(to_bytes, spell_pieces(pieces)))
+                write_output(output_path, self._bytecode or map(to_bytes, spell_pieces(pieces)))
         if settings.mlir_pass_statistics:
             say(self.statistics.report())
         if settings.mlir_timing:
@@ -97,6 +99,8 @@ class Session:
         settings = self.settings
         is_watched = self.manager.observers or self.views or settings.dump_pass_pipeline
         if is_watched or settings.mlir_disable_threading or settings.mlir_pass_pipeline_crash_reproducer:
+            return None
+        if settings.emit_bytecode:
             return None
         if len(source.text) < _PARALLEL_SIZE or _is_mostly_weights(source.text) or not self.pipeline.may_fork():
             return None
@@ -190,6 +194,11 @@ class Session:
             keeper.adopt(chunk.spelling)
         self._transform(root)
         with self.timer.phase("Output"):
+            if self.settings.emit_bytecode:
+                from pyopt.driver.bytecode import to_bytecode
+
+                self._bytecode = to_bytecode(root, chunk.printing, self.settings.emit_bytecode_version)
+                return [""]
             text: list[Piece] = (
                 [keeper.print(root, chunk.printing)] if keeper else print_in_pieces(root, chunk.printing)
             )
@@ -210,6 +219,13 @@ class Session:
             self.manager.run(pipeline.items, root)
         if pipeline.items and not self.settings.verify_each:
             verify(root)  # the custom form takes valid IR for granted
+
+
+def _check_bytecode_flags(settings: Settings, chunk_count: int) -> None:
+    if settings.emit_bytecode_version is not None and not settings.emit_bytecode:
+        raise UsageError("--emit-bytecode-version needs --emit-bytecode")
+    if settings.emit_bytecode and chunk_count > 1:
+        raise UsageError(f"bytecode holds one module, but --split-input-file finds {chunk_count}")
 
 
 def _may_define_several_functions(text: str) -> bool:

@@ -28,6 +28,8 @@ class Settings(NamedTuple):
     no_implicit_module: bool = False
     split_input_file: str | None = None
     output_split_marker: str = "// -----"
+    emit_bytecode: bool = False
+    emit_bytecode_version: int | None = None
     verify_diagnostics: str | None = None
     verify_each: bool = True
     verify_roundtrip: bool = False

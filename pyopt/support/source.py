@@ -8,6 +8,8 @@ from functools import cached_property
 from io import BytesIO
 from typing import BinaryIO, NamedTuple, Protocol
 
+BYTECODE_MAGIC = b"ML\xefR"
+
 _LEAST_PART = 1 << 16  # bytes
 
 scripts_read: dict[str, None] = {}  # the files that passes have opened, which are inputs too
@@ -48,9 +50,13 @@ class Source:
     def read(cls, file: BinaryIO, name: str, start: bytes = b"") -> "Source":
         """`start` is what has been read of the file already.
 
-        It may be UTF-8, UTF-16 or UTF-32. Like JSON, MLIR starts with a byte order mark or an ASCII character.
+        It may be bytecode, UTF-8, UTF-16 or UTF-32. Like JSON, text starts with a byte order mark or with ASCII.
         """
         start += file.read(_LEAST_PART)
+        if start.startswith(BYTECODE_MAGIC):
+            whole = BytesIO()  # it grows in place, and hands its bytes over without a copy
+            whole.writelines(_parts(start, file))
+            return Bytecode(whole.getvalue(), name)
         if not (encoding := _encoding_of(start)).startswith("utf-8"):
             return cls((start + file.read()).decode(encoding, "surrogateescape"), name)
         text = ""
@@ -88,6 +94,20 @@ def _encoding_of(start: bytes) -> str:
     import json  # which would be a fiftieth of a short run
 
     return json.detect_encoding(start)
+
+
+class Bytecode(Source):
+    """An input file in MLIR's binary format. It has no text, so each place in it is the file as a whole."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        super().__init__("", name)
+        self.data = data
+
+    def position(self, offset: int) -> Position:
+        return Position(self.name, 0, 0)
+
+    def line(self, number: int) -> None:
+        return None
 
 
 def _parts(start: bytes, file: BinaryIO) -> Iterator[bytes]:

@@ -45,12 +45,6 @@ def test_closed_pipe_ends_quietly():
     assert (result.returncode, result.stderr) == (141, "")
 
 
-def test_bytecode_is_named():
-    result = pyopt(input=b"ML\xefR\x0d", text=False)
-    assert result.returncode == 1
-    assert b"<stdin>:1:1: error: this is MLIR bytecode" in result.stderr
-
-
 def test_output_keeps_hard_links(tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     first.write_text("an old text that is longer than the new one" * 2)

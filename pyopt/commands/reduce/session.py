@@ -8,18 +8,20 @@ from pathlib import Path
 
 from pyopt.commands.reduce.search import Search
 from pyopt.commands.reduce.trials import Command, Trials
+from pyopt.driver.bytecode import to_text
 from pyopt.driver.output import protecting, read_source, say, write_output
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.support.diagnostics import UsageError, plural
-from pyopt.support.source import to_bytes
+from pyopt.support.source import Bytecode, to_bytes
 
 
 def reduce_file(path: str, output: str, command: Command, settings: Settings, time_limit: float) -> int:
     """Gives the exit status. `settings` say how to read the text."""
     if not hasattr(os, "fork"):
         raise UsageError("this system can't fork processes")
-    text = read_source(path).text
+    source = read_source(path)
+    text = to_text(source, settings) if isinstance(source, Bytecode) else source.text
     _check_output(path, output)
     with protecting(path), tempfile.TemporaryDirectory(prefix="pyopt-reduce-") as folder:
         return _reduce(text, output, Trials(command, Path(folder), time_limit), settings)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def write_generic(op: Op, printer: Printer) -> str:
     edition = printer.edition
-    attributes = _with_defaults(op, edition)
+    attributes = with_defaults(op, edition)
     op.backdate(attributes, edition)
     visits = "".join([aliases.visit_only(attributes[key].text) for key in sorted(attributes)])
     properties = _take_properties(op, attributes, edition)
@@ -43,7 +43,7 @@ def spell_dictionary(attributes: Mapping[str, Attribute]) -> str:
     return spell_entries(sorted(attributes.items())) if attributes else ""
 
 
-def _with_defaults(op: Op, edition: Edition) -> dict[str, Attribute]:
+def with_defaults(op: Op, edition: Edition) -> dict[str, Attribute]:
     attributes = op.attributes.to_dict()
     for field in op.declaration.attributes:
         if field.arity == "one" and field.default_attribute and edition.has(field.since or PROPERTIES):

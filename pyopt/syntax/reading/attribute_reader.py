@@ -13,7 +13,6 @@ from pyopt.ir.attributes import (
     Attribute,
     DenseArrayAttr,
     DictAttr,
-    DistinctAttr,
     StringAttr,
     SymbolRef,
     TypeAttr,
@@ -127,7 +126,7 @@ def _read_distinct(parser: Parser) -> Attribute:
     parser.expect(">")
     if (earlier := parser.distinct_values.setdefault(number, value)) is not value:
         raise ValueError(f"referenced attribute does not match previous definition: {earlier}")
-    return DistinctAttr(number, value)
+    return parser.distinct(number, value)
 
 
 def _read_strided(parser: Parser) -> Attribute:

@@ -9,6 +9,7 @@ from pyopt.ir.locations import LocationAttr
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
 from pyopt.support.limits import allow_deep_recursion
+from pyopt.support.source import Bytecode
 from pyopt.syntax.attributes.dialect_values import PREFIXED_NAME
 from pyopt.syntax.printing.aliases import ForeignResources
 from pyopt.syntax.reading.elements_reader import read_hex
@@ -18,8 +19,24 @@ from pyopt.syntax.reading.reader import Reader
 def read_file(reader: Reader, implicit_module: bool = True) -> Op:
     """Gives the top-level op, unverified. Unless the text is one module, a new one holds its ops."""
     allow_deep_recursion()
-    if reader.text.startswith("ML\udcefR"):
-        raise reader.error("this is MLIR bytecode; turn it into text with `mlir-opt FILE -o FILE.mlir`")
+    if isinstance(reader.source, Bytecode):
+        from pyopt.syntax.bytecode.reader import read_ops
+
+        body = read_ops(reader.source.data, reader)
+    else:
+        body = _read_text(reader)
+    module = registry.op_class("builtin.module")
+    only = body.first if body.first is body.last else None
+    if only and (isinstance(only, module) or not implicit_module):
+        body.remove(only)
+        return only
+    if not implicit_module:
+        message = f"source must contain a single top-level operation, found {len(body.ops)}"
+        raise CompileError((reader.source, -1), message)
+    return module.create(regions=[Region(body)], location=(reader.source, -1))
+
+
+def _read_text(reader: Reader) -> Block:
     body = Block()
     while not reader.at_end:
         if alias := reader.match(PREFIXED_NAME):
@@ -32,15 +49,7 @@ def read_file(reader: Reader, implicit_module: bool = True) -> Op:
     reader.values.finish()
     reader.labels.finish()
     _resolve_locations(reader)
-    module = registry.op_class("builtin.module")
-    only = body.first if body.first is body.last else None
-    if only and (isinstance(only, module) or not implicit_module):
-        body.remove(only)
-        return only
-    if not implicit_module:
-        message = f"source must contain a single top-level operation, found {len(body.ops)}"
-        raise CompileError((reader.source, -1), message)
-    return module.create(regions=[Region(body)], location=(reader.source, -1))
+    return body
 
 
 def foreign_resources(reader: Reader) -> ForeignResources:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.editions.history import ALWAYS, PROPERTIES
 from pyopt.editions.names import synonym_in
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.registry import IREE_DIALECTS, dialect_names
+from pyopt.ir.types import Type
 from pyopt.support.diagnostics import CompileError, did_you_mean
 from pyopt.syntax import op_names
 from pyopt.syntax.older_forms import restore_segments
@@ -67,10 +69,7 @@ def _read_as(reader: Reader, name: str, candidates: list[op_names.Candidate], re
 
 def read_generic_op(reader: Reader) -> Op:
     name = reader.read_string()
-    candidates = op_names.candidates(name)
-    if not candidates and (op_names.has_whole_dialect(name) or not reader.allow_unregistered or not name):
-        hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_whole_dialect(name))
-        raise reader.error(f"op '{name}' is unknown{op_names.suggest_op(name) or hint}", reader.op_pos)
+    require_readable(reader, name)
     uses = reader.read_list("(", reader.read_use)
     successors = reader.read_list("[", reader.read_successor) if reader.peek("[") else []
     properties = _accept_properties(reader)
@@ -80,11 +79,32 @@ def read_generic_op(reader: Reader) -> Op:
     reader.expect(":")
     signature = reader.read_function_type()
     operands = reader.resolve_all(uses, signature.inputs)
+    return create_generic_op(reader, name, operands, signature.results, successors, properties, regions, attributes)
+
+
+def require_readable(reader: Reader, name: str) -> None:
+    if not op_names.candidates(name) and (op_names.has_whole_dialect(name) or not (reader.allow_unregistered and name)):
+        hint = "; --allow-unregistered-dialect lets it pass" * (not op_names.has_whole_dialect(name))
+        raise reader.error(f"op '{name}' is unknown{op_names.suggest_op(name) or hint}", reader.op_pos)
+
+
+def create_generic_op(
+    reader: Reader,
+    name: str,
+    operands: Sequence[Value],
+    result_types: Sequence[Type],
+    successors: Sequence[Block],
+    properties: Attribute | None,
+    regions: Sequence[Region],
+    attributes: dict[str, Attribute],
+) -> Op:
+    """The op in today's shape, from the parts that the generic form and bytecode have."""
+    candidates = op_names.candidates(name)
     if reader.allow_unregistered and isinstance(properties, DictAttr):
         candidates = [it for it in candidates if not _is_newer_than(it.kind, properties, len(regions))]
     if not candidates:
         kept = DictAttr.of(attributes).set(UnregisteredOp.PROPERTIES, properties)
-        return UnregisteredOp.named(name).create(operands, signature.results, kept, regions, successors)
+        return UnregisteredOp.named(name).create(operands, result_types, kept, regions, successors)
     if properties and not isinstance(properties, DictAttr):
         raise reader.error(f"the properties of '{name}' must be a dictionary", reader.op_pos)
     attributes |= properties.to_dict() if isinstance(properties, DictAttr) else {}
@@ -94,7 +114,7 @@ def read_generic_op(reader: Reader) -> Op:
         reader,
         name,
         candidates,
-        lambda kind: kind.create(operands, signature.results, reader.op_attributes(attributes), regions, successors),
+        lambda kind: kind.create(operands, result_types, reader.op_attributes(attributes), regions, successors),
     )
     if not properties:
         _note_omissions(op, attributes, reader)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from pyopt.editions import Change, Evidence
 from pyopt.editions.names import Meaning
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, DistinctAttr
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import Spelled
 from pyopt.ir.types import FunctionType, Type
@@ -160,6 +160,9 @@ class Parser(Scanner):
         if self.expansion > limits.ALIAS_EXPANSION_ALLOWANCE + limits.ALIAS_EXPANSION_FACTOR * len(self.text):
             raise self.error(f"aliases expand to over {self.expansion >> 20} MB, too much for a file of this size", pos)
         return alias.value
+
+    def distinct(self, number: int, value: Attribute) -> Attribute:
+        return DistinctAttr(number, value)
 
     def resource(self, name: str) -> Resource:
         return self.resources.setdefault(name, Resource(name))

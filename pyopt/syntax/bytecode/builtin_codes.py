@@ -1,0 +1,61 @@
+"""The numbers with which the builtin dialect starts its attributes and types."""
+
+from enum import IntEnum
+
+from pyopt.ir.types import FloatType, Type, bf16, f16, f32, f64, index, none
+
+
+class AttributeCode(IntEnum):
+    ARRAY = 0
+    DICTIONARY = 1
+    STRING = 2
+    TYPED_STRING = 3
+    FLAT_SYMBOL = 4
+    SYMBOL = 5
+    TYPE = 6
+    UNIT = 7
+    INTEGER = 8
+    FLOAT = 9
+    CALL_SITE = 10
+    FILE_POSITION = 11
+    FUSED = 12
+    FUSED_WITH_METADATA = 13
+    NAME = 14
+    UNKNOWN_LOCATION = 15
+    RESOURCE = 16
+    DENSE_ARRAY = 17
+    DENSE = 18
+    DENSE_STRINGS = 19
+    SPARSE = 20
+    DISTINCT = 21
+    FILE_RANGE = 22
+
+
+class TypeCode(IntEnum):
+    INTEGER = 0
+    FUNCTION = 2
+    COMPLEX = 9
+    MEMREF = 10
+    MEMREF_IN_SPACE = 11
+    TENSOR = 13
+    ENCODED_TENSOR = 14
+    TUPLE = 15
+    UNRANKED_MEMREF = 16
+    UNRANKED_MEMREF_IN_SPACE = 17
+    UNRANKED_TENSOR = 18
+    VECTOR = 19
+    SCALABLE_VECTOR = 20
+
+
+# The types that are their code alone. Other floats go as text.
+PLAIN_TYPES: dict[int, Type] = {
+    1: index,
+    3: bf16,
+    4: f16,
+    5: f32,
+    6: f64,
+    7: FloatType("f80"),
+    8: FloatType("f128"),
+    12: none,
+}
+SIGNEDNESS = ("", "s", "u")
