@@ -1,6 +1,7 @@
 """Locations that are spelled out with `loc(...)`."""
 
 from pyopt.ir.attributes import Attribute, quote
+from pyopt.support.memo import memoized
 from pyopt.support.source import Location, Position, position_of
 
 
@@ -72,6 +73,7 @@ class CallSiteLocation(LocationAttr):
     callee: LocationAttr
     caller: LocationAttr
 
+    @memoized  # parts may be shared, so that there are exponentially many paths to them
     def position(self) -> Position | None:
         return self.callee.position() or self.caller.position()
 
@@ -83,6 +85,7 @@ class FusedLocation(LocationAttr):
     parts: tuple[LocationAttr, ...]
     metadata: Attribute | None = None
 
+    @memoized
     def position(self) -> Position | None:
         return next(filter(None, (part.position() for part in self.parts)), None)
 

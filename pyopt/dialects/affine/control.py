@@ -128,7 +128,7 @@ class For(
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        variable = reader.read_definition()
+        variable = NamedArgument(reader.read_definition(), index, location=reader.accept_location())
         reader.expect("=")
         lower = _read_bound(reader, "max")
         reader.expect("to")
@@ -146,13 +146,14 @@ class For(
             upper_map=upper.map,
             step=step,
             outputs=types,
-            body=reader.read_region([NamedArgument(variable, index), *carried]),
+            body=reader.read_region([variable, *carried]),
             attributes=reader.accept_attributes(),
         )
 
     def write(self, printer: Printer) -> str:
         lower, upper = _spell_bound(printer, self.lower, "max"), _spell_bound(printer, self.upper, "min")
-        text = f" {printer.name(self.induction_variable)} = {lower} to {upper}"
+        variable = self.induction_variable
+        text = f" {printer.name(variable)}{printer.argument_location(variable)} = {lower} to {upper}"
         if self.step != 1:
             text += f" step {self.step}"
         if self.results:

@@ -3,7 +3,7 @@
 A node is its code and then its parameters, in the order of their declaration.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from pyopt.dialects.llvm import debug_info, debug_values, dwarf
 from pyopt.dialects.llvm.attributes import BitFlags
@@ -19,6 +19,8 @@ from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.bytecode.encoding import WORD, Unsupported, pick
 from pyopt.syntax.bytecode.entry_reader import FieldDecoder
 from pyopt.syntax.bytecode.entry_writer import FieldEncoder
+
+A = TypeVar("A", bound=Attribute)
 
 
 class _Step(DialectAttr):
@@ -65,8 +67,15 @@ def read_attribute(fields: FieldDecoder) -> Attribute:
         return kind(**{key: _read_parameter(kind, key, fields) for key in _keys(kind)})
     if kind is _Step:
         return _read_step(fields)
-    steps = fields.many(lambda: fields.attribute_of(_Step)) if fields.byte() else ()
-    return DIExpression(tuple([(step.opcode, step.arguments) for step in steps]))
+    return DIExpression(tuple([(step.opcode, step.arguments) for step in _read_list(fields, _Step)]))
+
+
+def _read_list(fields: FieldDecoder, kind: type[A]) -> tuple[A, ...]:
+    """The list and each of its items start with a flag that says whether they are there."""
+    items = fields.many(fields.optional_attribute) if fields.byte() else ()
+    if len(fitting := tuple([it for it in items if isinstance(it, kind)])) < len(items):
+        raise ValueError("a list in an LLVM attribute has a gap, or an item of another kind")
+    return fitting
 
 
 def _read_step(fields: FieldDecoder) -> _Step:
@@ -94,7 +103,7 @@ def _read_parameter(node: type[Node], key: str, fields: FieldDecoder) -> Any:
     if isinstance(kind, DwarfKind):
         return StringAttr(_dwarf_name(kind.prefix, number)) if (number := fields.number()) or is_required else None
     if isinstance(kind, NodesKind):
-        return ArrayAttr(items) if fields.byte() and (items := fields.many(fields.attribute)) else None
+        return ArrayAttr(items) if (items := _read_list(fields, Attribute)) else None
     if isinstance(kind, IntegerEnum | BitFlags):
         value = IntegerAttr(fields.number(), kind.type if isinstance(kind, IntegerEnum) else i32)
     elif is_required:
@@ -165,4 +174,4 @@ def _write_parameter(node: type[Node], key: str, value: Any, fields: FieldEncode
 def _write_list(items: list[Attribute], fields: FieldEncoder) -> None:
     fields.byte(bool(items))
     if items:
-        fields.many(items, fields.refer)
+        fields.many(items, fields.optional_attribute)

@@ -29,6 +29,9 @@ class AttributeCode(IntEnum):
     SPARSE = 20
     DISTINCT = 21
     FILE_RANGE = 22
+    AFFINE_MAP = 23  # from here on, newer than MLIR 22, and so only read
+    AFFINE_SET = 24
+    STRIDES = 25
 
 
 class TypeCode(IntEnum):
@@ -58,4 +61,8 @@ PLAIN_TYPES: dict[int, Type] = {
     8: FloatType("f128"),
     12: none,
 }
+_NEWER_FLOATS = """
+    tf32 f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E3M4 f4E2M1FN f6E2M3FN f6E3M2FN f8E8M0FNU
+"""
+NEWER_TYPES = dict(enumerate(map(FloatType, _NEWER_FLOATS.split()), start=21))  # only read, too
 SIGNEDNESS = ("", "s", "u")

@@ -41,7 +41,8 @@ from pyopt.ir.shaped import (
     VectorType,
 )
 from pyopt.ir.types import ComplexType, FloatType, FunctionType, IntegerType, ScalarType, TupleType, Type, i64, none
-from pyopt.syntax.bytecode.builtin_codes import PLAIN_TYPES, SIGNEDNESS, AttributeCode, TypeCode
+from pyopt.syntax.bytecode import affine_reader
+from pyopt.syntax.bytecode.builtin_codes import NEWER_TYPES, PLAIN_TYPES, SIGNEDNESS, AttributeCode, TypeCode
 from pyopt.syntax.bytecode.encoding import DYNAMIC, WORD
 
 if TYPE_CHECKING:
@@ -77,6 +78,13 @@ def read_attribute(fields: FieldDecoder) -> Attribute:
             return DistinctAttr.fresh().replace(value=fields.attribute())
         case AttributeCode.RESOURCE | AttributeCode.DENSE | AttributeCode.DENSE_STRINGS | AttributeCode.SPARSE:
             return _elements(fields, code)
+        case AttributeCode.AFFINE_MAP:
+            return affine_reader.read_map(fields)
+        case AttributeCode.AFFINE_SET:
+            return affine_reader.read_set(fields)
+        case AttributeCode.STRIDES:
+            offset, *strides = [None if it == DYNAMIC else it for it in (fields.signed(), *fields.many(fields.signed))]
+            return StridedLayout(tuple(strides), offset)
     return _location(fields, code)
 
 
@@ -199,9 +207,9 @@ def read_type(fields: FieldDecoder) -> Type:
             return UnrankedMemRefType(fields.any_type(), space)
         case TypeCode.VECTOR | TypeCode.SCALABLE_VECTOR:
             return _vector(fields, fields.many(fields.byte) if code == TypeCode.SCALABLE_VECTOR else ())
-    if code not in PLAIN_TYPES:
+    if not (plain := PLAIN_TYPES.get(code) or NEWER_TYPES.get(code)):
         raise ValueError(f"there is no builtin type with the code {code}")
-    return PLAIN_TYPES[code]
+    return plain
 
 
 def _shape(fields: FieldDecoder) -> Shape:

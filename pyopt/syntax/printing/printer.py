@@ -113,10 +113,14 @@ class Printer:
         text = f"{self.name(argument)}: {argument.type.text}"
         if attributes.entries:
             text += " " + attributes.text
-        if self.options.debug_info:
-            location = location_attr(argument.location)
-            text += f" {aliases.visit_only(location.text)}{location.spell()}"
-        return text
+        return text + self.argument_location(argument) if self.options.debug_info else text
+
+    def argument_location(self, argument: Value) -> str:
+        """` loc(...)`, if locations are printed."""
+        if not self.options.debug_info:
+            return ""
+        location = location_attr(argument.location)
+        return f" {aliases.visit_only(location.text)}{location.spell()}"
 
     def label(self, block: Block) -> str:
         return self._names.get(block, "^INVALID")
