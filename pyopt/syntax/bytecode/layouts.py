@@ -88,9 +88,15 @@ _RESULT_SEGMENTS = {"gpu.spmm_buffer_size": 2}
 
 # What the releases before 22 lack, beyond what the declarations say.
 _ADDED = {
-    Change("2025-02-01", "the attributes of a call's arguments, and no_inline"): {
+    Change("2025-07-15", "properties that came with MLIR 21"): {
         **_each("func.call func.call_indirect", f"{_OF_CALLS} no_inline"),
+        "cf.cond_br": "branch_weights",
         "func.func": "no_inline",
+        "linalg.batch_reduce_matmul": "cast indexing_maps",
+    },
+    Change("2026-01-13", "properties that came with MLIR 22"): {
+        "gpu.func": "known_cluster_size",
+        "gpu.launch": "function module",
     },
 }
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyopt.editions import history
+from pyopt.editions import LATEST, history
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr, quote
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.locations import LocationAttr, UnknownLocation
@@ -182,7 +182,10 @@ class _OpReader:
         for candidate in op_names.candidates(name.name):
             layout = layout_of(candidate.kind, self.edition, self.file.version)
             try:
-                return DictAttr.of(read_properties(layout, FieldDecoder(self.entries, part.pos, part.end, part.title)))
+                found = read_properties(layout, FieldDecoder(self.entries, part.pos, part.end, part.title))
+                if self.edition != LATEST:
+                    _check_kinds(candidate.kind, found)
+                return DictAttr.of(found)
             except Unsupported:
                 raise
             except ValueError as error:
@@ -216,6 +219,13 @@ class _OpReader:
             self.read_block(ops, block, scope)
         scope.close()
         return region
+
+
+def _check_kinds(kind: type[Op], properties: dict[str, Attribute]) -> None:
+    """Another release may have a property that pyopt doesn't know of, which shifts those after it."""
+    for field in kind.declaration.attributes:
+        if field.key in properties and not (field.kind.older or field.kind.accepts(properties[field.key])):
+            raise ValueError(f"'{field.key}' is not {field.kind.summary}")
 
 
 def _skip_use_orders(ops: Decoder, value_count: int) -> None:

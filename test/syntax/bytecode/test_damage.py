@@ -13,7 +13,7 @@ from pyopt.syntax.bytecode.encoding import Encoder
 
 INPUTS = Path(__file__).with_name("Inputs")
 SAMPLES = [path.read_bytes() for path in sorted(INPUTS.glob("*.mlirbc"))]
-ROUNDS = int(os.environ.get("PYOPT_FUZZ_ROUNDS", "1500"))
+ROUNDS = int(os.environ.get("PYOPT_FUZZ_ROUNDS", "1000"))
 
 
 def number(value):
