@@ -9,13 +9,13 @@ from pyopt.syntax.bytecode.entry_writer import FieldEncoder
 from pyopt.syntax.bytecode.layouts import Form, Slot
 
 _MOST_INDEX_BITS = 8
+_MOST_NEWER = 16  # properties of a newer release, which do no harm while they are absent
 
 
 def read_properties(layout: Sequence[Slot], fields: FieldDecoder) -> dict[str, Attribute]:
     properties = {slot.key: value for slot in layout if (value := _read_slot(slot, fields))}
-    while fields.left:  # a newer release may have more, which do no harm while they are absent
-        if fields.number():
-            raise ValueError("there are more than it has")
+    if fields.left > _MOST_NEWER or any(fields.optional_attribute() for _ in range(fields.left)):
+        raise ValueError("there are more than it has")
     return properties
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pyopt.editions import LATEST, history
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr, quote
-from pyopt.ir.graph import Block, Region, Value
+from pyopt.ir.graph import Block, Region, Value, redirect_uses
 from pyopt.ir.locations import LocationAttr, UnknownLocation
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type, none
@@ -44,14 +44,14 @@ class _Heading(NamedTuple):
 class _Scope:
     """The values of one region lie side by side in the list that all regions up to an isolated one share."""
 
-    def __init__(self, values: list[Value | None], count: int, blocks: list[Block]) -> None:
-        self.values, self.blocks = values, blocks
+    def __init__(self, values: list[Value | None], count: int, blocks: list[Block], found: dict[Value, Value]) -> None:
+        self.values, self.blocks, self.found = values, blocks, found
         self.start = self.next = len(values)
         self.end = self.start + count
         values += [None] * count
 
     def use(self, index: int) -> Value:
-        """A value that is defined later has a stand-in until then, which no block or op owns."""
+        """A value that is defined later has a stand-in. `found` learns what that stands for."""
         if not (value := pick(self.values, index, "value")):
             value = self.values[index] = Value(none, _NOWHERE, 0)
         return value
@@ -60,7 +60,7 @@ class _Scope:
         if self.next == self.end:
             raise ValueError("a region defines more values than it announces")
         if stand_in := self.values[self.next]:
-            stand_in.replace_uses(value)
+            self.found[stand_in] = value
         self.values[self.next] = value
         self.next += 1
 
@@ -82,6 +82,7 @@ class _OpReader:
             self.properties += section.many(lambda: section.part(section.number(), "the list"))
         self.headings: dict[tuple[int, int, int], _Heading] = {}
         self.templates: dict[_Heading, tuple[type[Op], DictAttr]] = {}
+        self.found: dict[Value, Value] = {}
         self.waiting: dict[Op, _Heading] = {}  # blank ops, until the types of their operands are known
         self.unclaimed = file.sections[Section.OPS].left  # each value and block takes at least one of these bytes
         self.depth = 0
@@ -90,15 +91,22 @@ class _OpReader:
         if self.edition.has(history.PROPERTIES):
             self.reader.saw(history.PROPERTIES, True)
         ops, body = self.file.sections[Section.OPS], Block()
-        self.read_block(ops, body, _Scope([], 0, []))
+        self.read_block(ops, body, _Scope([], 0, [], {}))
         ops.finish()
+        redirect_uses(self.found)
+        self.replace_blanks()
+        return body
+
+    def replace_blanks(self) -> None:
+        results: dict[Value, Value] = {}
         for blank, heading in self.waiting.items():
             regions, blank.regions = blank.regions, ()
             op = self.create(heading, blank.operands, blank.result_types, blank.successors, regions)
             op.location = blank.location
             op.move_before(blank)
-            blank.replace_with(op.results)
-        return body
+            blank.erase()
+            results.update(zip(blank.results, op.results, strict=True))
+        redirect_uses(results)
 
     def read_block(self, ops: Decoder, block: Block, scope: _Scope) -> None:
         count, has_arguments = ops.flagged()
@@ -214,7 +222,7 @@ class _OpReader:
         if self.unclaimed < 0:
             raise ValueError(f"{ops.title} has no room for all the blocks and values that its regions announce")
         region = Region(*[Block() for _ in range(block_count)])
-        scope = _Scope(values, value_count, region.blocks)
+        scope = _Scope(values, value_count, region.blocks, self.found)
         for block in region.blocks:
             self.read_block(ops, block, scope)
         scope.close()

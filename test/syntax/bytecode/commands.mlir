@@ -19,7 +19,7 @@ func.func @answer() -> i32 {
 // SAME: @answer: same
 
 // RUN: pyopt %t.mlirbc --lower-to-llvm-pipeline --emit-bytecode | pyopt-translate --mlir-to-llvmir | FileCheck %s --check-prefix=LLVM
-// LLVM: define i32 @answer()
+// LLVM: define i32 @"answer"()
 
 // RUN: pyopt-reduce %t.mlirbc -- --transform-interpreter | FileCheck %s --check-prefix=REDUCED
 // REDUCED: module {
