@@ -21,9 +21,16 @@ def to_bytecode(root: Op, printing: PrintOptions, version: int | None = None) ->
         raise UsageError(f"bytecode has the versions 0 to {NEWEST_VERSION}, but not {version}")
     with using_edition(edition := current_edition()):
         if edition.until < LATEST.until:
-            root = root.clone()
-            PassManager([]).run(find_steps("upgrade", {}), root)
+            root = _upgraded(root)
         return write_file(root, printing.foreign_resources, NEWEST_VERSION if version is None else version)
+
+
+def _upgraded(root: Op) -> Op:
+    try:
+        PassManager([]).run(find_steps("upgrade", {}), copy := root.clone())
+    except CompileError as error:
+        raise error.note(error.diagnostic.location, "older IR is upgraded before it is written as bytecode") from None
+    return copy
 
 
 def to_text(source: Bytecode, settings: Settings) -> str:

@@ -54,6 +54,12 @@ class InputFile:
         release = re.match(r"MLIR(\d{2})\.", self.producer)
         return _RELEASES.get(release[1], NAMED_EDITIONS["iree"] if release[1] > "22" else LATEST) if release else LATEST
 
+    @property
+    def notes(self) -> int | None:
+        """The index of an attribute that no op uses, in which pyopt notes what the format has no place for."""
+        found = re.fullmatch(rf"{PRODUCER} \S+, notes ([0-9]{{1,18}})", self.producer)
+        return int(found[1]) if found else None
+
     def string(self, index: int) -> str:
         return pick(self.strings, index, "string")
 
@@ -118,12 +124,12 @@ class OutputFile:
             section.number(len(members))
             yield from members
 
-    def finish(self, sections: Mapping[Section, Encoder]) -> list[Buffer]:
-        """The whole file, given all sections but those of dialects and strings."""
+    def finish(self, sections: Mapping[Section, Encoder], notes: int | None) -> list[Buffer]:
+        """The whole file, given all sections but those of dialects and strings. See `InputFile.notes`."""
         file = Encoder()
         file.raw(BYTECODE_MAGIC)
         file.number(self.version)
-        file.raw(f"{PRODUCER} {__version__}\0".encode())
+        file.raw(f"{PRODUCER} {__version__}{'' if notes is None else f', notes {notes}'}\0".encode())
         file.section(Section.DIALECTS, self._dialect_section())
         file.section(Section.STRINGS, self._string_section())
         for section, contents in sections.items():

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pyopt.editions import LATEST, history
-from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictAttr, quote
+from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictAttr, StringAttr, quote
 from pyopt.ir.graph import Block, Region, Value, redirect_uses
 from pyopt.ir.locations import LocationAttr, UnknownLocation
 from pyopt.ir.operation import Op
@@ -80,6 +80,7 @@ class _OpReader:
         self.properties: list[Decoder] = []
         if (section := file.sections.get(Section.PROPERTIES)) and section.left:
             self.properties += section.many(lambda: section.part(section.number(), "the list"))
+        self.moved = _moved_properties(file, self.entries)
         self.headings: dict[tuple[int, int, int], _Heading] = {}
         self.templates: dict[_Heading, tuple[type[Op], DictAttr]] = {}
         self.found: dict[Value, Value] = {}
@@ -182,6 +183,8 @@ class _OpReader:
         if properties >= 0:
             given = self.read_properties(name, pick(self.properties, properties, "list of properties"))
         dictionary = self.entries.attribute_at(attributes, DictAttr) if attributes >= 0 else NO_ATTRIBUTES
+        if moved := self.moved.get((name.name, dictionary)):
+            given, dictionary = moved, DictAttr(tuple([it for it in dictionary.entries if it[0] not in moved]))
         return _Heading(name.name, given, dictionary, self.entries.expansion - expansion)
 
     def read_properties(self, name: OpName, part: Decoder) -> Attribute:
@@ -227,6 +230,16 @@ class _OpReader:
             self.read_block(ops, block, scope)
         scope.close()
         return region
+
+
+def _moved_properties(file: InputFile, entries: Entries) -> dict[tuple[str, DictAttr], DictAttr]:
+    """By an op's name and dictionary, the part of that which pyopt's writer took from its properties."""
+    moved = {}
+    for note in () if file.notes is None else entries.attribute_at(file.notes, ArrayAttr).items:
+        match note:
+            case ArrayAttr((StringAttr(name), DictAttr() as whole, DictAttr() as properties)):
+                moved[name, whole] = properties
+    return moved
 
 
 def _check_kinds(kind: type[Op], properties: dict[str, Attribute]) -> None:

@@ -3,7 +3,7 @@
 from pyopt.editions import LATEST, current_edition
 from pyopt.editions.names import spell_name
 from pyopt.ir import registry
-from pyopt.ir.attributes import Attribute, DictAttr
+from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.locations import UnknownLocation, location_attr
 from pyopt.ir.operation import Op, UnregisteredOp
@@ -54,6 +54,7 @@ class _OpWriter:
         self.entries = Entries(self.file)
         self.properties = Numbering[bytes]()
         self.headings: dict[tuple[type[Op], DictAttr], tuple[int, int | None, int | None]] = {}
+        self.moved: list[Attribute] = []  # for unregistered ops: the name, the dictionary, and the properties in that
         self.values: dict[Value, int] = {}
         self.blocks: dict[Block, int] = {}
 
@@ -63,6 +64,7 @@ class _OpWriter:
         self.write_op(ops, root, 0)
         if self.entries.splits_distinct:
             report(Diagnostic("warning", root.location, _SPLIT_DISTINCT))
+        notes = self.entries[ArrayAttr(tuple(self.moved))] if self.moved else None
         sections = self.entries.sections() | {Section.OPS: ops}
         if self.file.version >= encoding.PROPERTIES:
             sections[Section.PROPERTIES] = lists = Encoder()
@@ -70,7 +72,8 @@ class _OpWriter:
             for encoded in self.properties:
                 lists.number(len(encoded))
                 lists.raw(encoded)
-        return self.file.finish(sections | write_resources(self.file, self.entries.resource_names.items(), foreign))
+        sections |= write_resources(self.file, self.entries.resource_names.items(), foreign)
+        return self.file.finish(sections, notes)
 
     def write_op(self, ops: Encoder, op: Op, visible: int) -> None:
         """`visible` is the number of values in the regions around it."""
@@ -127,7 +130,9 @@ class _OpWriter:
         is_known_elsewhere = op.dialect in _DIALECTS_OF_OTHERS or op.dialect in registry.dialect_names()
         if isinstance(properties, DictAttr) and not any(key in properties for key in attributes):
             if is_known_elsewhere or not has_section:
-                return attributes | properties.to_dict()
+                attributes |= properties.to_dict()
+                self.moved.append(ArrayAttr((StringAttr(op.name), DictAttr.of(attributes), properties)))
+                return attributes
         elif not has_section:
             raise op.error(f"has properties that bytecode can hold only from version {encoding.PROPERTIES} on")
         fields.refer(properties)

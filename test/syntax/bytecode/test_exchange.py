@@ -124,6 +124,7 @@ def test_older_text_is_written_upgraded():
 UNREGISTERED = """
 "a.graph"() ({
   %0 = "a.b"(%1, %0) <{p = #a.attr<dense_resource<blob>>}> {q = !a.type<1>} : (i1, i8) -> i8
+  "tosa.any"() <{p = 1}> {q = 2} : () -> ()
   %1 = "plain"() <"not a dictionary"> : () -> i1
 }, {}) : () -> ()
 {-#
