@@ -37,8 +37,7 @@ config.substitutions += [
 if all(map(shutil.which, ["mlir-opt-22", "mlir-translate-22", "llc-22"])):
     config.available_features.add("llvm-tools")
 config.available_features.update(filter(shutil.which, ["spirv-val", "ptxas"]))
-if importlib.util.find_spec("llvmlite"):
-    config.available_features.add("llvmlite")
+config.available_features.update(filter(importlib.util.find_spec, ["llvmlite", "z3"]))
 probe = [sys.executable, "-c", "from pyopt.targets.vulkan import VulkanDevice; VulkanDevice().close()"]
 if subprocess.run(probe, capture_output=True, env=config.environment).returncode == 0:
     config.available_features.add("vulkan")

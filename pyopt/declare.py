@@ -9,6 +9,7 @@ class Twice(pyopt.Op, name="my.twice", traits=(declare.Pure, declare.SameType)):
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, overload
 
+from pyopt.interpreter.symbolic.table import declare_for_plugin
 from pyopt.ir import constraints
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import (
@@ -60,9 +61,9 @@ __all__ = [
     "AnyFloat", "AnyInteger", "AnyKind", "AnyType", "AnyVector", "BoolKind", "BoolLike", "Buffer", "Commutative",
     "Convergent", "DialectAttr", "DialectType", "Elementwise", "FloatLike", "I64ArrayKind", "I64Kind", "Index",
     "IntegerLike", "IsolatedFromAbove", "NoEffects", "Pure", "RankedMemRef", "RankedTensor", "RecursiveEffects",
-    "SameType", "SameTypes", "StringKind", "Terminator", "attribute", "canonicalization", "element_of", "exactly",
-    "fold", "instance_of", "meaning", "operand", "optional_attribute", "optional_operand", "region", "result",
-    "variadic_operand", "variadic_result",
+    "SameType", "SameTypes", "StringKind", "Terminator", "attribute", "canonicalization", "element_of", "encoding",
+    "exactly", "fold", "instance_of", "meaning", "operand", "optional_attribute", "optional_operand", "region",
+    "result", "variadic_operand", "variadic_result",
 ]  # fmt: skip
 
 _A = TypeVar("_A", bound=Attribute)
@@ -105,4 +106,15 @@ def meaning(function: _F, /) -> _F:
     from pyopt.api.meanings import add_meaning  # it loads NumPy, which a dialect without meanings is spared
 
     add_meaning(function)
+    return function
+
+
+def encoding(function: _F, /) -> _F:
+    """Says what the `Pure` ops in the annotation of the first parameter compute, for `--prove`.
+
+    The function takes the op and a Z3 term for each operand: a bit vector for an integer, a float for a float, and a
+    NumPy array of those for a vector or tensor. It gives the result, or a tuple of several. For an `Elementwise` op it
+    sees one element at a time. Poison in what it takes makes poison of what it gives.
+    """
+    declare_for_plugin(function)
     return function

@@ -8,7 +8,7 @@ from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
 
-_SHOWN = 8  # elements
+SHOWN = 8  # elements
 _MARGIN = 2  # a few runs don't show the greatest deviation
 
 
@@ -74,5 +74,5 @@ def _is_within(old: Datum, new: Datum, other: Datum) -> bool:
 def brief(value: Datum) -> str:
     if not isinstance(value, np.ndarray):
         return str(value)
-    shown = ", ".join(map(str, value.flat[:_SHOWN].tolist())) + ", ..." * (value.size > _SHOWN)
+    shown = ", ".join(map(str, value.flat[:SHOWN].tolist())) + ", ..." * (value.size > SHOWN)
     return f"{'x'.join(map(str, value.shape))}[{shown}]"

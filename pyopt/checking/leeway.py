@@ -27,7 +27,7 @@ _TERMS = 64  # that a regrouped sum may add up before it cancels
 
 _SUMS = (arith.AddF, arith.SubF)
 _PRODUCTS = (arith.MulF, math_ops.Fma)
-_NEVER_ROUND = (arith.NegF, arith.Select, arith.ExtF, arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF,
+NEVER_ROUND = (arith.NegF, arith.Select, arith.ExtF, arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF,
                 math_ops.AbsF, math_ops.CopySign)  # fmt: skip
 
 
@@ -82,7 +82,7 @@ def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
     if tolerance.reorders and isinstance(op, math_ops.FPowI):  # a product of many factors
         flags |= {"afn"}
     freedom = _Freedom([int(_may_fuse(operand.owner, op)) for operand in op.operands], zero_sign="nsz" in flags)
-    if isinstance(op, _NEVER_ROUND):
+    if isinstance(op, NEVER_ROUND):
         return freedom
     if "afn" in flags and not isinstance(op, _SUMS + _PRODUCTS):
         goes_through_one = isinstance(op, math_ops.ExpM1 | math_ops.Log1p) and "afn" in op.fastmath  # as `exp(x) - 1`
@@ -96,7 +96,7 @@ def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:
 
 def _may_fuse(op: Op | Block, user: Op) -> bool:
     """Whether the user may get the op's result before it is rounded."""
-    return isinstance(op, Op) and not isinstance(op, _SUMS + _NEVER_ROUND) and "contract" in _flags(op) & _flags(user)
+    return isinstance(op, Op) and not isinstance(op, _SUMS + NEVER_ROUND) and "contract" in _flags(op) & _flags(user)
 
 
 class Deviations:

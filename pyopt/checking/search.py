@@ -40,6 +40,7 @@ class Effort(NamedTuple):
     least_inputs: int
     always_runs: bool = False  # even if the two functions are equal
     steps_per_weight: int = 0  # that a run of a model gets beyond its limit
+    proof_limit: int = 0  # millions of the solver's steps; without any, there is only sampling
 
 
 THOROUGH = Effort(
@@ -54,9 +55,14 @@ QUICK = Effort(trials=24, original_steps=20_000, changed_steps=60_000, enough_st
 
 
 class Verdict(NamedTuple):
-    outcome: Literal["same", "different", "not checked"]
+    outcome: Literal["proved", "same", "different", "not checked"]
     reasons: Sequence[str] = ()
     trials: int = 0  # the different inputs on which both ran and agreed
+    unproved: str = ""  # why, if a proof was tried
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome in ("proved", "same")
 
     def __str__(self) -> str:
         if self.outcome != "same":
@@ -97,13 +103,24 @@ class Search:
                 break
             try:
                 trial = self._trial(plan)
-                if (trial.key, trial.extent) not in self.tried and (difference := self._difference(trial)):
-                    return Verdict("different", [f"inputs: {trial}", difference], len(self.passed))
+                if (trial.key, trial.extent) not in self.tried and (verdict := self._refuted_by(trial)):
+                    return verdict
             except _Inconclusive as reason:
                 excuse = excuse or str(reason)
         if not self.passed:
             return Verdict("not checked", [excuse or "it gives no defined element"])
         return Verdict("same", (), len(self.passed))
+
+    def replay(self, trial: Trial) -> Verdict | None:
+        """The verdict `different`, if a trial from elsewhere shows that."""
+        try:
+            return self._refuted_by(trial)
+        except _Inconclusive:
+            return None
+
+    def _refuted_by(self, trial: Trial) -> Verdict | None:
+        difference = self._difference(trial)
+        return Verdict("different", [f"inputs: {trial}", difference], len(self.passed)) if difference else None
 
     def _plans(self) -> Iterator[Plan]:
         """The first trial shows how many sizes are free."""

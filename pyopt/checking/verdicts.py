@@ -1,7 +1,9 @@
 """Gives a verdict on each function of two versions of a program."""
 
+import importlib.util
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from types import ModuleType
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from pyopt.interpreter.faults import Unsupported
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
+from pyopt.support.diagnostics import UsageError
 
 _MOST_READINGS = 64  # of one signature
 
@@ -86,7 +89,7 @@ def compare_functions(
         for reading in list(islice(readings(original, changed), _MOST_READINGS)) or [Reading.plain(original.signature)]:
             new = Version(changed, after, current_edition(), old, reading)
             try:
-                yield Search(old, new, tolerance, effort, deallocated).verdict()
+                yield _verdict_of(Search(old, new, tolerance, effort, deallocated))
             except Unsupported as obstacle:
                 yield Verdict("not checked", [obstacle.diagnostic.message])
 
@@ -94,11 +97,29 @@ def compare_functions(
         return _most_favourable(verdicts())
 
 
+def _verdict_of(search: Search) -> Verdict:
+    """Sampling comes first even where a proof is wanted: it finds most faults sooner, and it checks the prover."""
+    try:
+        verdict = search.verdict()
+    except Unsupported as obstacle:
+        verdict = Verdict("not checked", [obstacle.diagnostic.message])
+    if search.effort.proof_limit and verdict.outcome != "different":
+        verdict = prover().prove(search, verdict)
+    return verdict
+
+
+def prover() -> ModuleType:
+    """The package `proving`, which needs an extra."""
+    if not importlib.util.find_spec("z3"):
+        raise UsageError("--prove needs Z3; install it with `pip install 'pyopt-mlir[prove]'`")
+    return importlib.import_module("pyopt.checking.proving")
+
+
 def _most_favourable(verdicts: Iterator[Verdict]) -> Verdict:
     """Among the verdicts for the readings of a signature. Of several differences, the one that came last."""
     failed = []
     for verdict in verdicts:
-        if verdict.outcome == "same":
+        if verdict.holds:
             return verdict
         failed.append(verdict)
     if len(failed) == _MOST_READINGS:

@@ -50,6 +50,14 @@ def switch(name: str, help: str, **options: Any) -> Callable[[Any], Any]:
 )
 @click.option("--equivalent-to", metavar="FILE", help="Compare what the functions of two files compute.")
 @click.option("--tolerance", type=click.FloatRange(0), default=0.0, help="For the floats of --equivalent-to.")
+@switch("--prove", "With either of the two checks, prove with an SMT solver what they only sample.")
+@click.option(
+    "--prove-limit",
+    type=click.IntRange(1, 4000),
+    default=Settings().prove_limit,
+    metavar="N",
+    help="Give the solver N million steps for a function.",
+)
 @switch("--explain", "Say why a conversion leaves an op as it is.")
 @switch("--keep-names", "Keep the input's names of values and blocks, and its comments before ops.")
 @switch("--print-ir-diff", "Show what each pass changed.")

@@ -1,9 +1,11 @@
-"""`--check-semantics` and `--equivalent-to`."""
+"""`--check-semantics` and `--equivalent-to`, with or without `--prove`."""
 
 from collections.abc import Sequence
 
 from pyopt.checking import EXACT, QUICK, REORDERED, THOROUGH, Tolerance, Verdict, compare_modules, functions_by_name
 from pyopt.checking.matching import Callers, launchers_of, wrapped_name
+from pyopt.checking.search import Effort
+from pyopt.checking.verdicts import prover
 from pyopt.conversions.spirv.abi import LOWERED_PREFIX
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.output import read_source, say, write_output
@@ -26,8 +28,8 @@ class SemanticsChecker(Observer):
 
     sees_steps = True
 
-    def __init__(self, mode: str) -> None:
-        self.mode = mode
+    def __init__(self, mode: str, proof_limit: int = 0) -> None:
+        self.mode, self.effort = mode, _effort(QUICK if mode == "quick" else THOROUGH, proof_limit)
         self._twins: dict[Op, Op] = {}
         self._callers: Callers | None = None  # of the module that `_twins` are of, once a pass has run on a part of it
         self._edition: Edition | None = None  # before the pass, which may switch it
@@ -53,9 +55,9 @@ class SemanticsChecker(Observer):
         before = [self._twins[it] for it in after]
         functions, unchanged = functions_by_name(*after) | functions_by_name(*before), functions_by_name(*callers)
         self._has_reordered = definition.reorders or (self._has_reordered and bool(self._sources))
-        tolerance, effort = REORDERED if self._has_reordered else EXACT, QUICK if self.mode == "quick" else THOROUGH
+        tolerance = REORDERED if self._has_reordered else EXACT
         deallocated = op if definition.deallocates else None
-        verdicts = compare_modules(before, after, tolerance, effort, self._edition, deallocated, self._sources)
+        verdicts = compare_modules(before, after, tolerance, self.effort, self._edition, deallocated, self._sources)
         for name, verdict in verdicts.items():
             location = functions[name].location
             if verdict.outcome == "different":
@@ -67,6 +69,9 @@ class SemanticsChecker(Observer):
                 message = f"{name} is not checked after {definition.described}: {verdict.reasons[0]}"
                 if self.mode == "strict":
                     raise CompileError(location, message)
+                report(Diagnostic("warning", location, message))
+            elif verdict.unproved and name not in unchanged:
+                message = f"{name} is not proved after {definition.described}: {verdict.unproved}"
                 report(Diagnostic("warning", location, message))
         self._keep_sources(op, original)
         self._catch_up(op, original)
@@ -93,6 +98,12 @@ class SemanticsChecker(Observer):
             self._callers.update(op)
 
 
+def _effort(effort: Effort, proof_limit: int) -> Effort:
+    if proof_limit:
+        prover()  # to say at once if it is missing
+    return effort._replace(proof_limit=proof_limit)
+
+
 def read_roots(path: str, settings: Settings) -> tuple[Sequence[Op], Edition]:
     """The verified top-level op of each chunk of a file, and the file's edition."""
     chunks, edition, _ = read_chunks(read_source(path), settings)
@@ -110,10 +121,11 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
     """Prints a verdict for each function, and says whether all are the same."""
     if settings.requests:
         raise UsageError("--equivalent-to runs no passes; to check those, use --check-semantics")
+    effort = _effort(THOROUGH, settings.proof_limit)
     (old_roots, old_edition), (new_roots, new_edition) = read_roots(original, settings), read_roots(changed, settings)
     with using_edition(new_edition):
         verdicts = compare_modules(
-            old_roots, new_roots, Tolerance(tolerance, reorders=tolerance > 0), edition=old_edition
+            old_roots, new_roots, Tolerance(tolerance, reorders=tolerance > 0), effort, old_edition
         )
     before, after = functions_by_name(*old_roots), functions_by_name(*new_roots)
     for name, function in after.items():
@@ -126,4 +138,6 @@ def compare_files(original: str, changed: str, output: str, settings: Settings, 
     for name, verdict in verdicts.items():
         for reason in verdict.reasons:
             say(f"note: {name}: {reason}")
-    return all(verdict.outcome == "same" for verdict in verdicts.values())
+        if verdict.unproved and verdict.unproved not in verdict.reasons:
+            say(f"note: {name}: not proved: {verdict.unproved}")
+    return all(verdict.holds for verdict in verdicts.values())

@@ -52,7 +52,9 @@ class Session:
         if settings.check_semantics and settings.check_semantics != "off":
             from pyopt.driver.checking import SemanticsChecker
 
-            observers.append(SemanticsChecker(settings.check_semantics))
+            observers.append(SemanticsChecker(settings.check_semantics, settings.proof_limit))
+        elif settings.prove and not settings.check_semantics:
+            raise UsageError("--prove needs --check-semantics, or --equivalent-to with another file")
         if any(value for name, value in settings._asdict().items() if name.startswith("mlir_print_ir_")):
             from pyopt.driver.views.dumps import Dumper
 

@@ -34,6 +34,8 @@ class Settings(NamedTuple):
     verify_each: bool = True
     verify_roundtrip: bool = False
     check_semantics: str | None = None
+    prove: bool = False
+    prove_limit: int = 10
     explain: bool = False
     keep_names: bool = False
     print_ir_diff: bool = False
@@ -63,6 +65,10 @@ class Settings(NamedTuple):
     run_reproducer: bool = False
     mlir_timing: bool = False
     mlir_pass_statistics: bool = False
+
+    @property
+    def proof_limit(self) -> int:
+        return self.prove_limit if self.prove else 0
 
     @property
     def has_views(self) -> bool:

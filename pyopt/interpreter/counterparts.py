@@ -13,17 +13,26 @@ from pyopt.ir.operation import Op
 from pyopt.ir.types import IntegerType, ScalarType, Type
 
 
+def twin(op: Op, kind: type[Op], operands: Sequence[Type] = (), result: Type | None = None, **fields: Any) -> Op:
+    """A detached op of that `kind` on one element. The types are those of `op`, unless they are given."""
+    sources = [type.scalar for type in operands or op.operand_types]
+    target = (result or op.results[0].type).scalar
+    if not all(isinstance(type, ScalarType) for type in (*sources, target)):
+        raise Unsupported(op, f"has no meaning yet on '{sources[0]}'")
+    return kind(*Block(sources, op.location).arguments, result=target, **fields)
+
+
 def borrow(
     op: Op, kind: type[Op], operands: Sequence[Type] = (), result: Type | None = None, **fields: Any
 ) -> ScalarFunction:
-    """What an op of that `kind` computes for one element. The types are those of `op`, unless they are given."""
-    sources = [type.scalar for type in operands or op.operand_types]
-    target = (result or op.results[0].type).scalar
-    function = None
-    if all(isinstance(type, ScalarType) for type in (*sources, target)):
-        function = scalar_function(kind(*Block(sources, op.location).arguments, result=target, **fields))
+    """What the `twin` computes."""
+    return function_of_twin(op, twin(op, kind, operands, result, **fields))
+
+
+def function_of_twin(op: Op, twin: Op) -> ScalarFunction:
+    function, target = scalar_function(twin), twin.result.type
     if not function:
-        raise Unsupported(op, f"has no meaning yet on '{sources[0]}'")
+        raise Unsupported(op, f"has no meaning yet on '{twin.operands[0].type}'")
     if isinstance(target, IntegerType) and target.signedness:
         return lambda *numbers: wrap(function(*numbers), target)
     return function

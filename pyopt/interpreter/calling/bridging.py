@@ -87,7 +87,7 @@ def _fragment(matrix: gpu.MmaMatrixType, lowered: Type) -> Fragment | None:
 
 
 def _bridge_numbers(op: Op, value: Datum, source: Type, target: Type) -> Datum:
-    (count, given), (room, wanted) = _scalars_in(source), _scalars_in(target)
+    (count, given), (room, wanted) = scalars_in(source), scalars_in(target)
     if count != room:
         raise _no_bridge(op, source, target)
     if isinstance(given, FloatType) and isinstance(wanted, FloatType):
@@ -111,10 +111,10 @@ def _is_bits_of(integer: Type, float: Type) -> bool:
     return isinstance(float, FloatType) and not llvm.is_compatible(float) and integer is IntegerType(float.bit_width)
 
 
-def _scalars_in(type: Type) -> tuple[int, Type]:
+def scalars_in(type: Type) -> tuple[int, Type]:
     """How many, and their type. In LLVM a vector of several rows is an array of them."""
     if isinstance(type, llvm.ArrayType):
-        count, scalar = _scalars_in(type.element)
+        count, scalar = scalars_in(type.element)
         return type.size * count, scalar
     if isinstance(type, spirv.ArrayType):
         return type.count, type.element

@@ -35,6 +35,8 @@ def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Seque
     left, right = _exact(op, expression.left, dims, symbols), _exact(op, expression.right, dims, symbols)
     if divides := expression.operator not in ("+", "*"):
         left, right = _fitting(op, left), _fitting(op, right)
+        if isinstance(right, Poison):  # it may be 0
+            raise right.reaching(op)
     if isinstance(left, Poison) or isinstance(right, Poison):
         return first_poison(left, right)
     if divides and right <= 0:
@@ -63,10 +65,11 @@ def apply(op: affine.Apply | affine.Min | affine.Max, frame: Frame) -> Datum:
 
 @meaning
 def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
+    divisors = frame.integers(op.inner_basis)
     if poison := first_poison(*frame.all(op.operands)):
         return [poison] * len(op.digits)
     rest, digits = frame[op.linear], []
-    for bound in reversed(frame.integers(op.inner_basis)):
+    for bound in reversed(divisors):
         if bound <= 0:
             raise Undefined(op, f"has {bound} in its basis, which is not positive")
         rest, digit = divmod(rest, bound)
@@ -80,18 +83,17 @@ def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
 
 @meaning
 def linearize(op: affine.LinearizeIndex, frame: Frame) -> Datum:
+    """It is lowered to products and sums that must not overflow, and these are added up in any order."""
     if poison := first_poison(*frame.all(op.operands)):
         return poison
-    linear = 0
-    for digit, stated in zip(frame.integers(op.digits), op.bounds, strict=True):
-        bound = None if stated is None else frame.integer(stated)
+    digits, bounds = frame.integers(op.digits), [None if it is None else frame.integer(it) for it in op.bounds]
+    for digit, bound in zip(digits, bounds, strict=True):
         if op.disjoint and not 0 <= digit < (math.inf if bound is None else bound):
             return Poison(op, f"the digit {digit} is not within its bound, as 'disjoint' promises")
-        scaled = linear * (bound or 0)
-        linear = scaled + digit
-        if poison := first_poison(_fitting(op, scaled), _fitting(op, linear)):
-            return poison
-    return linear
+    strides = [math.prod(frame.integers(op.inner_basis[at:])) for at in range(len(digits))]
+    terms = [digit * stride for digit, stride in zip(digits, strides, strict=True)]
+    extremes = sum(term for term in terms if term > 0), sum(term for term in terms if term < 0)
+    return first_poison(*(_fitting(op, number) for number in (*strides, *extremes))) or sum(terms)
 
 
 def _trips(op: Op, frame: Frame, lower: BoundMap, upper: BoundMap, step: int) -> range:

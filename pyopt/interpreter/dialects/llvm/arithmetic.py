@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pyopt.dialects import arith, llvm, math
 from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction
 from pyopt.dialects.arith.arithmetic.numbers import signed_view
-from pyopt.interpreter.counterparts import borrow, like
+from pyopt.interpreter.counterparts import borrow, function_of_twin, like, twin
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
@@ -73,13 +73,18 @@ def _flags(op: Op) -> dict[str, object]:
     return {name: flags for name in _SHARED_FLAGS if (flags := getattr(op, name, None))}
 
 
-def _arithmetic(op: Op) -> Callable[..., Datum]:
+def counterpart(op: Op) -> Op | None:
+    """The op of arith or math that computes the same for one element, with the flags that both have."""
     kind = _COUNTERPARTS.get(type(op))
     if not kind and isinstance(op, llvm.FloatIntrinsic):  # the others have the names of their counterparts
         kind = registry.find_op(op.name.replace("llvm.intr.", "math."))
-    if not kind:
+    return twin(op, kind, (), None, **_flags(op)) if kind else None
+
+
+def _arithmetic(op: Op) -> Callable[..., Datum]:
+    if not (found := counterpart(op)):
         raise Unsupported(op, "has no meaning yet")
-    return elementwise(op, _with_own_flags(op, borrow(op, kind, (), None, **_flags(op))))
+    return elementwise(op, _with_own_flags(op, function_of_twin(op, found)))
 
 
 declare_for_dialect("llvm", _arithmetic)

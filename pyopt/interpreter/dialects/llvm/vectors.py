@@ -18,7 +18,7 @@ from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, IntegerType, Type
 
-_COMBINERS: dict[str, type[Op]] = {
+COMBINERS: dict[str, type[Op]] = {
     "add": arith.AddI,
     "mul": arith.MulI,
     "and": arith.AndI,
@@ -41,7 +41,7 @@ _Write = llvm.MaskedStore | llvm.CompressStore
 
 
 def _combining(word: str, type: Type) -> Callable[..., Datum]:
-    return function_of(_COMBINERS[word], type, type)
+    return function_of(COMBINERS[word], type, type)
 
 
 @pure_meaning

@@ -6,7 +6,7 @@ from math import isnan
 from pyopt.dialects import arith, math, spirv
 from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction
 from pyopt.dialects.arith.arithmetic.numbers import rounder, signed_view, unsigned_view
-from pyopt.interpreter.counterparts import borrow
+from pyopt.interpreter.counterparts import borrow, function_of_twin, twin
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
 from pyopt.interpreter.meanings import declare_for_dialect
@@ -64,6 +64,7 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     **dict.fromkeys([spirv.GLUMin, spirv.CLUMin], arith.MinUI),
 }
 
+_NO_WRAP = {"nsw": "no_signed_wrap", "nuw": "no_unsigned_wrap"}
 _ROUNDINGS = {"RTE": "to_nearest_even", "RTZ": "toward_zero", "RTP": "upward", "RTN": "downward"}
 _RELATIONS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
 _EQUALITIES = {"Equal": "eq", "NotEqual": "ne"}
@@ -118,19 +119,27 @@ def _lane_by_lane(op: Op) -> Callable[..., Datum]:
 declare_for_dialect("spirv", _lane_by_lane)
 
 
+def counterpart(op: Op) -> Op | None:
+    """The op of arith or math that computes the same for one lane, wherever SPIR-V gives a result."""
+    if isinstance(op, spirv.FConvert) and op.rounding:
+        return twin(op, arith.TruncF, rounding=_ROUNDINGS[op.rounding])
+    if kind := _COUNTERPARTS.get(type(op)):
+        promises = frozenset(flag for flag, decoration in _NO_WRAP.items() if decoration in op.attributes)
+        return twin(op, kind, overflow=promises) if issubclass(kind, arith.Wrapping) else twin(op, kind)
+    if op.name in _PREDICATES:
+        kind = arith.CmpF if isinstance(op, spirv.FloatComparison) else arith.CmpI
+        return twin(op, kind, predicate=_PREDICATES[op.name])
+    mnemonic = op.name.rpartition(".")[2].lower()
+    if isinstance(op, spirv.GLOp | spirv.CLOp) and (namesake := registry.find_op(f"math.{mnemonic}")):
+        return twin(op, namesake)
+    return None
+
+
 def _function_of(op: Op) -> ScalarFunction:
     if any(isinstance(type, spirv.ImageType | spirv.SampledImageType | spirv.PointerType) for type in op.operand_types):
         raise Unsupported(op, "has no meaning yet")
-    if isinstance(op, spirv.FConvert) and op.rounding:
-        return borrow(op, arith.TruncF, rounding=_ROUNDINGS[op.rounding])
-    if type(op) in _COUNTERPARTS:
-        return borrow(op, _COUNTERPARTS[type(op)])
-    if op.name in _PREDICATES:
-        kind = arith.CmpF if isinstance(op, spirv.FloatComparison) else arith.CmpI
-        return borrow(op, kind, predicate=_PREDICATES[op.name])
-    mnemonic = op.name.rpartition(".")[2].lower()
-    if isinstance(op, spirv.GLOp | spirv.CLOp) and (namesake := registry.find_op(f"math.{mnemonic}")):
-        return borrow(op, namesake)
+    if found := counterpart(op):
+        return function_of_twin(op, found)
     if len(op.results) == 1 and isinstance(element := op.results[0].type.scalar, FloatType):
         return _on_floats(op, element)
     if len(op.results) == 1 and isinstance(element, IntegerType):

@@ -48,11 +48,11 @@ def _transferred_lanes(op: vector.Transfer, frame: Frame, view: View) -> _Lanes:
         raise Undefined(op, f"starts at {start}, so the index of its last lane overflows")
     subscripts = gathering.block_at(start, shape, axes)
     unsure = [axis for axis, is_sure in zip(axes, op.in_bounds, strict=True) if axis is not None and not is_sure]
-    moved = gathering.is_inside(view, subscripts, unsure) & _in_vector_order(set_lanes(op, frame, op.mask), axes)
+    moved = gathering.is_inside(view, subscripts, unsure) & in_vector_order(set_lanes(op, frame, op.mask), axes)
     return view, subscripts, np.broadcast_to(moved, shape)
 
 
-def _in_vector_order(mask: Array, axes: list[int | None]) -> Array:
+def in_vector_order(mask: Array, axes: list[int | None]) -> Array:
     """A transfer's mask has its dimensions in the order of memory, and none for those that are broadcast."""
     used = [axis for axis in axes if axis is not None]
     if mask.size == 1:
