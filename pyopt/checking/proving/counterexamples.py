@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import z3
 
 from pyopt.checking.agreement import SHOWN
-from pyopt.checking.plans import Plan
 from pyopt.checking.proving.inputs import Inputs
 from pyopt.checking.sampling import Sampler
 from pyopt.checking.search import Search
@@ -38,20 +37,14 @@ def wishes(search: Search, inputs: Inputs, accesses: Sequence[Access]) -> Iterat
     needs = [need for view in views.values() for need in _small(inputs, view)]
     apart = {pair: slots[pair[0]] != slots[pair[1]] for pair in combinations(views, 2)}
     needs += [is_apart for pair, is_apart in apart.items() if pair not in search.may_alias]
-    scalars = [
-        (value, type) for value, type in zip(inputs.values, inputs.types, strict=True) if not isinstance(value, View)
-    ]
-    if search.limits.small_indices:
-        indices = [
-            lane.bits for value, type in scalars if isinstance(type.scalar, IndexType) for lane in lanes_in(value)
-        ]
-        needs += [z3.And(index >= -_SMALL_INDEX, index < _SMALL_INDEX) for index in indices]
-    cells = [inputs.space.initial(it) for access in accesses for it in access.addresses]
-    no_poison = [z3.Not(lane.poison) for lane in [*cells, *(it for value, _ in scalars for it in lanes_in(value))]]
-    yield [*needs, *no_poison, *apart.values(), *(_shift(view) == 0 for view in views.values())]
-    if search.may_alias:
-        yield [*needs, *no_poison]
-    yield needs
+    for value, type in zip(inputs.values, inputs.types, strict=True):
+        if search.limits.small_indices and isinstance(type.scalar, IndexType) and not isinstance(value, View):
+            needs += [z3.And(lane.bits >= -_SMALL_INDEX, lane.bits < _SMALL_INDEX) for lane in lanes_in(value)]
+    cells = [inputs.space.initial(address) for access in accesses for address in access.addresses]
+    no_poison = [inputs.has_no_poison, *(z3.Not(cell.poison) for cell in cells)]
+    no_overlap = [*apart.values(), *(_shift(view) == 0 for view in views.values())]
+    for poison, overlap in product([no_poison, []], [no_overlap, []] if search.may_alias else [no_overlap]):
+        yield [*needs, *poison, *overlap]
 
 
 def _shift(view: View) -> Bits:
@@ -60,6 +53,7 @@ def _shift(view: View) -> Bits:
 
 
 def _small(inputs: Inputs, view: View) -> Iterator[Condition]:
+    yield view.buffer.base >= 0
     yield z3.And(z3.ULE(_shift(view), _LARGEST), z3.URem(_shift(view), view.cells(inputs.function)) == 0)
     yield from (z3.ULE(it, _LARGEST) for it in (view.offset, *view.shape) if z3.is_const(it) and not z3.is_bv_value(it))
     span = index_constant(1)
@@ -72,8 +66,8 @@ def _small(inputs: Inputs, view: View) -> Iterator[Condition]:
 class Counterexample(Trial):
     """Memory that neither version reaches holds zeros."""
 
-    def __init__(self, search: Search, inputs: Inputs, accesses: Sequence[Access], model: z3.ModelRef) -> None:
-        self.original, self.sampler = inputs.function, Sampler(search.hints, Plan(), search.limits)
+    def __init__(self, sampler: Sampler, inputs: Inputs, accesses: Sequence[Access], model: z3.ModelRef) -> None:
+        self.original, self.sampler = inputs.function, sampler
         self.types, self.extent, self._model = input_types(inputs.function), 1, model
         self._poison = Poison(inputs.function, "it is given as an input")
         named = dict(zip(self.types, inputs.values, strict=True))

@@ -5,10 +5,10 @@ from itertools import count
 import z3
 
 from pyopt.interpreter.memory.aggregates import members_of, size_of
-from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, width_of
+from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, lanes_in, width_of
 from pyopt.interpreter.symbolic.memory import Space, View
 from pyopt.interpreter.symbolic.table import NoEncoding
-from pyopt.interpreter.symbolic.terms import INDEX_WIDTH, Bits, Condition, index_constant, uninterpreted
+from pyopt.interpreter.symbolic.terms import INDEX_WIDTH, Bits, Condition, all_of, index_constant, uninterpreted
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
@@ -24,6 +24,15 @@ class Inputs:
         self.space = Space(cell_size, self._initial)
         self.assumptions: list[Condition] = []
         self.values = [self._unknown(f"argument {position}", type) for position, type in enumerate(self.types)]
+        for value, attributes in zip(self.values, function.arg_attrs or (), strict=False):
+            if "llvm.noundef" in attributes and not isinstance(value, View):
+                self.assumptions += [z3.Not(lane.poison) for lane in lanes_in(value)]
+
+    @property
+    def has_no_poison(self) -> Condition:
+        """Outside memory."""
+        lanes = lanes_in(tuple(value for value in self.values if not isinstance(value, View)))
+        return all_of(*(z3.Not(lane.poison) for lane in lanes))
 
     @property
     def views(self) -> dict[int, View]:

@@ -6,11 +6,13 @@ from itertools import islice
 import z3
 
 from pyopt.checking.leaks import must_not_start_to_leak
+from pyopt.checking.plans import Plan
 from pyopt.checking.proving.counterexamples import Counterexample, wishes
 from pyopt.checking.proving.freedom import ZERO_SIGNS, Freedom, ZeroSign
 from pyopt.checking.proving.inputs import Inputs
 from pyopt.checking.proving.refinement import Behaviour, behaviour_of, differences
 from pyopt.checking.proving.solving import OutOfSteps, Solver
+from pyopt.checking.sampling import Sampler
 from pyopt.checking.search import Search, Verdict
 from pyopt.editions import using_edition
 from pyopt.interpreter.faults import Unsupported
@@ -71,7 +73,8 @@ class _Proof:
             gaps = [gap for run in self.runs for gap in run.gaps]
             met = (it for it in gaps if z3.is_true(unknown.model.eval(it.condition, model_completion=True)))
             reason = next(met, gaps[0]).reason
-        if not (reason or self.sampled.trials or self.solver.example(all_of(is_input, is_defined))):
+        is_plain = all_of(is_input, self.inputs.has_no_poison)
+        if not (reason or self.sampled.trials or self.solver.example(all_of(is_plain, is_defined))):
             reason = "the original is undefined on every input"
         return self.sampled._replace(unproved=reason) if reason else Verdict("proved")
 
@@ -94,9 +97,10 @@ class _Proof:
         reason = "it may differ on inputs that the check leaves out, such as huge sizes"
         if search.limits.small_indices:
             reason = "it holds only for a small `index`, since that has become narrower"
+        sampler = Sampler(search.hints, Plan(), search.limits)
         for wish in wishes(search, inputs, accesses):
             if example := self.replay_solver.example(all_of(fails, *wish)):
-                if verdict := search.replay(Counterexample(search, inputs, accesses, example.model)):
+                if verdict := search.replay(Counterexample(sampler, inputs, accesses, example.model)):
                     return verdict
                 reason = _UNCONFIRMED
         return reason

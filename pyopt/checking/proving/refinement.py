@@ -18,7 +18,7 @@ from pyopt.interpreter.memory.aggregates import members_of
 from pyopt.interpreter.symbolic.bridging import bridge
 from pyopt.interpreter.symbolic.floats import is_ieee, is_nan
 from pyopt.interpreter.symbolic.frames import Frame, Run
-from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, lanes_in, regrouped
+from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, lanes_in, regrouped, width_of
 from pyopt.interpreter.symbolic.memory import Access, View, cell_at
 from pyopt.interpreter.symbolic.table import NoEncoding
 from pyopt.interpreter.symbolic.terms import FALSE, TRUE, Condition, all_of, any_of, folded, negated
@@ -145,7 +145,7 @@ def _memory_differences(old: Run, new: Run, inputs: Inputs) -> Iterator[Conditio
     for store in {(it.addresses[0].get_id(), it.condition.get_id(), it.type): it for it in originals}.values():
         before, after = ([cell_at(run, space, address) for address in store.addresses] for run in (old, new))
         (old_lane,), (new_lane,) = (regrouped(cells, 8 * space.cell_size * len(cells)) for cells in (before, after))
-        fills_cells = is_ieee(store.type) and store.type.bit_width == old_lane.bits.size()
+        fills_cells = is_ieee(store.type) and width_of(store.type) == old_lane.bits.size()
         are_nans = _are_nans(old_lane, new_lane, store.type) if fills_cells else FALSE
         yield all_of(store.condition, any_of(*map(_bits_differ, before, after)), negated(are_nans))
     for store in others:

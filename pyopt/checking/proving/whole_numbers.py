@@ -4,38 +4,44 @@ A bit vector becomes the signed number that it stands for. Any operation that ha
 the new question has every answer that the old one has, and maybe more. Only "there is none" may be trusted.
 """
 
-import math
+import operator
 from collections.abc import Callable, Sequence
+from functools import partial, reduce
 
 import z3
 
 from pyopt.interpreter.symbolic.terms import Condition, Term, subterms
+
+
+def _fold(combine: Callable[[Term, Term], Term], *terms: Term) -> Term:
+    return reduce(combine, terms)
+
 
 _UNCHANGED: dict[int, Callable[..., Term]] = {
     z3.Z3_OP_AND: z3.And,
     z3.Z3_OP_OR: z3.Or,
     z3.Z3_OP_NOT: z3.Not,
     z3.Z3_OP_ITE: z3.If,
-    z3.Z3_OP_EQ: lambda lhs, rhs: lhs == rhs,
+    z3.Z3_OP_EQ: operator.eq,
     z3.Z3_OP_DISTINCT: z3.Distinct,
-    z3.Z3_OP_SLT: lambda lhs, rhs: lhs < rhs,
-    z3.Z3_OP_SLEQ: lambda lhs, rhs: lhs <= rhs,
-    z3.Z3_OP_SGT: lambda lhs, rhs: lhs > rhs,
-    z3.Z3_OP_SGEQ: lambda lhs, rhs: lhs >= rhs,
+    z3.Z3_OP_SLT: operator.lt,
+    z3.Z3_OP_SLEQ: operator.le,
+    z3.Z3_OP_SGT: operator.gt,
+    z3.Z3_OP_SGEQ: operator.ge,
     z3.Z3_OP_SIGN_EXT: lambda value: value,
     z3.Z3_OP_BNOT: lambda value: -1 - value,
 }
 _WRAPPING: dict[int, Callable[..., Term]] = {
-    z3.Z3_OP_BADD: lambda *terms: sum(terms),
-    z3.Z3_OP_BSUB: lambda lhs, rhs: lhs - rhs,
-    z3.Z3_OP_BMUL: lambda *terms: math.prod(terms),
-    z3.Z3_OP_BNEG: lambda value: -value,
+    z3.Z3_OP_BADD: partial(_fold, operator.add),
+    z3.Z3_OP_BSUB: operator.sub,
+    z3.Z3_OP_BMUL: partial(_fold, operator.mul),
+    z3.Z3_OP_BNEG: operator.neg,
 }
 _UNSIGNED_ORDER: dict[int, Callable[..., Term]] = {
-    z3.Z3_OP_ULT: lambda lhs, rhs: lhs < rhs,
-    z3.Z3_OP_ULEQ: lambda lhs, rhs: lhs <= rhs,
-    z3.Z3_OP_UGT: lambda lhs, rhs: lhs > rhs,
-    z3.Z3_OP_UGEQ: lambda lhs, rhs: lhs >= rhs,
+    z3.Z3_OP_ULT: operator.lt,
+    z3.Z3_OP_ULEQ: operator.le,
+    z3.Z3_OP_UGT: operator.gt,
+    z3.Z3_OP_UGEQ: operator.ge,
 }
 # The simplifier gives each division a second kind, which leaves open what a divisor of 0 gives.
 _SIGNED_QUOTIENTS = (z3.Z3_OP_BSDIV, z3.Z3_OP_BSDIV_I)

@@ -3,9 +3,9 @@
 A map computes in whole numbers, so each sum and product gets as many bits as it needs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from operator import gt, lt
+from operator import gt, lt, mod
 
 import z3
 
@@ -33,7 +33,11 @@ from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineVariable
 from pyopt.ir.indices import Mixed
 
 # On the solver's terms, the remainder `%` has the sign of the divisor.
-_DIVISIONS = {"floordiv": floor_quotient, "ceildiv": ceiling_quotient, "mod": lambda lhs, rhs: lhs % rhs}
+_DIVISIONS: dict[str, Callable[[Bits, Bits], Bits]] = {
+    "floordiv": floor_quotient,
+    "ceildiv": ceiling_quotient,
+    "mod": mod,
+}
 
 
 def _needed_bits(bits: Bits) -> int:

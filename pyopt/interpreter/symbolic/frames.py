@@ -167,7 +167,7 @@ class Frame:
             raise NoEncoding(f"nests calls more than {_DEEPEST_CALL} deep")
         if len(arguments) != len(function.body.arguments):
             raise NoEncoding("has buffers of its own, which have no encoding")
-        if isinstance(function, llvm.Func) and any("fp_math" in key for key in function.attributes):
+        if isinstance(function, llvm.Func) and any("fp_math" in key for key, _ in function.attributes.entries):
             raise NoEncoding("has a mode of floats, which has no encoding")
         callee = Frame(self.run, function, self.reach, self.depth + 1)
         exits = callee._exits(function.body, arguments)

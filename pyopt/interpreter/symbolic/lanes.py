@@ -15,7 +15,7 @@ from pyopt.dialects.arith.arithmetic import to_number, to_raw
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.memory.aggregates import POINTER_TYPES, assembled, members_of
 from pyopt.interpreter.symbolic.table import NoEncoding
-from pyopt.interpreter.symbolic.terms import FALSE, TRUE, Bits, Condition, any_of, choose, is_set, joined
+from pyopt.interpreter.symbolic.terms import FALSE, INDEX_WIDTH, TRUE, Bits, Condition, any_of, choose, is_set, joined
 from pyopt.interpreter.values import Array, Datum
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
@@ -116,9 +116,8 @@ def number_of(bits: int, type: Type) -> Datum:
 def poison_value(op: Op, type: Type) -> Symbolic:
     if (members := members_of(op, type)) is not None:
         return tuple(poison_value(op, member) for member in members)
-    if isinstance(type, POINTER_TYPES):
-        raise NoEncoding("gives a pointer that is poison, which has no encoding")
-    return from_lanes(op, type, repeat(Lane(z3.BitVecVal(0, width_of(type.scalar)), TRUE)))
+    width = INDEX_WIDTH if isinstance(type, POINTER_TYPES) else width_of(type.scalar)  # a pointer into no buffer
+    return from_lanes(op, type, repeat(Lane(z3.BitVecVal(0, width), TRUE)))
 
 
 def poisoned(value: Symbolic, condition: Condition) -> Symbolic:
@@ -137,6 +136,8 @@ def merged(condition: Condition, if_true: Symbolic, if_false: Symbolic) -> Symbo
         return if_false
     if condition is TRUE or if_true is if_false:
         return if_true
+    if type(if_true) is not type(if_false):
+        raise NoEncoding("picks between a pointer and poison, which has no encoding")
     if isinstance(if_true, Lane):
         return Lane(choose(condition, if_true.bits, if_false.bits), choose(condition, if_true.poison, if_false.poison))
     if isinstance(if_true, Reference):

@@ -222,3 +222,9 @@ class Pointer(Reference):
 
     def poisoned(self, condition: Condition) -> Self:
         return replace(self, poison=any_of(self.poison, condition))
+
+
+def as_pointer(value: Symbolic) -> Pointer:
+    if not isinstance(value, Pointer):
+        raise NoEncoding("has no encoding on a pointer that is only poison")
+    return value

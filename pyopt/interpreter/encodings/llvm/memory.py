@@ -9,7 +9,7 @@ from pyopt.interpreter.encodings.vector.masks import conditions
 from pyopt.interpreter.memory.aggregates import locate, size_of
 from pyopt.interpreter.symbolic.frames import Frame
 from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, lanes_in, merged, poison_value, width_of
-from pyopt.interpreter.symbolic.memory import Pointer
+from pyopt.interpreter.symbolic.memory import Pointer, as_pointer
 from pyopt.interpreter.symbolic.table import NoEncoding, encoding
 from pyopt.interpreter.symbolic.terms import INDEX_WIDTH, Condition, all_of, as_bit, folded, index_constant, resized
 from pyopt.ir.operation import Op
@@ -51,8 +51,7 @@ def element_pointer(op: llvm.GetElementPtr, frame: Frame) -> Pointer:
 def _address(op: llvm.Load | llvm.Store | _Read | _Write, frame: Frame) -> Pointer:
     if others := [key for key in op.attributes.to_dict() if key not in _PLAIN]:
         raise NoEncoding(f"has no encoding with '{others[0]}'")
-    pointer: Pointer = frame[op.address]
-    return pointer
+    return as_pointer(frame[op.address])
 
 
 @encoding

@@ -9,7 +9,7 @@ from pyopt.interpreter.encodings.vector.lanes import extract, insert_lane
 from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.symbolic.frames import Frame, Jump, as_its_meaning
 from pyopt.interpreter.symbolic.lanes import Symbolic, same_bits, selected
-from pyopt.interpreter.symbolic.memory import ZERO, Buffer, Pointer, Space
+from pyopt.interpreter.symbolic.memory import ZERO, Buffer, Pointer, Space, as_pointer
 from pyopt.interpreter.symbolic.table import NoEncoding, declare_encoding, encoding
 from pyopt.interpreter.symbolic.terms import index_constant
 
@@ -63,7 +63,7 @@ def local_variable(op: spirv.Variable, frame: Frame) -> Pointer:
 
 @encoding
 def access_chain(op: spirv.AccessChain | spirv.PtrAccessChain, frame: Frame) -> Pointer:
-    (base, *indices), pointee = frame.all(op.operands), op.base.type.pointee
+    base, indices, pointee = as_pointer(frame[op.base]), frame.all(op.operands[1:]), op.base.type.pointee
     if isinstance(op, spirv.PtrAccessChain):
         base = base.moved(indices.pop(0), size_of(op, pointee))
     return into(op, base, pointee, indices)
@@ -72,8 +72,7 @@ def access_chain(op: spirv.AccessChain | spirv.PtrAccessChain, frame: Frame) -> 
 def _pointer(op: spirv.Load | spirv.Store, frame: Frame) -> Pointer:
     if "Volatile" in str(op.attributes.get("memory_access")):
         raise NoEncoding("has no encoding if it is volatile")
-    pointer: Pointer = frame[op.pointer]
-    return pointer
+    return as_pointer(frame[op.pointer])
 
 
 @encoding
