@@ -7,8 +7,8 @@ included, and every resource that the chunk's text both defines and uses must st
 are invalid are passed over, since many tests are about those.
 
 As in mlir-opt, a few spellings read back as other IR of the same meaning: the constant bounds 0 and 1 of an
-`scf.forall`, an affine map that simplifies further, and a count of zero attributions. `--respelled FILE:LINE` names a
-chunk that has one, of which only the blobs are then checked.
+`scf.forall`, an affine map that simplifies further, a count of zero attributions, and a script's `num_threads []`.
+`--respelled FILE:LINE` names a chunk that has one, of which only the blobs are then checked.
 """
 
 import argparse

@@ -61,6 +61,8 @@ class Chunk:
         for group in REPRODUCER_GROUPS if settings.run_reproducer else ():
             reader.external_resources.pop(group, None)
         self.definitions = Definitions(reader)
+        # Parts of a file may agree on the edition to print, and yet not on the one that they are written in.
+        self.needs_whole_file = bool(evidence.meant_before or (settings.edition and evidence.ambiguous))
         self.spelling: Spelling | None = getattr(reader, "spelling", None)
         self.printing = settings.printing._replace(foreign_resources=foreign_resources(reader))
 
@@ -86,9 +88,10 @@ def read_chunks(
     edition = evidence.edition()
     if settings.edition:
         edition = NAMED_EDITIONS.get(settings.edition, Edition(settings.edition))._replace(synonyms=edition.synonyms)
-    if not all(map(edition.has, evidence.assumed)):
+    written_in = evidence.origin(edition)
+    if not all(map(edition.has, evidence.assumed)) or not all(map(written_in.has, evidence.ambiguous)):
         with using_edition(edition):
-            chunks = [Chunk(source, chunk.span, settings, Evidence()) for chunk in chunks]
+            chunks = [Chunk(source, chunk.span, settings, Evidence(written_in)) for chunk in chunks]
     return chunks, edition, None if settings.edition else evidence.conflict()
 
 

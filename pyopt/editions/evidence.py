@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyopt.editions.edition import LATEST, TODAYS_IREE, Change, Edition
+from pyopt.editions.edition import LATEST, TODAYS_IREE, Change, Edition, current_edition
 from pyopt.support.diagnostics import Diagnostic
 from pyopt.support.source import Location
 
@@ -15,12 +15,15 @@ class Sighting(NamedTuple):
 class Evidence:
     """Each spelling narrows the range of possible dates, and the newest date left wins."""
 
-    def __init__(self) -> None:
+    def __init__(self, written_in: Edition | None = None) -> None:
+        self.written_in = written_in  # known once the text has been read a first time
         self.newest_made: Sighting | None = None
         self.oldest_pending: Sighting | None = None
         self.tolerated: dict[Change, None] = {}  # changes of which the text has the old side, which 22 still reads
         self.synonyms: dict[str, None] = {}
-        self.assumed: dict[Change, None] = {}  # changes without which the same text reads as other IR
+        self.assumed: dict[Change, None] = {}  # changes without which the same text reads as IR of another shape
+        self.ambiguous: dict[Change, None] = {}  # changes without which the same text means something else
+        self.meant_before: dict[Change, None] = {}  # those of them whose old meaning shows, in text that 22 still reads
         self.is_for_iree = False  # an op of today's IREE decides where the spellings leave it open
 
     def saw(self, change: Change, made: bool, location: Location) -> None:
@@ -31,6 +34,18 @@ class Evidence:
         elif not self.oldest_pending or change.date < self.oldest_pending.change.date:
             self.oldest_pending = Sighting(change, location)
 
+    def means_as_after(self, change: Change) -> bool:
+        """Which meaning to give a spelling that the change kept, but for something else."""
+        self.ambiguous[change] = None
+        return (self.written_in or current_edition()).has(change)
+
+    def origin(self, wanted: Edition) -> Edition:
+        """The edition that gives the text its meaning. `wanted` may be that, or just the one to translate it into."""
+        new, old = self.newest_made, self.oldest_pending
+        is_ruled_out = (new and not wanted.has(new.change)) or (old and wanted.has(old.change))
+        until = (self.edition() if is_ruled_out else wanted).until
+        return Edition(min([until, *[change.date for change in self.meant_before]]))
+
     def merge(self, other: "Evidence") -> None:
         for sighting, made in ((other.newest_made, True), (other.oldest_pending, False)):
             if sighting:
@@ -38,6 +53,8 @@ class Evidence:
         self.synonyms |= other.synonyms
         self.tolerated |= other.tolerated
         self.assumed |= other.assumed
+        self.ambiguous |= other.ambiguous
+        self.meant_before |= other.meant_before
         self.is_for_iree |= other.is_for_iree
 
     def edition(self) -> Edition:

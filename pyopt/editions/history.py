@@ -157,6 +157,12 @@ CAMEL_CASE_SEGMENTS = Change("2023-07-21", "operandSegmentSizes")
 ARITH_MAXIMUMF = Change(
     "2023-09-12", "arith.maximumf", {"arith.maximumf": "arith.maxf", "arith.minimumf": "arith.minf"}
 )
+GROUPED_FILTERS = Change(
+    "2023-12-01",
+    "linalg.conv_2d_ngchw_fgchw has the filter layout that its name says",
+    {"linalg.conv_2d_ngchw_gfchw": "linalg.conv_2d_ngchw_fgchw"},
+)
+AFTER_MLIR_19 = Change("2024-07-24", "the properties that MLIR 19 lacks")
 TO_BUFFER = Change("2025-05-14", "bufferization.to_buffer", {"bufferization.to_buffer": "bufferization.to_memref"})
 ALIGNED_ACCESSES = Change("2025-07-17", "alignments on loads and stores")
 AFTER_MLIR_22 = Change("2026-03-01", "the spellings of the MLIR in today's IREE, which is newer than 22")
@@ -165,6 +171,38 @@ RENAMES = sorted(
     (change for change in globals().values() if isinstance(change, Change) and change.renamed),
     key=lambda change: change.date,
 )
+
+# Inherent attributes that came after MLIR 19. It keeps them in an op's dictionary, but drops them from its properties.
+LATER_PROPERTIES = {
+    "cf.cond_br": "branch_weights",
+    "func.call": "arg_attrs res_attrs no_inline",
+    "func.func": "no_inline",
+    "gpu.func": "known_cluster_size",
+    "gpu.launch": "module function",
+    "gpu.subgroup_reduce": "cluster_size cluster_stride",
+    "linalg.batch_matmul": "cast",
+    "linalg.batch_reduce_matmul": "cast",
+    "llvm.call": "arg_attrs res_attrs convergent no_unwind will_return memory_effects"
+    " no_inline always_inline inline_hint",
+    "llvm.func": "inline_hint memory_effects uwtable_kind vec_type_hint"
+    " work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size",
+    "llvm.inline_asm": "tail_call_kind",
+    "llvm.intr.masked.load": "nontemporal",
+    "llvm.load": "invariantGroup",
+    "llvm.mlir.global": "externally_initialized",
+    "llvm.store": "invariantGroup",
+    "memref.load": "alignment",
+    "memref.store": "alignment",
+    "nvvm.barrier": "reductionOp",
+    "nvvm.redux.sync": "abs nan",
+    "spirv.KHR.CooperativeMatrixStore": "alignment",
+    "spirv.func": "sym_visibility",
+    "vector.load": "alignment",
+    "vector.store": "alignment",
+}
+
+# Names that a change took from one op and gave to another with the same operands.
+REUSED_NAMES = {"linalg.conv_2d_ngchw_fgchw": GROUPED_FILTERS}
 
 # Prefixes that IREE used side by side with the name in memory. They say nothing about the date.
 SYNONYMS = {"iree_linalg_ext.": "linalg_ext."}

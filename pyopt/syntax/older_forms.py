@@ -2,7 +2,7 @@
 
 from pyopt.editions import Edition
 from pyopt.editions.history import CAMEL_CASE_SEGMENTS, DENSE_ARRAYS
-from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES, spread
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.operation import Op
@@ -33,7 +33,7 @@ def modernize(kind: type[Op], written: dict[str, Attribute], parser: Parser, pos
             attributes[field.key] = upgraded or attributes[field.key]
         if field.arity == "one" and attributes[field.key] is field.default_attribute:
             del attributes[field.key]
-            if field.since:
+            if field.since and not isinstance(field.default_attribute, IntegerAttr):  # any release keeps a number
                 parser.saw(field.since, True, pos)
     if kind.declaration.stores_segments and (sizes := attributes.pop(_OLD_SEGMENT_SIZES, None)):
         if isinstance(sizes, DenseAttr) and (sizes.type.element_count or 0) <= len(kind.declaration.operands):

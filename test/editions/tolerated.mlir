@@ -10,3 +10,10 @@ func.func @f(%m: memref<1xi32>, %i: index, %x: i32) {
   %old = memref.atomic_rmw assign %x, %m[%i] : (i32, memref<1xi32>) -> i32
   return
 }
+
+// CHECK: known_block_size = array<i32: 32, 1, 1>
+gpu.module @kernels {
+  gpu.func @kernel() kernel attributes {known_block_size = [32 : i32, 1 : i32, 1 : i32]} {
+    gpu.return
+  }
+}

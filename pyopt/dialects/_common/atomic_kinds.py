@@ -4,10 +4,12 @@ The generic form shows each as a number, and upstream has renumbered them. So th
 kind or another, and only the rest of the file tells which.
 """
 
-from pyopt.editions import Change, current_edition
+from collections.abc import Callable
+
+from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.fields import OlderForm
-from pyopt.ir.types import FloatType, Type
+from pyopt.ir.types import Type
 from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.reading.parser import Parser
 
@@ -23,22 +25,19 @@ _OlderKind = IntegerEnum(
 
 def kind_as_meant(parser: Parser, written: Attribute) -> Attribute:
     """Today's number for one that stands in a generic op."""
-    parser.evidence.assumed[SORTED_KINDS] = None
-    if current_edition().has(SORTED_KINDS) or not (isinstance(written, IntegerAttr) and _OlderKind.accepts(written)):
+    if not (isinstance(written, IntegerAttr) and _OlderKind.accepts(written)):
         return written
-    return AtomicKind.encode(_OlderKind.decode(written))
+    older = AtomicKind.encode(_OlderKind.decode(written))
+    return written if older is written or parser.evidence.means_as_after(SORTED_KINDS) else older
 
 
-def date_by_kind(parser: Parser, written: Attribute, type: Type) -> None:
-    """A number that suits the op's types only by the older numbering shows that the text is older."""
-
-    def fits(kind: str) -> bool:
-        return kind == "assign" or kind.endswith("f") == isinstance(type, FloatType)
-
+def date_by_kind(parser: Parser, written: Attribute, type: Type, suits: Callable[[str, Type], bool]) -> None:
+    """A number that suits the op's type by only one of the numberings shows which one the text has."""
     if not (isinstance(written, IntegerAttr) and AtomicKind.accepts(written)):
         return
-    if not fits(AtomicKind.decode(written)) and fits(_OlderKind.decode(written)):
-        parser.saw(SORTED_KINDS, False)
+    as_today, as_before = suits(AtomicKind.decode(written), type), suits(_OlderKind.decode(written), type)
+    if as_today != as_before:
+        parser.saw(SORTED_KINDS, as_today)
 
 
 def _older_number(kind: Attribute) -> Attribute | None:

@@ -94,7 +94,7 @@ class Parallel(
     def modernize(self, reader: Reader) -> None:
         if isinstance(written := self.attributes.get("reductions"), ArrayAttr):
             for kind, type in zip(written.items, self.result_types, strict=False):
-                date_by_kind(reader, kind, type)
+                date_by_kind(reader, kind, type, can_reduce)
             self.set_attribute("reductions", ArrayAttr(tuple(kind_as_meant(reader, kind) for kind in written.items)))
 
     @classmethod

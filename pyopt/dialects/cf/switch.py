@@ -2,22 +2,27 @@
 
 from collections.abc import Container, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Self
 
 from pyopt.dialects.cf.ops import Edge, read_edge, spell_edge
-from pyopt.ir.attributes import NO_ATTRIBUTES, DictAttr, to_unsigned
+from pyopt.editions import Change, Edition
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DenseArrayAttr, DictAttr, to_unsigned
 from pyopt.ir.constraints import AnyInteger
+from pyopt.ir.declared_checks import SEGMENT_SIZES
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, operand, optional_attribute, successor, variadic_operand, variadic_successor
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Pure, Terminator
-from pyopt.ir.types import IntegerType
+from pyopt.ir.types import IntegerType, i32
 from pyopt.syntax.attributes.constraints import CaseSegmentsKind, DenseKind
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
+
+CASE_SEGMENTS = Change("2021-08-23", "a switch counts the operands of each case, and no longer says where they start")
+_OFFSETS = "case_operand_offsets"
 
 Case = tuple[int, Edge]
 
@@ -80,6 +85,28 @@ class MultiwayBranch(Op, traits=(Pure, Terminator)):
         default, *cases = arguments
         self.default_arguments = tuple(default)
         self.case_arguments, self.case_sizes = tuple(chain(*cases)), tuple(map(len, cases))
+
+    def modernize(self, reader: Reader) -> None:
+        offsets, sizes = self.attributes.get(_OFFSETS), self.attributes.get(SEGMENT_SIZES)
+        if "case_operand_segments" in self.attributes or not (isinstance(sizes, DenseArrayAttr) and sizes.values):
+            return
+        cases = len(self.successors) - 1
+        if isinstance(offsets, DenseAttr) and offsets.type is VectorType((max(cases, 1),), i32):
+            starts = offsets.expanded()
+        elif not (offsets or cases):
+            starts = ()
+        else:
+            return
+        reader.saw(CASE_SEGMENTS, False, reader.op_pos)
+        self.set_attribute(_OFFSETS, None)
+        self.case_sizes = tuple(end - start for start, end in pairwise([*starts, sizes.values[-1]]))
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        sizes = attributes.get("case_operand_segments")
+        if isinstance(sizes, DenseArrayAttr) and not edition.has(CASE_SEGMENTS):
+            del attributes["case_operand_segments"]
+            if starts := tuple(accumulate(sizes.values, initial=0))[:-1]:
+                attributes[_OFFSETS] = DenseAttr(VectorType((len(starts),), i32), starts)
 
     def verify(self) -> None:
         if sum(self.case_sizes) != len(self.case_arguments) or any(size < 0 for size in self.case_sizes):

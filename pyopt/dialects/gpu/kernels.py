@@ -7,8 +7,9 @@ from pyopt.dialects._common.functions import FunctionOp, read_signature
 from pyopt.dialects.func import check_returned
 from pyopt.dialects.gpu.attributions import WithAttributions, accept_attributions, attributes_of, write_attributions
 from pyopt.editions import Change
+from pyopt.editions.history import DENSE_ARRAYS
 from pyopt.ir.attributes import ArrayAttr, Attribute, spell_symbol
-from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand
+from pyopt.ir.fields import OlderForm, attribute, optional_attribute, region, variadic_operand
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbol
@@ -27,6 +28,11 @@ from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
 NO_MODULE_END = Change("2024-08-02", "gpu.module without a terminator")
+
+# mlir-opt 22 still reads these as a plain list.
+_KnownSizes = I32ArrayKind.replace(
+    older=OlderForm(DENSE_ARRAYS, I32ArrayKind.upgrade, I32ArrayKind.downgrade, is_tolerated=True)
+)
 
 
 class Module(Op, name="gpu.module", traits=(Symbol, SymbolTable, IsolatedFromAbove, NoTerminator, GraphRegions)):
@@ -77,9 +83,9 @@ class Func(FunctionOp, WithAttributions, name="gpu.func", traits=(HasParent("gpu
     workgroup_count = optional_attribute(I64Kind, "workgroup_attributions")
     workgroup_attrib_attrs = optional_attribute(ListKind(DictKind))
     private_attrib_attrs = optional_attribute(ListKind(DictKind))
-    known_block_size = optional_attribute(I32ArrayKind)
-    known_grid_size = optional_attribute(I32ArrayKind)
-    known_cluster_size = optional_attribute(I32ArrayKind)
+    known_block_size = optional_attribute(_KnownSizes)
+    known_grid_size = optional_attribute(_KnownSizes)
+    known_cluster_size = optional_attribute(_KnownSizes)
 
     outside_properties = ("sym_name", "sym_visibility", "gpu.kernel", "workgroup_attributions")
     ATTRIBUTION_KEYS = ("workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs")

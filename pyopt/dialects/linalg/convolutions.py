@@ -4,19 +4,24 @@ A layout has a letter for each dimension: `n` batch, `g` group, `c` channel, `f`
 multiplier, and `d`, `h`, `w` for space. Among loops, `D`, `H`, `W` run over the window.
 """
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pyopt.dialects.linalg.arithmetic import Arithmetic
 from pyopt.dialects.linalg.contractions import MultiplyAdd
-from pyopt.dialects.linalg.named import Named, declare
-from pyopt.editions import Change
+from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Named, declare
+from pyopt.dialects.linalg.structured import MapsKind, shape_of
+from pyopt.editions import Change, current_edition
+from pyopt.editions.history import GROUPED_FILTERS
 from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import optional_attribute
 from pyopt.ir.graph import Value
+from pyopt.ir.shaped import compatible_shapes
 from pyopt.ir.types import i64
 from pyopt.syntax.attributes.constraints import InstanceKind
+from pyopt.syntax.reading.reader import Reader
 
 FEWER_LAYOUTS = Change("2021-10-08", "linalg.conv, linalg.pooling_max and their relatives were removed")
 
@@ -81,6 +86,56 @@ class Convolution(Sliding, MultiplyAdd):
     """Adds to each output element the products of a filter with the part of the image under it."""
 
 
+class Conv2DNgchwFgchw(Convolution, name="linalg.conv_2d_ngchw_fgchw"):
+    """Convolves an NGCHW image with a filter in FGCHW layout."""
+
+    image_layout = "ngchw"
+    window_layout = "fgchw"
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        op = super().read(reader)
+        op.date_by_filter(reader)
+        return op
+
+    def modernize(self, reader: Reader) -> None:
+        cached = self.attributes.get(MEMOIZED_MAPS)
+        if isinstance(cached, ArrayAttr) and MapsKind.accepts(cached) and len(maps := MapsKind.decode(cached)) == 3:
+            _, filter, output = maps
+            if filter.results[:2] == output.results[1:3]:
+                reader.evidence.meant_before[GROUPED_FILTERS] = None
+            else:
+                reader.saw(GROUPED_FILTERS, True, reader.op_pos)
+        self.date_by_filter(reader)
+        super().modernize(reader)
+
+    def date_by_filter(self, reader: Reader) -> None:
+        """This name once stood for a GFCHW filter. Today such a filter is a likely mistake, so it proves nothing."""
+        if not self.takes_filter_as("gf"):
+            reader.saw(GROUPED_FILTERS, True, reader.op_pos)
+        elif not self.takes_filter_as("fg"):
+            reader.saw_tolerated(GROUPED_FILTERS)
+
+    def takes_filter_as(self, order: str) -> bool:
+        """Whether the filter's first two sizes may be those of the groups and the filters, in that order."""
+        shapes = [shape_of(operand) for operand in self.operands]
+        if [len(shape) for shape in shapes] != [5, 5, 5]:
+            return True
+        image, filter, output = shapes
+        sizes = {"g": image[1] if output[1] is None else output[1], "f": output[2]}
+        return compatible_shapes(filter[:2], tuple(sizes[letter] for letter in order))
+
+    def verify(self) -> None:
+        if self.takes_filter_as("gf") and not self.takes_filter_as("fg"):
+            raise self.error(
+                "has a filter in GFCHW layout: use 'linalg.conv_2d_ngchw_gfchw', "
+                "or pass --edition if the text is from MLIR 17 or older"
+            )
+        if not current_edition().has(GROUPED_FILTERS):
+            raise self.error(f"can't be written as before {GROUPED_FILTERS.date}, when its name meant a GFCHW filter")
+        super().verify()
+
+
 class Pooling(Sliding):
     """Combines into each output element the part of the image under the window."""
 
@@ -95,7 +150,7 @@ class Pooling(Sliding):
 _CONVOLUTIONS = """
     1d_nwc_wcf 1d_ncw_fcw
     2d_nhwc_hwcf 2d_nhwc_hwcf_q 2d_nhwc_fhwc 2d_nhwc_fhwc_q 2d_nchw_fchw 2d_nchw_fchw_q
-    2d_ngchw_fgchw 2d_ngchw_gfchw 2d_ngchw_gfchw_q 2d_nhwgc_gfhwc 2d_nhwgc_gfhwc_q
+    2d_ngchw_gfchw 2d_ngchw_gfchw_q 2d_nhwgc_gfhwc 2d_nhwgc_gfhwc_q
     3d_ndhwc_dhwcf 3d_ndhwc_dhwcf_q 3d_ncdhw_fcdhw
 """
 _DEPTHWISE = """

@@ -14,6 +14,7 @@ from pyopt.dialects.memref.layouts import (
 )
 from pyopt.editions import current_edition
 from pyopt.editions.history import STRIDED_LAYOUTS
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
 from pyopt.ir.fields import operand, result, variadic_operand
@@ -23,8 +24,10 @@ from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.layouts import Extent, multiply_extents
+from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
 from pyopt.ir.traits import NoEffects
+from pyopt.syntax.reading.reader import Reader
 
 
 def expanded_type(source: MemRefType, groups: Groups, shape: Shape) -> MemRefType:
@@ -65,7 +68,26 @@ def _check_result(op: Reassociating, expected: MemRefType) -> None:
         raise op.error(f"expected the result type to be '{expected}' but found '{found}'")
 
 
-class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", traits=(NoEffects,)):
+class _Regrouping(Reassociating):
+    """A result with an affine map for its layout dates the text: MLIR 22 takes only the strided one that it infers."""
+
+    @classmethod
+    def read(cls, reader: Reader) -> Op:
+        op = super().read(reader)
+        _date_by_layout(op, reader)
+        return op
+
+    def modernize(self, reader: Reader) -> None:
+        super().modernize(reader)
+        _date_by_layout(self, reader)
+
+
+def _date_by_layout(op: Op, reader: Reader) -> None:
+    if any(isinstance(type, MemRefType) and isinstance(type.layout, AffineMap) for type in op.result_types):
+        reader.saw(STRIDED_LAYOUTS, False, reader.op_pos)
+
+
+class ExpandShape(_Regrouping, Expand, ViewLike, ResultShapes, name="memref.expand_shape", traits=(NoEffects,)):
     """Views each dimension as a group of dimensions."""
 
     source = operand(StridedMemRef)
@@ -84,7 +106,7 @@ class ExpandShape(Expand, ViewLike, ResultShapes, name="memref.expand_shape", tr
         return has_static_sizes(self)
 
 
-class CollapseShape(Collapse, ViewLike, name="memref.collapse_shape", traits=(NoEffects,)):
+class CollapseShape(_Regrouping, Collapse, ViewLike, name="memref.collapse_shape", traits=(NoEffects,)):
     """Views groups of contiguous dimensions as one dimension each."""
 
     source = operand(StridedMemRef)

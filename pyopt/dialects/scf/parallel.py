@@ -6,6 +6,7 @@ from typing import Self
 from pyopt.dialects.scf.ops import Yield
 from pyopt.editions import Change
 from pyopt.editions.history import QUIET_ENTRY_BLOCKS
+from pyopt.ir.attributes import Attribute, DictAttr
 from pyopt.ir.constraints import Index
 from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
@@ -141,10 +142,11 @@ class Parallel(LoopLike, name="scf.parallel", traits=(RecursiveEffects, Allocati
         reader.saw(REDUCE_TERMINATOR, False, reader.op_pos)
         values = [value for op in reductions for value in op.values]
         regions = [reduction.take() for op in reductions for reduction in op.reductions]
-        first = reductions[0] if reductions else last
-        for op in dict.fromkeys([*reductions, last]):
+        merged = list(dict.fromkeys([*reductions, last]))
+        attributes = _joint_attributes(merged)
+        for op in merged:
             op.erase()
-        block.insert(Reduce(values, reductions=regions, attributes=first.attributes, location=first.location))
+        block.insert(Reduce(values, reductions=regions, attributes=attributes, location=merged[0].location))
 
     def write(self, printer: Printer) -> str:
         names = printer.names
@@ -153,6 +155,15 @@ class Parallel(LoopLike, name="scf.parallel", traits=(RecursiveEffects, Allocati
         if self.results:
             text += f" init ({names(self.inits)}) -> {spell_results(self.result_types)}"
         return f"{text} {printer.region(self.body, arguments=False)}{printer.attributes(self)}"
+
+
+def _joint_attributes(ops: Sequence[Op]) -> DictAttr:
+    joint: dict[str, Attribute] = {}
+    for op in ops:
+        for key, value in op.attributes.entries:
+            if joint.setdefault(key, value) is not value:
+                raise op.error(f"has another '{key}' than an earlier reduction, but a loop's reductions are one op now")
+    return DictAttr.of(joint)
 
 
 def _read_bounds(reader: Reader, keyword: str, variables: Sequence[Use]) -> list[Value]:

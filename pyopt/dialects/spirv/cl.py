@@ -4,6 +4,7 @@ from pyopt.dialects.spirv.arithmetic import FloatBinary, IntegerBinary
 from pyopt.dialects.spirv.base import Integer, Pointer, SpirvValue
 from pyopt.dialects.spirv.bits import IntegerUnary
 from pyopt.dialects.spirv.extended import CLOp, FloatTernary, FloatUnary
+from pyopt.editions import Change
 from pyopt.ir.fields import operand, result, variadic_operand
 
 
@@ -146,3 +147,8 @@ class CLPrintf(CLOp, name="spirv.CL.printf"):
     arguments = variadic_operand(SpirvValue)
     result = result(Integer)
     syntax = "$format ($arguments^)? attr-dict `:` type($format) (`,` type($arguments)^)? `->` type($result)"
+    older_syntax = {
+        Change("2024-09-24", "the types of spirv.CL.printf without parentheses"): """
+            $format `,` $arguments attr-dict `:` `(` type($format) `,` `(` type($arguments) `)` `)` `->` type($result)
+        """
+    }

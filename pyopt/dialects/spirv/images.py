@@ -5,12 +5,15 @@ from typing import ClassVar
 from pyopt.dialects.spirv.base import Float, Floats, Integer, Integers, SpirvOp, SpirvValue, Vector
 from pyopt.dialects.spirv.image_types import ImageOperands, ImageType, SampledImageType
 from pyopt.dialects.spirv.types import lane_count
+from pyopt.editions import Change
 from pyopt.ir.constraints import exactly, instance_of
 from pyopt.ir.fields import operand, optional_attribute, result, variadic_operand
 from pyopt.ir.traits import Convergent, Derived, Pure
 from pyopt.ir.types import Type, f32, none
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
+
+IMAGE_TYPES_LAST = Change("2025-02-26", "the types of spirv.ImageDrefGather after its operands")
 
 _Image = instance_of(ImageType, "SPIR-V image")
 _SampledImage = instance_of(SampledImageType, "SPIR-V sampled image")
@@ -34,7 +37,7 @@ def _syntax(*fields: str, has_result: bool = True) -> str:
 class _TexelAccess(SpirvOp):
     """`image_operands` says what the `arguments` are. `refused` lists the properties that the image may not have."""
 
-    image_operands = optional_attribute(ImageOperands)
+    image_operands = optional_attribute(ImageOperands, was=(IMAGE_TYPES_LAST, "imageoperands"))
     refused: ClassVar[tuple[str, ...]] = ()
 
     @staticmethod
@@ -163,6 +166,13 @@ class ImageDrefGather(_TexelAccess, name="spirv.ImageDrefGather", traits=(Pure,)
     arguments = variadic_operand(SpirvValue)
     result = result(_FourNumbers)
     syntax = _syntax("image", "coordinate", "depth")
+    older_syntax = {
+        IMAGE_TYPES_LAST: """
+            $image `:` type($image) `,` $coordinate `:` type($coordinate) `,` $depth `:` type($depth)
+            `` custom<image_operands>($image_operands) (`(` $arguments^ `:` type($arguments) `)`)? attr-dict
+            `->` type($result)
+        """
+    }
     needs = ("Shader",)
     refused = ("Dim1D", "Dim3D", "MultiSampled")
 

@@ -8,8 +8,9 @@ from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import compute, size_of
 from pyopt.dialects._shaped.slice_ops import check_mixed
 from pyopt.dialects.tensor.creation import Yield, check_element_body
+from pyopt.editions import Change, Edition
 from pyopt.ir.affine_map import affine_dims
-from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.declared_checks import SEGMENT_SIZES
@@ -27,6 +28,9 @@ from pyopt.ir.traits import RecursiveEffects
 from pyopt.ir.types import i32
 from pyopt.syntax.attributes.constraints import SizesKind, UnitKind
 from pyopt.syntax.reading.reader import Reader
+
+PAD_OUTPUT = Change("2021-07-07", "linalg.pad_tensor may have an output operand")
+NO_PAD_OUTPUT = Change("2021-08-24", "linalg.pad_tensor has no output operand")
 
 
 def padded_shape(shape: Shape, low: Shape, high: Shape) -> Shape:
@@ -83,6 +87,12 @@ class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(RecursiveEffect
         sizes = self.attributes.get(SEGMENT_SIZES)
         if isinstance(sizes, DenseAttr) and sizes.type.shape == (4,) and sizes.expanded()[3] == 0:
             self.set_attribute(SEGMENT_SIZES, DenseArrayAttr(sizes.expanded()[:3], i32))
+            reader.saw(NO_PAD_OUTPUT, False, reader.op_pos)
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        sizes = attributes.get(SEGMENT_SIZES)
+        if isinstance(sizes, DenseArrayAttr) and edition.has(PAD_OUTPUT) and not edition.has(NO_PAD_OUTPUT):
+            attributes[SEGMENT_SIZES] = DenseArrayAttr((*sizes.values, 0), i32)
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

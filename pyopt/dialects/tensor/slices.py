@@ -6,7 +6,8 @@ from typing import Self
 from pyopt.dialects._common.result_names import named
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.dialects._shaped.slice_ops import SLICE_SYNTAX, Slice, SliceOp, all_equal, static_part
-from pyopt.editions import Change, current_edition
+from pyopt.editions import current_edition
+from pyopt.editions.history import FUNC_DIALECT
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
@@ -17,8 +18,6 @@ from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.shaped import TensorType, compatible_shapes
 from pyopt.ir.tiling import LoopRange, Tileable
 from pyopt.ir.traits import HasParent, NoEffects, SameTypes
-
-EXACT_INSERTIONS = Change("2021-12-01", "an inserted tensor is static just where the slice's sizes are")
 
 
 class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(NoEffects,)):
@@ -82,7 +81,8 @@ class SliceInsertion(SliceOp):
     def verify(self) -> None:
         part, whole = self.part_type, self.dest.type
         could_fit = part.element is whole.element and compatible_shapes(part.shape, self.static_sizes)
-        if could_fit and not current_edition().has(EXACT_INSERTIONS):
+        # That was enough until December 2021, but such text may show no more of its age than a bare `func`.
+        if could_fit and not current_edition().has(FUNC_DIALECT):
             self.verify_lists(whole.rank)
         else:
             self.verify_slice_of(whole)

@@ -27,7 +27,7 @@ def process_in_groups(
 
     def process_group(group: list[range]) -> tuple[Edition, list[T]] | None:
         chunks, edition, conflict = read_chunks(source, settings, group)
-        if conflict:
+        if conflict or any(chunk.needs_whole_file for chunk in chunks):
             return None
         outcomes = []
         try:

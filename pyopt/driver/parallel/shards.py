@@ -99,7 +99,9 @@ class _Worker:
         source = Source(self.outline.excerpt(*shard), self.name)
         (chunk,), edition, conflict = read_chunks(source, self.settings, experience=self.experience)
         module, diagnostics = chunk.content, list[Diagnostic]()
-        if conflict or isinstance(module, CompileError) or not (own := _own_ops(module, shard)):
+        if conflict or chunk.needs_whole_file:
+            return None
+        if isinstance(module, CompileError) or not (own := _own_ops(module, shard)):
             return None
         ops = module.regions[0].entry.ops
         for op in ops:

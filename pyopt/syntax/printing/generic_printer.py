@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pyopt.editions import Edition
-from pyopt.editions.history import PROPERTIES, QUIET_ENTRY_BLOCKS
+from pyopt.editions.history import AFTER_MLIR_19, LATER_PROPERTIES, PROPERTIES, QUIET_ENTRY_BLOCKS
 from pyopt.editions.names import spell_name
 from pyopt.ir.attributes import Attribute, quote, spell_entries
 from pyopt.ir.graph import Region
@@ -60,6 +60,8 @@ def _take_properties(op: Op, attributes: dict[str, Attribute], edition: Edition)
     outside = op.outside_properties
     for change, moved in op.newer_properties.items():
         outside += () if edition.has(change) else moved
+    if not edition.has(AFTER_MLIR_19):
+        outside += tuple(key for key in LATER_PROPERTIES.get(op.name, "").split() if key in op.attributes)
     declared = {key: attributes.pop(key) for key in keys if key in attributes and key not in outside}
     return spell_dictionary(as_written(type(op), declared, edition))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from pyopt.editions.history import ALWAYS, PROPERTIES
+from pyopt.editions.history import ALWAYS, PROPERTIES, REUSED_NAMES
 from pyopt.editions.names import synonym_in
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.declared_checks import SEGMENT_SIZES
@@ -62,6 +62,8 @@ def _read_as(reader: Reader, name: str, candidates: list[op_names.Candidate], re
             reader.saw(change, made, reader.op_pos)
         return op
 
+    if change := REUSED_NAMES.get(name):
+        candidates = candidates[:1] if reader.evidence.means_as_after(change) else candidates[1:]
     if synonym := synonym_in(name):
         reader.evidence.synonyms[synonym] = None
     return reader.first_reading(candidates, attempt) if candidates[1:] else attempt(candidates[0])

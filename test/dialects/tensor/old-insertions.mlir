@@ -1,4 +1,7 @@
 // RUN: pyopt %s | FileCheck %s
+// RUN: pyopt %s --edition 13 | pyopt --upgrade | FileCheck %s --check-prefix=NEW
+
+// NEW: tensor.cast %{{.+}} : tensor<2xf32> to tensor<?xf32>
 
 // CHECK-LABEL: func @insertion_says_more_than_its_sizes(
 //       CHECK:   subtensor_insert %{{.+}} : tensor<2xf32> into tensor<8xf32>
