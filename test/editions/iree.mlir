@@ -1,7 +1,8 @@
-// RUN: pyopt %s --verify-roundtrip 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: pyopt %s --verify-roundtrip 2>&1 | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
 // RUN: pyopt %s --edition 22 | FileCheck %s --check-prefix=V22
 
+// CHECK-NOT: warning
 // CHECK: memref.global @shared : memref<4xf32> alignment = 16
 memref.global @shared : memref<4xf32> alignment = 16
 

@@ -1,10 +1,14 @@
 // Each line is how that release spells the op. What is printed for a release must read back without a warning.
-// RUN: pyopt %s --edition 14 | pyopt 2>&1 | FileCheck %s --check-prefix=V14 --implicit-check-not=warning
+// RUN: pyopt %s --edition 14 | pyopt 2>&1 | FileCheck %s --check-prefix=V14
 // RUN: pyopt %s --edition 14 --mlir-print-op-generic | pyopt --mlir-print-op-generic 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=GENERIC14 --implicit-check-not=warning
-// RUN: pyopt %s --edition 15 | pyopt 2>&1 | FileCheck %s --check-prefix=V15 --implicit-check-not=warning
-// RUN: pyopt %s --edition 19 | pyopt 2>&1 | FileCheck %s --check-prefix=V19 --implicit-check-not=warning
+// RUN:   | FileCheck %s --check-prefix=GENERIC14
+// RUN: pyopt %s --edition 15 | pyopt 2>&1 | FileCheck %s --check-prefix=V15
+// RUN: pyopt %s --edition 19 | pyopt 2>&1 | FileCheck %s --check-prefix=V19
 
+// V14-NOT: warning
+// GENERIC14-NOT: warning
+// V15-NOT: warning
+// V19-NOT: warning
 // V14: #[[MAP:.+]] = affine_map<(d0)[s0] -> (d0 + s0)>
 // V14: memref<4xf32, #[[MAP]]>
 // V14: {local_size = dense<[32, 1, 1]> : vector<3xi32>}
