@@ -6,11 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from io import BytesIO
+from itertools import chain
 from typing import BinaryIO, NamedTuple, Protocol
 
 BYTECODE_MAGIC = b"ML\xefR"
 
-_LEAST_PART = 1 << 16  # bytes
+_PART_SIZE = 1 << 20  # bytes
 
 scripts_read: dict[str, None] = {}  # the files that passes have opened, which are inputs too
 
@@ -52,7 +53,7 @@ class Source:
 
         It may be bytecode, UTF-8, UTF-16 or UTF-32. Like JSON, text starts with a byte order mark or with ASCII.
         """
-        start += file.read(_LEAST_PART)
+        start += file.read(_PART_SIZE)
         if start.startswith(BYTECODE_MAGIC):
             whole = BytesIO()  # it grows in place, and hands its bytes over without a copy
             whole.writelines(_parts(start, file))
@@ -111,12 +112,7 @@ class Bytecode(Source):
 
 
 def _parts(start: bytes, file: BinaryIO) -> Iterator[bytes]:
-    """They grow, so that appending them takes linear time even where it copies, as under a debugger."""
-    part, size = start, 0
-    while part:
-        yield part
-        size += len(part)
-        part = file.read(max(_LEAST_PART, 1 << (size // 32).bit_length()))  # few sizes, so that memory is reused
+    return chain([start], iter(lambda: file.read(_PART_SIZE), b""))
 
 
 class Located(Protocol):

@@ -56,7 +56,7 @@ def test_one_element_is_read_without_the_others():
 @pytest.mark.parametrize("as_resource", [False, True])
 def test_a_run_holds_weights_once_as_text_and_once_as_bytes(tmp_path, as_resource):
     source, output = tmp_path / "in.mlir", tmp_path / "out.mlir"
-    blobs = [random.Random(seed + 100 * as_resource).randbytes(1 << 16).hex().upper() for seed in range(64)]
+    blobs = [random.Random(seed + 100 * as_resource).randbytes(1 << 16).hex().upper() for seed in range(128)]
     values = [f"dense_resource<w{at}>" if as_resource else f'dense<"0x{blob}">' for at, blob in enumerate(blobs)]
     text = "".join(f"memref.global @w{at} : memref<65536xi8> = {it}\n" for at, it in enumerate(values))
     if as_resource:

@@ -62,6 +62,25 @@ def test_a_known_branch_goes_only_to_a_label(target):
     assert round_trip(text) == round_trip(text, fast=False)
 
 
+@pytest.mark.parametrize(
+    ("label", "argument", "use"),
+    [
+        ("^c", "%c", "%c"),
+        ("%l", "%c", "%c"),
+        ("^b", "%c", "%c"),
+        ("^c", "%a", "%a"),
+        ("^c", "^x", "%a"),
+        ("^c", "%c", "%d"),
+    ],
+)
+@pytest.mark.parametrize("location", ["", ' loc("f":1:2)', ' loc("%f")', " loc(#loc)"])
+def test_a_known_header_of_a_block_is_read_like_a_new_one(label, argument, use, location):
+    blocks = [("^a", "%a", "^b", "%a"), ("^b", "%b", "^c", "%b"), (label, argument, "^a", use)]
+    body = "".join(f"{it[0]}({it[1]}: i1{location}):  // pred: ^z\ncf.br {it[2]}({it[3]} : i1)\n" for it in blocks)
+    text = f"func.func @f(%x: i1) {{\ncf.br ^a(%x : i1)\n{body}}}\n#loc = loc(unknown)"
+    assert round_trip(text, debug_info=True) == round_trip(text, fast=False, debug_info=True)
+
+
 def test_an_op_that_goes_on_after_a_known_line_is_read_whole():
     loop = "  scf.for %i = %a to %b step %c {\n  }"
     text = f"func.func @f(%a: index, %b: index, %c: index) {{\n{loop}\n{loop} {{x}}\n{loop}\n{{y}}\n  return\n}}"

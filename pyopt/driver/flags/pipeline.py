@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pyopt.rewrite.pipeline_text import Written
 
 MODULE = "builtin.module"
-_OPTION = re.compile(r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|\{(.*?)\}(?!\S)|(\S*)))?""")
+_OPTION = r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|\{(.*?)\}(?!\S)|(\S*)))?"""
 
 
 class Pipeline:
@@ -88,7 +88,7 @@ class Pipeline:
 
 
 def _read_options(text: str) -> dict[str, str]:
-    return {found[1]: "".join(filter(None, found.groups()[1:])) for found in _OPTION.finditer(text)}
+    return {found[1]: "".join(filter(None, found.groups()[1:])) for found in re.finditer(_OPTION, text)} if text else {}
 
 
 def _anchor_name(written: str) -> str:

@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 UNQUOTED_BODIES = Change("2022-07-05", "#gpu<dim x> without quotes around its body")
 
 PREFIXED_NAME = re.compile(rf"[#!]{SUFFIX_NAME}", re.ASCII)
-_REFERENCE = re.compile(  # strings are matched only to pass over them
-    rf'"(?:[^"\\]|\\.)*+"|\bdense_resource<\s*(?P<resource>[\w$.]+|"[^"\\]*")|(?P<alias>[#!]{SUFFIX_NAME})(?!<)',
-    re.ASCII,
+_REFERENCE = (  # strings are matched only to pass over them
+    rf'"(?:[^"\\]|\\.)*+"|\bdense_resource<\s*(?P<resource>[\w$.]+|"[^"\\]*")|(?P<alias>[#!]{SUFFIX_NAME})(?!<)'
 )
 
 
@@ -176,7 +175,7 @@ def _with_references(parser: Parser, name: str, body: str, start: int) -> _Writt
     """The printer defines aliases anew and keeps only the blobs in use, so it must see which ones the text names."""
     parts: list[str | Spelled] = [name]
     end = 0
-    for found in _REFERENCE.finditer(body):
+    for found in re.finditer(_REFERENCE, body, re.ASCII):
         if key := found["resource"]:
             parts += [body[end : found.start("resource")], ResourceName(parser.resource(key.strip('"')))]
         elif found["alias"] in parser.aliases:

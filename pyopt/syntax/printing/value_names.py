@@ -19,10 +19,6 @@ def as_name(hint: str) -> str:
     return f"%_{hint}" if hint[0].isdigit() else f"%{hint}"
 
 
-_name_of_number = cache("%{}".format)
-_label_of_number = cache("^bb{}".format)
-
-
 class ValueNames:
     """A region's values are named before those of the regions in it. Sibling regions reuse names.
 
@@ -48,7 +44,7 @@ class ValueNames:
                 if hint:
                     self.values[argument] = self._unique(hint)
         for position, block in enumerate(region.blocks):
-            self.values[block] = _label_of_number(position)
+            self.values[block] = f"^bb{position}"
             for argument in block.arguments:
                 if argument not in self.values:
                     self.values[argument] = self._numbered() if position else self._entry_argument()
@@ -71,7 +67,7 @@ class ValueNames:
                 if hints and hints[0]:
                     names[results[0]] = self._unique(hints[0])
                 else:
-                    names[results[0]] = _name_of_number(number)
+                    names[results[0]] = f"%{number}"
                     number += 1
             elif results:
                 self._number = number
@@ -107,7 +103,7 @@ class ValueNames:
 
     def _numbered(self) -> str:
         self._number += 1
-        return _name_of_number(self._number - 1)
+        return f"%{self._number - 1}"
 
     def _entry_argument(self) -> str:
         self._argument += 1

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _DECIMAL = r"-?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
 _FLAT_ROW = re.compile(rf"\[ *+{_DECIMAL}(?:, *+{_DECIMAL})*+ *+\]", re.ASCII)
-_HEX = re.compile(r"0x(?:[0-9A-Fa-f]{2})*+")
 
 
 def read_elements(parser: Parser, given: Type | None) -> ElementsAttr:
@@ -73,7 +72,7 @@ def _accept_hex(parser: Parser) -> bytes | None:
 
 
 def _decode_hex(text: str) -> bytes:
-    if not _HEX.fullmatch(text):
+    if not re.fullmatch(r"0x(?:[0-9A-Fa-f]{2})*+", text):
         raise ValueError("expected a string of hexadecimal bytes that starts with '0x'")
     return bytes.fromhex(text[2:])
 

@@ -22,7 +22,7 @@ from pyopt.syntax.reading.scanner import DEFINITION, LABEL, SUFFIX_NAME, ParseEr
 from pyopt.syntax.reading.scopes import BlockScope, LaterLocation, NamedArgument, Use, ValueScope
 from pyopt.syntax.shortcuts.line_reader import read_known_lines
 from pyopt.syntax.shortcuts.line_table import LineTable
-from pyopt.syntax.shortcuts.line_templates import Extent, RegionAsRead, Templates, remember_line
+from pyopt.syntax.shortcuts.line_templates import Extent, RegionAsRead, Templates, remember_label, remember_line
 
 __all__ = ["NamedArgument", "Reader"]
 
@@ -195,11 +195,13 @@ class Reader(Parser):
             self._read_block(region.blocks[0], arguments)
         while label := self.match(LABEL):
             block = region.insert(self.labels.define(label[0], label.start()))
-            arguments = []
+            arguments, expansion = [], self.expansion
             if not self.accept(":"):
                 if self.peek("("):
                     arguments = self.accept_plain_arguments() or self.read_list("(", self.read_argument)
                 self.expect(":")
+            if self.fast and self.expansion - expansion < _REPEATABLE_EXPANSION:
+                remember_label(self, label.start(), arguments, self._templates[self.default_dialect])
             self._read_block(block, arguments)
         if not self.accept("}"):
             raise self.expected("'}'")
@@ -211,10 +213,10 @@ class Reader(Parser):
             if location:
                 self.locate(argument, location)
             self.values.define(use.name, argument, use.pos)
-        templates = self._templates[self.default_dialect]
+        templates, blocks = self._templates[self.default_dialect], block.region.blocks
         while self.text[self.pos : self.pos + 1] not in ("}", "^", ""):
-            if not (self.fast and read_known_lines(self, block, templates)):
-                self.read_op(block)
+            if not (self.fast and read_known_lines(self, blocks[-1], templates)):
+                self.read_op(blocks[-1])
 
     def line_table(self) -> LineTable:
         """The lines from about here on."""

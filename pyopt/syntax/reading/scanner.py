@@ -20,10 +20,10 @@ _skip_space = re.compile(SPACE).match
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")
 _INTEGER = re.compile(r"(-?) *(0x[0-9A-Fa-f]+|\d+)(?![\d.])", re.ASCII)
 _STRING = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"')
-_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
+_ESCAPE = rb"\\([0-9A-Fa-f]{2}|.)"
 _ESCAPED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_BALANCED_TOKEN = re.compile(r'->|"(?:[^"\\\n\0-\x08]++|\\.)*+"|[][(){}<>"\0-\x08]')
+_BALANCED_TOKEN = r'->|"(?:[^"\\\n\0-\x08]++|\\.)*+"|[][(){}<>"\0-\x08]'
 
 
 class ParseError(CompileError):
@@ -161,7 +161,7 @@ class Scanner:
                 raise self.error("unknown escape in string literal", found.start())
             return _ESCAPED.get(escape[1]) or bytes([int(escape[1], 16)])
 
-        return from_bytes(_ESCAPE.sub(unescape, to_bytes(found[1]))) if "\\" in found[1] else found[1]
+        return from_bytes(re.sub(_ESCAPE, unescape, to_bytes(found[1]))) if "\\" in found[1] else found[1]
 
     def read_key(self, what: str = "a name") -> str:
         """A keyword, or a string for a name that is none."""
@@ -194,7 +194,7 @@ class Scanner:
         closers: list[str] = []
         if self.text[start : start + 1] not in _BRACKETS:
             raise self.expected("'<'")
-        for token in _BALANCED_TOKEN.finditer(self.text, start):
+        for token in re.compile(_BALANCED_TOKEN).finditer(self.text, start):
             if token[0] in _BRACKETS:
                 closers.append(_BRACKETS[token[0]])
             elif len(token[0]) == 1 and token[0] != closers.pop():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pyopt.ir.graph import Block, Value
 from pyopt.syntax.reading.scanner import DEFINITION, LABEL, SPACE
 from pyopt.syntax.reading.scopes import NamedArgument, Use
-from pyopt.syntax.shortcuts.line_templates import EQUALS, Template, Templates, adapt_to_sizes
+from pyopt.syntax.shortcuts.line_templates import EQUALS, LabelTemplate, Template, Templates, adapt_to_sizes
 
 if TYPE_CHECKING:
     from pyopt.syntax.reading.reader import Reader
@@ -26,6 +26,8 @@ _blank = object.__new__
 
 def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool:
     """Appends ops to `block` for as long as their lines have a template, or up to one with a region.
+
+    Behind a branch, it goes on into the next block of the region, which is then the last one.
 
     If the answer is no, the next op must be read token by token. This is one long loop because it is the hottest.
     """
@@ -87,6 +89,12 @@ def read_known_lines(reader: Reader, block: Block, templates: Templates) -> bool
         if template.is_located:
             reader.later_locations.append((op, names[at - 1], table.ends[row] - len(names[at - 1]) - 1))
         last, template, row = op, following, row + 1
+        if successors and (label := templates.labels.get(keys[row])) and (template := known.get(keys[row + 1])):
+            if not (opened := _open_block(reader, block, label, names[at : at + label.name_count], starts[row])):
+                template = None
+                break
+            block.last = op
+            block, last, at, row = opened, None, at + label.name_count, row + 1
     if row != first_row:
         block.last, table.bookmark = last, (row, at)
         reader.last_end, reader.pos = table.end_of(row - 1), starts[row]
@@ -108,6 +116,18 @@ def _successors(reader: Reader, template: Template, names: list[str], start: int
             block = reader.labels.resolve(names[slot], start + offset + len("".join(names[:slot])))
         blocks.append(block)
     return tuple(blocks)
+
+
+def _open_block(reader: Reader, before: Block, label: LabelTemplate, names: list[str], start: int) -> Block | None:
+    """Nothing if one of the names doesn't fit its place."""
+    if not LABEL.fullmatch(names[0]) or not all(map(_may_define, names[1 : 1 + len(label.arguments)])):
+        return None
+    block = before.region.insert(reader.labels.define(names[0], start))
+    for slot, (offset, type, location) in enumerate(label.arguments, 1):
+        start += len(names[slot - 1])
+        argument = block.add_argument(type, location or reader.location(start + offset))
+        reader.values.define(names[slot], argument, start + offset)
+    return block
 
 
 def _read_region_op(

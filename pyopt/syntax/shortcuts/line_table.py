@@ -5,7 +5,6 @@ Two regular expressions over a long stretch cost less than half of two for each 
 
 import re
 from bisect import bisect_left
-from functools import cache
 from itertools import accumulate
 
 from pyopt.syntax.reading.scanner import SPACE
@@ -14,14 +13,15 @@ HOLE = "\r"  # stands for a name in a key; a `Source` has none
 _STRETCH = 16_000  # characters, few enough to stay in the processor's cache
 
 _split_at_breaks = re.compile(rf"(\n{SPACE})").split
-_NAME = r"[0-9A-Za-z_$.#-]++"  # quicker than the exact rule, which lets fewer pass
-_LOCATION = r"|#(?<= loc\(#)[A-Za-z][0-9A-Za-z_]*+"
+_NAME = r"[0-9A-Za-z_$.#-]"  # quicker than the exact rule, which lets fewer pass
 
 
-@cache
-def _names(with_labels: bool, with_locations: bool) -> re.Pattern[str]:
-    """A search for `%` alone is the quickest, so the other kinds count only in text that has them."""
-    return re.compile(f"({'[%^]' if with_labels else '%'}{_NAME}{_LOCATION * with_locations})")
+def _split_at_names(lines: str) -> list[str]:
+    """A search for one character is several times as quick as one for three, so with those each gets a mark first."""
+    if "^" not in lines and " loc(#" not in lines:
+        return re.split(f"(%{_NAME}*+)", lines)
+    marked = lines.replace("%", HOLE + "%").replace("^", HOLE + "^").replace(" loc(#", f" loc({HOLE}#")
+    return re.split(f"{HOLE}([%^]{_NAME}*+|#[A-Za-z][0-9A-Za-z_]*+|)", marked)
 
 
 class LineTable:
@@ -30,8 +30,7 @@ class LineTable:
     def __init__(self, text: str, start: int) -> None:
         pieces = _split_at_breaks(text[start : start + _STRETCH])
         offsets = list(accumulate(map(len, pieces), initial=start))
-        lines = "\n".join(pieces[::2])
-        parts = _names("^" in lines, " loc(#" in lines).split(lines)
+        parts = _split_at_names("\n".join(pieces[::2]))
         self.starts, self.ends = offsets[::2], offsets[1::2]
         self.keys = HOLE.join(parts[::2]).split("\n")
         self.keys[-1] = ""  # that line may be cut short

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.ir.attributes import DenseArrayAttr, DictAttr, IntegerAttr, UnitAttr
 from pyopt.ir.graph import Region
+from pyopt.ir.locations import LocationAttr
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyopt.ir.types import Type
 from pyopt.syntax.formats.compiler import treats_types_as_text
-from pyopt.syntax.reading.scopes import NamedArgument
+from pyopt.syntax.reading.scopes import LaterLocation, NamedArgument
 from pyopt.syntax.shortcuts.line_table import HOLE, LineTable
 
 if TYPE_CHECKING:
@@ -56,11 +57,19 @@ class Template:
         self.result, self.name_count, self.is_located, self.opens = result, name_count, is_located, opens
 
 
+class LabelTemplate(NamedTuple):
+    """Of a line that starts a block. Its first name is the label, and the next ones are the arguments."""
+
+    arguments: list[tuple[int, Type, LocationAttr | None]]  # each with its offset, less the names before it
+    name_count: int  # with those in the comment about predecessors
+
+
 class Templates:
     """Those for one default dialect, by the key of their line."""
 
     def __init__(self) -> None:
         self.exact: dict[str, Template] = {}
+        self.labels: dict[str, LabelTemplate] = {}
         self.for_any_size: dict[str, tuple[Template, Sequence[Type | None]]] = {}  # with the types to replace
 
 
@@ -119,6 +128,26 @@ def remember_line(reader: "Reader", op: Op, table: LineTable, extent: Extent, te
         )
         if not (opens or successors) and treats_types_as_text(type(op)) and not _mentions_types(op.attributes):
             _remember_for_any_size(reader, key, templates)
+
+
+def remember_label(reader: "Reader", start: int, arguments: Sequence[NamedArgument], templates: Templates) -> None:
+    """Leaves a template for the header of a block, which was just read from `start`, if it has a line to itself."""
+    table = reader.line_table()
+    row = table.row_at(start)
+    if row < 0 or not (key := table.keys[row]) or key in templates.labels:
+        return
+    if not reader.last_end <= table.ends[row] < reader.pos:
+        return
+    header = reader.text[start : reader.last_end]
+    if "loc(#" in header or header.count("%") + header.count("^") != 1 + len(arguments):  # some name is no argument
+        return
+    kept = [
+        (_offset_of(slot, key), it.type, it.location)
+        for slot, it in enumerate(arguments, 1)
+        if not isinstance(it.location, LaterLocation)
+    ]
+    if len(kept) == len(arguments):
+        templates.labels[key] = LabelTemplate(kept, key.count(HOLE))
 
 
 def _opening(read: RegionAsRead, op: Op, key: str, slots: dict[str, int], op_offset: int) -> Opening | None:
