@@ -1,5 +1,6 @@
 """Asks the solver, within a limit that is counted in its own steps and so is the same on every machine."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from pyopt.checking.proving.whole_numbers import in_whole_numbers
 from pyopt.interpreter.symbolic.terms import FALSE, Condition, Fact, all_of, any_of, folded, subterms
 
 _UNIT = 1_000_000  # of Z3's `rlimit`
-_MILLISECONDS_PER_UNIT = 5_000  # far more than one takes, for the parts of Z3 that don't count their steps
+
+# Some parts of Z3 don't count their steps, so there are limits on time too. A unit mostly takes a quarter of a second.
+_CPU_SECONDS_PER_UNIT, _WALL_SECONDS_PER_UNIT = 1.5, 5
 
 
 class OutOfSteps(Exception):
@@ -37,7 +40,7 @@ class Solver:
     """All its questions share one limit."""
 
     def __init__(self, limit: int, facts: Sequence[Fact]) -> None:
-        self._left = limit * _UNIT
+        self._left, self._seconds_left = limit * _UNIT, limit * _CPU_SECONDS_PER_UNIT
         self._facts = {fact.subject.get_id(): fact.holds for fact in facts}
 
     def example(self, condition: Condition) -> Example | None:
@@ -64,13 +67,14 @@ class Solver:
 
     def _ask(self, goal: Condition, way: _Way, sharers: int) -> tuple[z3.CheckSatResult, z3.ModelRef]:
         """A context of its own keeps the answer from depending on earlier questions."""
-        steps = int(self._left * way.share / sharers)
-        if steps < way.cost or (restated := way.restate(self, goal)) is None:
+        steps, start = int(self._left * way.share / sharers), time.process_time()
+        if steps < way.cost or self._seconds_left < 0 or (restated := way.restate(self, goal)) is None:
             return z3.unknown, None
         solver = way.make(context := z3.Context())
-        solver.set(rlimit=steps // way.cost, timeout=_MILLISECONDS_PER_UNIT * (1 + steps // _UNIT))
+        solver.set(rlimit=steps // way.cost, timeout=1000 * _WALL_SECONDS_PER_UNIT * (1 + steps // _UNIT))
         solver.add(restated.translate(context))
         answer = solver.check()
+        self._seconds_left -= time.process_time() - start
         self._left -= steps if answer == z3.unknown else way.cost * solver.statistics().get_key_value("rlimit count")
         return answer, solver.model().translate(z3.main_ctx()) if answer == z3.sat else None
 
@@ -84,11 +88,17 @@ def _bit_blaster(context: z3.Context) -> z3.Solver:
     return z3.Then(*steps, ctx=context).solver()
 
 
+def _for_whole_numbers(context: z3.Context) -> z3.Solver:
+    solver = z3.SimpleSolver(context)
+    solver.set("arith.nl.nra", False)  # which takes long, and doesn't count its steps
+    return solver
+
+
 _WITHOUT_FACTS = _Way(lambda _, goal: goal, z3.SimpleSolver, 0.02, is_exact=False)
 _WAYS = (
     _WITHOUT_FACTS,
     _Way(Solver._with_facts, z3.SimpleSolver, 0.05),
-    _Way(lambda _, goal: in_whole_numbers(goal), z3.SimpleSolver, 0.2, is_exact=False, cost=10),
+    _Way(lambda _, goal: in_whole_numbers(goal), _for_whole_numbers, 0.2, is_exact=False, cost=10),
     _Way(Solver._with_facts, z3.SimpleSolver, 0.15),
     _Way(Solver._with_facts, _bit_blaster, 1),
     _Way(Solver._with_facts, _bit_blaster, 1),  # for those that had too small a share

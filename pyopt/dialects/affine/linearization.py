@@ -1,5 +1,6 @@
 """Conversions between one index and its digits in a mixed basis."""
 
+import math
 from collections.abc import Sequence
 from typing import Self
 
@@ -78,7 +79,7 @@ class DelinearizeIndex(BasisOp, name="affine.delinearize_index", traits=(NoEffec
             raise self.error("no basis element may be statically non-positive")
 
     def is_speculatable(self) -> bool:
-        return all((integer_of(bound) or 0) > 0 for bound in self.inner_basis)
+        return 0 < math.prod(max(integer_of(bound) or 0, 0) for bound in self.inner_basis) < 1 << 63
 
 
 class LinearizeIndex(BasisOp, name="affine.linearize_index"):

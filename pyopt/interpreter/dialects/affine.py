@@ -66,12 +66,14 @@ def apply(op: affine.Apply | affine.Min | affine.Max, frame: Frame) -> Datum:
 @meaning
 def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[Datum]:
     divisors = frame.integers(op.inner_basis)
+    if min(divisors, default=1) <= 0:
+        raise Undefined(op, f"has {min(divisors)} in its basis, which is not positive")
+    if math.prod(divisors) >= 1 << index.bit_width - 1:
+        raise Undefined(op, f"divides by the product of {divisors}, which overflows")
     if poison := first_poison(*frame.all(op.operands)):
         return [poison] * len(op.digits)
     rest, digits = frame[op.linear], []
     for bound in reversed(divisors):
-        if bound <= 0:
-            raise Undefined(op, f"has {bound} in its basis, which is not positive")
         rest, digit = divmod(rest, bound)
         digits.append(digit)
     if poison := first_poison(_fitting(op, math.prod(frame.integers(op.basis)))):

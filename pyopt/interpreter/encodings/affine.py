@@ -104,13 +104,17 @@ def _lane(frame: Frame, index: Mixed) -> Lane:
 def delinearize(op: affine.DelinearizeIndex, frame: Frame) -> Sequence[Lane]:
     given_poison = any_of(*(it.poison for it in frame.all(op.operands)))
     rest, digits = Lane(frame[op.linear].bits, given_poison), []
-    for bound in reversed(op.inner_basis):
-        digits.append(_divided(frame, "mod", rest, _lane(frame, bound)))
-        rest = _divided(frame, "floordiv", rest, _lane(frame, bound))
-    basis = [_lane(frame, bound) for bound in op.basis]
-    poison = _fitting(reduce(partial(_exactly, "*"), basis)).poison if basis else FALSE
+    divisor = Lane(index_constant(1))
+    for bound in (_lane(frame, it) for it in reversed(op.inner_basis)):
+        divisor = _fitting(_exactly("*", divisor, bound))
+        frame.undefined_if(any_of(divisor.poison, settled(bound.bits <= 0)))
+        digits.append(_divided(frame, "mod", rest, bound))
+        rest = _divided(frame, "floordiv", rest, bound)
+    poison = FALSE
     if op.has_outer_bound:
-        poison = any_of(poison, settled(z3.Or(rest.bits < 0, rest.bits >= basis[0].bits)))
+        outer = _lane(frame, op.basis[0])
+        is_outside = settled(z3.Or(rest.bits < 0, rest.bits >= outer.bits))
+        poison = any_of(is_outside, _fitting(_exactly("*", divisor, outer)).poison)
     results: Sequence[Lane] = poisoned((rest, *reversed(digits)), poison)
     return results
 
