@@ -198,3 +198,25 @@ func.func @several_blocks(%c: i1, %x: i32, %cell: memref<i32>) -> i32 {
   }
   return %r : i32
 }
+
+// -----
+
+// CHECK-LABEL: func.func @results_after_a_conditional_without_else
+//  CHECK-NEXT:   %[[R:[a-z0-9_]+]] = scf.if
+//  CHECK-NEXT:     memref.store
+//       CHECK:   } else {
+//  CHECK-NEXT:     %[[OLD:[a-z0-9_]+]] = memref.load
+//  CHECK-NEXT:     scf.yield %[[OLD]]
+//       CHECK:   return %[[R]]
+func.func @results_after_a_conditional_without_else(%c: i1, %x: i32, %cell: memref<i32>) -> i32 {
+  scf.if %c {
+    memref.store %x, %cell[] : memref<i32>
+  }
+  %r = scf.if %c -> i32 {
+    scf.yield %x : i32
+  } else {
+    %old = memref.load %cell[] : memref<i32>
+    scf.yield %old : i32
+  }
+  return %r : i32
+}

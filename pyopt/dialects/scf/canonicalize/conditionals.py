@@ -103,7 +103,7 @@ def _append(branch: Region, region: Region, rewriter: Rewriter) -> tuple[Value, 
         return ()
     if not region.blocks:
         region.insert(branch.entry)
-        return ()
+        return yielded_by(region)
     with rewriter.at(region.entry, region.entry.terminator):
         return rewriter.inline_body(branch.entry)
 
