@@ -48,6 +48,17 @@ def test_a_numbered_kind(text, flags, kind):
     assert f"atomic_rmw {kind} " in pyopt(*flags, input=text).stdout
 
 
+def test_a_reduction_that_was_not_checked_yet_dates_the_text():
+    loop = """
+    func.func @f(%x: i32) {
+      %0 = affine.parallel (%i) = (0) to (4) reduce ("maxs") -> i32 { affine.yield %x : i32 }
+      return
+    }
+    """
+    generic = pyopt("--edition", "16", "--mlir-print-op-generic", input=loop).stdout
+    assert 'reduce ("maxs")' in pyopt(input=generic).stdout
+
+
 def test_the_parts_of_a_large_file_are_read_as_of_one_date():
     undated = atomic(2).replace("<{", "{").replace("}>", "}")
     chunks = [undated] * 400 + [undated.replace("return", "%e = linalg.init_tensor [1] : tensor<1xf32> return")]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.fields import OlderForm
-from pyopt.ir.types import Type
+from pyopt.ir.types import FloatType, Type
 from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.reading.parser import Parser
 
@@ -31,11 +31,17 @@ def kind_as_meant(parser: Parser, written: Attribute) -> Attribute:
     return written if older is written or parser.evidence.means_as_after(SORTED_KINDS) else older
 
 
-def date_by_kind(parser: Parser, written: Attribute, type: Type, suits: Callable[[str, Type], bool]) -> None:
+def suits(kind: str, type: Type) -> bool:
+    return kind == "assign" or kind.endswith("f") == isinstance(type, FloatType)
+
+
+def date_by_kind(
+    parser: Parser, written: Attribute, type: Type, suits_today: Callable[[str, Type], bool] = suits
+) -> None:
     """A number that suits the op's type by only one of the numberings shows which one the text has."""
     if not (isinstance(written, IntegerAttr) and AtomicKind.accepts(written)):
         return
-    as_today, as_before = suits(AtomicKind.decode(written), type), suits(_OlderKind.decode(written), type)
+    as_today, as_before = suits_today(AtomicKind.decode(written), type), suits(_OlderKind.decode(written), type)
     if as_today != as_before:
         parser.saw(SORTED_KINDS, as_today)
 

@@ -1,6 +1,6 @@
 """Ops that change one element without interference from other threads."""
 
-from pyopt.dialects._common.atomic_kinds import AtomicKind, date_by_kind, kind_as_meant
+from pyopt.dialects._common.atomic_kinds import AtomicKind, date_by_kind, kind_as_meant, suits
 from pyopt.dialects.memref.access import check_indices
 from pyopt.editions.history import ARITH_MAXIMUMF
 from pyopt.ir.constraints import AnyFloat, Index, RankedMemRef, SignlessInteger
@@ -11,7 +11,6 @@ from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import HasParent, ImplicitTerminator, Pure, Terminator, element_of
-from pyopt.ir.types import FloatType, Type
 from pyopt.syntax.attributes.enums import read_case
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
@@ -41,7 +40,7 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
     def modernize(self, reader: Reader) -> None:
         if written := self.attributes.get("kind"):
             if self.operands:
-                date_by_kind(reader, written, self.operands[0].type, _suits)
+                date_by_kind(reader, written, self.operands[0].type)
             self.set_attribute("kind", kind_as_meant(reader, written))
 
     @staticmethod
@@ -57,13 +56,9 @@ class AtomicRmw(_Atomic, name="memref.atomic_rmw", traits=(element_of("value", "
 
     def verify(self) -> None:
         check_indices(self, self.memref, self.indices)
-        if not _suits(self.kind, self.value.type):
+        if not suits(self.kind, self.value.type):
             expected = "a floating-point" if self.kind.endswith("f") else "an integer"
             raise self.error(f"with kind '{self.kind}' expects {expected} type")
-
-
-def _suits(kind: str, type: Type) -> bool:
-    return kind == "assign" or kind.endswith("f") == isinstance(type, FloatType)
 
 
 class AtomicYield(Op, name="memref.atomic_yield", traits=(Pure, Terminator, HasParent("memref.generic_atomic_rmw"))):

@@ -5,11 +5,13 @@ from typing import ClassVar
 from pyopt.dialects.spirv.base import Float, Floats, Integer, Integers, SpirvOp, SpirvValue, Vector
 from pyopt.dialects.spirv.image_types import ImageOperands, ImageType, SampledImageType
 from pyopt.dialects.spirv.types import lane_count
-from pyopt.editions import Change
+from pyopt.editions import Change, Edition
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import exactly, instance_of
 from pyopt.ir.fields import operand, optional_attribute, result, variadic_operand
 from pyopt.ir.traits import Convergent, Derived, Pure
 from pyopt.ir.types import Type, f32, none
+from pyopt.syntax.older_forms import as_written
 from pyopt.syntax.printing.printer import Printer
 from pyopt.syntax.reading.reader import Reader
 
@@ -37,7 +39,7 @@ def _syntax(*fields: str, has_result: bool = True) -> str:
 class _TexelAccess(SpirvOp):
     """`image_operands` says what the `arguments` are. `refused` lists the properties that the image may not have."""
 
-    image_operands = optional_attribute(ImageOperands, was=(IMAGE_TYPES_LAST, "imageoperands"))
+    image_operands = optional_attribute(ImageOperands)
     refused: ClassVar[tuple[str, ...]] = ()
 
     @staticmethod
@@ -175,6 +177,18 @@ class ImageDrefGather(_TexelAccess, name="spirv.ImageDrefGather", traits=(Pure,)
     }
     needs = ("Shader",)
     refused = ("Dim1D", "Dim3D", "MultiSampled")
+
+    def modernize(self, reader: Reader) -> None:
+        """mlir-opt 22 reads the older key too, but ignores it."""
+        if "image_operands" not in self.attributes and (older := self.attributes.get("imageoperands")):
+            reader.saw_tolerated(IMAGE_TYPES_LAST)
+            self.set_attribute("imageoperands", None)
+            self.set_attribute("image_operands", reader.op_attributes({"image_operands": older}).get("image_operands"))
+
+    def backdate(self, attributes: dict[str, Attribute], edition: Edition) -> None:
+        if "image_operands" in attributes and not edition.has(IMAGE_TYPES_LAST):
+            attributes |= as_written(type(self), {"image_operands": attributes["image_operands"]}, edition)
+            attributes["imageoperands"] = attributes.pop("image_operands")
 
 
 _HOLDS_IMAGE = Derived("result", "sampled_image", lambda type: type.image, "'result' is the image that is sampled")
