@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from pyopt.ir.elements import (
@@ -22,6 +23,7 @@ from pyopt.syntax.reading.numbers import NUMBER, raw_number, read_literal
 if TYPE_CHECKING:
     from pyopt.syntax.reading.parser import Parser
 
+_DIGITS_AT_ONCE = 1 << 21  # a copy of all would add the size of the largest weight to the peak memory
 _DECIMAL = r"-?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
 _FLAT_ROW = re.compile(rf"\[ *+{_DECIMAL}(?:, *+{_DECIMAL})*+ *+\]", re.ASCII)
 
@@ -61,14 +63,17 @@ def _accept_hex(parser: Parser) -> bytes | None:
     text, start = parser.text, parser.pos + len('"0x')
     if not text.startswith('"0x', parser.pos) or (end := text.find('"', start)) < 0:
         return None
+    data = BytesIO()  # it grows in place, and hands its bytes over without a copy
     try:
-        data = bytes.fromhex(text[start:end])
+        data.writelines(
+            bytes.fromhex(text[at : min(at + _DIGITS_AT_ONCE, end)]) for at in range(start, end, _DIGITS_AT_ONCE)
+        )
     except ValueError:
         return None
-    if 2 * len(data) != end - start:  # it has skipped spaces
+    if 2 * data.tell() != end - start:  # it has skipped spaces
         return None
     parser.advance(end + 1)
-    return data
+    return data.getvalue()
 
 
 def _decode_hex(text: str) -> bytes:
