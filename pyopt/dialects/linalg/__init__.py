@@ -13,3 +13,4 @@ from pyopt.dialects.linalg.retired_products import *
 from pyopt.dialects.linalg.retired_windows import *
 from pyopt.dialects.linalg.shorthands import *
 from pyopt.dialects.linalg.structured import *
+from pyopt.dialects.linalg.winograd import *

@@ -8,7 +8,7 @@ a tiled loop moves must be linear, and must grow with that loop.
 from collections.abc import Sequence
 
 from pyopt.dialects.affine import index_math
-from pyopt.dialects.linalg import relayout_tiles  # noqa: F401 (it enters the other ops of the dialect)
+from pyopt.dialects.linalg import relayout_tiles, winograd_tiles  # noqa: F401 (it enters the other ops of the dialect)
 from pyopt.dialects.linalg.fills import FillRng2D
 from pyopt.dialects.linalg.retired import IndexedGeneric
 from pyopt.dialects.linalg.structured import Index, Structured

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from pyopt.dialects._common.result_names import named
-from pyopt.dialects._shaped.sizes import compute, size_of
+from pyopt.dialects._shaped.sizes import compute, merge_shapes, size_of
 from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
@@ -40,15 +40,14 @@ class Concat(ResultShapes, name="tensor.concat", traits=(NoEffects,)):
         return tuple(shape)
 
     def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
-        sizes: list[Mixed] = []
-        for dim, (stated, implied) in enumerate(zip(self.result.type.shape, self.joined_shape, strict=True)):
-            if (known := implied if stated is None else stated) is not None:
-                sizes.append(known)
-            elif dim == self.dim:
-                parts = [size_of(builder, input, dim) for input in self.inputs]
-                sizes.append(compute(builder, sum(affine_dims(len(parts)), as_expr(0)), parts))
-            else:
-                sizes.append(size_of(builder, self.inputs[0], dim))
+        shape = merge_shapes(self.result.type.shape, self.joined_shape)
+        sizes: list[Mixed] = [
+            size_of(builder, self.inputs[0], dim) if size is None and dim != self.dim else size or 0
+            for dim, size in enumerate(shape)
+        ]
+        if shape[self.dim] is None:
+            parts = [size_of(builder, input, self.dim) for input in self.inputs]
+            sizes[self.dim] = compute(builder, sum(affine_dims(len(parts)), as_expr(0)), parts)
         return sizes
 
     def verify(self) -> None:

@@ -33,6 +33,21 @@ class Decompose(Rewrite, name="transform.structured.decompose"):
     """Makes a 1-D op of each 2-D convolution or pooling that has size 1 along its height or width."""
 
 
+class DecomposeInterface(Rewrite, name="transform.structured.decompose_interface"):
+    """Writes each `linalg.softmax` as generic ops, and gives the last of them."""
+
+
+class Winograd(Rewrite, name="transform.structured.winograd_conv2d"):
+    """Writes each convolution as three Winograd transforms around a batched matrix product."""
+
+    fmr = attribute(IntegerEnum("F_2_3 F_4_3 F_2_5", i32))
+    reorders = True
+
+
+class DecomposeWinograd(Rewrite, name="transform.structured.decompose_winograd_op"):
+    """Writes each Winograd transform as loops around small matrix products."""
+
+
 class TransposeConv2D(Rewrite, name="transform.structured.transpose_conv2d"):
     """Transposes the FHWC filter of each convolution to HWCF."""
 

@@ -99,6 +99,29 @@ class SinkMemoryOps(VectorPatterns, name=_VECTOR + "sink_mem_ops"):
     """Loads just the part of a vector that is extracted, and stores a broadcast to one lane as a scalar."""
 
 
+class DropLeadingUnitDims(VectorPatterns, name=_VECTOR + "cast_away_vector_leading_one_dim"):
+    """Drops leading dimensions of size 1 from transfers, contractions and elementwise ops."""
+
+
+class DropUnitDims(VectorPatterns, name=_VECTOR + "drop_unit_dims_with_shape_cast"):
+    """Drops all dimensions of size 1 from elementwise ops and transposes."""
+
+
+class RankReducingSubviews(VectorPatterns, name=_VECTOR + "rank_reducing_subview_patterns"):
+    """Lets transfers go through a subview that lacks the dimensions of size 1."""
+
+
+class SplitTransfers(PatternSetOp, name=_VECTOR + "split_transfer_full_partial"):
+    """Gives each transfer that may be out of bounds a fast path, and a slow one through a buffer."""
+
+    strategy = attribute(
+        IntegerEnum("none vector-transfer linalg-copy force-in-bounds", i32),
+        "split_transfer_strategy",
+        default="linalg-copy",
+    )
+    syntax = "(`split_transfer_strategy` `=` $strategy^)? attr-dict"
+
+
 class LowerContraction(PatternSetOp, name=_VECTOR + "lower_contraction"):
     """Lowers `vector.contract` to dot products, outer products, LLVM's intrinsic or elementwise ops."""
 

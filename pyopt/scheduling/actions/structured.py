@@ -5,7 +5,8 @@ from pyopt.ir.operation import Op
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.scheduling.definitions import action
 from pyopt.transforms import destinations, named_ops, transposition
-from pyopt.transforms.convolutions import img2col, layouts
+from pyopt.transforms.convolutions import img2col, layouts, winograd
+from pyopt.transforms.decompositions import decompose_softmax
 
 
 def _replaced(old: Op, new: Op) -> Op:
@@ -47,6 +48,21 @@ def flatten_elementwise(op: transform.FlattenElementwise, target: linalg.Structu
 @action
 def decompose(op: transform.Decompose, target: linalg.Sliding) -> Op:
     return layouts.drop_unit_window(target)
+
+
+@action
+def decompose_interface(op: transform.DecomposeInterface, target: linalg.Softmax) -> Op:
+    return decompose_softmax(target)
+
+
+@action
+def winograd_conv2d(op: transform.Winograd, target: linalg.Convolution) -> Op:
+    return winograd.convert_to_winograd(target, op.fmr)
+
+
+@action
+def decompose_winograd(op: transform.DecomposeWinograd, target: linalg.WinogradTransform) -> Op:
+    return winograd.decompose_winograd(target)
 
 
 @action

@@ -19,7 +19,7 @@ from pyopt.transforms.vector_lowering import (
     transfers,
     transposes,
 )
-from pyopt.transforms.vector_patterns import sinking
+from pyopt.transforms.vector_patterns import partial_transfers, sinking, unit_dims
 from pyopt.transforms.vector_patterns.contractions import EXTENSIONS, FROM_REDUCTIONS, OUTER_PRODUCTS
 
 _SETS: dict[type[transform.VectorPatterns], Sequence[Rule]] = {
@@ -31,7 +31,7 @@ _SETS: dict[type[transform.VectorPatterns], Sequence[Rule]] = {
     transform.InterleaveToShuffle: rows.INTERLEAVES_AS_SHUFFLES,
     transform.LowerMasks: masks.UNROLLING,
     transform.LowerMaskedTransfers: masks.MASKED_ACCESSES,
-    transform.MaterializeMasks: [*masks.comparisons(64), *transfers.BOUNDS_AS_MASKS],
+    transform.MaterializeMasks: [*masks.comparisons(64), masks.choice_of_uniform_masks, *transfers.BOUNDS_AS_MASKS],
     transform.LowerOuterProduct: outer_products.PATTERNS,
     transform.LowerScan: reductions.SCANS,
     transform.LowerShapeCast: shape_casts.PATTERNS,
@@ -41,6 +41,9 @@ _SETS: dict[type[transform.VectorPatterns], Sequence[Rule]] = {
     transform.ReductionToContract: [*FROM_REDUCTIONS, *sinking.PATTERNS],
     transform.FoldArithExtension: EXTENSIONS,
     transform.ElementwiseToVector: OUTER_PRODUCTS,
+    transform.DropLeadingUnitDims: unit_dims.LEADING,
+    transform.DropUnitDims: unit_dims.ALL,
+    transform.RankReducingSubviews: unit_dims.SUBVIEWS,
     transform.SinkOps: sinking.PATTERNS,
     transform.SinkMemoryOps: sinking.ACCESSES,
 }
@@ -81,3 +84,10 @@ def lower_transfer(op: transform.LowerTransfer) -> Sequence[Rule]:
 @pattern_set
 def transfer_to_scf(op: transform.TransferToScf) -> Sequence[Rule]:
     return transfer_loops.to_loops(op.max_transfer_rank, op.full_unroll)
+
+
+@pattern_set
+def split_transfers(op: transform.SplitTransfers) -> Sequence[Rule]:
+    if op.strategy in ("none", "force-in-bounds"):
+        return [] if op.strategy == "none" else [partial_transfers.assume_in_bounds]
+    return partial_transfers.splitting_patterns(by_copy=op.strategy == "linalg-copy")

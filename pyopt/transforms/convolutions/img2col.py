@@ -16,6 +16,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.generics import emit_generic
+from pyopt.transforms.padding.pads import static_shape_of
 from pyopt.transforms.transposition import inverse
 
 _DENSE = {("nhwc", "hwcf"), ("nhwc", "fhwc"), ("nchw", "fchw")}
@@ -42,11 +43,6 @@ def convert_to_img2col(op: linalg.Convolution) -> Img2Col:
     return Img2Col(columns.owner, result.owner)
 
 
-def _shape(value: Value) -> tuple[int, ...]:
-    assert isinstance(value.type, TensorType)
-    return value.type.static_shape
-
-
 def _groups(layout: str, alone: str) -> Groups:
     """Merges the neighbours in a layout, but for the letters that stay `alone`."""
     return groups_of_sizes(len(list(run)) for _, run in groupby(layout, lambda it: it if it in alone else ""))
@@ -70,7 +66,7 @@ def _dense(builder: Builder, op: linalg.Convolution) -> tuple[Value, Value]:
     sums = builder.value(tensor.CollapseShape.build(output, output_groups))
     places = [axis for axis, letter in enumerate(op.output_layout) if letter in "hw"]
     taps = [axis for axis, letter in enumerate(op.window_layout) if letter != "f"]
-    counts = [_shape(output)[axis] for axis in places], [_shape(filter)[axis] for axis in taps]
+    counts = [static_shape_of(output)[axis] for axis in places], [static_shape_of(filter)[axis] for axis in taps]
     batch, *dims = affine_dims(3)
     order = (1, 0) if is_planar else (0, 1)  # whether the places or the taps come first in the columns
     _, filter_map, output_map = op.indexing_maps
@@ -78,7 +74,9 @@ def _dense(builder: Builder, op: linalg.Convolution) -> tuple[Value, Value]:
     loops.update(zip([output_map.results[axis] for axis in places], _digits(dims[order[0]], counts[0]), strict=True))
     loops.update(zip([filter_map.results[axis] for axis in taps], _digits(dims[order[1]], counts[1]), strict=True))
     subscripts = op.indexing_maps[0].substitute([loops.get(loop, 0) for loop in affine_dims(op.loop_count)])
-    columns = _emit_gather(builder, image, subscripts, [_shape(output)[0], *[math.prod(counts[at]) for at in order]])
+    columns = _emit_gather(
+        builder, image, subscripts, [static_shape_of(output)[0], *[math.prod(counts[at]) for at in order]]
+    )
     factors = {columns: (0, 1, 3), weights: (2, 3) if op.window_layout[0] == "f" else (3, 2)}
     factors = {weights: (1, 3), columns: (0, 3, 2)} if is_planar else factors
     scalars = Arithmetic(op, builder, output.type.scalar)
@@ -95,14 +93,16 @@ def _depthwise(builder: Builder, op: linalg.Convolution) -> tuple[Value, Value]:
     """With the channels outermost, each is a product of a matrix and a vector."""
 
     def transposed(value: Value, order: Sequence[int]) -> Value:
-        dims, shape = affine_dims(len(order)), _shape(value)
+        dims, shape = affine_dims(len(order)), static_shape_of(value)
         return _emit_gather(builder, value, [dims[at] for at in inverse(order)], [shape[axis] for axis in order])
 
     orders = (0, 3, 1, 2), (2, 0, 1), (0, 3, 1, 2)
     image, filter, output = (transposed(*pair) for pair in zip(op.operands, orders, strict=True))
     batch, channel, row, column, down, across = affine_dims(6)
     _, height, width, _ = op.indexing_maps[0].substitute([batch, row, column, channel, down, across])
-    columns = _emit_gather(builder, image, [batch, channel, height, width], [*_shape(output), *_shape(filter)[1:]])
+    columns = _emit_gather(
+        builder, image, [batch, channel, height, width], [*static_shape_of(output), *static_shape_of(filter)[1:]]
+    )
     sizes = (2, 2, 2), (1, 2), (2, 2)
     *factors, sums = (
         builder.value(tensor.CollapseShape.build(value, groups_of_sizes(it)))

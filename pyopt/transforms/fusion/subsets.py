@@ -14,6 +14,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType
 from pyopt.rewrite.patterns import Rule
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.vector_lowering.building import leave_mask
 from pyopt.transforms.view_indices import subview_indices
 
 
@@ -22,6 +23,7 @@ def read_of_slice(op: vector.TransferRead, rewriter: Rewriter) -> bool:
     extract = op.base.owner
     if not (isinstance(extract, tensor.ExtractSlice) and _is_direct(op, extract)):
         return False
+    leave_mask(op, rewriter)
     _redirect(rewriter, op, extract, extract.source)
     rewriter.changed(op)
     return True
@@ -30,7 +32,7 @@ def read_of_slice(op: vector.TransferRead, rewriter: Rewriter) -> bool:
 def insertion_of_write(op: tensor.InsertSlice, rewriter: Rewriter) -> Op | None:
     """Applies if the write leaves nothing of the tensor that it starts from."""
     write = op.source.owner
-    if not (isinstance(write, vector.TransferWrite) and _is_direct(write, op)):
+    if not (isinstance(write, vector.TransferWrite) and _is_direct(write, op)) or write.mask:
         return None
     type, moved = write.base.type, write.vector_type
     lengths = dict(zip(write.axes, moved.shape, strict=False))
@@ -44,8 +46,7 @@ def insertion_of_write(op: tensor.InsertSlice, rewriter: Rewriter) -> Op | None:
 
 
 def _is_direct(transfer: vector.Transfer, slice: SliceOp) -> bool:
-    is_masked = transfer.mask is not None or vector.is_masked(transfer)
-    return all(transfer.in_bounds) and not is_masked and all_equal(slice.mixed_strides, 1)
+    return all(transfer.in_bounds) and all_equal(slice.mixed_strides, 1)
 
 
 def _redirect(builder: Builder, transfer: vector.Transfer, slice: SliceOp, whole: Value[TensorType]) -> None:

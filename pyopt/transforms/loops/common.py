@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Bounds
@@ -19,7 +19,7 @@ from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
 
 Counted = scf.For | affine.For
-CountedT = TypeVar("CountedT", scf.For, affine.For, Counted)
+CountedT = TypeVar("CountedT", bound=Counted)
 
 
 def static_trips(loop: Counted) -> int | None:
@@ -102,7 +102,7 @@ def with_carried(rewriter: Rewriter, loop: CountedT, inits: Sequence[Value]) -> 
     wider = rewriter.add(type(loop).create(loop.operands, types, loop.attributes, [loop.body.take()]))
     rewriter.replace_all_uses(loop.results, wider.results[: len(loop.results)])
     rewriter.supersede(loop, wider)
-    return wider
+    return cast(CountedT, wider)
 
 
 def may_conflict(first: Op, others: Iterable[Op], aliasing: Aliasing) -> Op | None:

@@ -69,8 +69,8 @@ def pad_loops(
     rewriter, trips = Rewriter(op), dict(wanted)
     for loop, size in wanted.items():
         extent = op.loop_dimensions()[loop]
-        if not to_multiple and isinstance(size, int) and (least := Bounds()[extent].range.least) > size:
-            raise op.error(f"can't be padded to {plural(size, 'trip')} of loop #{loop}, which has {least}")
+        if not to_multiple and isinstance(size, int) and (most := _most_trips(op, loop) or 0) > size:
+            raise op.error(f"can't be padded to {plural(size, 'trip')} of loop #{loop}, which may have {most}")
         if to_multiple and _most_trips(op, loop) != size:
             trips[loop] = apply(rewriter, _D0.ceildiv(_D1) * _D1, [size_of(rewriter, *extent), size])
     return _pad_to(rewriter, op, trips, values, (), "none")

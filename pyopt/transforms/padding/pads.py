@@ -13,6 +13,11 @@ from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
 
 
+def static_shape_of(value: Value) -> tuple[int, ...]:
+    assert isinstance(value.type, TensorType)
+    return value.type.static_shape
+
+
 def make_pad(source: Value, low: Sequence[Mixed], high: Sequence[Mixed], value: Value, type: TensorType) -> tensor.Pad:
     body = Block([index] * type.rank)
     body.insert(tensor.Yield(value))

@@ -116,7 +116,7 @@ def slice_of_expansion(op: tensor.ExtractSlice, rewriter: Rewriter) -> Op | None
                 return None
     shape, spans = expanded_sizes(rewriter, expand), []
     for group in expand.reassociation:
-        offset = offsets[group[0]]
+        offset: Mixed = rewriter.index(offsets[group[0]])
         if group[1:]:
             is_inside = all(bounds[sizes[axis]].range.least > 0 for axis in group)  # an empty slice may start anywhere
             digits, basis = [rewriter.index(offsets[axis]) for axis in group], [shape[axis] for axis in group]

@@ -109,9 +109,11 @@ def product_as_dots(op: vector.Contract, rewriter: Rewriter) -> Outcome:
     return combine(rewriter, "add", result, op.acc)
 
 
-@pattern(benefit=2)
+@pattern(benefit=4)
 def product_as_outer_products(op: vector.Contract, rewriter: Rewriter) -> Outcome:
-    if not (product := as_product(op)) or not has_one_element_type(op):
+    """Narrow factors are extended row by row."""
+    extension = _extension(op.lhs.type.element, wide := op.acc.type.scalar)
+    if not (product := as_product(op)) or not (extension or has_one_element_type(op)):
         return Refusal("it isn't a product of matrices")
     dims, order = op.loop_dims, (product.summed, *product.kept)
     if (refusal := cannot_unroll([dims[product.summed]])) is not None:
@@ -122,7 +124,9 @@ def product_as_outer_products(op: vector.Contract, rewriter: Rewriter) -> Outcom
     first, second = product.first.arranged(rewriter, order), product.second.arranged(rewriter, order)
     mask, result = mask and transposed(rewriter, mask, order), op.acc
     for step in range(dims[product.summed].size):
-        factors = extract(rewriter, first, step), extract(rewriter, second, step)
+        factors = [extract(rewriter, first, step), extract(rewriter, second, step)]
+        if extension:
+            factors = [rewriter.value(extension(it, result=it.type.with_element(wide))) for it in factors]
         outer = vector.OuterProduct(*factors, result, kind=op.kind)
         result = masked(rewriter, outer, mask and extract(rewriter, mask, step))
     return replace_with_mask(op, rewriter, result)
@@ -136,13 +140,14 @@ def contraction_of_single_lanes(op: vector.Contract, rewriter: Rewriter) -> Outc
     if any(dims[loop] != UNIT_DIM for loop in summed) or vector.is_masked(op) or not has_one_element_type(op):
         return Refusal("it sums over more than one lane")
 
-    def spread(value: Value, loops: tuple[int, ...]) -> Value:
+    def spread(value: Value, loops: tuple[int, ...]) -> tuple[Value, int]:
         every = (*[loop for loop in kept if loop not in loops], *loops)
         value = broadcast(rewriter, value, vector_of([dims[loop] for loop in every], value.type.scalar))
         units = [loop for loop in loops if loop in summed]
-        return extract(rewriter, Factor(value, every).arranged(rewriter, [*units, *kept]), *[0] * len(units))
+        return Factor(value, every).arranged(rewriter, [*units, *kept]), len(units)
 
-    return multiply_and_combine(rewriter, op.kind, spread(op.lhs, lhs), spread(op.rhs, rhs), op.acc)
+    factors = [extract(rewriter, lanes, *[0] * units) for lanes, units in [spread(op.lhs, lhs), spread(op.rhs, rhs)]]
+    return multiply_and_combine(rewriter, op.kind, factors[0], factors[1], op.acc)
 
 
 @pattern
@@ -156,6 +161,8 @@ def unroll_contraction(op: vector.Contract, rewriter: Rewriter) -> Outcome:
         return replace_with_mask(op, rewriter, masked(rewriter, vector.Reduction(products, op.acc, kind=op.kind), mask))
     # Batch loops go first, and last those that both factors sum over, so that one of these is left in the end.
     loop = min([*lhs, *rhs], key=lambda loop: (loop not in kept, (loop in lhs and loop in rhs) != (loop in kept)))
+    one_sided = [it for it in (*lhs, *rhs) if it not in kept and (it in lhs) != (it in rhs)]
+    loop = next((it for it in one_sided if op.loop_dims[it] == UNIT_DIM), loop)  # dropping it may leave a product
     if (refusal := _cannot_slice(op, loop)) is not None:
         return refusal
     mask = leave_mask(op, rewriter)

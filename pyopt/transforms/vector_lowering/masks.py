@@ -5,6 +5,7 @@ from typing import Any
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import arith, vector
 from pyopt.ir.builder import Builder
+from pyopt.ir.effects import number_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
@@ -72,6 +73,15 @@ def narrowed_size(builder: Builder, size: Value, width: int) -> Value:
         if least < -limit:
             size = add_folded(builder, arith.MaxSI(size, builder.constant(0)))
     return add_folded(builder, arith.IndexCast(size, result=IntegerType(width)))
+
+
+@pattern
+def choice_of_uniform_masks(op: arith.Select) -> Op | None:
+    """Choosing between all lanes and none repeats the condition."""
+    is_mask = isinstance(op.result.type, VectorType) and op.result.type.element is op.condition.type
+    if is_mask and (number_of(op.if_true), number_of(op.if_false)) == (1, 0):
+        return vector.Broadcast(op.condition, result=op.result.type)
+    return None
 
 
 @pattern

@@ -1,5 +1,7 @@
 """Unrolls the ops that treat each row alone, until they work on 1-D vectors."""
 
+from itertools import takewhile
+
 from pyopt.dialects import vector
 from pyopt.dialects.vector.shapes import dims_of
 from pyopt.ir.elements import DenseAttr
@@ -20,14 +22,17 @@ from pyopt.transforms.vector_lowering.building import (
 
 
 def _by_rows(op: Op, rewriter: Rewriter) -> Outcome:
+    """A scalable dimension can't be unrolled, so it stays with all that follow it."""
     types = [type for type in op.result_types if isinstance(type, VectorType)]
-    leading = dims_of(types[0])[:-1]
+    leading = list(takewhile(lambda dim: not dim.scalable, dims_of(types[0])[:-1]))
     if not leading:
-        return Refusal("it has one row")
+        return Refusal("it has one row, or a scalable number of them")
     if (refusal := cannot_unroll(leading)) is not None:
         return refusal
-    results = [rewriter.constant(0, type) for type in types]
-    for position in positions(types[0].shape[:-1]):
+    results = [
+        poison(rewriter, type) if isinstance(op, vector.BitCast) else rewriter.constant(0, type) for type in types
+    ]
+    for position in positions(dim.size for dim in leading):
         rows = [extract(rewriter, operand, *position) for operand in op.operands]
         made = rewriter.add(op.create(rows, [part_type(type, len(leading)) for type in types], op.attributes))
         results = [insert(rewriter, row, whole, *position) for row, whole in zip(made.results, results, strict=True)]

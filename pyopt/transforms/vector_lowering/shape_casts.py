@@ -25,7 +25,7 @@ def unroll_shape_cast(op: vector.ShapeCast, rewriter: Rewriter) -> Outcome:
     run = math.gcd(old[-1], new[-1]) if old and new else 1
     if (refusal := cannot_unroll([Dim(math.prod(old) // run)])) is not None:
         return refusal
-    if is_scalable or (old and new and 1 not in (old[-1], new[-1])):
+    if is_scalable or (run > 1 and not op.source.type.is_scalable):
         return _move_runs(rewriter, op, old, new, run)
     result = poison(rewriter, op.result.type)
     for origin, destination in zip(positions(old), positions(new), strict=True):

@@ -14,7 +14,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.rewrite.patterns import Outcome, Pattern, Refusal, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.vector_lowering.building import broadcast, reshaped, transposed
+from pyopt.transforms.vector_lowering.building import broadcast, transposed
 
 Axes = Sequence[int | None]  # for each dimension of a vector, that of the base which it runs along
 
@@ -72,7 +72,10 @@ def write_over_skipped_dimensions(op: vector.TransferWrite, rewriter: Rewriter) 
         return Refusal("it skips no dimension")
     axes, dims = [*skipped, *used], [UNIT_DIM] * len(skipped) + list(dims_of(op.vector_type))
     value = broadcast(rewriter, op.value, vector_of(dims, op.vector_type.element))
-    mask = op.mask and reshaped(rewriter, op.mask, [dims[axes.index(axis)] for axis in sorted(axes)])
+    mask: Value | None = op.mask
+    if mask:
+        mask = broadcast(rewriter, mask, vector_of([*dims[: len(skipped)], *dims_of(mask.type)], mask.type.scalar))
+        mask = transposed(rewriter, mask, [[*skipped, *sorted(used)].index(axis) for axis in sorted(axes)])
     fields = layout(op, axes, [*[True] * len(skipped), *op.in_bounds])
     return vector.TransferWrite(value, op.base, op.indices, mask, **fields)
 

@@ -13,7 +13,7 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1
-from pyopt.support.diagnostics import Diagnostic, plural, report
+from pyopt.support.diagnostics import plural
 
 
 def choose_dims(op: Op, extents: Sequence[Dimension], sizes: Sequence[Dim]) -> list[Dim]:
@@ -30,8 +30,9 @@ def choose_dims(op: Op, extents: Sequence[Dimension], sizes: Sequence[Dim]) -> l
         if (least := bounds[extent].range.least) > dim.size:
             raise op.error(f"has {least} elements along dimension #{position}, more than the vector size {dim.size}")
         if not dim.scalable and (most := bounds.upper_bound(extent) or 0) > dim.size:
-            message = f"dimension #{position} may have {most} elements, but the vectors cover only {dim.size}"
-            report(Diagnostic("warning", op.location, message))
+            raise op.error(
+                f"may have {most} elements along dimension #{position}, more than the vector size {dim.size}"
+            )
     return dims
 
 

@@ -1,3 +1,3 @@
 """Structured ops, and the few ops of linalg that have no payload."""
 
-from pyopt.interpreter.dialects.linalg import relayouts, softmax, structured  # noqa: F401 (they declare the meanings)
+from pyopt.interpreter.dialects.linalg import relayouts, softmax, structured, winograd  # noqa: F401 (they hold meanings)
