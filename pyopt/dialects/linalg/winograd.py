@@ -160,7 +160,7 @@ class WinogradInputTransform(WinogradTransform, name="linalg.winograd_input_tran
         tile: list[Extent] = []
         counts: list[Extent] = []
         for size, given in zip(image, self.output.type.shape, strict=False):
-            is_convolved = size is None or given != 1
+            is_convolved = given != 1
             tile.append(outputs + filter_size - 1 if is_convolved else 1)
             counts.append(max(size - filter_size + 1, 0) // outputs if size and is_convolved else size)
         return *tile, *counts, batch, channels

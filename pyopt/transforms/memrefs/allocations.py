@@ -5,6 +5,7 @@ from pyopt.analysis.views import has_distinct_elements, is_buffer
 from pyopt.dialects import linalg, memref, scf, vector
 from pyopt.dialects.affine.index_math import apply
 from pyopt.ir.affine_map import affine_dims
+from pyopt.ir.attributes import UNIT
 from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.calls import CallLike
@@ -59,7 +60,9 @@ def alloca_to_global(op: memref.Alloca) -> tuple[memref.GetGlobal, memref.Global
         raise op.error("can't become a global: the trips of a parallel loop would share it")
     block, type = table.regions[0].entry, op.result.type
     name = FreshNames(block).like("alloca")
-    definition = memref.Global(sym_name=name, sym_visibility="private", type=type, alignment=op.alignment)
+    definition = memref.Global(
+        sym_name=name, sym_visibility="private", type=type, initial_value=UNIT, alignment=op.alignment
+    )
     Rewriter(op).move_to(block, block.first).add(definition)
     Rewriter().replace(op, fetch := memref.GetGlobal(symbol=name, result=type))
     return fetch, definition

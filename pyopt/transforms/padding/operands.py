@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.dialects import bufferization, linalg
+from pyopt.dialects import arith, bufferization, cf, linalg
 from pyopt.dialects._shaped.sizes import cast_to, size_of, sizes_of
 from pyopt.dialects.affine.index_math import apply, maximum
 from pyopt.dialects.linalg.subscripts import is_linear, loops_in, slopes
@@ -63,16 +63,23 @@ def pad(
 def pad_loops(
     op: linalg.Structured, sizes: Sequence[Mixed], values: Sequence[Attribute] = (), *, to_multiple: bool = False
 ) -> Padded:
-    """Gives each loop whose size isn't 0 that many trips, which must be enough, or the next multiple of that."""
+    """Gives each loop whose size isn't 0 that many trips, or the next multiple of that.
+
+    If only the running program can tell that a size is enough, it asserts that.
+    """
     wanted = {loop: size for loop, size in enumerate(sizes) if integer_of(size) != 0}
     _check(op, wanted, values)
     rewriter, trips = Rewriter(op), dict(wanted)
     for loop, size in wanted.items():
-        extent = op.loop_dimensions()[loop]
         if not to_multiple and isinstance(size, int) and (most := _most_trips(op, loop) or 0) > size:
             raise op.error(f"can't be padded to {plural(size, 'trip')} of loop #{loop}, which may have {most}")
+    for loop, size in wanted.items():
+        extent = op.loop_dimensions()[loop]
         if to_multiple and _most_trips(op, loop) != size:
             trips[loop] = apply(rewriter, _D0.ceildiv(_D1) * _D1, [size_of(rewriter, *extent), size])
+        elif isinstance(size, Value) or _most_trips(op, loop) is None:
+            fits = arith.CmpI(rewriter.index(size_of(rewriter, *extent)), rewriter.index(size), predicate="sle")
+            rewriter.add(cf.Assert(rewriter.value(fits), msg=f"loop #{loop} has more trips than it is padded to"))
     return _pad_to(rewriter, op, trips, values, (), "none")
 
 

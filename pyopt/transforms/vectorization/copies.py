@@ -50,9 +50,9 @@ def vectorize_relayout(builder: Builder, op: linalg.Relayout, sizes: Sequence[Di
         raise op.error("needs static tiles, and vectors of a fixed length")
     is_packing = isinstance(op, linalg.Pack)
     sizes = [*sizes, *tiles] if len(sizes) == plain.rank else sizes
-    packed = choose_dims(op, extents_of(op.dest if is_packing else op.source), sizes)
-    if packed[plain.rank :] != tiles:
+    if sizes and list(sizes[plain.rank :]) != tiles:
         raise op.error("needs vector sizes that end with the sizes of its tiles")
+    packed = choose_dims(op, extents_of(op.dest if is_packing else op.source), sizes)
     order, tile_of = packing_order(op), dict(zip(op.inner_dims_pos, tiles, strict=True))
     undo = sorted(range(len(order)), key=order.__getitem__)
     outer = dict(zip(op.outer_dims_perm or range(plain.rank), packed, strict=False))
@@ -74,9 +74,8 @@ def vectorize_insertion(builder: Builder, op: tensor.InsertSlice, sizes: Sequenc
     axes = [axis for axis in range(op.dest.type.rank) if axis not in op.dropped_dims]
     is_uniform = isinstance(op.dest.owner, tensor.Empty) or _is_filled(op.dest)
     room = [(op.dest.type.shape[axis] or 0) - (integer_of(op.mixed_offsets[axis]) or 0) for axis in axes]
-    if not sizes and _is_filled(op.dest) and min(room, default=1) > 0:
+    if not sizes and _is_filled(op.dest) and min(room, default=1) > 0 and 0 not in op.source.type.shape:
         dims = [Dim(left if size is None else size) for size, left in zip(op.source.type.shape, room, strict=True)]
-        choose_dims(op, extents_of(op.source), dims)
     else:
         dims = choose_dims(op, extents_of(op.source), sizes)
     builder.constant(0)  # mlir-opt leaves this one unused too, and tests of its output count the constants

@@ -42,8 +42,8 @@ def vectorize(
 ) -> None:
     """Replaces `op` with ops on vectors that have a size for each of its loops, by default the static trip counts.
 
-    Lanes past the end of a loop are masked off, unless `assume_full` says that dynamic loops have none. It is up to
-    the caller that no dynamic loop has more trips than lanes. Reductions of floats may round differently.
+    Lanes past the end of a loop are masked off, unless `assume_full` says that dynamic loops have none. If a loop
+    has no known bound, the program asserts that its trips fit. Reductions of floats may round differently.
     """
     rewriter, dims = Rewriter(op), [Dim(size) if isinstance(size, int) else size for size in sizes]
     rewriter.replace(op, _emit(rewriter, op, dims, nd_extract, assume_full, as_contraction))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.dialects import linalg, vector
+from pyopt.dialects import arith, cf, linalg, vector
 from pyopt.dialects.vector.shapes import Dim, vector_of
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
@@ -13,11 +13,16 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i1
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import plural
+from pyopt.transforms.vector_lowering.transfer_loops import emit_size
 
 
 def choose_dims(op: Op, extents: Sequence[Dimension], sizes: Sequence[Dim]) -> list[Dim]:
-    """The sizes, if they can cover the extents. Without any, the extents themselves."""
+    """The sizes, if they cover the extents. Without any, the extents themselves.
+
+    Where only the running program can tell, it gets an assertion. So this must be the last check on `op`.
+    """
     if sizes and len(sizes) != len(extents):
         raise op.error(f"needs {plural(len(extents), 'vector size')}, but got {len(sizes)}")
     if not sizes and any(extent.static_size is None for extent in extents):
@@ -33,7 +38,16 @@ def choose_dims(op: Op, extents: Sequence[Dimension], sizes: Sequence[Dim]) -> l
             raise op.error(
                 f"may have {most} elements along dimension #{position}, more than the vector size {dim.size}"
             )
+    for extent, dim in zip(extents, dims, strict=True):
+        if not bounds[extent].is_at_most(dim.size):
+            _emit_assertion(Rewriter.after(op), extent, dim)
     return dims
+
+
+def _emit_assertion(builder: Builder, extent: Dimension, dim: Dim) -> None:
+    trips, lanes = builder.index(extent.emit_size(builder)), emit_size(builder, dim)
+    fits = builder.value(arith.CmpI(trips, lanes, predicate="sle"))
+    builder.add(cf.Assert(fits, msg=f"a dimension has more elements than the vector size {dim}"))
 
 
 def loop_extents(op: linalg.Structured) -> list[Dimension]:

@@ -114,10 +114,10 @@ def _dims(op: linalg.Structured, window: _Window, sizes: Sequence[Dim]) -> list[
         raise op.error("needs static sizes for its window, its positions and the channels that it sums over")
     if len(sizes) == len(extents):
         sizes = [Dim(it.static_size) if it.static_size else size for it, size in zip(extents, sizes, strict=True)]
-    dims = choose_dims(op, extents, sizes)
-    if (refusal := cannot_unroll([dims[window.tap], *[dims[window.position]] * (window.stride > 1)])) is not None:
+    unrolled = [window.tap, *[window.position] * (window.stride > 1)]
+    if (refusal := cannot_unroll([Dim(extents[loop].static_size or 0) for loop in unrolled])) is not None:
         raise op.error(f"can't be vectorized: {refusal.reason}")
-    return dims
+    return choose_dims(op, extents, sizes)
 
 
 def _rearranged(builder: Builder, lanes: Value, old: Sequence[int], new: Sequence[int]) -> Value:

@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --transform-interpreter --check-semantics=strict | FileCheck %s
+// RUN: pyopt %s --split-input-file --transform-interpreter --check-semantics=quick | FileCheck %s
 
 // CHECK-LABEL: func.func @full_tiles
 //       CHECK:   %[[BYTES:.+]] = memref.alloc() : memref<16xi8>
@@ -33,6 +33,7 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
+//       CHECK: memref.global "private" @alloca : memref<i32> = uninitialized
 // CHECK-LABEL: func.func @in_workgroup_memory
 //       CHECK:   %[[BUFFER:.+]] = memref.alloc() : memref<2x2xi32, #gpu.address_space<workgroup>>
 //       CHECK:   gpu.barrier

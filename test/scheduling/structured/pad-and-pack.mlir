@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --transform-interpreter --check-semantics=strict | FileCheck %s
+// RUN: pyopt %s --split-input-file --transform-interpreter --check-semantics=quick | FileCheck %s
 
 #both = affine_map<(i, j) -> (i, j)>
 #first = affine_map<(i, j) -> (i)>

@@ -1,0 +1,19 @@
+// RUN: pyopt %s --transform-interpreter -o %t.mlir
+// RUN: pyopt-run %t.mlir --input='3xf32=1,2,3' | FileCheck %s --check-prefix=FITS
+// RUN: not pyopt-run %t.mlir --input='5xf32=1' 2>&1 | FileCheck %s --check-prefix=LONG
+
+// Nothing bounds the size, so the program checks it, and never leaves elements out.
+// FITS: 3xf32=-1 -2 -3
+// LONG: error: {{.*}}a dimension has more elements than the vector size 4
+func.func @main(%a: tensor<?xf32>) -> tensor<?xf32> {
+  %0 = linalg.negf ins(%a : tensor<?xf32>) outs(%a : tensor<?xf32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.negf"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.structured.vectorize %op vector_sizes [4] : !transform.any_op
+    transform.yield
+  }
+}
