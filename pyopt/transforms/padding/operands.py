@@ -128,12 +128,10 @@ def _pad_to(
             operands[position] = pads[-1].result
     harmful = harmful_loops(op, grown, [None if it is POISON else it for it in paddings])
     limits = {loop: rewriter.index(size_of(rewriter, *extents[loop])) for loop in harmful}
-    padded = op.on_operands(operands[: len(op.inputs)], operands[len(op.inputs) :])
+    padded = rewriter.add(op.on_operands(operands[: len(op.inputs)], operands[len(op.inputs) :]))
     if limits:
-        named, padded = padded, linalg.Generic.like(padded)
-        named.erase()
+        rewriter.replace(padded, padded := linalg.Generic.like(padded))
         skip_trips(padded, limits, lambda builder, loop: builder.value(linalg.Index(dim=loop)))
-    rewriter.add(padded)
     results = [_cut_back(rewriter, result, output) for result, output in zip(padded.results, op.outputs, strict=True)]
     copies: list[Op] = []
     for result, output in zip(results, op.outputs, strict=True) if copy_back != "none" else ():

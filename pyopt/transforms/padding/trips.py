@@ -14,6 +14,7 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.interfaces.speculation import can_run_early
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 from pyopt.rewrite.folding import materialize, try_fold
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.accumulations import accumulation_of
 
 
@@ -60,12 +61,11 @@ def _adds_nothing(op: linalg.Structured, position: int, loop: int, paddings: Seq
             element.replace_uses(Builder(payload, payload.first).constant(padding, element.type))
     for inner in payload.ops[:-1]:
         if found and inner is not found.step and inner.operands and (folded := try_fold(inner)):
-            inner.replace_with(materialize(Builder.before(inner), inner, folded))
+            Rewriter().replace(inner, materialize(Rewriter(inner), inner, folded))
     is_neutral = found is not None and any(
         number_of(term) == neutral_element(type(found.step), term.type) for term in found.step.operands
     )
-    for inner in reversed(payload.ops):  # the copy uses values from outside too
-        inner.erase()
+    Rewriter().erase_block(payload)  # the copy uses values from outside too
     return is_neutral
 
 
@@ -73,7 +73,7 @@ def skip_trips(op: linalg.Generic, limits: dict[int, Value], emit_index: Callabl
     """Leaves the outputs as they are in the trips whose index along one of these loops reaches its limit."""
     payload = op.body.entry
     *body, terminator = payload.ops
-    is_safe, builder, olds = _is_safe(payload), Builder.before(terminator), payload.arguments[len(op.inputs) :]
+    is_safe, builder, olds = _is_safe(payload), Rewriter(terminator), payload.arguments[len(op.inputs) :]
     tests = [builder.value(arith.CmpI(emit_index(builder, loop), end, predicate="slt")) for loop, end in limits.items()]
     is_real = reduce(lambda *pair: builder.value(arith.AndI(*pair)), tests)
     if is_safe:
@@ -84,7 +84,7 @@ def skip_trips(op: linalg.Generic, limits: dict[int, Value], emit_index: Callabl
     leave = choice.then.entry.terminator
     for inner in body:
         if not isinstance(inner, linalg.Index):
-            inner.move_before(leave)
+            Rewriter(leave).move(inner)
     leave.set_operands(terminator.operands)
     choice.otherwise.entry.terminator.set_operands(olds)
     terminator.set_operands(choice.results)

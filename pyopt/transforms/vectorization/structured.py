@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pyopt.dialects import affine, linalg, tensor, ub, vector
 from pyopt.dialects.vector.shapes import Dim, vector_of
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
@@ -44,7 +43,7 @@ def vectorize_structured(
         vectors[element] = _read(space, op.operands[position], map, loops, zero)
     for inner in payload.ops[:-1]:
         if isinstance(inner, affine.Apply):
-            inner.replace_with(expand(Builder.before(inner), inner.bound_map))
+            Rewriter().replace(inner, expand(Rewriter(inner), inner.bound_map))
     for inner in payload.ops[:-1]:
         if inner in reductions:
             vectors[inner.result] = _reduce(space, vectors, *reductions[inner])

@@ -25,6 +25,16 @@ func.func @bias(%a: tensor<2x2xi32>, %b: tensor<2xi32>) -> tensor<2xi32> {
   return %1 : tensor<2xi32>
 }
 
+// The read may start past the end of a row, so only its row goes into the subview.
+// CHECK-LABEL: func.func @address_past_the_end
+//       CHECK:   %[[ROWS:.+]] = memref.subview %arg0[1, 0]
+//       CHECK:   vector.transfer_read %[[ROWS]][%c0, %arg1]
+func.func @address_past_the_end(%a: memref<2x3xi32>, %i: index, %pad: i32) -> vector<2xi32> {
+  %c1 = arith.constant 1 : index
+  %0 = vector.transfer_read %a[%c1, %i], %pad : memref<2x3xi32>, vector<2xi32>
+  return %0 : vector<2xi32>
+}
+
 // CHECK-LABEL: func.func @addresses
 //       CHECK:   %[[BUFFER:.+]] = memref.alloca() : memref<4xi32>
 //       CHECK:   %[[VIEW:.+]] = memref.subview %[[BUFFER]][%{{.+}}] [1] [1]

@@ -1,9 +1,11 @@
-// RUN: pyopt %s --transform-interpreter -o %t.mlir
-// RUN: pyopt-run %t.mlir --input='3xf32=1,2,3' | FileCheck %s --check-prefix=FITS
-// RUN: not pyopt-run %t.mlir --input='5xf32=1' 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: %python -m pyopt %s --transform-interpreter -o %t.mlir
+// RUN: %python -c "import numpy, sys; [numpy.save(f'{sys.argv[1]}{n}.npy', numpy.ones(n, 'f4')) for n in (3, 5)]" %t
+// RUN: pyopt-run %t.mlir --input %t3.npy | FileCheck %s --check-prefix=FITS
+// RUN: not pyopt-run %t.mlir --input %t5.npy 2>&1 | FileCheck %s --check-prefix=LONG
 
-// Nothing bounds the size, so the program checks it, and never leaves elements out.
-// FITS: 3xf32=-1 -2 -3
+// Nothing bounds the size, so the program checks it, and never leaves elements out. That is a change on long input,
+// so the first command runs without the check.
+// FITS: -1{{.*}}-1{{.*}}-1
 // LONG: error: {{.*}}a dimension has more elements than the vector size 4
 func.func @main(%a: tensor<?xf32>) -> tensor<?xf32> {
   %0 = linalg.negf ins(%a : tensor<?xf32>) outs(%a : tensor<?xf32>) -> tensor<?xf32>
