@@ -16,13 +16,9 @@ import iree.compiler
 import iree.runtime
 import numpy as np
 
+import pyopt
 from pyopt.dialects import func
-from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.settings import Request, Settings
-from pyopt.rewrite.manager import PassManager
-from pyopt.support.source import Source
-from pyopt.syntax.reading.file_reader import read_file
-from pyopt.syntax.reading.reader import Reader
+from pyopt.driver.devices import compile_for
 from pyopt.targets.host import run_host
 from pyopt.targets.vulkan import VulkanDevice
 
@@ -48,10 +44,9 @@ MAPPABLE = {
 
 def with_pyopt(device: VulkanDevice, operands: np.ndarray, options: str) -> Timed:
     size = len(operands[0])
-    module = read_file(Reader(Source(ON_BUFFERS.format(f"memref<{size}x{size}xf32>"), "matmul.mlir")))
-    pipeline = Pipeline(Settings([Request("linalg-to-spirv-pipeline", options)]))
-    PassManager().run(pipeline.for_root(module).items, module)
+    module = pyopt.parse(ON_BUFFERS.format(f"memref<{size}x{size}xf32>"))
     (function,) = module.walk(func.Func)
+    compile_for(function, "vulkan", device, options)
 
     def timed() -> tuple[np.ndarray, float]:
         run = run_host(function, list(operands), device)

@@ -8,15 +8,14 @@ from pyopt.dialects import func, gpu, linalg
 from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.kernels import KernelCompiler
 from pyopt.driver.settings import Request, Settings
-from pyopt.driver.terminal.progress import show_progress
+from pyopt.driver.terminal.progress import PassProgress
 from pyopt.interpreter.calling import calls
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols
 from pyopt.passes.record_signatures import SIGNATURE
 from pyopt.rewrite.composites import stage
-from pyopt.rewrite.manager import Observer, PassManager
-from pyopt.rewrite.passes import Pass
+from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import UsageError
 from pyopt.targets.devices import Device
 
@@ -101,12 +100,4 @@ def _outline(root: Op) -> None:
 
 
 def run_pipeline(root: Op, name: str, options: str) -> None:
-    try:
-        PassManager([_Progress()]).run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)
-    finally:
-        show_progress("")
-
-
-class _Progress(Observer):
-    def before_pass(self, definition: Pass, op: Op) -> None:
-        show_progress(f"compiling: --{definition.name}")
+    PassManager([PassProgress()]).run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)

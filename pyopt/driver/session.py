@@ -8,6 +8,7 @@ from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.output import protecting, read_source, require_own_files, say, say_diagnostic, write_output
 from pyopt.driver.round_trip import check_round_trip
 from pyopt.driver.settings import Settings
+from pyopt.driver.terminal.progress import PassProgress
 from pyopt.driver.views.timing import Statistics, Timer
 from pyopt.editions import Edition, using_edition
 from pyopt.ir.crashes import Crash
@@ -42,7 +43,8 @@ class Session:
         self.timer, self.statistics = Timer(), Statistics()
         self.pipeline = Pipeline(settings)
         self.views = _workbench(settings) if settings.has_views else None
-        self.manager = PassManager(self._observers(), settings.verify_each)
+        self._watchers = self._observers()
+        self.manager = PassManager(self._watchers or [PassProgress()], settings.verify_each)
         self.failed = False
         self._bytecode: list[bytes | memoryview] = []  # the output, in place of any text
 
@@ -99,7 +101,7 @@ class Session:
 
     def _process_in_parallel(self, source: Source, spans: list[range]) -> list[list[Piece]] | None:
         settings = self.settings
-        is_watched = self.manager.observers or self.views or settings.dump_pass_pipeline
+        is_watched = self._watchers or self.views or settings.dump_pass_pipeline
         if is_watched or settings.mlir_disable_threading or settings.mlir_pass_pipeline_crash_reproducer:
             return None
         if settings.emit_bytecode:

@@ -67,11 +67,12 @@ def generate_kernels(
     kernels = [it for it in module.walk(gpu.Func) if _is_serial(it, launches[it]) and work_of(it)]
     kernels = [it for it in kernels if not (leave_static_ops and _is_one_static_op(it))]
     for kernel in kernels:
-        if isinstance(op := work_of(kernel)[0], Tileable):
-            check_points_apart(op, Aliasing(kernel, as_mapped=True))
+        work = work_of(kernel)
+        if isinstance(work[0], Tileable):
+            check_points_apart(work[0], Aliasing(kernel, as_mapped=True))
         launch.state_distinct_buffers(kernel)
         flatten_buffers(kernel, launches[kernel], shapes)
-        _launch_on(generate(kernel, hardware, keep_order), kernel, launches[kernel])
+        _launch_on(generate(kernel, work, hardware, keep_order), kernel, launches[kernel])
         _erase_unused_values(kernel)
         if launches[kernel]:
             drop_unused_scalars(kernel, launches[kernel])

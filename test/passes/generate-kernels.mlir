@@ -43,3 +43,24 @@ func.func @any_size(%x: f32, %out: memref<?xf32>) {
   linalg.fill ins(%x : f32) outs(%out : memref<?xf32>)
   return
 }
+
+// -----
+
+// Every invocation would repeat the atomic op, and the transposition would race. So these stay as they are.
+// CHECK-LABEL: gpu.func @counts(
+//       CHECK:   linalg.fill
+// CHECK-LABEL: gpu.func @in_place(
+//       CHECK:   linalg.transpose
+gpu.module @by_hand {
+  gpu.func @counts(%x: i32, %count: memref<i32>, %out: memref<8xi32>) kernel {
+    %old = memref.atomic_rmw addi %x, %count[] : (i32, memref<i32>) -> i32
+    linalg.fill ins(%old : i32) outs(%out : memref<8xi32>)
+    gpu.return
+  }
+  gpu.func @in_place(%a: memref<4x4xf32>) kernel {
+    %old = bufferization.to_tensor %a : memref<4x4xf32> to tensor<4x4xf32>
+    %new = linalg.transpose ins(%old : tensor<4x4xf32>) outs(%old : tensor<4x4xf32>) permutation = [1, 0]
+    bufferization.materialize_in_destination %new in writable %a : (tensor<4x4xf32>, memref<4x4xf32>) -> ()
+    gpu.return
+  }
+}

@@ -11,6 +11,7 @@ from pyopt.conversions.llvm.elementwise import one_to_one
 from pyopt.conversions.llvm.symbols import call_external
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import arith, llvm, math
+from pyopt.ir.effects import number_of
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
@@ -41,7 +42,10 @@ def library_call(
     op: math.Unary | math.Binary | math.FPowI | arith.RemF | arith.MaxNumF | arith.MinNumF, rewriter: LlvmRewriter
 ) -> Value:
     if isinstance(op, math.FPowI) and op.rhs.type.scalar is not i32:
-        raise Refused("libdevice takes only exponents of type i32")
+        if (exponent := number_of(op.rhs)) is None or abs(exponent) >= 2**31:
+            raise Refused("libdevice takes only exponents of type i32")
+        narrow = rewriter.constant(exponent, op.rhs.type.with_element(i32))  # exporters write `x ** 2` with an i64
+        return _apply(op, rewriter, "powi", [op.lhs, narrow])
     return _apply(op, rewriter, _RENAMED.get(type(op), op.name.removeprefix("math.")))
 
 
@@ -50,8 +54,10 @@ def sine_and_cosine(op: math.SinCos, rewriter: LlvmRewriter) -> Sequence[Value]:
     return _apply(op, rewriter, "sin"), _apply(op, rewriter, "cos")
 
 
-def _apply(op: math.FloatFunction | arith.FloatBinary, rewriter: LlvmRewriter, function: str) -> Value:
-    operands = rewriter.converted_all(op.operands)
+def _apply(
+    op: math.FloatFunction | arith.FloatBinary, rewriter: LlvmRewriter, function: str, given: Sequence[Value] = ()
+) -> Value:
+    operands = rewriter.converted_all(given or op.operands)
     type = operands[0].type
     if type.scalar not in (f16, bf16, f32, f64):
         raise Refused(f"libdevice has no functions on '{type.scalar}', but on f16, bf16, f32 and f64")

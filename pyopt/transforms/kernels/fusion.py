@@ -6,7 +6,7 @@ Ops are visited from the last to the first, so all that is read of an op's resul
 from collections.abc import Callable, Sequence
 
 from pyopt.dialects import bufferization, linalg, tensor
-from pyopt.ir.effects import constant_of
+from pyopt.ir.effects import constant_of, has_no_effects
 from pyopt.ir.elements import splat_of
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
@@ -34,6 +34,11 @@ def tensors_read_by(op: Op) -> list[Value]:
 
 def is_splat(value: Value) -> bool:
     return bool(splat_of(constant_of(value))) and is_plain_number(value.type.scalar)
+
+
+def _is_plain_rearrangement(op: Op) -> bool:
+    """The region of a pad or a `tensor.generate` runs only where it is read, and perhaps after a memref has changed."""
+    return is_rearrangement(op) and has_no_effects(op) and all(map(is_straight, op.regions))
 
 
 def stored_form(value: Value) -> Value:
@@ -98,7 +103,7 @@ class Plan:
             self._stored.update(map(stored_form, tensors_read_by(op)))
         elif isinstance(op, bufferization.ToTensor) or (constant_of(op.result) and not is_splat(op.result)):
             return  # it has a buffer
-        elif constant_of(op.result) or self.nests[op] or (is_rearrangement(op) and all(map(is_straight, op.regions))):
+        elif constant_of(op.result) or self.nests[op] or _is_plain_rearrangement(op):
             self._place(op)
         else:
             raise op.error("can't become part of a kernel")

@@ -8,7 +8,7 @@ from pyopt.analysis.formulas import Formula, minimum
 from pyopt.analysis.views import underlying_buffers
 from pyopt.dialects import bufferization, gpu, linalg, memref, tensor
 from pyopt.ir.builder import Builder
-from pyopt.ir.effects import is_dead
+from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType, VectorType
@@ -51,16 +51,26 @@ class Grid(NamedTuple):
 def work_of(kernel: gpu.Func) -> list[Op]:
     """The op on memrefs that is all that a kernel does, or the ops that write its tensors to buffers. Else nothing."""
     ops = kernel.body.entry.ops[:-1]
-    work: list[Op] = [op for op in ops if isinstance(op, bufferization.MaterializeInDestination) and not op.results]
-    if not work:
-        work += [op for op in ops if isinstance(op, Tileable) and not op.results][:1]
-    rest_is_passive = all(op in work or op.results for op in ops)
-    return work if rest_is_passive and len(kernel.body.blocks) == 1 else []
+    work = [op for op in ops if not op.results]
+    if len(kernel.body.blocks) > 1 or not all(_only_prepares(op) for op in ops if op.results):
+        return []
+    if all(isinstance(op, bufferization.MaterializeInDestination) for op in work):
+        targets = [op.operands[1] for op in work]  # which must be buffers of their own, and of one shape
+        are_apart = all(it.owner is it.block and it.sole_user for it in targets)
+        return work if are_apart and len({linalg.shape_of(it) for it in targets}) == 1 else []
+    return work if len(work) == 1 and isinstance(work[0], Tileable) else []
 
 
-def generate(kernel: gpu.Func, hardware: Hardware, keeps_order: bool) -> Grid:
-    """The kernel has some `work_of`, and each of its buffers has one axis."""
-    work, old, nests = work_of(kernel), kernel.body.entry.ops[:-1], Nests()
+def _only_prepares(op: Op) -> bool:
+    """Whether it gives a tensor, a view, or a scalar that every invocation may compute for itself."""
+    if any(map(linalg.is_array, op.results)):
+        return is_rearrangement(op) or isinstance(op, linalg.Structured) or has_no_effects(op)
+    return has_no_effects(op) and not op.regions and not any(map(linalg.is_array, op.operands))
+
+
+def generate(kernel: gpu.Func, work: Sequence[Op], hardware: Hardware, keeps_order: bool) -> Grid:
+    """`work` is the `work_of` the kernel, whose buffers have since been given one axis each."""
+    old, nests = kernel.body.entry.ops[:-1], Nests()
     emitter = Emitter(Builder(kernel.body.entry, kernel.body.entry.terminator, kernel.location))
     if isinstance(work[0], Tileable) and not nests[work[0]]:
         grid = _emit_points(emitter, work[0], nests, hardware)
@@ -228,7 +238,7 @@ def _emit_points(emitter: Emitter, op: Tileable, nests: Nests, hardware: Hardwar
     for nested in [it for outer in new for it in outer.walk(linalg.Structured)]:
         lower_to_loops(nested, parallel=False)
     made = [it for outer in block.ops[block.ops.index(op) + 1 :] for it in outer.walk()]
-    for inner in [*block.ops[: block.ops.index(op)], *made]:
+    for inner in made:
         _go_past_views(inner, nests)
     for inner in reversed(made):
         if inner.parent and any(map(linalg.is_array, inner.results)) and is_dead(inner):

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from pyopt.analysis.formulas import Formula
-from pyopt.dialects import bufferization, linalg_ext, memref, tensor
+from pyopt.dialects import bufferization, linalg, linalg_ext, memref, tensor
 from pyopt.ir.graph import Region, Value
+from pyopt.ir.interfaces.speculation import can_run_early
 from pyopt.ir.interfaces.views import view_source_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
@@ -58,9 +59,14 @@ def origins_of(op: Op, point: Point, shapes: Shapes) -> list[Origin]:
 
 
 def needs_branch(origins: Sequence[Origin], shapes: Shapes) -> bool:
-    """Whether a source may have no element, so that it can't be read before it is known to apply."""
-    arrays = [it.source for it in origins if isinstance(it.source, Value) and isinstance(it.source.type, ShapedType)]
-    return len(origins) > 1 and any(size.range.least < 1 for array in arrays for size in shapes[array])
+    """Whether a source can't be read before it is known to apply: it may have no element, or its code may fault."""
+
+    def may_fault(source: Value | Region | None) -> bool:
+        if isinstance(source, Region):
+            return not all(map(can_run_early, source.entry))
+        return source is not None and linalg.is_array(source) and any(it.range.least < 1 for it in shapes[source])
+
+    return len(origins) > 1 and any(may_fault(origin.source) for origin in origins)
 
 
 def _within(source: Value, point: Sequence[Formula], shapes: Shapes, axes: Sequence[int], *more: Formula) -> Origin:

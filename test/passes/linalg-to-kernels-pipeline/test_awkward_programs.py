@@ -65,6 +65,30 @@ CASES = {
         [numbers(0), 3],
         [numbers(3), 0],
     ),
+    "a pad that would divide by zero inside": (
+        """func.func @main(%x: tensor<4xindex>, %ends: tensor<2xindex>) -> tensor<6xindex> {
+          %c3 = arith.constant 3 : index
+          %c4 = arith.constant 4 : index
+          %padded = tensor.pad %x low[0] high[2] {
+          ^bb0(%i: index):
+            %beyond = arith.subi %i, %c4 : index
+            %distance = arith.subi %i, %c3 : index
+            %end = tensor.extract %ends[%beyond] : tensor<2xindex>
+            %faded = arith.divsi %end, %distance : index
+            tensor.yield %faded : index
+          } : tensor<4xindex> to tensor<6xindex>
+          return %padded : tensor<6xindex>
+        }""",
+        [np.arange(4), np.array([10, 30])],
+    ),
+    "square": (
+        """func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+          %two = arith.constant dense<2> : tensor<4xi64>
+          %squares = math.fpowi %x, %two : tensor<4xf32>, tensor<4xi64>
+          return %squares : tensor<4xf32>
+        }""",
+        [np.array([0, 1, -2, 4], "f4")],
+    ),
     "booleans and bytes": (
         """func.func @main(%a: tensor<8xi8>, %b: tensor<8xi1>) -> (tensor<8xi1>, tensor<8xi8>) {
           %zeros = arith.constant dense<0> : tensor<8xi8>
@@ -191,11 +215,23 @@ def test_on_vulkan(name):
         check(name, compiled)
 
 
-@pytest.mark.parametrize("name", ["lookup", "layouts", "booleans and bytes", "sum of a memref of any shape"])
+@pytest.mark.parametrize("name", ["lookup", "layouts", "booleans and bytes", "sum of a memref of any shape", "square"])
 def test_for_nvidia(name, tmp_path):
     module = lowered(CASES[name][0], "linalg-to-nvvm-pipeline")
     check(name, lambda *inputs: module.run("main", *inputs))
-    cuda.assemble(cuda.ptx_of(module.op), tmp_path)
+    if name != "square":  # which needs libdevice
+        cuda.assemble(cuda.ptx_of(module.op), tmp_path)
+
+
+def test_a_product_of_half_tensors_goes_to_tensor_cores():
+    text = """func.func @main(%a: tensor<3x5xf16>, %b: tensor<5x2xf16>, %c: tensor<3x2xf32>) -> tensor<3x2xf32> {
+      %p = linalg.matmul ins(%a, %b : tensor<3x5xf16>, tensor<5x2xf16>) outs(%c : tensor<3x2xf32>) -> tensor<3x2xf32>
+      %r = arith.negf %p : tensor<3x2xf32>
+      return %r : tensor<3x2xf32>
+    }"""
+    module, (a, b, c) = lowered(text, "linalg-to-nvvm-pipeline"), (numbers(3, 5), numbers(5, 2), numbers(3, 2))
+    assert "nvvm.wmma.mma" in str(module)
+    np.testing.assert_array_equal(module.run("main", a, b, c), -(a @ b + c))
 
 
 @pytest.mark.parametrize("options", ["", "cpu=false"])
