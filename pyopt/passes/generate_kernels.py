@@ -13,7 +13,7 @@ becomes
 It takes the kernels of `--outline-dispatches` and `--fuse-into-kernels`, unless they have a workgroup size by now. Each
 buffer gets one axis, and keeps its position. Dynamic sizes, offsets and strides become further arguments.
 
-An invocation of a contraction computes a tile of up to 8 by 8 results, each summed in order. A reduction along a row,
+An invocation of a contraction computes a tile of up to 8 by 16 results, each summed in order. A reduction along a row,
 as in a softmax, is shared by the lanes of a vector, and on a GPU by a workgroup. That regroups sums and products of
 floats, unless `keep-order` is set. A reduction that would then give another result, such as an argmax, always runs in
 order.

@@ -9,9 +9,8 @@ import pytest
 from support.commands import CHECKOUT, environment_with_commands, python
 from support.pages import blocks, check_excerpt, pages_with
 
-# Installing and exporting need a network, and test/run would start these tests again.
-# .ci/check-install runs the README's example.
-NOT_RUN = re.compile(r"(apt install|pip install|python3 -m venv|python examples/from_\w+|test/run)\b")
+# Installing needs a network, and test/run would start these tests again. .ci/check-install runs the README's example.
+NOT_RUN = re.compile(r"(apt install|pip install|python3 -m venv|test/run)\b")
 # No test is timed, so a benchmark only has to take its flags.
 BENCHMARK = re.compile(r"python benchmarks/")
 DEVICE = re.compile(r"--device \w+")
@@ -40,7 +39,7 @@ def as_run(command):
     """The line that the test runs for a command of the docs, which is empty if it runs nothing."""
     lacking = lacking_for(command)
     if lacking and DEVICE.fullmatch(lacking[0]):  # the interpreter can still check the file and the inputs
-        return DEVICE.sub("", command).replace("--benchmark", "")
+        return DEVICE.sub("", command).replace("--benchmark", "").replace("--per-kernel", "")
     if lacking or NOT_RUN.match(command):
         return ""
     if BENCHMARK.match(command):

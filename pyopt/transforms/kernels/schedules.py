@@ -11,7 +11,7 @@ from pyopt.transforms.kernels.indices import LANES, Variable, estimate, variable
 from pyopt.transforms.kernels.traces import Trace
 
 # Multiplications in a contraction from which larger tiles pay for their longer code.
-_SOME_WORK, _MUCH_WORK = 2**18, 2**20
+_SOME_WORK, _MUCH_WORK, _MOST_WORK = 2**18, 2**20, 2**25
 _SMALL_SIDE, _LARGE_SIDE = 4, 8
 _ENOUGH_INVOCATIONS = {True: 32, False: 4096}  # to keep a CPU busy, and a GPU
 _SUBGROUPS_IN_WORKGROUP = 4
@@ -99,6 +99,8 @@ def _tiles_of_contraction(trace: Trace, hardware: Hardware, may_use_lanes: bool,
     lane_digit = next(filter(_fills_vectors, sides), columns) if may_use_lanes else None
     if lane_digit:
         steps[lane_digit] = side if lane_digit.extent.divisor % side == 0 else LANES
+    if hardware.is_cpu and is_large and results * length >= _MOST_WORK and columns.extent.divisor % (2 * side) == 0:
+        steps[columns] = 2 * side  # of f32, that is a whole cache line
     return Tiles(steps, lane_digit, LANES)
 
 
