@@ -23,11 +23,11 @@ bounds.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.dialects import builtin, gpu, linalg, linalg_ext
-from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of, is_dead
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.shaped import MemRefType
@@ -83,7 +83,7 @@ def generate_kernels(
 def _erase_unused_values(kernel: gpu.Func) -> None:
     for op in reversed(kernel.body.walk()):
         if op.results and not op.regions and is_dead(op):
-            op.erase()
+            Rewriter(op).erase(op)
 
 
 def _is_serial(kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc]) -> bool:
@@ -105,15 +105,15 @@ def _launch_on(grid: Grid, kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc])
     kernel.known_block_size = (grid.size, 1, 1)
     kernel.known_grid_size = None if count.terms else (count.constant, 1, 1)
     for op in launches:
-        emitter = Emitter(Builder.before(op), lambda value, op=op: _on_host(value, op))  # type: ignore[misc]
+        emitter = Emitter(Rewriter(op), partial(_on_host, op))
         one = emitter.constant(1)
         op.grid_x, op.grid_y, op.grid_z = emitter.index(count), one, one
         op.block_x, op.block_y, op.block_z = emitter.constant(grid.size), one, one
 
 
-def _on_host(value: Value, op: gpu.LaunchFunc) -> Value:
+def _on_host(op: gpu.LaunchFunc, value: Value) -> Value:
     """Computes a scalar of the kernel ahead of its launch."""
     if isinstance(owner := value.owner, Block):
         return op.arguments[value.index]
-    operands = {operand: _on_host(operand, op) for operand in owner.operands}
-    return Builder.before(op).add(owner.clone(operands)).results[value.index]
+    operands = {operand: _on_host(op, operand) for operand in owner.operands}
+    return Rewriter(op).add(owner.clone(operands)).results[value.index]

@@ -1,6 +1,6 @@
 """The bridges between tensors and buffers, and conditional deallocation."""
 
-from pyopt.dialects import bufferization
+from pyopt.dialects import bufferization, func
 from pyopt.interpreter.dialects.memref import copy_into_new_buffer
 from pyopt.interpreter.dialects.tensor import without_contents
 from pyopt.interpreter.faults import Poison
@@ -15,8 +15,8 @@ from pyopt.interpreter.values import Array, Datum
 @meaning
 def to_tensor(op: bufferization.ToTensor, frame: Frame) -> Array:
     tensor = read_whole(op, frame, view := frame.view(op.memref))
-    if op.restrict and frame.machine.allocations:  # the buffer is the tensor's from here on, and so is no leak
-        frame.machine.allocations.pop(view.buffer, None)
+    if op.restrict and frame.machine.allocations and any(isinstance(user, func.Return) for user in op.result.users):
+        frame.machine.allocations.pop(view.buffer, None)  # it goes to the caller with the tensor, and so is no leak
     if op.writable and frame.machine.spoils_writable and not view.buffer.allocation.is_constant:
         view.write_all(op, None, Poison(op, "bufferization may overwrite the buffer"))
     return tensor

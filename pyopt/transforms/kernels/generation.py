@@ -78,7 +78,7 @@ def generate(kernel: gpu.Func, work: Sequence[Op], hardware: Hardware, keeps_ord
         grid = _Generator(emitter, work, old, nests, hardware, keeps_order).emit()
     for op in reversed(old):
         if op in work or any(map(linalg.is_array, op.results)):
-            op.erase()
+            Rewriter(op).erase(op)
     return grid
 
 
@@ -218,7 +218,7 @@ def _fits_lanes(type: Type) -> bool:
 
 def _emit_points(emitter: Emitter, op: Tileable, nests: Nests, hardware: Hardware) -> Grid:
     """For an op such as a sort or a scatter. Its independent loops are shared out, and the others run in order."""
-    shapes, ranges = nests.shapes, op.loop_ranges(Builder.before(op))
+    shapes, ranges = nests.shapes, op.loop_ranges(Rewriter(op))
     uppers, steps = shapes.sizes([it.upper for it in ranges]), shapes.sizes([it.step for it in ranges])
     counts = [quotient(upper + step - 1, step) for upper, step in zip(uppers, steps, strict=True)]
     shared = [loop for loop in range(len(ranges)) if writes_apart(op, loop)]
@@ -242,7 +242,7 @@ def _emit_points(emitter: Emitter, op: Tileable, nests: Nests, hardware: Hardwar
         _go_past_views(inner, nests)
     for inner in reversed(made):
         if inner.parent and any(map(linalg.is_array, inner.results)) and is_dead(inner):
-            inner.erase()
+            Rewriter(inner).erase(inner)
     return grid
 
 

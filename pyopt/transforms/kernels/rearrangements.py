@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from pyopt.analysis.formulas import Formula
+from pyopt.analysis.formulas import Formula, maximum
 from pyopt.dialects import bufferization, linalg, linalg_ext, memref, tensor
 from pyopt.ir.graph import Region, Value
 from pyopt.ir.interfaces.speculation import can_run_early
@@ -11,7 +11,7 @@ from pyopt.ir.interfaces.views import view_source_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.tables import OpTable
-from pyopt.transforms.kernels.indices import ZERO, Point, clamp, join, quotient, split, times
+from pyopt.transforms.kernels.indices import ONE, ZERO, Point, clamp, join, quotient, split, times
 from pyopt.transforms.kernels.shapes import Shapes
 
 
@@ -156,7 +156,8 @@ def _inserted_slice(op: tensor.InsertSlice, point: Point, shapes: Shapes) -> lis
         if axis in op.dropped_dims:
             exact += [distance, -distance]
         else:
-            indices.append(quotient(distance, stride))
+            is_zero = maximum(ONE - maximum(stride, -stride), ZERO)  # as the stride along a single element may be
+            indices.append(quotient(distance, stride + is_zero))
             exact.append(times(indices[-1], stride) - distance)
             exact += [-exact[-1]] * bool(stride.terms)
     return [_within(op.source, indices, shapes, range(len(indices)), *exact), Origin(op.dest, point)]

@@ -15,6 +15,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.types import FunctionType, Type, i64, index
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.kernels.emitter import Emitter
 from pyopt.transforms.kernels.indices import ZERO, product, times
 from pyopt.transforms.kernels.shapes import Shapes
@@ -81,7 +82,7 @@ class _Flattener:
     def __init__(self, kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc], shapes: Shapes) -> None:
         self.kernel, self.launches, self.shapes = kernel, launches, shapes
         self.inside = Builder(kernel.body.entry, kernel.body.entry.first, kernel.location)
-        self.emitters = [Emitter(Builder.before(op)) for op in launches]
+        self.emitters = [Emitter(Rewriter(op)) for op in launches]
         self.numbers: dict[Hashable, Value] = {}
         for parameter in kernel.parameters if launches else ():
             if parameter.type in (index, i64):
@@ -99,7 +100,7 @@ class _Flattener:
         flat = MemRefType((length,), type.element, None, type.space)
         for op, emitter, layout in zip(self.launches, self.emitters, layouts, strict=True):
             whole = reinterpreted(
-                Builder.before(op), op.arguments[parameter.index], flat, [0, *as_mixed(emitter, [_span(layout)]), 1]
+                Rewriter(op), op.arguments[parameter.index], flat, [0, *as_mixed(emitter, [_span(layout)]), 1]
             )
             op.arguments = tuple(whole if at == parameter.index else it for at, it in enumerate(op.arguments))
         asked = stated if type.layout else stated[: 1 + type.rank]
@@ -119,7 +120,7 @@ class _Flattener:
             return dense_layout(shape)
         numbers = [layout.offset, *layout.strides]
         if None in numbers:
-            _, start, *rest = Builder.before(launch).add(memref.ExtractStridedMetadata(buffer)).results
+            _, start, *rest = Rewriter(launch).add(memref.ExtractStridedMetadata(buffer)).results
             numbers = [
                 it if fixed is None else fixed for it, fixed in zip([start, *rest[len(shape) :]], numbers, strict=True)
             ]

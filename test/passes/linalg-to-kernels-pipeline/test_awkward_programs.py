@@ -81,6 +81,13 @@ CASES = {
         }""",
         [np.arange(4), np.array([10, 30])],
     ),
+    "an insertion with any stride": (
+        """func.func @main(%part: tensor<?xf32>, %x: tensor<6xf32>, %n: index, %step: index) -> tensor<6xf32> {
+          %r = tensor.insert_slice %part into %x[3] [%n] [%step] : tensor<?xf32> into tensor<6xf32>
+          return %r : tensor<6xf32>
+        }""",
+        *[[numbers(size), numbers(6), size, step] for size, step in ((2, 2), (1, 0), (2, -3), (0, 1))],
+    ),
     "square": (
         """func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
           %two = arith.constant dense<2> : tensor<4xi64>
