@@ -1,7 +1,7 @@
 """Gives a verdict on each function of two versions of a program."""
 
 import importlib.util
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from types import ModuleType
 
@@ -13,6 +13,7 @@ from pyopt.checking.matching import dependencies, functions_by_name, lowered_in_
 from pyopt.checking.search import THOROUGH, Effort, Search, Verdict
 from pyopt.checking.signatures import Reading, readings
 from pyopt.checking.versions import Version
+from pyopt.dialects import gpu
 from pyopt.editions import Edition, current_edition
 from pyopt.interpreter.faults import Unsupported
 from pyopt.ir.interfaces.functions import FunctionLike
@@ -39,10 +40,12 @@ def compare_modules(
     """
     before, after = _functions_in(original), _functions_in(changed)
     wrappers = {name: wrapped for name in after if name not in before and (wrapped := wrapped_name(name)) in before}
-    verdicts = {}
+    verdicts, launched = {}, _launched_by(before.values())
     for name, old_name in ({name: name for name in before} | wrappers).items():
         function = before[old_name]
         source = (sources or {}).get(old_name, function)
+        if function in launched and _has_other_launches(function, after.get(name)):
+            continue
         if name not in after:
             if function.is_public:
                 verdicts[name] = Verdict("not checked", ["only the original defines it"])
@@ -51,6 +54,16 @@ def compare_modules(
         else:
             verdicts[name] = compare_functions(source, after[name], tolerance, effort, edition, deallocated)
     return verdicts
+
+
+def _launched_by(hosts: Iterable[FunctionLike]) -> set[Op | None]:
+    symbols = Symbols()
+    return {symbols.lookup(op, op.kernel) for host in hosts for op in host.walk(gpu.LaunchFunc)}
+
+
+def _has_other_launches(kernel: FunctionLike, changed: FunctionLike | None) -> bool:
+    """If the kernel is gone, or takes other arguments without being lowered, only its hosts can be compared."""
+    return not changed or (isinstance(changed, gpu.Func) and changed.signature is not kernel.signature)
 
 
 def _functions_in(roots: Op | Sequence[Op]) -> dict[str, FunctionLike]:

@@ -9,8 +9,9 @@ import pytest
 from support.commands import CHECKOUT, environment_with_commands, python
 from support.pages import blocks, check_excerpt, pages_with
 
-# Installing needs a network, and test/run would start these tests again. .ci/check-install runs the README's example.
-NOT_RUN = re.compile(r"(apt install|pip install|python3 -m venv|test/run)\b")
+# Installing and exporting need a network, and test/run would start these tests again.
+# .ci/check-install runs the README's example.
+NOT_RUN = re.compile(r"(apt install|pip install|python3 -m venv|test/run|.* minilm/|python examples/from_pytorch)\b")
 # No test is timed, so a benchmark only has to take its flags.
 BENCHMARK = re.compile(r"python benchmarks/")
 DEVICE = re.compile(r"--device \w+")

@@ -5,6 +5,7 @@ import shlex
 import tomllib
 
 import pytest
+from support import vulkan
 from support.commands import CHECKOUT, EXAMPLES, printed_by, pyopt
 from support.pages import PAGES, blocks, check_excerpt, pages_with
 
@@ -22,6 +23,8 @@ def test_every_block_is_in_a_language_that_some_test_checks(page):
 @pytest.mark.parametrize("page", pages_with("python"), ids=lambda page: page.name)
 def test_the_snippets_of_a_page_run_in_order_and_print_what_it_shows(page, elsewhere):
     snippets = blocks(page, "python")
+    if any('device="vulkan"' in snippet.code for snippet in snippets):
+        vulkan.device()
     outputs = printed_by("print(end='\\0')\n".join(snippet.code for snippet in snippets), elsewhere).split("\0")
     assert outputs == [snippet.output or "" for snippet in snippets]
 

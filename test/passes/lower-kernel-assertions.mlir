@@ -13,8 +13,9 @@
 //      CHECK:   %[[NEAR:.+]] = arith.minui %[[AT]], %c3
 //      CHECK:   memref.store %{{.+}}, %[[OUT]][%[[NEAR]]]
 module attributes {gpu.container_module} {
-  func.func @host(%out: memref<4xi32>, %at: index) {
+  func.func @host(%out: memref<4xi32>, %any: index) {
     %c1 = arith.constant 1 : index
+    %at = arith.andi %any, %c1 : index
     gpu.launch_func @m::@clear blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1) args(%out : memref<4xi32>, %at : index)
     return
   }
