@@ -1,6 +1,7 @@
 """Moves buffers to the stack or to globals, gives them several copies, and erases those that nothing reads."""
 
 from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.call_graph import CallGraph
 from pyopt.analysis.views import has_distinct_elements, is_buffer
 from pyopt.dialects import linalg, memref, scf, vector
 from pyopt.dialects.affine.index_math import apply
@@ -9,6 +10,7 @@ from pyopt.ir.attributes import UNIT
 from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.calls import CallLike
+from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.interfaces.views import view_source_of
 from pyopt.ir.operation import Op
@@ -58,6 +60,8 @@ def alloca_to_global(op: memref.Alloca) -> tuple[memref.GetGlobal, memref.Global
     is_parallel = any(isinstance(outer, LoopLike) and outer.is_parallel for outer in op.ancestors())
     if is_parallel and not is_workgroup_memory(op.result) and _is_read(op.result):
         raise op.error("can't become a global: the trips of a parallel loop would share it")
+    if (function := op.enclosing(FunctionLike)) and CallGraph(table).is_recursive(function):
+        raise op.error("can't become a global: the calls of a recursive function would share it")
     block, type = table.regions[0].entry, op.result.type
     name = FreshNames(block).like("alloca")
     definition = memref.Global(

@@ -6,9 +6,11 @@ Each input becomes a vector with a dimension for every loop. An output has those
 
 from collections.abc import Sequence
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine, linalg, tensor, ub, vector
 from pyopt.dialects.vector.shapes import Dim, vector_of
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
@@ -34,6 +36,7 @@ def vectorize_structured(
     payload = op.payload().entry
     for inner in payload.ops[:-1]:
         _check_payload_op(op, inner, nd_extract)
+    _check_constant_subscripts(op)
     reductions = _reductions(op, payload)
     space = Space(rewriter, op, choose_dims(op, loop_extents(op), sizes), assume_full)
     vectors = Widener(rewriter, space.dims, lambda: space.mask(space.loops))
@@ -69,6 +72,16 @@ def _check_payload_op(op: linalg.Structured, inner: Op, nd_extract: bool) -> Non
         return
     elif not (isinstance(inner, linalg.Index) or can_widen(inner)):
         raise op.error(f"holds '{inner.name}', which has no form for vectors").note(inner.location, "here")
+
+
+def _check_constant_subscripts(op: linalg.Structured) -> None:
+    """An op without trips may have empty operands, and a transfer is masked only along its operand's own loops."""
+    bounds = Bounds()
+    may_be_empty = {loop for loop, extent in enumerate(loop_extents(op)) if bounds[extent].range.least < 1}
+    for position, (operand, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
+        for axis, subscript in enumerate(map.results if may_be_empty - set(plain_loops(map)) else ()):
+            if subscript.constant is not None and bounds[Dimension(operand, axis)].range.least <= subscript.constant:
+                raise op.error(f"may have no trips, and then dimension #{axis} of operand #{position} may be empty")
 
 
 def _reductions(op: linalg.Structured, payload: Block) -> dict[Op, tuple[Accumulation, Value, list[int]]]:
