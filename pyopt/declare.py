@@ -27,7 +27,7 @@ from pyopt.ir.constraints import (
     exactly,
 )
 from pyopt.ir.fields import (
-    Kind,
+    AttrConstraint,
     attribute,
     operand,
     optional_attribute,
@@ -74,9 +74,9 @@ _T = TypeVar("_T", bound=Type)
 @overload
 def instance_of(kind: type[_T], /) -> Constraint[_T]: ...
 @overload
-def instance_of(kind: type[_A], /) -> Kind[_A]: ...
+def instance_of(kind: type[_A], /) -> AttrConstraint[_A]: ...
 def instance_of(kind: Any, /) -> Any:
-    """For a class of type, the constraint of an operand or result. For a class of attribute, the kind of a field."""
+    """For a class of type, the constraint of an operand or result. For a class of attribute, that of a field."""
     if not (isinstance(kind, type) and issubclass(kind, Type | Attribute)):
         raise TypeError(f"instance_of takes a class of type or attribute, unlike {kind!r}")
     if issubclass(kind, Type):

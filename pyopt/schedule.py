@@ -30,16 +30,16 @@ from pyopt.scheduling.searching import Search
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.bufferization.allocation import Storage, bufferize_to_allocation
 from pyopt.transforms.convolutions.img2col import convert_to_img2col
-from pyopt.transforms.forall_mapping import map_to_blocks, map_to_threads
-from pyopt.transforms.invariants import hoist_invariants
 from pyopt.transforms.linalg_loops import lower_to_loops
 from pyopt.transforms.loops.coalescing import coalesce
+from pyopt.transforms.loops.invariants import hoist_invariants
 from pyopt.transforms.loops.lowering import forall_to_for, forall_to_parallel
 from pyopt.transforms.loops.peeling import peel_first, peel_last
 from pyopt.transforms.loops.siblings import fuse_siblings
 from pyopt.transforms.loops.subsets import hoist_subsets
 from pyopt.transforms.loops.transfers import hoist_broadcasts, hoist_transfers
 from pyopt.transforms.loops.unrolling import unroll, unroll_and_jam
+from pyopt.transforms.mapping.forall import map_to_blocks, map_to_threads
 from pyopt.transforms.memrefs.allocations import multibuffer
 from pyopt.transforms.outlining import outline
 from pyopt.transforms.packing.lowering import lower_pack, lower_unpack

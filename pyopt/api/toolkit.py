@@ -31,7 +31,7 @@ from pyopt.rewrite.conversion import (
     apply_partial_conversion,
 )
 from pyopt.rewrite.conversion.structural import convert_types
-from pyopt.transforms.loop_nests import loop_nest
+from pyopt.transforms.loops.nests import loop_nest
 from pyopt.transforms.tiling import Nest, tile
 
 __all__ = [

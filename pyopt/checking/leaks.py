@@ -16,7 +16,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType, UnrankedTensorType
 from pyopt.ir.traits import HeapAllocation
 from pyopt.transforms.bufferization.ownership import MANUAL, MANUAL_FUNCTION
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 
 def leaked(machine: Machine, results: Iterable[Datum]) -> list[Op]:

@@ -10,7 +10,7 @@ from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.symbols import Symbols, symbol_name
-from pyopt.transforms.launch import entry_point_of
+from pyopt.transforms.mapping.launch import entry_point_of
 
 
 def functions_by_name(*roots: Op) -> dict[str, FunctionLike]:

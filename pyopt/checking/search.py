@@ -8,10 +8,10 @@ import numpy as np
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.checking.agreement import Mismatch
+from pyopt.checking.external_calls import CALLS, NOTHING, Seen
 from pyopt.checking.landmarks import Landmarks
 from pyopt.checking.leaks import is_freed_by_deallocation, must_not_start_to_leak
 from pyopt.checking.leeway import RUNS, Deviations, Tolerance, has_leeway
-from pyopt.checking.outside import CALLS, NOTHING, Seen
 from pyopt.checking.placing import aliasing_arguments
 from pyopt.checking.plans import Plan, plans
 from pyopt.checking.sampling import Hints, Limits, Sampler

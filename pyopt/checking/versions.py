@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from pyopt.checking.external_calls import NOTHING, ExternalCalls, Seen, argument_attribute, observe
 from pyopt.checking.leaks import leaked
-from pyopt.checking.outside import NOTHING, Outside, Seen, argument_attribute, observe
 from pyopt.checking.placing import choose_layout, has_gaps, place
 from pyopt.checking.sampling import cost_of
 from pyopt.checking.signatures import AnyMemRef, Reading
@@ -66,14 +66,14 @@ class Version:
         function, machine = self.function, self.machine.again(step_limit)
         self.machine, machine.allocations, machine.globals[Addresses] = machine, {}, Addresses(gap)
         machine.trusts_parallel = bool(trial.aliases) and self is self.original
-        machine.outside = outside = Outside(trial.sampler, self.original.declared)
+        machine.external_calls = calls = ExternalCalls(trial.sampler, self.original.declared)
         machine.spend(function, sum(cost_of(np.size(value)) for value in trial.inputs.values()))
         with using_edition(self.edition):
             given = self._inputs(trial, expected)
             results = call(function, given, machine, trial.original, trial.extent, self.reading.signature)
             self.leaks = leaked(machine, results)
             return {
-                **outside.trace(),
+                **calls.trace(),
                 "the printed text": Seen(none, "".join(machine.output.texts)),
                 "the list of printed floats": Seen(f64, np.array(machine.output.floats)),
                 **dict(self._buffers(trial, given, results)),

@@ -81,7 +81,7 @@ class Machine:
         self.step_limit, self.on_progress = step_limit, on_progress
         self.symbols = Symbols()
         self.globals: dict[object, Any] = {}  # what ops keep for the whole run, such as global buffers
-        self.outside: Callee | None = None  # answers a call to a declaration
+        self.external_calls: Callee | None = None  # answers a call to a declaration
         self.output = Output()
         self.allocations: dict[Buffer, Op] | None = None  # those on the heap, if someone looks for leaks
         self.trusts_parallel = (

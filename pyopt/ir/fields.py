@@ -40,7 +40,7 @@ class OlderForm:
         self.change, self.upgrade, self.downgrade, self.is_tolerated = change, upgrade, downgrade, is_tolerated
 
 
-class Kind(Generic[P]):
+class AttrConstraint(Generic[P]):
     """The attributes that a field takes, the Python value `P` that it shows, and their custom syntax."""
 
     summary = "any attribute"
@@ -83,7 +83,7 @@ class ValueField(Field):
 class AttributeField(Field):
     def __init__(
         self,
-        kind: Kind[Any],
+        kind: AttrConstraint[Any],
         key: str | None,
         arity: Arity,
         default: object,
@@ -137,7 +137,7 @@ def variadic_result(constraint: Constraint[T] = _ANY) -> tuple[Value[T], ...]:
 
 
 def attribute(
-    kind: Kind[P],
+    kind: AttrConstraint[P],
     key: str | None = None,
     *,
     default: P | None = None,
@@ -153,11 +153,13 @@ def attribute(
 
 
 @overload
-def optional_attribute(kind: Kind[P], key: str | None = None, *, was: tuple[Change, str] | None = None) -> P | None: ...
-@overload
-def optional_attribute(kind: Kind[P], key: str | None = None, *, default: P) -> P: ...
 def optional_attribute(
-    kind: Kind[P], key: str | None = None, *, default: P | None = None, was: tuple[Change, str] | None = None
+    kind: AttrConstraint[P], key: str | None = None, *, was: tuple[Change, str] | None = None
+) -> P | None: ...
+@overload
+def optional_attribute(kind: AttrConstraint[P], key: str | None = None, *, default: P) -> P: ...
+def optional_attribute(
+    kind: AttrConstraint[P], key: str | None = None, *, default: P | None = None, was: tuple[Change, str] | None = None
 ) -> Any:
     """An attribute that may be absent, in which case the field has the value `default`."""
     return _declare(AttributeField(kind, key, "optional", default, was))

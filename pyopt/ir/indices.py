@@ -9,7 +9,7 @@ from typing import TypeVar
 from pyopt.ir.graph import Value
 
 T = TypeVar("T")
-Mixed = Value | int
+StaticOrDynamic = Value | int
 
 
 def split_mixed(items: Iterable[T | int]) -> tuple[list[T], tuple[int | None, ...]]:
@@ -18,6 +18,6 @@ def split_mixed(items: Iterable[T | int]) -> tuple[list[T], tuple[int | None, ..
     return dynamic, tuple([item if isinstance(item, int) else None for item in items])
 
 
-def join_mixed(values: Sequence[Value], static: Sequence[int | None]) -> list[Mixed]:
+def join_mixed(values: Sequence[Value], static: Sequence[int | None]) -> list[StaticOrDynamic]:
     remaining = iter(values)
     return [next(remaining) if number is None else number for number in static]

@@ -9,17 +9,24 @@ from typing import Protocol, cast
 from pyopt.ir import registry
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import MemRefType
 
 
 class Parts(Protocol):
     def emit_size(self, builder: Builder, whole: Value, axis: int) -> Value: ...
 
-    def take(self, builder: Builder, whole: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed]) -> Value: ...
+    def take(
+        self, builder: Builder, whole: Value, offsets: Sequence[StaticOrDynamic], sizes: Sequence[StaticOrDynamic]
+    ) -> Value: ...
 
     def put(
-        self, builder: Builder, part: Value, whole: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed]
+        self,
+        builder: Builder,
+        part: Value,
+        whole: Value,
+        offsets: Sequence[StaticOrDynamic],
+        sizes: Sequence[StaticOrDynamic],
     ) -> Value: ...
 
 

@@ -23,8 +23,8 @@ from pyopt.ir.symbols import Symbols
 from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
-from pyopt.transforms.workgroup_memory import declare_workgroup_memory
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.workgroup_memory import declare_workgroup_memory
 
 _MOST_WORKGROUPS = 65_535
 

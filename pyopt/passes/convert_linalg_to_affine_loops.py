@@ -19,7 +19,7 @@ from pyopt.ir.affine_expr import AffineSymbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.greedy import apply_greedily
@@ -58,7 +58,7 @@ def lower(op: linalg.Structured, rewriter: Rewriter) -> Outcome:
     return True
 
 
-def _loop(size: Mixed) -> affine.For:
+def _loop(size: StaticOrDynamic) -> affine.For:
     number = integer_of(size)
     upper = BoundMap.of([AffineSymbol(0)], [], [size]) if isinstance(size, Value) and number is None else None
     upper = upper or BoundMap.of([number or 0])

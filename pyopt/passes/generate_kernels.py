@@ -35,13 +35,13 @@ from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms import launch
 from pyopt.transforms.kernels.emitter import Emitter
 from pyopt.transforms.kernels.generation import Grid, generate, work_of
 from pyopt.transforms.kernels.schedules import Hardware
 from pyopt.transforms.kernels.shapes import Shapes
 from pyopt.transforms.kernels.signatures import drop_unused_scalars, flatten_buffers, launches_by_kernel
-from pyopt.transforms.legality import check_points_apart
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.legality import check_points_apart
 
 KeepOrder = Annotated[bool, "Add and multiply the floats of each reduction in order, which is slower."]
 Cpu = Annotated[bool, "The device is a CPU, such as lavapipe."]

@@ -24,7 +24,7 @@ from pyopt.dialects.affine.composition import compose
 from pyopt.dialects.affine.validity import is_only_dimension
 from pyopt.ir.affine_expr import AffineDim, AffineExpr, AffineSymbol, as_expr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
@@ -34,8 +34,8 @@ from pyopt.rewrite.rewriter import Rewriter
 
 class _Parts(NamedTuple):
     base: Value
-    offset: Mixed
-    strides: Sequence[Mixed]
+    offset: StaticOrDynamic
+    strides: Sequence[StaticOrDynamic]
 
 
 @define_pass(title="GpuDecomposeMemrefsPass", parallel=True)
@@ -67,7 +67,7 @@ def _take_apart(buffer: Value[MemRefType]) -> _Parts:
     return _Parts(base, _static_or([layout.offset], [offset])[0], _static_or(layout.strides, rest[buffer.type.rank :]))
 
 
-def _static_or(extents: Sequence[Extent], values: Sequence[Mixed]) -> list[Mixed]:
+def _static_or(extents: Sequence[Extent], values: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
     return [value if extent is None else extent for extent, value in zip(extents, values, strict=True)]
 
 
@@ -85,11 +85,13 @@ def _flatten_view(view: memref.SubView, source: _Parts) -> tuple[Value, _Parts]:
     return flat, _Parts(source.base, offsets[0], strides)
 
 
-def _sum_of_products(rewriter: Rewriter, start: Mixed, indices: Sequence[Mixed], strides: Sequence[Mixed]) -> Mixed:
+def _sum_of_products(
+    rewriter: Rewriter, start: StaticOrDynamic, indices: Sequence[StaticOrDynamic], strides: Sequence[StaticOrDynamic]
+) -> StaticOrDynamic:
     dims: list[Value] = []
     symbols: list[Value] = []
 
-    def expression(item: Mixed) -> AffineExpr:
+    def expression(item: StaticOrDynamic) -> AffineExpr:
         if isinstance(item, int):
             return as_expr(item)
         listed, kind = (dims, AffineDim) if is_only_dimension(item) else (symbols, AffineSymbol)

@@ -28,7 +28,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.traits import Convergent, Terminator
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 Access = tuple[Effect, Value | None]
 

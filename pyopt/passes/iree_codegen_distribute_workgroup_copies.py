@@ -23,15 +23,15 @@ from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import ScalarType, Type
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import distribution, launch
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
-from pyopt.transforms.workgroup_memory import distribute_copy, is_workgroup_memory
+from pyopt.transforms.mapping import distribution, launch
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, VECTORIZE, marker_of, set_marker
+from pyopt.transforms.mapping.workgroup_memory import distribute_copy, is_workgroup_memory
 
 _ACCESS_BITS = 128
 
@@ -76,7 +76,7 @@ def _elements_per_access(element: Type) -> int:
     return _ACCESS_BITS // bits if bits and _ACCESS_BITS % bits == 0 else 1
 
 
-def _piece_length(builder: Builder, offset: Value, extent: Value, step: int) -> Mixed:
+def _piece_length(builder: Builder, offset: Value, extent: Value, step: int) -> StaticOrDynamic:
     static = integer_of(extent)
     if step == 1 or (static is not None and static % step == 0):
         return step

@@ -33,8 +33,8 @@ from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
-from pyopt.transforms.distribution import flow_workgroups
-from pyopt.transforms.markers import marker_of, set_marker
+from pyopt.transforms.mapping.distribution import flow_workgroups
+from pyopt.transforms.mapping.markers import marker_of, set_marker
 from pyopt.transforms.tiling import Distribution, tile
 
 _SIZES = {

@@ -21,7 +21,7 @@ conditional may.
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.invariants import hoist_invariants
+from pyopt.transforms.loops.invariants import hoist_invariants
 
 
 @define_pass(title="LoopInvariantCodeMotion", parallel=True)

@@ -29,8 +29,8 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import i32
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
 from pyopt.transforms.kernels.signatures import add_parameter, launches_by_kernel
+from pyopt.transforms.mapping import launch
 
 
 @define_pass(title="LowerKernelAssertionsPass")

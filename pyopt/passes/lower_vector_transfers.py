@@ -27,8 +27,8 @@ from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.memrefs.view_indices import View, keeps_innermost
 from pyopt.transforms.transfers import is_plain, reshaped
-from pyopt.transforms.view_indices import View, keeps_innermost
 
 _LONGEST_ROW = 64
 

@@ -25,10 +25,10 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms import distribution, launch
-from pyopt.transforms.accesses import Share, loops_around
-from pyopt.transforms.legality import check_grid
-from pyopt.transforms.parameters import in_parameters
+from pyopt.transforms.mapping import distribution, launch
+from pyopt.transforms.mapping.accesses import Share, loops_around
+from pyopt.transforms.mapping.legality import check_grid
+from pyopt.transforms.mapping.parameters import in_parameters
 
 
 @define_pass(title="MapParallelLoopsToWorkgroups", reads_callers=True)

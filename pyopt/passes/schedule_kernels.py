@@ -34,11 +34,11 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.scheduling.interpreter import run_script
 from pyopt.scheduling.linking import ENTRY_POINT, Script, read_library
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms import launch
 from pyopt.transforms.kernels.shapes import Shapes
 from pyopt.transforms.kernels.signatures import flatten_buffers, launches_by_kernel
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.workgroup_memory import declare_workgroup_memory, is_workgroup_memory
 from pyopt.transforms.tile_options import Schedule, ScheduledKernels
-from pyopt.transforms.workgroup_memory import declare_workgroup_memory, is_workgroup_memory
 
 _OUTLINING = [stage("canonicalize"), stage("gpu-launch-sink-index-computations"), stage("gpu-kernel-outlining")]
 _LOWERING = [

@@ -21,7 +21,7 @@ from pyopt.dialects.memref.reshapes import expanded_type
 from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
@@ -117,7 +117,9 @@ def _part(rewriter: Rewriter, input: Value, map: AffineMap, tile: Tile) -> Value
     return Tile(*[[numbers[loop] for loop in loops] for numbers in tile]).take(rewriter, input) if loops else input
 
 
-def _in_chunks(rewriter: Rewriter, input: Value, axis: int, length: Mixed, sizes: list[Mixed]) -> Value:
+def _in_chunks(
+    rewriter: Rewriter, input: Value, axis: int, length: StaticOrDynamic, sizes: list[StaticOrDynamic]
+) -> Value:
     """The first `length` elements along an axis, which becomes two axes of these sizes."""
     shape = linalg.emit_shape(rewriter, input)
     most = Tile([0] * len(shape), [*shape[:axis], length, *shape[axis + 1 :]]).take(rewriter, input)

@@ -44,8 +44,8 @@ from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms import launch
-from pyopt.transforms.legality import check_not_permuted_in_place
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.legality import check_not_permuted_in_place
 from pyopt.transforms.tiling import tile as tile_op
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands

@@ -27,14 +27,14 @@ from pyopt.ir.types import IntegerType
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
-from pyopt.transforms.distribution import local_invocations
-from pyopt.transforms.legality import check_points_apart
 from pyopt.transforms.linalg_loops import lower_to_loops
-from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.distribution import local_invocations
+from pyopt.transforms.mapping.legality import check_points_apart
+from pyopt.transforms.mapping.markers import INVOCATION_LOOPS, INVOCATION_TILE, VECTORIZE, set_marker
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 from pyopt.transforms.tiling import Distribution, tile
 from pyopt.transforms.vectorization import vector_loops
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
 @define_pass(title="TileToInvocationsPass")

@@ -22,7 +22,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
+from pyopt.transforms.mapping.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 _LARGEST_BODY = 2048  # ops; a driver's compile time grows faster than the body
 

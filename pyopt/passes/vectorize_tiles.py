@@ -29,8 +29,8 @@ from pyopt.dialects import linalg
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
-from pyopt.transforms.legality import is_in_place
-from pyopt.transforms.markers import VECTORIZE, marker_of
+from pyopt.transforms.mapping.legality import is_in_place
+from pyopt.transforms.mapping.markers import VECTORIZE, marker_of
 from pyopt.transforms.vectorization import vector_loops, vectorize_tile
 
 

@@ -16,7 +16,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, ge
 from pyopt.dialects.transform import Payload
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.registry import is_built_in
 from pyopt.ir.tables import annotated_classes
@@ -28,7 +28,7 @@ from pyopt.support.diagnostics import plural
 
 F = TypeVar("F", bound=Callable[..., object])
 
-Sizes = Annotated[list[Mixed], "sizes"]
+Sizes = Annotated[list[StaticOrDynamic], "sizes"]
 
 _actions: dict[type, "Action"] = {}
 _pattern_sets: dict[type, Callable[[Any], PatternSet | Iterable[Rule]]] = {}
@@ -149,14 +149,16 @@ def _dealt(op: Op, handle: Value, handles: Handles, runs: int) -> list[Payload]:
     return items if len(items) == runs else items[:1] * runs
 
 
-def _sizes(op: Op, given: Value | Sequence[Mixed], handles: Handles, runs: int) -> list[list[Mixed]]:
+def _sizes(
+    op: Op, given: Value | Sequence[StaticOrDynamic], handles: Handles, runs: int
+) -> list[list[StaticOrDynamic]]:
     if isinstance(given, Value):
         return [[size_of(op, item) for item in handles.items(given, op)]] * runs
     columns = [[it] * runs if isinstance(it, int) else _dealt(op, it, handles, runs) for it in given]
     return [[size_of(op, column[run]) for column in columns] for run in range(runs)]
 
 
-def size_of(op: Op, item: Payload | int) -> Mixed:
+def size_of(op: Op, item: Payload | int) -> StaticOrDynamic:
     """An integer parameter, an index value, or the only result of an op."""
     size = item.results[0] if isinstance(item, Op) and len(item.results) == 1 else item
     if isinstance(size, IntegerAttr):

@@ -4,7 +4,7 @@ from pyopt.dialects import memref, scf, tensor
 from pyopt.dialects._shaped.sizes import known_dim, size_of
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.rewrite.patterns import Rule
@@ -18,7 +18,7 @@ def result_dim_patterns() -> list[Rule]:
     def dim_of_result(op: tensor.Dim | memref.Dim, rewriter: Rewriter) -> Value | None:
         dimension = _asked(op)
         walked: dict[Dimension, None] = {}
-        size: Mixed | None = None
+        size: StaticOrDynamic | None = None
         while dimension and isinstance(maker := dimension.shaped.owner, ResultShapes) and dimension not in walked:
             walked[dimension] = None
             if (known := origins.get(dimension)) and _exists(known.shaped):

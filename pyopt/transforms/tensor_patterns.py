@@ -10,7 +10,7 @@ from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.effects import constant_of, has_no_effects, integer_of
 from pyopt.ir.elements import DenseAttr, raw_value
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.rewrite.patterns import Rule, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -20,7 +20,7 @@ _MOST_ELEMENTS = 1 << 22  # of a padded constant, each of which is spelled out
 @pattern
 def decompose_concat(op: tensor.Concat, rewriter: Rewriter) -> Value:
     """Inserts each input into one new tensor."""
-    shapes, ends, (before, size) = [], list[Mixed]([0]), affine_dims(2)
+    shapes, ends, (before, size) = [], list[StaticOrDynamic]([0]), affine_dims(2)
     for part in op.inputs:
         shapes.append(sizes_of(rewriter, part))
         ends.append(apply(rewriter, before + size, [ends[-1], shapes[-1][op.dim]]))

@@ -10,19 +10,19 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.common import index_ops, make_generic
-from pyopt.transforms.legality import check_not_permuted_in_place
+from pyopt.transforms.mapping.legality import check_not_permuted_in_place
 
 
 def inverse(order: Sequence[int]) -> list[int]:
     return sorted(range(len(order)), key=order.__getitem__)
 
 
-def stated_sizes(builder: Builder, shaped: Value) -> list[Mixed]:
+def stated_sizes(builder: Builder, shaped: Value) -> list[StaticOrDynamic]:
     """The sizes, as numbers just where the type has them."""
     pairs = zip(sizes_of(builder, shaped), linalg.shape_of(shaped), strict=True)
     return [builder.index(size) if static is None else static for size, static in pairs]

@@ -5,7 +5,7 @@ import pytest
 from support import vulkan
 
 from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
-from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET
+from pyopt.transforms.mapping.loop_budget import LAVAPIPE_BUDGET
 
 SHARED = "memref<1000000xf32, #gpu.address_space<workgroup>>"
 # The sum is one of floats, so that the driver can't work it out without the loop.

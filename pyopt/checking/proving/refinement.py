@@ -27,7 +27,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
-from pyopt.transforms import launch
+from pyopt.transforms.mapping import launch
 
 Promise = tuple[
     int, str, Attribute

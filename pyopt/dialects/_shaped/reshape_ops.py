@@ -14,7 +14,7 @@ from pyopt.editions import Change, Edition, current_edition
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.fields import attribute, optional_attribute
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.layouts import Extent, spell_extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, ShapedType
@@ -97,7 +97,9 @@ class Expand(Reassociating):
                 attr-dict `:` type($source) `into` type($result)"""
 
     @classmethod
-    def build(cls, source: Value, groups: Groups, type: ShapedType, sizes: Sequence[Mixed] | None = None) -> Self:
+    def build(
+        cls, source: Value, groups: Groups, type: ShapedType, sizes: Sequence[StaticOrDynamic] | None = None
+    ) -> Self:
         """`sizes` may be left out if `type` is static."""
         if not current_edition().has(OUTPUT_SHAPES) or (sizes is None and not type.is_static):
             return cls(source, reassociation=groups, result=type)
@@ -105,7 +107,7 @@ class Expand(Reassociating):
         return cls(source, dynamic, reassociation=groups, static_output_shape=static, result=type)
 
     @property
-    def mixed_output_shape(self) -> list[Mixed] | None:
+    def mixed_output_shape(self) -> list[StaticOrDynamic] | None:
         """The sizes of the result, unless some are only implied."""
         if self.static_output_shape is not None:
             return join_mixed(self.output_shape, self.static_output_shape)

@@ -21,7 +21,7 @@ from pyopt.editions import current_edition
 from pyopt.ir import registry
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
@@ -108,7 +108,7 @@ def _collapse(op: Reassociating, source: Value, groups: Groups) -> Op:
     return registry.op_class(f"{op.dialect}.collapse_shape")(source, reassociation=groups, result=op.result.type)
 
 
-def _expand(op: Reassociating, source: Value, groups: Groups, sizes: Sequence[Mixed] | None) -> Op | None:
+def _expand(op: Reassociating, source: Value, groups: Groups, sizes: Sequence[StaticOrDynamic] | None) -> Op | None:
     if sizes is None and not implies_sizes(op.result.type.shape, groups):
         return None
     kind = registry.op_class(f"{op.dialect}.expand_shape")
@@ -127,7 +127,7 @@ def _regroup(fine: Groups, coarse: Groups) -> Groups | None:
     return groups if _nest(groups, fine) == coarse else None
 
 
-def _multiply(rewriter: Rewriter, factors: Sequence[Mixed]) -> Mixed:
+def _multiply(rewriter: Rewriter, factors: Sequence[StaticOrDynamic]) -> StaticOrDynamic:
     dynamic = [factor for factor in factors if isinstance(factor, Value) and integer_of(factor) is None]
     static = math.prod(number for number in map(integer_of, factors) if number is not None)
     if not dynamic:

@@ -15,7 +15,7 @@ from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, ShapedType, UnrankedMemRefType
 from pyopt.ir.types import Type, index
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MANY_VERSIONS = 32
 
 
-def as_folded(size: Mixed) -> Value | Attribute:
+def as_folded(size: StaticOrDynamic) -> Value | Attribute:
     return IntegerAttr(size, index) if isinstance(size, int) else size
 
 
@@ -93,7 +93,7 @@ def cast_back(builder: Builder, new: Op, old: Op) -> Value:
     return cast_to(builder, builder.value(new), old.result.type)
 
 
-def size_of(builder: Builder, source: Value, dim: int) -> Mixed:
+def size_of(builder: Builder, source: Value, dim: int) -> StaticOrDynamic:
     """A static size, or else a `dim` op or what that folds to."""
     from pyopt.rewrite.folding import add_folded
 
@@ -103,24 +103,24 @@ def size_of(builder: Builder, source: Value, dim: int) -> Mixed:
     return add_folded(builder, _op_for(source.type, "dim")(source, builder.constant(dim)))
 
 
-def sizes_of(builder: Builder, source: Value) -> list[Mixed]:
+def sizes_of(builder: Builder, source: Value) -> list[StaticOrDynamic]:
     assert isinstance(source.type, ShapedType)
     return [size_of(builder, source, dim) for dim in range(source.type.rank)]
 
 
-def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[Mixed]) -> Mixed:
+def compute(builder: Builder, formula: AffineExpr, sizes: Sequence[StaticOrDynamic]) -> StaticOrDynamic:
     """Arithmetic on sizes, as an `affine.apply` or what that folds to."""
     from pyopt.dialects.affine import index_math
 
     return index_math.apply(builder, formula, sizes)
 
 
-def expanded_sizes(builder: Builder, op: Expand) -> list[Mixed]:
+def expanded_sizes(builder: Builder, op: Expand) -> list[StaticOrDynamic]:
     """The sizes of the result. Where older text lists none, they follow from those of the source."""
     shape = op.result.type.shape
     if (listed := op.mixed_output_shape) is not None:
         return [size if static is None else static for size, static in zip(listed, shape, strict=True)]
-    sizes: list[Mixed] = list(shape) if op.reassociation else [1] * len(shape)
+    sizes: list[StaticOrDynamic] = list(shape) if op.reassociation else [1] * len(shape)
     for source_dim, group in enumerate(op.reassociation):
         known = math.prod(shape[dim] or 1 for dim in group)
         for dim in group:

@@ -7,7 +7,7 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, ShapedType, spell_shape
@@ -19,26 +19,28 @@ SLICES_IN_BOUNDS = Change("2025-03-24", "a slice that is known to be out of boun
 SLICE_SYNTAX = "mixed($offsets, $static_offsets) mixed($sizes, $static_sizes) mixed($strides, $static_strides)"
 
 
-def static_part(items: Sequence[Mixed]) -> Shape:
+def static_part(items: Sequence[StaticOrDynamic]) -> Shape:
     """The list with `None` for each value."""
     return split_mixed(items)[1]
 
 
-def with_constants(items: Sequence[Mixed], fits: Callable[[int], bool] = lambda number: number >= 0) -> list[Mixed]:
+def with_constants(
+    items: Sequence[StaticOrDynamic], fits: Callable[[int], bool] = lambda number: number >= 0
+) -> list[StaticOrDynamic]:
     """The list with an `int` for each constant that `fits` in a type: by default, each that isn't negative."""
     return [number if (number := integer_of(item)) is not None and fits(number) else item for item in items]
 
 
-def all_equal(items: Sequence[Mixed], number: int) -> bool:
+def all_equal(items: Sequence[StaticOrDynamic], number: int) -> bool:
     return all(integer_of(item) == number for item in items)
 
 
 class Slice(NamedTuple):
     """In each dimension, `size` elements that lie `stride` apart, from `offset` on."""
 
-    offsets: Sequence[Mixed]
-    sizes: Sequence[Mixed]
-    strides: Sequence[Mixed]
+    offsets: Sequence[StaticOrDynamic]
+    sizes: Sequence[StaticOrDynamic]
+    strides: Sequence[StaticOrDynamic]
 
     def fields(self) -> dict[str, Any]:
         """The arguments that give an op this slice."""
@@ -124,15 +126,15 @@ class SliceOp(Op):
     static_strides = attribute(OffsetsKind)
 
     @property
-    def mixed_offsets(self) -> list[Mixed]:
+    def mixed_offsets(self) -> list[StaticOrDynamic]:
         return join_mixed(self.offsets, self.static_offsets)
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.sizes, self.static_sizes)
 
     @property
-    def mixed_strides(self) -> list[Mixed]:
+    def mixed_strides(self) -> list[StaticOrDynamic]:
         return join_mixed(self.strides, self.static_strides)
 
     @property
@@ -149,7 +151,7 @@ class SliceOp(Op):
         return find_dropped_dims(self.static_sizes, self.part_type.shape) or ()
 
     @property
-    def part_sizes(self) -> list[Mixed]:
+    def part_sizes(self) -> list[StaticOrDynamic]:
         """The size of each dimension of `part_type`."""
         dropped = self.dropped_dims
         return [size for dim, size in enumerate(self.mixed_sizes) if dim not in dropped]

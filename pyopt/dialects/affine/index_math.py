@@ -19,31 +19,39 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 
 Formula = AffineMap | AffineExpr | Sequence[AffineExpr | int]
 
 
-def apply(builder: Builder, formula: Formula, operands: Sequence[Mixed], *, compose: bool = True) -> Mixed:
+def apply(
+    builder: Builder, formula: Formula, operands: Sequence[StaticOrDynamic], *, compose: bool = True
+) -> StaticOrDynamic:
     """The value of an expression, or of a map with one result."""
     return _build(builder, Apply, _bind(formula, operands), compose)
 
 
-def apply_each(builder: Builder, formula: Formula, operands: Sequence[Mixed], *, compose: bool = True) -> list[Mixed]:
+def apply_each(
+    builder: Builder, formula: Formula, operands: Sequence[StaticOrDynamic], *, compose: bool = True
+) -> list[StaticOrDynamic]:
     """The value of each result of a map."""
     bound = _bind(formula, operands)
     return [_build(builder, Apply, bound.with_results([result]), compose) for result in bound.map.results]
 
 
-def minimum(builder: Builder, formula: Formula, operands: Sequence[Mixed], *, compose: bool = True) -> Mixed:
+def minimum(
+    builder: Builder, formula: Formula, operands: Sequence[StaticOrDynamic], *, compose: bool = True
+) -> StaticOrDynamic:
     return _build(builder, Min, _bind(formula, operands), compose)
 
 
-def maximum(builder: Builder, formula: Formula, operands: Sequence[Mixed], *, compose: bool = True) -> Mixed:
+def maximum(
+    builder: Builder, formula: Formula, operands: Sequence[StaticOrDynamic], *, compose: bool = True
+) -> StaticOrDynamic:
     return _build(builder, Max, _bind(formula, operands), compose)
 
 
-def _bind(formula: Formula, operands: Sequence[Mixed]) -> BoundMap:
+def _bind(formula: Formula, operands: Sequence[StaticOrDynamic]) -> BoundMap:
     map = formula if isinstance(formula, AffineMap) else _as_map(formula, len(operands))
     dims: list[Value] = []
     symbols: list[Value] = []
@@ -64,7 +72,7 @@ def _as_map(formula: AffineExpr | Sequence[AffineExpr | int], inputs: int) -> Af
     return AffineMap.of(dims, inputs - dims, results)
 
 
-def _build(builder: Builder, kind: type[MapOp], bound: BoundMap, compose: bool) -> Mixed:
+def _build(builder: Builder, kind: type[MapOp], bound: BoundMap, compose: bool) -> StaticOrDynamic:
     if compose:
         bound = composition.compose(bound)
     results = bound.map.results

@@ -9,7 +9,7 @@ from pyopt.ir.constraints import Index
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoEffects, Pure
 from pyopt.ir.types import index
@@ -26,7 +26,7 @@ class BasisOp(Op, traits=(Pure,)):
     static_basis = attribute(SizesKind)
 
     @property
-    def basis(self) -> list[Mixed]:
+    def basis(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_basis, self.static_basis)
 
     @property
@@ -34,16 +34,16 @@ class BasisOp(Op, traits=(Pure,)):
         return len(self.static_basis) == len(self.digits)
 
     @property
-    def inner_basis(self) -> list[Mixed]:
+    def inner_basis(self) -> list[StaticOrDynamic]:
         """The bounds of all digits but the first, which alone decide the outcome."""
         return self.basis[1:] if self.has_outer_bound else self.basis
 
     @property
-    def bounds(self) -> list[Mixed | None]:
+    def bounds(self) -> list[StaticOrDynamic | None]:
         """One entry for each digit."""
         return [*self.basis] if self.has_outer_bound else [None, *self.basis]
 
-    def set_basis(self, basis: Sequence[Mixed]) -> None:
+    def set_basis(self, basis: Sequence[StaticOrDynamic]) -> None:
         dynamic, self.static_basis = split_mixed(basis)
         self.dynamic_basis = tuple(dynamic)
 
@@ -55,7 +55,7 @@ class BasisOp(Op, traits=(Pure,)):
             raise self.error("needs one operand for each dynamic entry of its basis")
 
 
-def _basis_fields(bounds: Sequence[Mixed | None]) -> tuple[list[Value], tuple[int | None, ...]]:
+def _basis_fields(bounds: Sequence[StaticOrDynamic | None]) -> tuple[list[Value], tuple[int | None, ...]]:
     return split_mixed(bound for bound in bounds if bound is not None)
 
 
@@ -68,7 +68,7 @@ class DelinearizeIndex(BasisOp, name="affine.delinearize_index", traits=(NoEffec
     syntax = "$linear `into` mixed($dynamic_basis, $static_basis, `(`) attr-dict `:` type($digits)"
 
     @classmethod
-    def build(cls, linear: Value, bounds: Sequence[Mixed | None]) -> Self:
+    def build(cls, linear: Value, bounds: Sequence[StaticOrDynamic | None]) -> Self:
         """`bounds` has an entry for each digit. The first may be `None`."""
         dynamic, static = _basis_fields(bounds)
         return cls(linear, dynamic, static_basis=static, digits=[index] * len(bounds))
@@ -100,7 +100,7 @@ class LinearizeIndex(BasisOp, name="affine.linearize_index"):
             self.set_attribute("disjoint", None)
 
     @classmethod
-    def build(cls, digits: Sequence[Value], bounds: Sequence[Mixed | None], disjoint: bool = False) -> Self:
+    def build(cls, digits: Sequence[Value], bounds: Sequence[StaticOrDynamic | None], disjoint: bool = False) -> Self:
         """`bounds` has an entry for each digit. The first may be `None`, or left out."""
         dynamic, static = _basis_fields(bounds)
         return cls(digits, dynamic, static_basis=static, disjoint=disjoint)

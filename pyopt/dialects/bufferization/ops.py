@@ -21,7 +21,7 @@ from pyopt.ir.fields import (
     variadic_result,
 )
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
@@ -108,14 +108,14 @@ class AllocTensor(ResultShapes, name="bufferization.alloc_tensor"):
     newer_operands = {Change("2022-11-22", "a size hint on bufferization.alloc_tensor"): ("size_hint",)}
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[StaticOrDynamic]:
         """The sizes of a tensor that is no copy."""
         return join_mixed(self.dynamic_sizes, self.result.type.shape)
 
     def effects(self) -> Effects:
         return [("allocate", self.result)]
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         if not self.copy:
             return self.mixed_sizes
         return [Dimension(self.copy, axis).emit_size(builder) for axis in range(self.result.type.rank)]

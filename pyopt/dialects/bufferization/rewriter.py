@@ -14,7 +14,7 @@ from pyopt.dialects.bufferization.layouts import BufferType, always_casts, conti
 from pyopt.dialects.bufferization.ops import ToBuffer, ToTensor
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType
 from pyopt.ir.symbols import FreshNames
@@ -111,7 +111,7 @@ class BufferRewriter(Rewriter):
 
     # New buffers.
 
-    def allocate(self, type: BufferType, sizes: Sequence[Mixed]) -> Value:
+    def allocate(self, type: BufferType, sizes: Sequence[StaticOrDynamic]) -> Value:
         """`sizes` has an entry for each dimension, though only those count that are dynamic in `type`."""
         assert isinstance(type, MemRefType)
         dynamic = [self.index(size) for size, static in zip(sizes, type.shape, strict=True) if static is None]

@@ -11,7 +11,7 @@ from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect, all_effects
 from pyopt.ir.fields import attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
@@ -65,7 +65,7 @@ class DispatchWorkgroups(ResultShapes, name="flow.dispatch.workgroups", traits=(
     def result_extents(self) -> list[Sequence[Value]]:
         return list(split_extents(self.results, self.result_dims))
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return join_mixed(self.result_extents[index], self.tensors[index].type.shape)
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:

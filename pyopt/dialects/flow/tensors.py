@@ -6,7 +6,7 @@ from pyopt.dialects.util.extents import check_extents, read_extents, spell_exten
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.traits import NoEffects, SameTypes
 from pyopt.ir.types import index
@@ -24,7 +24,7 @@ class TensorUpdate(ResultShapes, name="flow.tensor.update", traits=(NoEffects, S
     update_dims = variadic_operand(Index)
     result = result(RankedTensor)
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return join_mixed(self.target_dims, self.target.type.shape)
 
     def verify(self) -> None:

@@ -12,7 +12,7 @@ from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes, spell_shape
@@ -92,7 +92,7 @@ class DispatchTensorLoad(Load, ResultShapes, name="flow.dispatch.tensor.load"):
     def build(cls, source: Value, type: TensorType, tile: Slice = WHOLE) -> Self:
         return cls(source, result=type, **tile.fields())
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         if not self.is_whole:
             return self.part_sizes
         shape = builder.value(DispatchShape(self.source))

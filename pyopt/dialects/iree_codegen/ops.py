@@ -4,7 +4,7 @@ from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import RankedMemRef, RankedTensor
 from pyopt.ir.fields import operand, result
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, compatible_shapes
@@ -25,7 +25,7 @@ class LoadFromBuffer(ResultShapes, name="iree_codegen.load_from_buffer"):
     result = result(RankedTensor)
     syntax = "$buffer attr-dict `:` type($buffer) `->` type($result)"
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return sizes_of(builder, self.buffer)
 
     def verify(self) -> None:

@@ -10,7 +10,7 @@ from pyopt.ir.constraints import Index, RankedTensor, instance_of
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import Type
@@ -71,7 +71,7 @@ class DispatchTensorLoad(SizedTransfer, ResultShapes, name="iree_tensor_ext.disp
     def part_type(self) -> TensorType:
         return self.result.type
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.tile_shape) if self.is_whole else self.part_sizes
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]]:

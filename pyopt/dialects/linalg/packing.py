@@ -14,7 +14,7 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, operand, optional_attribute, optional_operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
@@ -43,13 +43,13 @@ class Relayout(ResultShapes, Tileable, traits=(NoEffects, SameTypes("dest", "res
         raise NotImplementedError
 
     @property
-    def tiles(self) -> list[Mixed]:
+    def tiles(self) -> list[StaticOrDynamic]:
         return join_mixed(self.inner_tiles, self.static_inner_tiles)
 
     def result_names(self) -> Sequence[str]:
         return [self.name.removeprefix("linalg.")]
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return emit_shape(builder, self.dest)
 
     def packed_shape(self, plain: Shape) -> Shape:

@@ -13,7 +13,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.tiling import Tile, Tiled, tile_emitters
 
 
@@ -46,10 +46,10 @@ def emit_packing(op: Pack, builder: Builder, tile: Tile, outputs: Sequence[Value
 class _Span(NamedTuple):
     """Along one axis: the inner tiles that hold a range of elements, and where in the first the range starts."""
 
-    first: Mixed
-    tiles: Mixed
-    skipped: Mixed
-    unpacked: Mixed  # how many elements are unpacked
+    first: StaticOrDynamic
+    tiles: StaticOrDynamic
+    skipped: StaticOrDynamic
+    unpacked: StaticOrDynamic  # how many elements are unpacked
 
 
 @tile_emitters.add
@@ -72,7 +72,7 @@ def emit_unpacking(op: Unpack, builder: Builder, tile: Tile, outputs: Sequence[V
     return Tiled(copy, [tile.put(builder, wanted, outputs[0])])
 
 
-def _emit_span(builder: Builder, offset: Mixed, size: Mixed, length: Mixed) -> _Span:
+def _emit_span(builder: Builder, offset: StaticOrDynamic, size: StaticOrDynamic, length: StaticOrDynamic) -> _Span:
     (start, count), (unit,), bounds = affine_dims(2), affine_symbols(1), Bounds()
     first, static = index_math.apply(builder, start // unit, [offset, length]), integer_of(length)
     if offset == 0 or (static and bounds[offset].divisor % static == 0):

@@ -18,7 +18,7 @@ from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import FullTile, Tile, Tiled, tile_emitters
 
@@ -56,7 +56,7 @@ def _emit_part(builder: Builder, tile: Tile, operand: Value, map: AffineMap) -> 
     return Tile(*zip(*spans, strict=True))
 
 
-def _emit_span(builder: Builder, tile: Tile, subscript: AffineExpr) -> tuple[Mixed, Mixed]:
+def _emit_span(builder: Builder, tile: Tile, subscript: AffineExpr) -> tuple[StaticOrDynamic, StaticOrDynamic]:
     """The offset of a slice along one axis, and the size that holds the subscript's greatest value."""
     if isinstance(subscript, AffineDim):
         return tile.offsets[subscript.position], tile.sizes[subscript.position]

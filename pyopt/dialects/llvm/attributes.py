@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pyopt.editions import Change
 from pyopt.ir.attributes import Attribute, IntegerAttr
-from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.fields import AttrConstraint, OlderForm
 from pyopt.ir.types import IntegerType, i32
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.enums import Enum, Flags, IntegerEnum, read_case
@@ -18,7 +18,7 @@ OPERAND_BUNDLES = Change("2024-09-26", "operand bundles on LLVM's calls")
 NO_FLAGS = frozenset[str]()
 
 
-class BitFlags(Kind[frozenset[str]]):
+class BitFlags(AttrConstraint[frozenset[str]]):
     """A set of words that the generic form shows as one number. A word hides those whose bits it includes."""
 
     def __init__(self, bits: Mapping[str, int], separator: str) -> None:

@@ -5,13 +5,13 @@ from typing import Any, Self, get_args
 from pyopt.dialects.llvm.attributes import BitFlags
 from pyopt.dialects.llvm.metadata import Node, NodeKind, NodesKind
 from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, quote, spell_key
-from pyopt.ir.fields import Kind
+from pyopt.ir.fields import AttrConstraint
 from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, StringKind
 from pyopt.syntax.attributes.enums import IntegerEnum
 from pyopt.syntax.reading.parser import Parser
 
 
-class DwarfKind(Kind[Attribute]):
+class DwarfKind(AttrConstraint[Attribute]):
     """One of DWARF's constants, kept by name."""
 
     def __init__(self, prefix: str) -> None:
@@ -44,8 +44,8 @@ class DebugNode(Node):
     """A parameter's annotation says how it is written, unless `kinds` does: a number, a string, a truth or a node."""
 
     @classmethod
-    def kind_of(cls, key: str) -> Kind[Any]:
-        plain: dict[object, Kind[Any]] = {int: I64Kind, str: StringKind, bool: BoolKind}
+    def kind_of(cls, key: str) -> AttrConstraint[Any]:
+        plain: dict[object, AttrConstraint[Any]] = {int: I64Kind, str: StringKind, bool: BoolKind}
         annotation = cls.__annotations__[key]
         return cls.kinds.get(key) or plain.get((*get_args(annotation), annotation)[0]) or super().kind_of(key)
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pyopt.dialects.llvm.base import LlvmOp
 from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, quote
-from pyopt.ir.fields import Kind, attribute, optional_attribute
+from pyopt.ir.fields import AttrConstraint, attribute, optional_attribute
 from pyopt.ir.types import Type
 from pyopt.syntax.attributes.constraints import AnyTypeKind, BoolKind, I64Kind, InstanceKind, ListKind, StringKind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
@@ -27,7 +27,7 @@ class NodeKind(InstanceKind[Attribute]):
         return attribute.text
 
 
-class NodesKind(Kind[Attribute]):
+class NodesKind(AttrConstraint[Attribute]):
     """Nodes with commas between them, up to the next parameter."""
 
     def read(self, parser: Parser) -> Attribute:
@@ -41,14 +41,14 @@ class NodesKind(Kind[Attribute]):
 
 
 _COMMA_BEFORE_NODE = re.compile(r",(?=\s*#)")
-_AnyNode = Kind[Attribute]()
+_AnyNode = AttrConstraint[Attribute]()
 
 
 class Node(Record):
     """A record that the printer hoists out under its own name. Its fields are attributes unless `kinds` says else."""
 
     @classmethod
-    def kind_of(cls, key: str) -> Kind[Any]:
+    def kind_of(cls, key: str) -> AttrConstraint[Any]:
         return cls.kinds.get(key, _AnyNode)
 
     def alias(self) -> str | None:
@@ -150,7 +150,7 @@ class MemoryEffects(Record, name="llvm.memory_effects"):
     targetMem1: str
 
     @classmethod
-    def kind_of(cls, key: str) -> Kind[Any]:
+    def kind_of(cls, key: str) -> AttrConstraint[Any]:
         return _Access
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any, Self
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, quote, spell_symbol
-from pyopt.ir.fields import Kind
+from pyopt.ir.fields import AttrConstraint
 from pyopt.syntax.attributes.constraints import AnyKind, I64Kind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
 from pyopt.syntax.attributes.enums import IntegerEnum, read_case
@@ -69,7 +69,7 @@ class CallCount(DialectAttr, name="llvm.cgprofile_entry"):
 
 class _Counts(Record):
     @classmethod
-    def kind_of(cls, key: str) -> Kind[Any]:
+    def kind_of(cls, key: str) -> AttrConstraint[Any]:
         return cls.kinds.get(key, I64Kind)
 
 
@@ -81,7 +81,7 @@ class ProfileRow(_Counts, name="llvm.profile_summary_detailed"):
     num_counts: int
 
 
-class _RowsKind(Kind[Attribute]):
+class _RowsKind(AttrConstraint[Attribute]):
     def read(self, parser: Parser) -> Attribute:
         rows = [ProfileRow.read(parser)]
         while parser.match(_COMMA_BEFORE_ROW):

@@ -2,12 +2,12 @@
 
 from pyopt.dialects.memref.access import *
 from pyopt.dialects.memref.allocation import *
+from pyopt.dialects.memref.assumptions import *
 from pyopt.dialects.memref.atomics import *
 from pyopt.dialects.memref.dma import *
 from pyopt.dialects.memref.globals import *
 from pyopt.dialects.memref.layouts import *
 from pyopt.dialects.memref.metadata import *
-from pyopt.dialects.memref.promises import *
 from pyopt.dialects.memref.reshapes import *
 from pyopt.dialects.memref.retired import *
 from pyopt.dialects.memref.subview import *

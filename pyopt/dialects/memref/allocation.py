@@ -18,7 +18,7 @@ from pyopt.ir.fields import (
     variadic_result,
 )
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
@@ -61,15 +61,15 @@ class Allocation(ResultShapes):
     """
 
     @classmethod
-    def build(cls, sizes: Sequence[Mixed], element: Type, space: Attribute | None = None) -> Self:
+    def build(cls, sizes: Sequence[StaticOrDynamic], element: Type, space: Attribute | None = None) -> Self:
         dynamic, shape = split_mixed(sizes)
         return cls(dynamic, result=MemRefType(shape, element, None, space))
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.result.type.shape)
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return self.mixed_sizes
 
     def verify(self) -> None:

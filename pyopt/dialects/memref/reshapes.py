@@ -19,7 +19,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyMemRef, Index, IntegerOrIndex, RankedMemRef
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewLike
@@ -95,7 +95,7 @@ class ExpandShape(_Regrouping, Expand, ViewLike, ResultShapes, name="memref.expa
     result = result(StridedMemRef)
     result_names = named("expand_shape")
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return expanded_sizes(builder, self)
 
     def verify(self) -> None:

@@ -10,7 +10,7 @@ from pyopt.editions import Change, current_edition
 from pyopt.ir.constraints import Index
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewedAxis, ViewLike
 from pyopt.ir.layouts import StridedLayout, add_extents, multiply_extents
@@ -55,9 +55,9 @@ class SubView(SliceOp, ViewLike, name="memref.subview", traits=(NoEffects,)):
     def build(
         cls,
         source: Value,
-        offsets: Sequence[Mixed],
-        sizes: Sequence[Mixed],
-        strides: Sequence[Mixed],
+        offsets: Sequence[StaticOrDynamic],
+        sizes: Sequence[StaticOrDynamic],
+        strides: Sequence[StaticOrDynamic],
         dropped: Collection[int] = (),
     ) -> Self:
         """A subview of the inferred type, less the `dropped` dimensions."""

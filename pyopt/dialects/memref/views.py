@@ -17,7 +17,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constraints import AnyMemRef, Index, RankedMemRef
 from pyopt.ir.fields import attribute, operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.interfaces.views import ViewedAxis, ViewLike
 from pyopt.ir.layouts import StridedLayout, spell_extent
@@ -95,7 +95,13 @@ class ReinterpretCast(SliceOp, ViewLike, name="memref.reinterpret_cast", traits=
     result_names = named("reinterpret_cast")
 
     @classmethod
-    def build(cls, source: Value, offset: Mixed, sizes: Sequence[Mixed], strides: Sequence[Mixed]) -> Self:
+    def build(
+        cls,
+        source: Value,
+        offset: StaticOrDynamic,
+        sizes: Sequence[StaticOrDynamic],
+        strides: Sequence[StaticOrDynamic],
+    ) -> Self:
         assert isinstance(source.type, AnyMemRefType)
         base = MemRefType((), source.type.element, None, source.type.space)
         type = strided_view(base, static_part(sizes), StridedLayout(static_part(strides), *static_part([offset])))
@@ -166,7 +172,7 @@ class View(ViewLike, name="memref.view", traits=(NoEffects,)):
     result_names = named("view")
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.sizes, self.result.type.shape)
 
     def verify(self) -> None:

@@ -9,7 +9,7 @@ from pyopt.ir.declared_checks import expect_types
 from pyopt.ir.effects import integer_of
 from pyopt.ir.fields import attribute, optional_attribute, region, variadic_operand, variadic_result
 from pyopt.ir.graph import Block, Region, Value, types_of
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
@@ -86,7 +86,11 @@ class Forall(
 
     @classmethod
     def build(
-        cls, lower: Sequence[Mixed], upper: Sequence[Mixed], step: Sequence[Mixed], inits: Sequence[Value] = ()
+        cls,
+        lower: Sequence[StaticOrDynamic],
+        upper: Sequence[StaticOrDynamic],
+        step: Sequence[StaticOrDynamic],
+        inits: Sequence[Value] = (),
     ) -> Self:
         """A loop whose body holds just an empty terminator."""
         body = Block([*[index] * len(step), *types_of(inits)])
@@ -95,7 +99,9 @@ class Forall(
         loop.set_bounds(lower, upper, step)
         return loop
 
-    def set_bounds(self, lower: Sequence[Mixed], upper: Sequence[Mixed], step: Sequence[Mixed]) -> None:
+    def set_bounds(
+        self, lower: Sequence[StaticOrDynamic], upper: Sequence[StaticOrDynamic], step: Sequence[StaticOrDynamic]
+    ) -> None:
         dynamic_lower, self.static_lower = split_mixed(lower)
         dynamic_upper, self.static_upper = split_mixed(upper)
         dynamic_step, self.static_step = split_mixed(step)
@@ -103,15 +109,15 @@ class Forall(
         self.dynamic_step = tuple(dynamic_step)
 
     @property
-    def lower(self) -> list[Mixed]:
+    def lower(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_lower, self.static_lower)
 
     @property
-    def upper(self) -> list[Mixed]:
+    def upper(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_upper, self.static_upper)
 
     @property
-    def step(self) -> list[Mixed]:
+    def step(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_step, self.static_step)
 
     @property
@@ -160,7 +166,7 @@ class Forall(
         variables = reader.read_list("(", reader.read_definition)
         rank = len(variables)
         if reader.peek("in"):
-            bounds: list[Sequence[Mixed]] = [[0] * rank, _read_bounds(reader, "in"), [1] * rank]
+            bounds: list[Sequence[StaticOrDynamic]] = [[0] * rank, _read_bounds(reader, "in"), [1] * rank]
         else:
             bounds = [_read_bounds(reader, keyword) for keyword in ("=", "to", "step")]
         assignments = reader.read_assignments() if reader.accept("shared_outs") else []
@@ -189,6 +195,6 @@ def _is_mask(entry: Attribute) -> bool:
     return str(entry).startswith("#gpu.mask")
 
 
-def _read_bounds(reader: Reader, keyword: str) -> list[Mixed]:
+def _read_bounds(reader: Reader, keyword: str) -> list[StaticOrDynamic]:
     reader.expect(keyword)
     return [item if isinstance(item, int) else reader.resolve(item, index) for item in read_mixed(reader, "(")]

@@ -27,7 +27,7 @@ from pyopt.dialects.bufferization.rewriter import BufferRewriter
 from pyopt.ir.affine_expr import as_expr
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, ShapedType
@@ -89,7 +89,7 @@ def computed(op: tensor.Generate | tensor.Splat, context: Context) -> Bufferizat
     return Bufferization(lambda rewriter: rewriter.replace(op, _compute_elements(rewriter, op, op.mixed_sizes)))
 
 
-def _compute_elements(rewriter: BufferRewriter, op: Op, sizes: Sequence[Mixed]) -> Value:
+def _compute_elements(rewriter: BufferRewriter, op: Op, sizes: Sequence[StaticOrDynamic]) -> Value:
     """A `linalg.map` that fills a new tensor with what the op's body gives for each place, or with its operand."""
     type, payload = op.result.type, Block([op.result.type.scalar], op.location)
     output = rewriter.as_tensor(rewriter.allocate(rewriter.buffer_type(op.result), sizes), type)
@@ -134,7 +134,7 @@ def concat(op: tensor.Concat, context: Context) -> Bufferization:
                 common = rewriter.value(memref.Dim(joined, rewriter.constant(axis)))
                 for shape in shapes:
                     shape[axis] = common if isinstance(shape[axis], Value) else shape[axis]
-        offsets: list[Mixed] = [0] * len(sizes)
+        offsets: list[StaticOrDynamic] = [0] * len(sizes)
         for number, (part, shape) in enumerate(zip(parts, shapes, strict=True)):
             if number:
                 offsets[op.dim] = _sum(rewriter, [offsets[op.dim], shapes[number - 1][op.dim]])
@@ -144,12 +144,16 @@ def concat(op: tensor.Concat, context: Context) -> Bufferization:
     return Bufferization(rewrite)
 
 
-def _sum(rewriter: BufferRewriter, terms: Sequence[Mixed]) -> Mixed:
+def _sum(rewriter: BufferRewriter, terms: Sequence[StaticOrDynamic]) -> StaticOrDynamic:
     return compute(rewriter, sum(affine_symbols(len(terms)), as_expr(0)), terms)
 
 
 def _copy_into(
-    rewriter: BufferRewriter, part: Value, whole: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed]
+    rewriter: BufferRewriter,
+    part: Value,
+    whole: Value,
+    offsets: Sequence[StaticOrDynamic],
+    sizes: Sequence[StaticOrDynamic],
 ) -> None:
     assert isinstance(part.type, MemRefType)
     if 0 not in part.type.shape:
@@ -198,7 +202,7 @@ def _is_slot(op: tensor.SliceInsertion, value: Value) -> bool:
 def _overwrites_all(op: tensor.SliceInsertion, wholes: Sequence[Value]) -> bool:
     """`wholes` are tensors with the sizes of the destination."""
 
-    def is_full(axis: int, size: Mixed) -> bool:
+    def is_full(axis: int, size: StaticOrDynamic) -> bool:
         match size:
             case Value(owner=tensor.Dim(source=source, index=index)):
                 return source in wholes and known_dim(source, index) == axis

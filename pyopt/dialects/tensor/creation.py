@@ -11,7 +11,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, region, result, variadic_operand
 from pyopt.ir.graph import Region, Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
@@ -33,10 +33,10 @@ class Sized(ResultShapes):
     result: Value[TensorType]
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.result.type.shape)
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return self.mixed_sizes
 
     def verify(self) -> None:
@@ -56,7 +56,7 @@ class Empty(Sized, name="tensor.empty", traits=(NoEffects,)):
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
 
     @classmethod
-    def build(cls, sizes: Sequence[Mixed], element: Type) -> Self:
+    def build(cls, sizes: Sequence[StaticOrDynamic], element: Type) -> Self:
         dynamic, shape = split_mixed(sizes)
         return cls(dynamic, result=TensorType(shape, element))
 

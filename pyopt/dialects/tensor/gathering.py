@@ -11,7 +11,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
@@ -39,9 +39,9 @@ class Concat(ResultShapes, name="tensor.concat", traits=(NoEffects,)):
         shape[self.dim] = reduce(add_extents, columns[self.dim])
         return tuple(shape)
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         shape = merge_shapes(self.result.type.shape, self.joined_shape)
-        sizes: list[Mixed] = [
+        sizes: list[StaticOrDynamic] = [
             size_of(builder, self.inputs[0], dim) if size is None and dim != self.dim else size or 0
             for dim, size in enumerate(shape)
         ]

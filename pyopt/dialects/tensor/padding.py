@@ -18,7 +18,7 @@ from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.fields import attribute, operand, optional_attribute, region, result, variadic_operand
 from pyopt.ir.graph import Region, Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.interfaces.calls import InliningHost
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
@@ -53,16 +53,23 @@ class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(RecursiveEffect
     result_names = named("padded")
 
     @classmethod
-    def build(cls, source: Value, low: Sequence[Mixed], high: Sequence[Mixed], body: Region, type: TensorType) -> Self:
+    def build(
+        cls,
+        source: Value,
+        low: Sequence[StaticOrDynamic],
+        high: Sequence[StaticOrDynamic],
+        body: Region,
+        type: TensorType,
+    ) -> Self:
         (before, static_low), (after, static_high) = split_mixed(low), split_mixed(high)
         return cls(source, before, after, static_low=static_low, static_high=static_high, body=body, result=type)
 
     @property
-    def mixed_low(self) -> list[Mixed]:
+    def mixed_low(self) -> list[StaticOrDynamic]:
         return join_mixed(self.low, self.static_low)
 
     @property
-    def mixed_high(self) -> list[Mixed]:
+    def mixed_high(self) -> list[StaticOrDynamic]:
         return join_mixed(self.high, self.static_high)
 
     @property
@@ -71,9 +78,9 @@ class Pad(InliningHost, ResultShapes, name="tensor.pad", traits=(RecursiveEffect
         (value,) = self.body.entry.terminator.operands
         return value if constant_of(value) or not self.body.defines(value) else None
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         inner, low, high = affine_dims(3)
-        sizes: list[Mixed] = []
+        sizes: list[StaticOrDynamic] = []
         for dim, size in enumerate(self.result.type.shape):
             if size is None:
                 parts = [size_of(builder, self.source, dim), self.mixed_low[dim], self.mixed_high[dim]]

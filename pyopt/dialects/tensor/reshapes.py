@@ -10,7 +10,7 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import AnyTensor, Index, IntegerOrIndex, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.operation import Op
@@ -26,7 +26,7 @@ class ExpandShape(Expand, ResultShapes, name="tensor.expand_shape", traits=(NoEf
     result = result(RankedTensor)
     result_names = named("expanded")
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return expanded_sizes(builder, self)
 
     def is_speculatable(self) -> bool:
@@ -40,7 +40,7 @@ class CollapseShape(Collapse, ResultShapes, name="tensor.collapse_shape", traits
     result = result(RankedTensor)
     result_names = named("collapsed")
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         sizes = []
         for group in self.reassociation:
             factors = [size_of(builder, self.source, dim) for dim in group]

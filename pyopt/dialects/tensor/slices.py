@@ -12,7 +12,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.constraints import Index, RankedTensor
 from pyopt.ir.fields import operand, result, variadic_operand
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.speculation import has_static_sizes
 from pyopt.ir.shaped import TensorType, compatible_shapes
@@ -35,9 +35,9 @@ class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(N
     def build(
         cls,
         source: Value,
-        offsets: Sequence[Mixed],
-        sizes: Sequence[Mixed],
-        strides: Sequence[Mixed],
+        offsets: Sequence[StaticOrDynamic],
+        sizes: Sequence[StaticOrDynamic],
+        strides: Sequence[StaticOrDynamic],
         dropped: Collection[int] = (),
     ) -> Self:
         """A slice of the inferred type, less the `dropped` dimensions."""
@@ -48,7 +48,7 @@ class ExtractSlice(SliceOp, ResultShapes, name="tensor.extract_slice", traits=(N
     def part_type(self) -> TensorType:
         return self.result.type
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return self.part_sizes
 
     def verify(self) -> None:
@@ -70,7 +70,12 @@ class SliceInsertion(SliceOp):
 
     @classmethod
     def build(
-        cls, source: Value, dest: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed], strides: Sequence[Mixed]
+        cls,
+        source: Value,
+        dest: Value,
+        offsets: Sequence[StaticOrDynamic],
+        sizes: Sequence[StaticOrDynamic],
+        strides: Sequence[StaticOrDynamic],
     ) -> Self:
         return cls(source, dest, **Slice(offsets, sizes, strides).fields())
 
@@ -96,7 +101,7 @@ class InsertSlice(
     result: Value[TensorType] = result(RankedTensor)
     result_names = named("inserted_slice")
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return sizes_of(builder, self.dest)
 
     # Tiling. The loops run over the source.

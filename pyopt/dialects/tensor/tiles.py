@@ -7,7 +7,7 @@ from pyopt.dialects.affine import index_math, validity
 from pyopt.ir.affine_expr import AffineDim, AffineSymbol
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.tiling import Tile, Tiled, tile_emitters
 
 
@@ -24,7 +24,7 @@ def emit_tile(op: tensor.InsertSlice, builder: Builder, tile: Tile, outputs: Seq
     return Tiled(part.owner, [Tile(offsets, sizes).put(builder, part, outputs[0])])
 
 
-def shift(builder: Builder, index: Mixed, offset: Mixed) -> Mixed:
+def shift(builder: Builder, index: StaticOrDynamic, offset: StaticOrDynamic) -> StaticOrDynamic:
     """The index of a tile, in a slice that starts at `offset`."""
     varies = isinstance(offset, Value) and validity.is_only_dimension(offset)
     formula = AffineDim(0) + (AffineDim(1) if varies else AffineSymbol(0))

@@ -3,7 +3,7 @@
 from pyopt.dialects.transform.base import SIGNATURE, Rewrite, TransformOp, check_gaps, consumed
 from pyopt.dialects.transform.types import AnyHandle, OpHandle
 from pyopt.ir.fields import attribute, operand, optional_attribute, result, variadic_operand
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.syntax.attributes.constraints import (
     AnyKind,
     BoolKind,
@@ -42,7 +42,7 @@ class Pad(TransformOp, name="transform.structured.pad"):
     reorders = True  # a sum that is -0 becomes +0
 
     @property
-    def multiples(self) -> list[Mixed]:
+    def multiples(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_multiples, self.static_multiples)
 
     def result_names(self) -> list[str]:
@@ -73,7 +73,7 @@ class PadLoops(TransformOp, name="transform.structured.pad_tiling_interface"):
     reorders = True
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def result_names(self) -> list[str]:
@@ -112,7 +112,7 @@ class Pack(TransformOp, name="transform.structured.pack"):
     reorders = True
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def verify(self) -> None:
@@ -135,7 +135,7 @@ class PackGreedily(TransformOp, name="transform.structured.pack_greedily"):
     reorders = True
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def verify(self) -> None:

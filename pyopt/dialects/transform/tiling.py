@@ -25,7 +25,7 @@ from pyopt.ir.fields import (
     variadic_result,
 )
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.types import Type, i64
 from pyopt.support.diagnostics import plural
 from pyopt.syntax.attributes.constraints import (
@@ -72,7 +72,7 @@ class TileUsingFor(TransformOp, name="transform.structured.tile_using_for"):
         return spell_scalable_sizes(printer, self.dynamic_sizes, self.static_sizes, self.scalable_sizes)
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def result_names(self) -> Sequence[str | None]:
@@ -124,11 +124,11 @@ class TileUsingForall(TransformOp, name="transform.structured.tile_using_forall"
         return f"*({printer.name(packed)})" if packed else spell_mixed(printer, self.dynamic_sizes, self.static_sizes)
 
     @property
-    def num_threads(self) -> Value | list[Mixed]:
+    def num_threads(self) -> Value | list[StaticOrDynamic]:
         return self.packed_threads or join_mixed(self.dynamic_threads, self.static_threads)
 
     @property
-    def sizes(self) -> Value | list[Mixed]:
+    def sizes(self) -> Value | list[StaticOrDynamic]:
         return self.packed_sizes or join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def result_names(self) -> Sequence[str]:
@@ -159,11 +159,11 @@ class Fuse(TransformOp, name="transform.structured.fuse"):
     )
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     @property
-    def interchange(self) -> list[Mixed]:
+    def interchange(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_interchange, self.static_interchange)
 
     def result_names(self) -> Sequence[str | None]:

@@ -11,7 +11,7 @@ from pyopt.dialects.transform.base import (
 )
 from pyopt.dialects.transform.types import AnyHandle
 from pyopt.ir.fields import optional_attribute, variadic_operand
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.syntax.attributes.constraints import OffsetsKind, UnitKind
 from pyopt.syntax.printing.printer import Printer
 
@@ -37,7 +37,7 @@ class Vectorize(TransformOp, name="transform.structured.vectorize"):
         return spell_scalable_sizes(printer, self.dynamic_sizes, self.static_sizes, self.scalable_sizes)
 
     @property
-    def sizes(self) -> list[Mixed]:
+    def sizes(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_sizes, self.static_sizes)
 
     def verify(self) -> None:

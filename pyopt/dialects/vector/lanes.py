@@ -19,7 +19,7 @@ from pyopt.editions import Change
 from pyopt.ir.constraints import AnyVector, Index
 from pyopt.ir.fields import attribute, operand, result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, join_mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Derived, Pure, SameTypes, element_of
@@ -48,10 +48,10 @@ class Positioned(Op, traits=(Pure,)):
     static_position: tuple[int | None, ...]
 
     @property
-    def position(self) -> list[Mixed]:
+    def position(self) -> list[StaticOrDynamic]:
         return join_mixed(self.dynamic_position, self.static_position)
 
-    def set_position(self, position: Sequence[Mixed]) -> None:
+    def set_position(self, position: Sequence[StaticOrDynamic]) -> None:
         dynamic, self.static_position = split_mixed(position)
         if dynamic or self.dynamic_position:
             self.dynamic_position = tuple(dynamic)
@@ -87,7 +87,7 @@ class Extract(Positioned, name="vector.extract", traits=(SameElements("source", 
     }
 
     @classmethod
-    def build(cls, source: Value, position: Sequence[Mixed]) -> Self:
+    def build(cls, source: Value, position: Sequence[StaticOrDynamic]) -> Self:
         dynamic, static = split_mixed(position)
         return cls(source, dynamic, static_position=static)
 
@@ -117,7 +117,7 @@ class Insert(Positioned, name="vector.insert", traits=(SameElements("value", "de
     syntax = "$value `,` $dest mixed($dynamic_position, $static_position) attr-dict `:` type($value) `into` type($dest)"
 
     @classmethod
-    def build(cls, value: Value, dest: Value, position: Sequence[Mixed]) -> Self:
+    def build(cls, value: Value, dest: Value, position: Sequence[StaticOrDynamic]) -> Self:
         dynamic, static = split_mixed(position)
         return cls(value, dest, dynamic, static_position=static)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from pyopt.editions import Change
 from pyopt.ir.constraints import I1, AnyVector
-from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.fields import AttrConstraint, OlderForm
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.traits import Trait
@@ -77,7 +77,7 @@ class SameElements(Trait):
             raise op.error(f"failed to verify that {self.summary}")
 
 
-def dense_since(change: Change, kind: Kind[P]) -> Kind[P]:
+def dense_since(change: Change, kind: AttrConstraint[P]) -> AttrConstraint[P]:
     """A kind of dense array, for an op that kept the plain list longer than other ops did."""
     assert kind.older
     return kind.replace(older=OlderForm(change, kind.older.upgrade, kind.older.downgrade))

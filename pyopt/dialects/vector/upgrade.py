@@ -10,7 +10,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type, index
@@ -33,7 +33,7 @@ def insert_element(op: vector.InsertElement, rewriter: Rewriter) -> Op:
     return vector.Insert.build(op.value, op.dest, _position(rewriter, op.position, op.dest.type))
 
 
-def _position(builder: Builder, position: Value | None, whole: VectorType) -> list[Mixed]:
+def _position(builder: Builder, position: Value | None, whole: VectorType) -> list[StaticOrDynamic]:
     if not position:
         return []
     number = integer_of(position)

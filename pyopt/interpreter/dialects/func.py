@@ -31,6 +31,6 @@ def call(op: func.Call | func.CallIndirect, frame: Frame) -> Running[Sequence[Da
     if not callee.regions[0].blocks:
         if (results := call_library(op, symbol_name(callee) or "", op.arguments, frame)) is not None:
             return results
-        if frame.machine.outside and isinstance(callee, FunctionLike):
-            return (yield from frame.machine.outside(op, callee, frame.all(op.arguments), frame))
+        if frame.machine.external_calls and isinstance(callee, FunctionLike):
+            return (yield from frame.machine.external_calls(op, callee, frame.all(op.arguments), frame))
     return (yield from frame.call(op, callee.regions[0], frame.all(op.arguments)))

@@ -23,7 +23,7 @@ from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import StackAllocation
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 # Lifetimes.
 

@@ -30,7 +30,7 @@ from pyopt.interpreter.symbolic.terms import (
     settled,
 )
 from pyopt.ir.affine_expr import AffineBinary, AffineExpr, AffineVariable
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 
 # On the solver's terms, the remainder `%` has the sign of the divisor.
 _DIVISIONS: dict[str, Callable[[Bits, Bits], Bits]] = {
@@ -96,7 +96,7 @@ def apply(op: affine.Apply | affine.Min | affine.Max, frame: Frame) -> Lane:
     )
 
 
-def _lane(frame: Frame, index: Mixed) -> Lane:
+def _lane(frame: Frame, index: StaticOrDynamic) -> Lane:
     return Lane(index_constant(index)) if isinstance(index, int) else frame[index]
 
 

@@ -29,7 +29,7 @@ from pyopt.interpreter.symbolic.terms import (
 from pyopt.ir.shaped import MemRefType, ShapedType
 from pyopt.ir.traits import StackAllocation
 from pyopt.ir.types import Type
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 
 @encoding

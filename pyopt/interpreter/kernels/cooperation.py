@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyopt.interpreter.machine import Frame, Meeting, Running
 from pyopt.interpreter.values import Datum
 from pyopt.ir.operation import Op
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, WORKGROUP, marker_of
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, WORKGROUP, marker_of
 
 
 def is_done_by_workgroup(op: Op) -> bool:

@@ -17,9 +17,9 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.calls import CallLike
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.symbols import Symbols
-from pyopt.transforms import launch
-from pyopt.transforms.markers import marker_of
-from pyopt.transforms.parameters import parameters
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.markers import marker_of
+from pyopt.transforms.mapping.parameters import parameters
 
 ONE_WARP = (WARP_SIZE, 1, 1)
 _ONE = Launch().size

@@ -7,7 +7,7 @@ from pyopt.interpreter.memory.buffers import View
 from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 
 def resolve_shape(shape: Shape, dynamic_sizes: Iterable[int]) -> tuple[int, ...]:

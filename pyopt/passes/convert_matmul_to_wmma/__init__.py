@@ -33,7 +33,7 @@ from pyopt.passes.convert_matmul_to_wmma.kernel import emit_kernel
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan, Product, Tiling
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
+from pyopt.transforms.mapping import launch
 
 Tile = Annotated[tuple[int, ...], "The m, n and k of the tile that a workgroup multiplies in one step."]
 WarpTile = Annotated[tuple[int, ...], "The m and n of the results that a warp keeps in registers."]

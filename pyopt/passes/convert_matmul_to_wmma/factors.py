@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pyopt.dialects import gpu, scf, vector
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import f16
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT, WIDEST_COPY, Operand
@@ -38,10 +38,10 @@ class Factor:
         row, column = divmod(turn * self.plan.threads, per_row)
         return THREAD // per_row + row, (THREAD % per_row + column) * self.width
 
-    def fetch(self, step: Mixed) -> list[Value]:
+    def fetch(self, step: StaticOrDynamic) -> list[Value]:
         return [self._fetch_piece(piece, step) for piece in self.pieces]
 
-    def _fetch_piece(self, piece: Sequence[AffineExpr], step: Mixed) -> Value:
+    def _fetch_piece(self, piece: Sequence[AffineExpr], step: StaticOrDynamic) -> Value:
         """What lies beyond an edge reads as zeros."""
         builder, group, type = self.builder, self.group, VectorType((self.width,), f16)
         position = {loop: group.tile_start(loop) + offset for loop, offset in zip(self.axes, piece, strict=True)}
@@ -56,11 +56,11 @@ class Factor:
         builder.set_operands(guard.otherwise.entry.terminator, [zeros])
         return guard.result
 
-    def stage(self, fetched: Sequence[Value], step: Mixed) -> None:
+    def stage(self, fetched: Sequence[Value], step: StaticOrDynamic) -> None:
         for value, piece in zip(fetched, self.pieces, strict=True):
             self.builder.add(vector.Store(value, self.tiles, self._staged(piece, step), alignment=self.alignment))
 
-    def load(self, step: Mixed, depth: int) -> list[Value]:
+    def load(self, step: StaticOrDynamic, depth: int) -> list[Value]:
         """The warp's fragments that start `depth` elements into the tile, along k."""
         outer = self.axes.replace("k", "")
         fragments = []
@@ -76,5 +76,5 @@ class Factor:
             fragments.append(self.builder.value(load))
         return fragments
 
-    def _staged(self, position: Sequence[Formula], step: Mixed) -> list[Value]:
+    def _staged(self, position: Sequence[Formula], step: StaticOrDynamic) -> list[Value]:
         return self.group.indices([STEP % self.plan.buffers, *position], step)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pyopt.dialects import gpu, scf
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.passes.convert_matmul_to_wmma.factors import Factor
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT, Plan
 from pyopt.passes.convert_matmul_to_wmma.sums import RaggedSums, Sums
@@ -73,10 +73,10 @@ class _Factors:
         self.group, self.plan = group, group.plan
         self.lhs, self.rhs = Factor(group, self.plan.product.lhs, "AOp"), Factor(group, self.plan.product.rhs, "BOp")
 
-    def fetch(self, step: Mixed) -> tuple[Values, Values]:
+    def fetch(self, step: StaticOrDynamic) -> tuple[Values, Values]:
         return self.lhs.fetch(step), self.rhs.fetch(step)
 
-    def advance(self, pieces: tuple[Values, Values], step: Mixed) -> tuple[Values, Values]:
+    def advance(self, pieces: tuple[Values, Values], step: StaticOrDynamic) -> tuple[Values, Values]:
         """Makes the tiles of `step` ready for all warps, and gives the pieces of the step after it."""
         self.lhs.stage(pieces[0], step)
         self.rhs.stage(pieces[1], step)
@@ -84,7 +84,7 @@ class _Factors:
         self.group.barrier()
         return following
 
-    def load(self, step: Mixed, depth: int) -> tuple[Values, Values]:
+    def load(self, step: StaticOrDynamic, depth: int) -> tuple[Values, Values]:
         return self.lhs.load(step, depth), self.rhs.load(step, depth)
 
     def multiply(self, lhs_fragments: Values, rhs_fragments: Values, sums: Values) -> Values:

@@ -13,7 +13,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import f16, f32
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms import launch
+from pyopt.transforms.mapping import launch
 
 FRAGMENT = 16
 WIDEST_COPY = 8  # halves in 128 bits

@@ -9,7 +9,7 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.graph import Value
 from pyopt.passes.convert_matmul_to_wmma.plans import FRAGMENT
 from pyopt.passes.convert_matmul_to_wmma.workgroup import LANE, STEP, WARP, Workgroup
-from pyopt.transforms.loop_nests import loop_nest
+from pyopt.transforms.loops.nests import loop_nest
 
 Position = Sequence[AffineExpr]  # a row and a column of C
 

@@ -10,7 +10,7 @@ from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import DictAttr, IntegerAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import Type
 from pyopt.passes.convert_matmul_to_wmma.plans import Plan
@@ -44,14 +44,14 @@ class Workgroup:
         across = self.plan.warps["n"]
         return (WARP // across if loop == "m" else WARP % across) * self.plan.warp_tile[loop]
 
-    def indices(self, formulas: Sequence[Formula], step: Mixed = 0) -> list[Value]:
+    def indices(self, formulas: Sequence[Formula], step: StaticOrDynamic = 0) -> list[Value]:
         values = index_math.apply_each(self.builder, AffineMap.of(4, 0, formulas), [*self._ids, step])
         return list(map(self.builder.index, values))
 
-    def least(self, formulas: Sequence[Formula], step: Mixed = 0) -> Value:
+    def least(self, formulas: Sequence[Formula], step: StaticOrDynamic = 0) -> Value:
         return self.builder.index(index_math.minimum(self.builder, AffineMap.of(4, 0, formulas), [*self._ids, step]))
 
-    def is_inside(self, position: Mapping[str, Formula], step: Mixed = 0) -> Value | None:
+    def is_inside(self, position: Mapping[str, Formula], step: StaticOrDynamic = 0) -> Value | None:
         """Whether the matrices reach as far as `position`, which is by loop. `None` if they reach all of each tile."""
         verdict = None
         for loop in filter(self.plan.is_ragged, position):

@@ -6,7 +6,7 @@ from typing import Any
 from pyopt.dialects import arith, bufferization, func, memref, tensor
 from pyopt.ir.effects import constant_of, is_dead
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import FreshNames
@@ -76,7 +76,7 @@ class Host:
 
     # Buffers.
 
-    def sizes_of(self, value: Value) -> list[Mixed]:
+    def sizes_of(self, value: Value) -> list[StaticOrDynamic]:
         """A value for each dynamic dimension, even if it turns out to be constant."""
         pairs = zip(self.shapes[value], _buffer_type(value).shape, strict=True)
         return [self.emitter.index(size) if static is None else static for size, static in pairs]
@@ -196,7 +196,7 @@ class _Body:
                     bufferization.ToTensor(buffer, restrict=True, result=value.type)
                 )
             else:  # only its shape matters
-                sizes: Sequence[Mixed] = self._host.sizes_of(value)
+                sizes: Sequence[StaticOrDynamic] = self._host.sizes_of(value)
                 dynamic = [self.take(size) for size in sizes if isinstance(size, Value)]
                 self._copies[value] = self.inside.value(tensor.Empty(dynamic, result=value.type))
         return self._copies[value]

@@ -39,12 +39,12 @@ from pyopt.passes.iree_codegen_convert_to_gpu.tiles import map_to_workgroup
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
-from pyopt.transforms import launch
-from pyopt.transforms.accesses import Share
-from pyopt.transforms.legality import check_grid
 from pyopt.transforms.linalg_loops import outer_parallel_loops
 from pyopt.transforms.loops.lowering import serialize
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.accesses import Share
+from pyopt.transforms.mapping.legality import check_grid
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, MARKER, WORKGROUP, marker_of
 
 
 @define_pass(title="ConvertToGPUPass", reads_callers=True)

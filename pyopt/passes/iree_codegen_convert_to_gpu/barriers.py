@@ -8,12 +8,12 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.accesses import Share, loops_around
-from pyopt.transforms.launch import DIMENSIONS
-from pyopt.transforms.legality import check_workgroup
 from pyopt.transforms.linalg_loops import outer_parallel_loops
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.accesses import Share, loops_around
+from pyopt.transforms.mapping.launch import DIMENSIONS
+from pyopt.transforms.mapping.legality import check_workgroup
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 
 def insert_barriers(function: FunctionLike, tiles: Sequence[Tileable]) -> None:

@@ -9,11 +9,11 @@ from pyopt.ir.affine_expr import AffineConstant, AffineExpr
 from pyopt.ir.affine_map import AffineMap, affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.functions import FunctionLike
-from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops
-from pyopt.transforms.parameters import in_parameters
+from pyopt.transforms.mapping import distribution, launch
+from pyopt.transforms.mapping.parameters import in_parameters
 
 _INVOCATIONS = 32  # in a workgroup
 
@@ -41,7 +41,7 @@ def _workgroups_for(extents: Sequence[AffineExpr], size: int) -> AffineExpr:
 
 def _count_in_entry_point(function: FunctionLike, extents: Sequence[int] | None, size: int) -> None:
     def count(builder: Builder, workload: Sequence[Value]) -> list[Value]:
-        operands: Sequence[Mixed] = workload if extents is None else extents
+        operands: Sequence[StaticOrDynamic] = workload if extents is None else extents
         formula = AffineMap.of(0, len(operands), [_workgroups_for(affine_symbols(len(operands)), size)])
         one = builder.constant(1)
         return [builder.index(apply(builder, formula, operands, compose=False)), one, one]

@@ -9,10 +9,10 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.tiling import Tileable
 from pyopt.passes.iree_codegen_convert_to_gpu.barriers import insert_barriers
-from pyopt.transforms import distribution, launch
 from pyopt.transforms.linalg_loops import lower_to_loops, outer_parallel_loops
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
-from pyopt.transforms.workgroup_memory import distribute_copy
+from pyopt.transforms.mapping import distribution, launch
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, marker_of
+from pyopt.transforms.mapping.workgroup_memory import distribute_copy
 
 
 class _Tile(NamedTuple):

@@ -41,7 +41,7 @@ from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType
@@ -81,7 +81,7 @@ def _is_work(op: Op) -> bool:
 
 def _dispatch(op: Any) -> None:
     builder = Rewriter(op)
-    workload: list[Mixed] = [1] * flow.GRID_RANK
+    workload: list[StaticOrDynamic] = [1] * flow.GRID_RANK
     if is_root(op) and not is_empty(op):
         ranges = op.loop_ranges(builder)
         for axis, loop in enumerate(reversed(partitioned_loops(op))):
@@ -104,7 +104,9 @@ def _dispatch(op: Any) -> None:
     builder.replace(op, dispatch)
 
 
-def _dynamic_sizes(builder: Builder, tensors: Sequence[Value[Any]], sizes: Sequence[Sequence[Mixed]]) -> list[Value]:
+def _dynamic_sizes(
+    builder: Builder, tensors: Sequence[Value[Any]], sizes: Sequence[Sequence[StaticOrDynamic]]
+) -> list[Value]:
     return [
         builder.index(size)
         for value, own_sizes in zip(tensors, sizes, strict=True)

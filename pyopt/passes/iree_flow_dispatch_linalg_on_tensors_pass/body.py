@@ -10,7 +10,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import is_dead
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
@@ -22,8 +22,8 @@ from pyopt.passes.iree_flow_dispatch_linalg_on_tensors_pass.roots import (
     partitioned_loops,
 )
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.distribution import emit_guard, flow_workgroups
-from pyopt.transforms.markers import WORKGROUP, set_marker
+from pyopt.transforms.mapping.distribution import emit_guard, flow_workgroups
+from pyopt.transforms.mapping.markers import WORKGROUP, set_marker
 from pyopt.transforms.tiling import Distribution, Nest, tile
 from pyopt.transforms.tiling.fusion import fuse_producer_of_slice
 
@@ -123,7 +123,7 @@ def is_empty(root: Tileable) -> bool:
 def _distribute(root: Tileable, loops: Sequence[int]) -> Nest:
     builder = Rewriter(root)
     ranges = root.loop_ranges(builder)
-    sizes: list[Mixed] = [0] * len(ranges)
+    sizes: list[StaticOrDynamic] = [0] * len(ranges)
     for axis, loop in enumerate(reversed(loops)):
         sizes[loop] = trips = builder.value(flow.DispatchWorkgroupSize(dimension=axis))
         if (step := ranges[loop].step) != 1:
@@ -136,7 +136,7 @@ def _distribute(root: Tileable, loops: Sequence[int]) -> Nest:
     return nest
 
 
-def _leave_to_first_workgroup(loop: scf.For, extent: Mixed) -> None:
+def _leave_to_first_workgroup(loop: scf.For, extent: StaticOrDynamic) -> None:
     """Only the first workgroup starts below 1. Its one tile grows to the whole loop."""
     assert isinstance(extent, Value)
     Rewriter().replace_uses(extent, loop.upper)

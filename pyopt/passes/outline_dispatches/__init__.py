@@ -41,10 +41,10 @@ from pyopt.ir.types import FunctionType as FunctionType
 from pyopt.passes.outline_dispatches.checks import Dispatch, check_host, check_operands
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
 from pyopt.transforms.kernels.outlining import Kernels
-from pyopt.transforms.markers import set_marker
-from pyopt.transforms.view_indices import View
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.markers import set_marker
+from pyopt.transforms.memrefs.view_indices import View
 
 
 @define_pass(title="OutlineDispatchesPass")

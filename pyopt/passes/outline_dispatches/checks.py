@@ -8,8 +8,8 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, TensorType, UnrankedTensorType, UnrankedType
 from pyopt.ir.tiling import Tileable
-from pyopt.transforms import launch
-from pyopt.transforms.legality import check_points_apart
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.legality import check_points_apart
 
 Dispatch = linalg.Structured | ExtOp
 

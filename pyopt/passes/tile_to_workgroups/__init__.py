@@ -32,9 +32,9 @@ from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
-from pyopt.transforms import launch
 from pyopt.transforms.linalg_loops import outer_parallel_loops
-from pyopt.transforms.markers import INVOCATION_LOOPS, INVOCATION_TILE
+from pyopt.transforms.mapping import launch
+from pyopt.transforms.mapping.markers import INVOCATION_LOOPS, INVOCATION_TILE
 from pyopt.transforms.tile_options import InvocationTile, Promote, ReductionTile, TallTiles, WorkgroupTile
 from pyopt.transforms.tiling.grid import tile_for_workgroups
 from pyopt.transforms.tiling.promotion import promote as promote_operands

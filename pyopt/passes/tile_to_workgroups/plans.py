@@ -10,8 +10,8 @@ from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tileable
 from pyopt.ir.types import ScalarType
 from pyopt.support.diagnostics import CompileError
-from pyopt.transforms.launch import DIMENSIONS
 from pyopt.transforms.linalg_loops import outer_parallel_loops, writes_apart
+from pyopt.transforms.mapping.launch import DIMENSIONS
 from pyopt.transforms.vectorization import can_vectorize
 
 _USUAL_INVOCATIONS = 64

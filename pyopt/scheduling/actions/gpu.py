@@ -3,7 +3,7 @@
 from pyopt.dialects import gpu, transform
 from pyopt.ir.operation import Op
 from pyopt.scheduling.definitions import action
-from pyopt.transforms.forall_mapping import map_to_blocks, map_to_threads
+from pyopt.transforms.mapping.forall import map_to_blocks, map_to_threads
 
 
 @action

@@ -9,8 +9,8 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.scheduling.definitions import action
 from pyopt.transforms.bufferization import allocation
-from pyopt.transforms.independence import make_loop_independent
-from pyopt.transforms.legality import check_not_permuted_in_place
+from pyopt.transforms.loops.independence import make_loop_independent
+from pyopt.transforms.mapping.legality import check_not_permuted_in_place
 from pyopt.transforms.memrefs import allocations
 from pyopt.transforms.tiling import promotion
 

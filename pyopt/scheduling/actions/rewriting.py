@@ -21,7 +21,7 @@ from pyopt.scheduling.interpreter import Interpreter
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, report
 from pyopt.support.source import to_bytes
 from pyopt.syntax.printing.printer import PrintOptions, print_op
-from pyopt.transforms.invariants import hoist_invariants
+from pyopt.transforms.loops.invariants import hoist_invariants
 
 _SWEEPS = 10
 _MOST_ROUNDS = 50  # of patterns and CSE in turn

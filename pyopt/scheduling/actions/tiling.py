@@ -6,7 +6,7 @@ from pyopt.dialects import affine, arith, gpu, linalg, memref, scf, tensor, tran
 from pyopt.dialects.transform import ParameterType, Payload
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType
 from pyopt.ir.tiling import Tileable
@@ -38,12 +38,14 @@ def tile_using_for(
     return nest.op, *_padded(nest.loops, len(op.loops))
 
 
-def _tile(target: Target, sizes: Sequence[Mixed], order: Sequence[int], interpreter: Interpreter) -> Nest:
+def _tile(target: Target, sizes: Sequence[StaticOrDynamic], order: Sequence[int], interpreter: Interpreter) -> Nest:
     _note_order(target, sizes, order, interpreter)
     return single.tile_using_for(target, sizes, interchange=order)
 
 
-def _note_order(target: Target, sizes: Sequence[Mixed], order: Sequence[int], interpreter: Interpreter) -> None:
+def _note_order(
+    target: Target, sizes: Sequence[StaticOrDynamic], order: Sequence[int], interpreter: Interpreter
+) -> None:
     if isinstance(target, Tileable) and reordered_reductions(target, single.cuts_of(target, sizes, order)):
         interpreter.allow_reordering()
 
@@ -112,7 +114,7 @@ def split(
     if len(target) != (1 if op.multiway else len(points)):
         raise op.error(f"got {plural(len(target), 'op')} to split, and {plural(len(points), 'size')}")
 
-    def cut(whole: Op, point: Mixed) -> tuple[Op, Op | None]:
+    def cut(whole: Op, point: StaticOrDynamic) -> tuple[Op, Op | None]:
         assert isinstance(whole, Tileable)
         _note_order(whole, [*[0] * min(op.dimension, len(whole.iterator_types)), point], (), interpreter)
         return single.split(whole, op.dimension, point)
@@ -153,7 +155,7 @@ def continuous_tile_sizes(op: transform.ContinuousTileSizes, target: Tileable) -
     return list(map(_defining_op, sizes)), list(map(_defining_op, products))
 
 
-def _static(target: Op, size: Mixed) -> int:
+def _static(target: Op, size: StaticOrDynamic) -> int:
     if not isinstance(size, int):
         raise target.error("has a dynamic size there, which no parameter can hold; ask for handles to ops")
     return size

@@ -24,7 +24,7 @@ from pyopt.ir.attributes import (
     spell_symbol,
 )
 from pyopt.ir.elements import DenseAttr
-from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.fields import AttrConstraint, OlderForm
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import IndexType, IntegerType, Type, i1, i32, i64, index
 from pyopt.syntax.attributes.dialect_values import DialectAttr
@@ -41,7 +41,7 @@ DYNAMIC = -(1 << 63)  # how an array of integers marks an entry that an operand 
 _LONGEST_LIST = 1 << 16  # a splat of any length is short in the text
 
 
-class InstanceKind(Kind[A]):
+class InstanceKind(AttrConstraint[A]):
     """Any attribute of one class, shown as itself. A dialect's own is written without its name."""
 
     def __init__(self, kind: type[A], summary: str, where: Callable[[A], bool] = lambda _: True) -> None:
@@ -60,7 +60,7 @@ class InstanceKind(Kind[A]):
         return attribute.spell_body() if is_implied and isinstance(attribute, DialectAttr) else attribute.text
 
 
-class IntegerKind(Kind[int]):
+class IntegerKind(AttrConstraint[int]):
     def __init__(self, type: IntegerType | IndexType, least: int | None = None) -> None:
         self.type, self.least = type, least
         self.summary = f"{type} attribute" + ("" if least is None else f" whose minimum value is {least}")
@@ -92,7 +92,7 @@ class _AlignmentKind(IntegerKind):
         return isinstance(attribute, IntegerAttr) and super().accepts(attribute) and attribute.value.bit_count() == 1
 
 
-class _BoolKind(Kind[bool]):
+class _BoolKind(AttrConstraint[bool]):
     summary = "bool attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
@@ -105,7 +105,7 @@ class _BoolKind(Kind[bool]):
         return IntegerAttr(int(value), i1)
 
 
-class _UnitKind(Kind[bool]):
+class _UnitKind(AttrConstraint[bool]):
     """Declare with `optional_attribute(UnitKind, default=False)`."""
 
     summary = "unit attribute"
@@ -120,7 +120,7 @@ class _UnitKind(Kind[bool]):
         return UNIT if value else None
 
 
-class _StringKind(Kind[str]):
+class _StringKind(AttrConstraint[str]):
     summary = "string attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
@@ -149,7 +149,7 @@ class _SymbolNameKind(_StringKind):
         return spell_symbol(attribute.value)
 
 
-class _FlatRefKind(Kind[str]):
+class _FlatRefKind(AttrConstraint[str]):
     summary = "flat symbol reference attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
@@ -162,7 +162,7 @@ class _FlatRefKind(Kind[str]):
         return SymbolRef(value)
 
 
-class TypeKind(Kind[T]):
+class TypeKind(AttrConstraint[T]):
     def __init__(self, kind: type[T], summary: str) -> None:
         self.kind, self.summary = kind, f"type attribute of {summary}"
 
@@ -177,10 +177,10 @@ class TypeKind(Kind[T]):
         return TypeAttr(value)
 
 
-class ListKind(Kind[tuple[P, ...]]):
+class ListKind(AttrConstraint[tuple[P, ...]]):
     """`[a, b]`, where each item is of one kind."""
 
-    def __init__(self, item: Kind[P]) -> None:
+    def __init__(self, item: AttrConstraint[P]) -> None:
         self.item, self.summary = item, f"array of {item.summary}"
         if older := item.older:
             self.older = OlderForm(
@@ -202,7 +202,7 @@ def _each(array: Attribute, convert: Callable[[Attribute], Attribute | None]) ->
     return None if None in items else ArrayAttr(tuple(filter(None, items)))
 
 
-class _ArrayKind(Kind[P]):
+class _ArrayKind(AttrConstraint[P]):
     def __init__(self, element: IntegerType) -> None:
         self.element, self.summary = element, f"{element} dense array attribute"
         self.older = OlderForm(DENSE_ARRAYS, self.upgrade, self.downgrade)

@@ -9,7 +9,7 @@ from pyopt.editions import Change
 from pyopt.editions.history import AFTER_MLIR_22
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, spell_key
-from pyopt.ir.fields import Kind, OlderForm
+from pyopt.ir.fields import AttrConstraint, OlderForm
 from pyopt.ir.interned import Style
 from pyopt.ir.types import IntegerType, i64
 from pyopt.support.diagnostics import did_you_mean
@@ -56,7 +56,7 @@ class EnumAttr(DialectAttr):
         return f"<{word}>" if self.bracketed else f" {word}"
 
 
-class _Words(Kind[P]):
+class _Words(AttrConstraint[P]):
     def __init__(self, name: str, cases: str, bracketed: bool = True) -> None:
         self.name, self.cases, self.bracketed = name, cases.split(), bracketed
         self.summary = f"#{name} attribute"
@@ -141,7 +141,7 @@ class Flags(_Words[frozenset[str]]):
         return frozenset(flag for word in words for flag in self.groups.get(word, [word]))
 
 
-class IntegerEnum(Kind[str]):
+class IntegerEnum(AttrConstraint[str]):
     """A word that the generic form shows as a number, such as the predicate of a comparison."""
 
     def __init__(self, cases: str | Mapping[str, int], type: IntegerType = i64) -> None:

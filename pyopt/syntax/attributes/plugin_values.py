@@ -6,18 +6,18 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin, get_type_
 from pyopt.editions.names import meanings
 from pyopt.ir import registry
 from pyopt.ir.attributes import Attribute, StringAttr, spell_key
-from pyopt.ir.fields import Kind
+from pyopt.ir.fields import AttrConstraint
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import UsageError
 from pyopt.syntax.attributes.constraints import BoolKind, I64Kind, InstanceKind, ListKind, StringKind, TypeKind
 from pyopt.syntax.attributes.dialect_values import DialectAttr, DialectType, DialectValue
 from pyopt.syntax.reading.parser import Parser
 
-_PLAIN_KINDS: dict[object, Kind[Any]] = {int: I64Kind, bool: BoolKind, str: StringKind}
+_PLAIN_KINDS: dict[object, AttrConstraint[Any]] = {int: I64Kind, bool: BoolKind, str: StringKind}
 
 
 class _PluginValue(DialectValue):
-    _kinds: ClassVar[dict[str, Kind[Any]]] = {}  # of its fields
+    _kinds: ClassVar[dict[str, AttrConstraint[Any]]] = {}  # of its fields
 
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
@@ -112,7 +112,7 @@ def _origin(kind: object) -> str:
     return "pyopt"
 
 
-def _kind_of(hint: Any, field: str) -> Kind[Any]:
+def _kind_of(hint: Any, field: str) -> AttrConstraint[Any]:
     origin, arguments = get_origin(hint), get_args(hint)
     if hint in _PLAIN_KINDS:
         return _PLAIN_KINDS[hint]
@@ -129,7 +129,7 @@ def _kind_of(hint: Any, field: str) -> Kind[Any]:
     )
 
 
-class _WordKind(Kind[str]):
+class _WordKind(AttrConstraint[str]):
     """One of a few strings, written without quotes."""
 
     def __init__(self, words: tuple[str, ...]) -> None:

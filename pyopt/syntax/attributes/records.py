@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Self
 
-from pyopt.ir.fields import Kind
+from pyopt.ir.fields import AttrConstraint
 from pyopt.support.diagnostics import did_you_mean
 from pyopt.syntax.attributes.constraints import I32Kind
 from pyopt.syntax.attributes.dialect_values import DialectAttr
@@ -12,10 +12,10 @@ from pyopt.syntax.reading.parser import Parser
 class Record(DialectAttr):
     """`<key = value, ...>`, less the fields that have their default. A field is an `i32` unless `kinds` has it."""
 
-    kinds: ClassVar[dict[str, Kind[Any]]] = {}
+    kinds: ClassVar[dict[str, AttrConstraint[Any]]] = {}
 
     @classmethod
-    def kind_of(cls, key: str) -> Kind[Any]:
+    def kind_of(cls, key: str) -> AttrConstraint[Any]:
         return cls.kinds.get(key, I32Kind)
 
     @classmethod

@@ -186,7 +186,7 @@ class _Compiler:
             case "qualified", [elements.AttributeVariable(field=field)]:
                 return elements.AttributeVariable(field, qualified=True)
             case "mixed", [elements.Variable() as dynamic, elements.AttributeVariable() as static, *opener]:
-                return elements.Mixed(dynamic, static, "(" if opener else "[")
+                return elements.StaticOrDynamic(dynamic, static, "(" if opener else "[")
         raise self.mistake(f"'{name}' is no directive, or can't take these arguments")
 
     def types(self, argument: Element) -> elements.Types:

@@ -196,7 +196,7 @@ class AttributeDictionary(Element):
         return printer.attributes(op, self.shown, self.keyword)
 
 
-class Mixed(Element):
+class StaticOrDynamic(Element):
     """`mixed($values, $static)`: a list such as `[%i, 4]`, held as operands and an array with gaps.
 
     With a third argument, the literal `(`, the list stands in parentheses.

@@ -16,7 +16,7 @@ from pyopt.targets.vulkan.commands import Commands
 from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
 from pyopt.targets.vulkan.pipelines import Pipeline
-from pyopt.transforms.loop_budget import LAVAPIPE_BUDGET, IterationCounter
+from pyopt.transforms.mapping.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 
 class VulkanDevice:

@@ -8,7 +8,7 @@ from pyopt.dialects._shaped.sizes import cast_to, sizes_of
 from pyopt.dialects.bufferization.copies import allocate_like
 from pyopt.dialects.bufferization.layouts import always_casts
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyopt.ir.symbols import FreshNames
@@ -192,7 +192,7 @@ def _allocate_strided(op: bufferization.Clone, type: MemRefType, rewriter: Rewri
     sizes = [
         found if size is None else size for size, found in zip(type.shape, sizes_of(rewriter, op.source), strict=True)
     ]
-    strides: list[Mixed] = []
+    strides: list[StaticOrDynamic] = []
     length = rewriter.constant(1)
     for size, stride in reversed(list(zip(sizes, layout.strides, strict=True))):
         strides.insert(0, length if stride is None else stride)

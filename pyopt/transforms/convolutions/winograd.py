@@ -15,7 +15,7 @@ from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile
@@ -128,7 +128,7 @@ def decompose_winograd(op: linalg.WinogradTransform) -> scf.For:
     return loop
 
 
-def _emit_nest(builder: Builder, counts: Sequence[Mixed], dest: Value, update: Callable[..., Op]) -> scf.For:
+def _emit_nest(builder: Builder, counts: Sequence[StaticOrDynamic], dest: Value, update: Callable[..., Op]) -> scf.For:
     zero, ends, one = builder.constant(0), [builder.index(count) for count in counts], builder.constant(1)
     loops: list[scf.For] = []
     for end in ends:

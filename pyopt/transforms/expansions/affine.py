@@ -8,7 +8,7 @@ from pyopt.dialects.affine.bound_map import BoundMap
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineVariable
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.operation import Op
 from pyopt.support.diagnostics import CompileError
@@ -106,7 +106,7 @@ def expand_linearize(builder: Builder, op: affine.LinearizeIndex) -> Value:
     return total
 
 
-def _strides(builder: Builder, basis: Sequence[Mixed], non_negative: bool) -> list[Value]:
+def _strides(builder: Builder, basis: Sequence[StaticOrDynamic], non_negative: bool) -> list[Value]:
     """The product of each tail of `basis`, longest first."""
     flags = _NSW | {"nuw"} if non_negative else _NSW
     strides: list[Value] = []

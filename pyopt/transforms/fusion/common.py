@@ -8,7 +8,7 @@ from pyopt.ir.affine_expr import AffineDim, AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Region, Value
-from pyopt.ir.indices import Mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.patterns import CANONICALIZATIONS, Rule
@@ -51,7 +51,7 @@ def overwrites(op: linalg.Structured, position: int) -> bool:
 
 def emit_empty_like(builder: Builder, value: Value) -> Value:
     assert isinstance(value.type, TensorType)
-    sizes: Sequence[Mixed] = sizes_of(builder, value)
+    sizes: Sequence[StaticOrDynamic] = sizes_of(builder, value)
     return builder.value(tensor.Empty(split_mixed(sizes)[0], result=value.type))
 
 

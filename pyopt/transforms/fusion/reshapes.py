@@ -17,7 +17,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.rewrite.patterns import Outcome, Rule
@@ -25,7 +25,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.common import Control, has_one_use, index_ops, make_generic
 from pyopt.transforms.named_ops import specialize
 
-_Splits = Mapping[int, Sequence[Mixed]]  # for each loop that is split, the bounds of its parts
+_Splits = Mapping[int, Sequence[StaticOrDynamic]]  # for each loop that is split, the bounds of its parts
 
 
 def reshape_expansion_patterns(control: Control = has_one_use) -> list[Rule]:
@@ -75,7 +75,7 @@ def _can_expand(op: linalg.Structured, position: int, reshape: tensor.CollapseSh
     return all(compatible_shapes(shape, linalg.shape_of(it)) for shape, it in zip(shapes, op.operands, strict=True))
 
 
-def _splits(op: linalg.Structured, position: int, groups: Groups, sizes: Sequence[Mixed]) -> _Splits:
+def _splits(op: linalg.Structured, position: int, groups: Groups, sizes: Sequence[StaticOrDynamic]) -> _Splits:
     pairs = zip(op.indexing_maps[position].positions or (), groups, strict=True)
     return {loop: [sizes[axis] for axis in group] for loop, group in pairs if len(group) > 1}
 
@@ -122,7 +122,7 @@ def _expand_operand(builder: Builder, operand: Value, loops: Sequence[int], spli
     return _emit_expansion(builder, operand, groups, sizes)
 
 
-def _emit_expansion(builder: Builder, source: Value, groups: Groups, sizes: Sequence[Mixed]) -> Value:
+def _emit_expansion(builder: Builder, source: Value, groups: Groups, sizes: Sequence[StaticOrDynamic]) -> Value:
     shape: Shape = static_part(sizes)
     source = cast_to(builder, source, TensorType(collapse(shape, groups), source.type.scalar))
     return builder.value(tensor.ExpandShape.build(source, groups, TensorType(shape, source.type.scalar), sizes))
@@ -152,7 +152,7 @@ def expand_before_collapse(op: tensor.ExpandShape, rewriter: Rewriter) -> Value 
     ):
         return None
     before, after = sizes_of(rewriter, inner.source), expanded_sizes(rewriter, op)
-    sizes: list[Mixed] = []
+    sizes: list[StaticOrDynamic] = []
     splitting: list[int] = []
     joining: list[int] = []
     for joined, split in pairs:

@@ -9,13 +9,13 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType
 from pyopt.rewrite.patterns import Rule
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.memrefs.view_indices import subview_indices
 from pyopt.transforms.vector_lowering.building import leave_mask
-from pyopt.transforms.view_indices import subview_indices
 
 
 def read_of_slice(op: vector.TransferRead, rewriter: Rewriter) -> bool:
@@ -83,7 +83,7 @@ def slice_of_slice(op: tensor.ExtractSlice, rewriter: Rewriter) -> Op | None:
     return tensor.ExtractSlice(outer.source, result=op.result.type, **slice.fields()) if slice else None
 
 
-def _settled(size: Mixed) -> Mixed:
+def _settled(size: StaticOrDynamic) -> StaticOrDynamic:
     return size if (number := integer_of(size)) is None else number
 
 

@@ -15,7 +15,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, Shape, TensorType, compatible_shapes
 from pyopt.ir.tiling import Tile
@@ -135,7 +135,7 @@ def _without(builder: Builder, value: Value, units: Collection[int], by_slices: 
     return builder.value(take(value, [0] * rank, sizes_of(builder, value), [1] * rank, units))
 
 
-def _with_units(sizes: Sequence[Mixed], units: Collection[int]) -> list[Mixed]:
+def _with_units(sizes: Sequence[StaticOrDynamic], units: Collection[int]) -> list[StaticOrDynamic]:
     others = iter(sizes)
     return [1 if axis in units else next(others) for axis in range(len(sizes) + len(units))]
 

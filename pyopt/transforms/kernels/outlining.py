@@ -10,7 +10,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.symbols import FreshNames
 from pyopt.ir.types import FunctionType
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import launch
+from pyopt.transforms.mapping import launch
 
 
 class Kernels:

@@ -10,7 +10,7 @@ from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.destinations import DestinationStyle
 from pyopt.ir.operation import Op
 from pyopt.ir.tables import OpTable
@@ -36,7 +36,7 @@ class Shapes:
             )
         return self._known[value]
 
-    def number(self, value: Mixed, range: Range | None = None) -> Formula:
+    def number(self, value: StaticOrDynamic, range: Range | None = None) -> Formula:
         """An integer of the program. Two that differ only in being an `index` or an `i64` are the same formula."""
         if isinstance(value, int) or integer_of(value) is not None:
             return Formula(integer_of(value) or 0)
@@ -51,7 +51,7 @@ class Shapes:
         axis, shape = integer_of(op.index), self[op.source]
         return shape[axis] if axis is not None and 0 <= axis < len(shape) else None
 
-    def sizes(self, values: Sequence[Mixed]) -> Point:
+    def sizes(self, values: Sequence[StaticOrDynamic]) -> Point:
         return tuple(self.number(value, EXTENTS) for value in values)
 
 

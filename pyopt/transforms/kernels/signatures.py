@@ -10,7 +10,7 @@ from pyopt.dialects._shaped.slice_ops import Slice
 from pyopt.ir.attributes import NO_ATTRIBUTES
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.symbols import Symbols
@@ -51,7 +51,7 @@ def drop_unused_scalars(kernel: gpu.Func, launches: Sequence[gpu.LaunchFunc]) ->
             op.arguments = tuple(op.arguments[at] for at in kept)
 
 
-def reinterpreted(builder: Builder, source: Value, type: MemRefType, layout: Sequence[Mixed]) -> Value:
+def reinterpreted(builder: Builder, source: Value, type: MemRefType, layout: Sequence[StaticOrDynamic]) -> Value:
     """`layout` has the offset, the sizes and the strides. Those that the type states are taken from there."""
     assert type.strided
     stated = [type.strided.offset, *type.shape, *type.strided.strides]
@@ -64,7 +64,7 @@ def dense_layout(shape: Sequence[Formula]) -> list[Formula]:
     return [ZERO, *shape, *[product(shape[axis + 1 :]) for axis in range(len(shape))]]
 
 
-def as_mixed(emitter: Emitter, formulas: Sequence[Formula]) -> list[Mixed]:
+def as_mixed(emitter: Emitter, formulas: Sequence[Formula]) -> list[StaticOrDynamic]:
     return [emitter.index(formula) if formula.terms else formula.constant for formula in formulas]
 
 
@@ -104,7 +104,7 @@ class _Flattener:
             )
             op.arguments = tuple(whole if at == parameter.index else it for at, it in enumerate(op.arguments))
         asked = stated if type.layout else stated[: 1 + type.rank]
-        known: list[Mixed] = [
+        known: list[StaticOrDynamic] = [
             self._number([it[at] for it in layouts]) if fixed is None else fixed for at, fixed in enumerate(asked)
         ]
         if not type.layout:

@@ -15,7 +15,7 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.interfaces.regions import RegionBranch
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Terminator
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 SUBGROUP_SIZE = 32
 

@@ -13,7 +13,7 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.types import index
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.rewriter import Rewriter
@@ -69,7 +69,7 @@ def _coalesce_scf(band: Sequence[scf.For]) -> None:
     outer, type = band[0], band[0].lower.type
     rewriter = Rewriter(outer)
     counts = _emit_counts(rewriter, band)
-    total: Mixed = 1
+    total: StaticOrDynamic = 1
     for count in counts:
         total = index_math.apply(rewriter, _A * _B, [total, count])
     limits = [rewriter.constant(it, type) if isinstance(it, int) else it for it in (0, total, 1)]
@@ -91,12 +91,12 @@ def _coalesce_scf(band: Sequence[scf.For]) -> None:
     rewriter.set_operands(outer, [*limits, *outer.inits])
 
 
-def _emit_counts(builder: Builder, band: Sequence[scf.For]) -> list[Mixed]:
+def _emit_counts(builder: Builder, band: Sequence[scf.For]) -> list[StaticOrDynamic]:
     """At most one may be negative, so that their product isn't positive unless all are."""
-    counts: list[Mixed] = []
+    counts: list[StaticOrDynamic] = []
     has_doubtful = False
     for loop in band:
-        count: Mixed | None = static_trips(loop)
+        count: StaticOrDynamic | None = static_trips(loop)
         if count is None:
             count = index_math.apply(builder, (_B - _A).ceildiv(_C), loop.operands[:3])
         if Bounds()[count].range.least < 0:

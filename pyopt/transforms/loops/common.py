@@ -13,7 +13,7 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import all_effects
 from pyopt.ir.graph import Value, types_of
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
@@ -59,7 +59,7 @@ def add_sequel(loop: Counted) -> Op:
     return rewriter.add(sequel)
 
 
-def emit_end_of_strides(builder: Builder, loop: scf.For, stride: Mixed) -> Value:
+def emit_end_of_strides(builder: Builder, loop: scf.For, stride: StaticOrDynamic) -> Value:
     """The greatest `lower + n * stride` up to the upper bound. It is `lower` for a loop that doesn't run."""
     lower, upper = loop.operands[:2]
     first, end, step = (constant_bound(it, loop.unsigned) for it in (lower, upper, stride))

@@ -7,7 +7,7 @@ from pyopt.dialects.scf.trips import count_trips
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.graph import Value
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.distribution import emit_guard
+from pyopt.transforms.mapping.distribution import emit_guard
 
 
 def tile_parallel(op: scf.Parallel, sizes: Sequence[int], guard: bool = False) -> None:

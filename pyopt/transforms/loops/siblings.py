@@ -4,7 +4,7 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import scf
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.graph import Value, types_of
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.common import aliasing_around, may_conflict
@@ -41,7 +41,7 @@ def fuse_siblings(moved: Loop, into: Loop) -> Loop:
     return fused
 
 
-def _limits(loop: Loop) -> list[Mixed]:
+def _limits(loop: Loop) -> list[StaticOrDynamic]:
     return list(loop.operands[:3]) if isinstance(loop, scf.For) else [*loop.lower, *loop.upper, *loop.step]
 
 

@@ -19,8 +19,8 @@ from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.rewrite.analyses import invalidate_analyses
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.invariants import hoist_invariants
 from pyopt.transforms.loops.common import Counted, emit_runs, surely_runs, with_carried
+from pyopt.transforms.loops.invariants import hoist_invariants
 from pyopt.transforms.transfers import is_plain
 
 _Pair = tuple[Op, Op]  # a read, and the write that follows it
@@ -241,14 +241,14 @@ def _hoist(loop: Counted, pairs: Sequence[_Pair]) -> None:
             nest.append(with_carried(rewriter, block.parent_op, values))
             values = nest[-1].carried[-count:]
         for read, value, earlier_users in zip(reads, values, users, strict=True):
-            read.result.replace_uses(value, where=set(earlier_users).__contains__)
+            Rewriter().replace_uses_in(read.result, value, where=set(earlier_users).__contains__)
         values = [write.operands[0] for write in writes]
         for level in reversed(nest):
             terminator = level.body.entry.terminator
             terminator.set_operands([*terminator.operands[:-count], *values])
             values = level.results[-count:]
         for read, write, value in zip(reads, writes, values, strict=True):
-            write.set_operand(0, value)
+            Rewriter().set_operand(write, 0, value)
             Rewriter(nest[0]).move(read)
             rewriter.move_to(nest[0].block, following).move(write)
 
@@ -268,8 +268,8 @@ def _carry_part(loop: scf.For, position: int, part: vector.Extract, whole: vecto
     init, output, type = loop.inits[position], loop.outputs[position], whole.result.type
     rewriter = Rewriter(loop)
     first = rewriter.value(vector.Extract.build(init, part.position))
-    loop.set_operand(len(loop.operands) - len(loop.inits) + position, first)
-    loop.terminator.set_operand(position, whole.source)
+    Rewriter().set_operand(loop, len(loop.operands) - len(loop.inits) + position, first)
+    Rewriter().set_operand(loop.terminator, position, whole.source)
     loop.carried[position].type = first.type
     rewriter.replace(part, loop.carried[position])
 

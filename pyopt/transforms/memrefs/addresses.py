@@ -7,7 +7,7 @@ from pyopt.dialects.affine.index_math import apply
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.patterns import pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -22,7 +22,7 @@ def indices_into_subview(op: memref.Load | memref.Store | vector.Transfer, rewri
     starts = [index if _starts_inside(op, base, axis) else 0 for axis, index in enumerate(indices)]
     if all_equal(starts, 0) or not Slice(starts, [1] * rank, [1] * rank).fits(base.type.shape):
         return False
-    sizes: list[Mixed] = [1] * rank
+    sizes: list[StaticOrDynamic] = [1] * rank
     if isinstance(op, vector.Transfer):
         whole, (size, start) = rewriter.add(memref.ExtractStridedMetadata(base)).results[2 : 2 + rank], affine_dims(2)
         sizes = [apply(rewriter, size - start, pair) for pair in zip(whole, starts, strict=True)]

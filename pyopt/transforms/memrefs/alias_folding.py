@@ -10,7 +10,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.graph import Value
 from pyopt.rewrite.patterns import Rule, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.view_indices import (
+from pyopt.transforms.memrefs.view_indices import (
     View,
     has_affine_indices,
     keeps_innermost,

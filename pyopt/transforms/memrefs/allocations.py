@@ -20,8 +20,8 @@ from pyopt.ir.traits import SymbolTable, Terminator
 from pyopt.ir.types import ComplexType, ScalarType, Type, index
 from pyopt.rewrite.patterns import Rule
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 from pyopt.transforms.transfers import is_plain
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
 
 
 def bytes_of(type: Type) -> int | None:

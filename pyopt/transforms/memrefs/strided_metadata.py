@@ -13,7 +13,7 @@ from pyopt.ir.affine_expr import AffineExpr, AffineSymbol, as_expr
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.layouts import Extent
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
@@ -26,9 +26,9 @@ _pattern = Decorator(PATTERNS)
 
 class _Metadata(NamedTuple):
     base: Value
-    offset: Mixed
-    sizes: Sequence[Mixed]
-    strides: Sequence[Mixed]
+    offset: StaticOrDynamic
+    sizes: Sequence[StaticOrDynamic]
+    strides: Sequence[StaticOrDynamic]
 
     def values(self, builder: Builder) -> list[Value]:
         return [self.base, *map(builder.index, [self.offset, *self.sizes, *self.strides])]
@@ -58,7 +58,7 @@ def subview(op: memref.SubView, rewriter: Rewriter) -> Value:
 def expand_shape(op: memref.ExpandShape, rewriter: Rewriter) -> Value:
     source, type = _extract(rewriter, op.source), op.result.type
     sizes = _prefer_static(type.shape, op.mixed_output_shape or [0] * type.rank)
-    strides: list[Mixed] = [1] * type.rank
+    strides: list[StaticOrDynamic] = [1] * type.rank
     for group, total, stride in zip(op.reassociation, source.sizes, source.strides, strict=True):
         dynamic = [dim for dim in group if type.shape[dim] is None]
         if len(dynamic) == 1 and (known := math.prod(type.shape[dim] or 0 for dim in group if dim not in dynamic)):
@@ -77,7 +77,9 @@ def collapse_shape(op: memref.CollapseShape, rewriter: Rewriter) -> Value:
     return source._replace(sizes=sizes, strides=strides).reinterpreted(rewriter, op.result.type)
 
 
-def _collapsed_stride(builder: Builder, op: memref.CollapseShape, source: _Metadata, group: Sequence[int]) -> Mixed:
+def _collapsed_stride(
+    builder: Builder, op: memref.CollapseShape, source: _Metadata, group: Sequence[int]
+) -> StaticOrDynamic:
     """That of the innermost dimension whose size isn't 1. In a view, a dynamic size of 1 may have any stride."""
     outermost, *others = [dim for dim in group if op.source.type.shape[dim] != 1] or group[:1]
     stride = source.strides[outermost]
@@ -115,7 +117,7 @@ def metadata_of_producer(op: memref.ExtractStridedMetadata, rewriter: Rewriter) 
     return found._replace(base=cast_to(rewriter, found.base, base_type)).values(rewriter)
 
 
-def _contiguous(builder: Builder, op: memref.ExtractStridedMetadata, sizes: Sequence[Mixed]) -> _Metadata:
+def _contiguous(builder: Builder, op: memref.ExtractStridedMetadata, sizes: Sequence[StaticOrDynamic]) -> _Metadata:
     strides = [_product(builder, sizes[dim + 1 :]) for dim in reversed(range(len(sizes)))][::-1]
     base = builder.value(memref.ReinterpretCast(op.source, result=op.results[0].type, **Slice([0], [], []).fields()))
     return _Metadata(base, 0, sizes, strides)
@@ -146,11 +148,11 @@ def _extract(builder: Builder, buffer: Value) -> _Metadata:
     return _Metadata(base, offset, rest[: type.rank], rest[type.rank :])
 
 
-def _prefer_static(static: Sequence[Extent], items: Sequence[Mixed]) -> list[Mixed]:
+def _prefer_static(static: Sequence[Extent], items: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
     return [item if number is None else number for number, item in zip(static, items, strict=True)]
 
 
-def _product(builder: Builder, factors: Sequence[Mixed]) -> Mixed:
+def _product(builder: Builder, factors: Sequence[StaticOrDynamic]) -> StaticOrDynamic:
     formula: AffineExpr = as_expr(1)
     for symbol in affine_symbols(len(factors)):
         formula *= symbol

@@ -8,7 +8,7 @@ from pyopt.dialects._shaped.sizes import cast_to, size_of
 from pyopt.dialects._shaped.slice_ops import find_dropped_dims, static_part
 from pyopt.dialects.affine.index_math import apply
 from pyopt.ir.affine_map import affine_dims
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape
 from pyopt.rewrite.patterns import pattern
@@ -40,7 +40,7 @@ def lower_pack(op: linalg.Pack, *, as_insertion: bool = True) -> LoweredPack:
     split_type = plain.replace(shape=tuple(op.dest.type.shape[axis] for axis in inverse(order)))
     packed = [*stated_sizes(rewriter, op.dest)[: plain.rank], *op.tiles]
     split = [packed[axis] for axis in inverse(order)]
-    high: list[Mixed] = [
+    high: list[StaticOrDynamic] = [
         apply(rewriter, _D0 * _D1 - _D2, [*split[group[0] : group[1] + 1], size_of(rewriter, op.source, axis)])
         if group[1:]
         else 0

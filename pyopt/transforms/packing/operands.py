@@ -12,7 +12,7 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap, affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, split_mixed
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.common import index_ops, make_generic, plain_loops
 from pyopt.transforms.padding.trips import can_zero, emit_zero, harmful_loops, skip_trips, zero_of
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     """The fields that `linalg.pack` and `linalg.unpack` share."""
 
     axes: Sequence[int]
-    tiles: Sequence[Mixed]
+    tiles: Sequence[StaticOrDynamic]
     outer: Sequence[int] = ()
 
     def fields(self) -> dict[str, Any]:
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
         return builder.add(linalg.Pack(source, dest, padding_value=padding, **self.fields()))
 
 
-def pack(op: linalg.Structured, sizes: Sequence[Mixed]) -> linalg.Generic:
+def pack(op: linalg.Structured, sizes: Sequence[StaticOrDynamic]) -> linalg.Generic:
     """There is a size for each loop, and 0 leaves one as it is. Trips on the padding of zeros change no result."""
     tiles = {loop: size for loop, size in enumerate(with_constants(sizes, lambda _: True)) if size != 0}
     _check(op, sizes, tiles)
@@ -83,11 +83,11 @@ def pack(op: linalg.Structured, sizes: Sequence[Mixed]) -> linalg.Generic:
     return packed
 
 
-def _divides(tile: Mixed, size: int | None) -> bool:
+def _divides(tile: StaticOrDynamic, size: int | None) -> bool:
     return isinstance(tile, int) and size is not None and size % tile == 0
 
 
-def _check(op: linalg.Structured, sizes: Sequence[Mixed], tiles: dict[int, Mixed]) -> None:
+def _check(op: linalg.Structured, sizes: Sequence[StaticOrDynamic], tiles: dict[int, StaticOrDynamic]) -> None:
     if not op.is_on_tensors or not all(can_zero(it.type.scalar) for it in op.operands if linalg.is_array(it)):
         raise op.error("can be packed only on tensors of numbers")
     if len(sizes) != op.loop_count or any(isinstance(tile, int) and tile < 0 for tile in tiles.values()):
@@ -100,7 +100,10 @@ def _check(op: linalg.Structured, sizes: Sequence[Mixed], tiles: dict[int, Mixed
 
 
 def pack_greedily(
-    op: linalg.Structured, sizes: Sequence[Mixed], order: Sequence[int] = (0, 1, 2), multiples: Sequence[int] = ()
+    op: linalg.Structured,
+    sizes: Sequence[StaticOrDynamic],
+    order: Sequence[int] = (0, 1, 2),
+    multiples: Sequence[int] = (),
 ) -> linalg.Generic | None:
     """Finds the loops m, n and k of a matrix product in the op, if it has any, and packs them by `sizes`.
 

@@ -11,7 +11,7 @@ from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
@@ -58,7 +58,7 @@ def build_packing_nest(op: tensor.Pad, outermost: scf.For, transpose: Sequence[i
     counts = [builder.index(_emit_most_trips(builder, op, loop, outermost)) for loop in packing]
     shape = [op.result.type.static_shape[axis] for axis in transpose or range(op.result.type.rank)]
     packed = builder.value(tensor.Empty.build([*counts, *shape], op.result.type.element))
-    nest, trips = list[scf.For](), list[Mixed]()
+    nest, trips = list[scf.For](), list[StaticOrDynamic]()
     for loop in loops:
         if loop in packing or not surely_runs(loop, Bounds()):
             lower, upper, step = (copies.get(it, it) for it in loop.operands[:3])
@@ -98,7 +98,7 @@ def _dependencies(op: tensor.Pad, loops: Sequence[scf.For]) -> tuple[set[Op], se
     return needed, varying
 
 
-def _emit_most_trips(builder: Builder, op: Op, loop: scf.For, outermost: scf.For) -> Mixed:
+def _emit_most_trips(builder: Builder, op: Op, loop: scf.For, outermost: scf.For) -> StaticOrDynamic:
     if not any(map(outermost.body.defines, loop.operands[:3])):
         return maximum(builder, [(_D0 - _D1).ceildiv(_D2), 0], [loop.upper, loop.lower, loop.step])
     bounds = Bounds()
@@ -108,10 +108,12 @@ def _emit_most_trips(builder: Builder, op: Op, loop: scf.For, outermost: scf.For
     return max(-(-span // step), 0)
 
 
-def _emit_trip(builder: Builder, loop: scf.For) -> Mixed:
+def _emit_trip(builder: Builder, loop: scf.For) -> StaticOrDynamic:
     return apply(builder, (_D0 - _D1) // _D2, [loop.induction_variable, loop.lower, loop.step])
 
 
-def _slot(trips: Sequence[Mixed], shape: Sequence[int | None]) -> tuple[list[Mixed], list[Mixed], list[Mixed]]:
+def _slot(
+    trips: Sequence[StaticOrDynamic], shape: Sequence[int | None]
+) -> tuple[list[StaticOrDynamic], list[StaticOrDynamic], list[StaticOrDynamic]]:
     sizes = [size or 0 for size in shape[len(trips) :]]
     return [*trips, *[0] * len(sizes)], [*[1] * len(trips), *sizes], [1] * len(shape)

@@ -16,7 +16,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile
@@ -51,7 +51,7 @@ def pad(
     `nofold` get a `tensor.pad` even if they don't grow. Where the new trips would change a result, the op skips them.
     """
     _check(op, multiples, values)
-    rewriter, trips = Rewriter(op), dict[int, Mixed]()
+    rewriter, trips = Rewriter(op), dict[int, StaticOrDynamic]()
     for loop, multiple in multiples.items():
         if not dynamic and _most_trips(op, loop) is None:
             raise op.error(f"can't be padded along loop #{loop}, whose trips have no known bound; tile it first")
@@ -61,7 +61,11 @@ def pad(
 
 
 def pad_loops(
-    op: linalg.Structured, sizes: Sequence[Mixed], values: Sequence[Attribute] = (), *, to_multiple: bool = False
+    op: linalg.Structured,
+    sizes: Sequence[StaticOrDynamic],
+    values: Sequence[Attribute] = (),
+    *,
+    to_multiple: bool = False,
 ) -> Padded:
     """Gives each loop whose size isn't 0 that many trips, or the next multiple of that.
 
@@ -83,7 +87,7 @@ def pad_loops(
     return _pad_to(rewriter, op, trips, values, (), "none")
 
 
-def _check(op: linalg.Structured, sizes: Mapping[int, Mixed], values: Sequence[Attribute]) -> None:
+def _check(op: linalg.Structured, sizes: Mapping[int, StaticOrDynamic], values: Sequence[Attribute]) -> None:
     if not op.is_on_tensors:
         raise op.error("can be padded only on tensors")
     for loop, size in sizes.items():
@@ -113,7 +117,7 @@ def _most_trips(op: linalg.Structured, loop: int) -> int | None:
 def _pad_to(
     rewriter: Rewriter,
     op: linalg.Structured,
-    trips: Mapping[int, Mixed],
+    trips: Mapping[int, StaticOrDynamic],
     values: Sequence[Attribute],
     nofold: Collection[int],
     copy_back: CopyBack,
@@ -141,8 +145,12 @@ def _pad_to(
 
 
 def _needed(
-    builder: Builder, op: linalg.Structured, trips: Mapping[int, Mixed], axis: Dimension, subscript: AffineExpr
-) -> Mixed | None:
+    builder: Builder,
+    op: linalg.Structured,
+    trips: Mapping[int, StaticOrDynamic],
+    axis: Dimension,
+    subscript: AffineExpr,
+) -> StaticOrDynamic | None:
     """The size that an axis must grow to, if it may have to."""
     if not any(loop in trips for loop in loops_in(subscript)):
         return None
@@ -161,7 +169,7 @@ def _needed(
 
 
 def _make_pad(
-    builder: Builder, operand: Value, sizes: Sequence[Mixed | None], value: Attribute | None, nofold: bool
+    builder: Builder, operand: Value, sizes: Sequence[StaticOrDynamic | None], value: Attribute | None, nofold: bool
 ) -> Op:
     type = operand.type
     assert isinstance(type, TensorType)

@@ -6,7 +6,7 @@ from pyopt.dialects import linalg, tensor
 from pyopt.dialects._shaped.sizes import sizes_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.types import index
@@ -18,7 +18,9 @@ def static_shape_of(value: Value) -> tuple[int, ...]:
     return value.type.static_shape
 
 
-def make_pad(source: Value, low: Sequence[Mixed], high: Sequence[Mixed], value: Value, type: TensorType) -> tensor.Pad:
+def make_pad(
+    source: Value, low: Sequence[StaticOrDynamic], high: Sequence[StaticOrDynamic], value: Value, type: TensorType
+) -> tensor.Pad:
     body = Block([index] * type.rank)
     body.insert(tensor.Yield(value))
     return tensor.Pad.build(source, low, high, Region(body), type)

@@ -58,7 +58,7 @@ def _adds_nothing(op: linalg.Structured, position: int, loop: int, paddings: Seq
     )
     for element, map, padding in zip(payload.arguments[: len(op.inputs)], op.indexing_maps, paddings, strict=False):
         if padding and AffineDim(loop) in map.results:
-            element.replace_uses(Builder(payload, payload.first).constant(padding, element.type))
+            Rewriter().replace_uses(element, Builder(payload, payload.first).constant(padding, element.type))
     for inner in payload.ops[:-1]:
         if found and inner is not found.step and inner.operands and (folded := try_fold(inner)):
             Rewriter().replace(inner, materialize(Rewriter(inner), inner, folded))

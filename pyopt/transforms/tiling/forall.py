@@ -11,7 +11,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import FullTile, Tile
 from pyopt.rewrite.rewriter import Rewriter
@@ -32,7 +32,7 @@ class Grid(NamedTuple):
 def emit_forall(
     builder: Rewriter,
     work: Work,
-    cuts: Mapping[int, Mixed],
+    cuts: Mapping[int, StaticOrDynamic],
     mapping: Sequence[Attribute] = (),
     *,
     counts_tiles: bool = False,
@@ -49,7 +49,7 @@ def emit_forall(
     steps = [sizes[loop] if by_offsets else 1 for loop in cuts]
     forall = builder.add(scf.Forall.build([0] * len(cuts), upper, steps, work.tensors))
     forall.mapping = tuple(mapping) or None
-    offsets: list[Mixed] = [0] * len(bounds)
+    offsets: list[StaticOrDynamic] = [0] * len(bounds)
     extents, variables = list(bounds), dict(zip(cuts, forall.induction_variables, strict=True))
     with builder.at(forall.body.entry, forall.terminator):
         for loop, variable in variables.items():
@@ -66,11 +66,13 @@ def emit_forall(
     return Grid(forall, tiled, box, forall.results)
 
 
-def emit_ceildiv(builder: Builder, bound: Mixed, divisor: Mixed) -> Mixed:
+def emit_ceildiv(builder: Builder, bound: StaticOrDynamic, divisor: StaticOrDynamic) -> StaticOrDynamic:
     return index_math.apply(builder, AffineSymbol(0).ceildiv(AffineSymbol(1)), [bound, divisor])
 
 
-def _emit_extent(builder: Builder, trip: Value, size: Mixed, bound: Mixed, trips: Mixed) -> Mixed:
+def _emit_extent(
+    builder: Builder, trip: Value, size: StaticOrDynamic, bound: StaticOrDynamic, trips: StaticOrDynamic
+) -> StaticOrDynamic:
     """If the number of `trips` was given, and is not 0, the last ones may find nothing left."""
     full, end, count = map(integer_of, (size, bound, trips))
     if full and ((full == 1 and not trips) or (end is not None and end % full == 0 and count in (0, end // full))):

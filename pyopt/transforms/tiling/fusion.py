@@ -22,7 +22,7 @@ from pyopt.dialects._shaped.slice_ops import SliceOp, all_equal
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.effects import has_no_effects, integer_of, is_dead
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tile, Tileable
 from pyopt.rewrite.patterns import Refusal
@@ -59,7 +59,7 @@ class _Carrier(NamedTuple):
         return writes[0] if len(writes) == 1 else None
 
     @property
-    def counters(self) -> list[tuple[Value, Mixed, Mixed, Mixed]]:
+    def counters(self) -> list[tuple[Value, StaticOrDynamic, StaticOrDynamic, StaticOrDynamic]]:
         """Each induction variable, with its bounds and its step."""
         if isinstance(loop := self.loop, scf.For):
             return [(loop.induction_variable, loop.lower, loop.upper, loop.step)]
@@ -189,7 +189,9 @@ def formulas_of(op: SliceOp, bounds: Bounds) -> list[Formula]:
     return [bounds[number] for numbers in op.slice for number in numbers]
 
 
-def _walks(extract: tensor.ExtractSlice, bounds: Bounds, variable: Value, step: Mixed) -> tuple[int, int] | None:
+def _walks(
+    extract: tensor.ExtractSlice, bounds: Bounds, variable: Value, step: StaticOrDynamic
+) -> tuple[int, int] | None:
     """An axis along which each trip takes a slice of its own, and the factor from the variable to the offset."""
     for axis, (offset, size) in enumerate(zip(extract.mixed_offsets, extract.mixed_sizes, strict=True)):
         for factor in (1, max(bounds[size].range.most, 1)):

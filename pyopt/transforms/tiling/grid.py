@@ -12,12 +12,12 @@ from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import distribution, launch
-from pyopt.transforms.accesses import Share
-from pyopt.transforms.legality import check_grid
 from pyopt.transforms.linalg_loops import outer_parallel_loops
-from pyopt.transforms.markers import WORKGROUP, set_marker
-from pyopt.transforms.parameters import in_parameters
+from pyopt.transforms.mapping import distribution, launch
+from pyopt.transforms.mapping.accesses import Share
+from pyopt.transforms.mapping.legality import check_grid
+from pyopt.transforms.mapping.markers import WORKGROUP, set_marker
+from pyopt.transforms.mapping.parameters import in_parameters
 from pyopt.transforms.tiling.nests import Distribution, Nest, checked_cuts, tile
 
 

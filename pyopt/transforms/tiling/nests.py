@@ -13,13 +13,13 @@ from pyopt.ir.affine_map import AffineMap, affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import FullTile, Tile, Tileable, Tiled
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.distribution import Grid, Processor
-from pyopt.transforms.launch import DIMENSIONS
+from pyopt.transforms.mapping.distribution import Grid, Processor
+from pyopt.transforms.mapping.launch import DIMENSIONS
 
 _SIZE_LIMIT = 2**31  # an index may have only 32 bits on a device
 
@@ -48,7 +48,7 @@ class Nest(NamedTuple):
 class Work(NamedTuple):
     """What a nest shares out: the bounds of some loops, the tensors that they update, and how to build one tile."""
 
-    bounds: Sequence[Mixed]
+    bounds: Sequence[StaticOrDynamic]
     tensors: Sequence[Value]
     emit: Callable[[Builder, Tile, Sequence[Value]], Tiled]
 
@@ -61,7 +61,9 @@ class Work(NamedTuple):
         return Work([loop.upper for loop in op.loop_ranges(builder)], tensors, emit)
 
 
-def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None = None, static: bool = True) -> Nest:
+def tile(
+    op: Tileable, sizes: Sequence[StaticOrDynamic], distribution: Distribution | None = None, static: bool = True
+) -> Nest:
     """Replaces `op` with an `scf.for` for each nonzero size, around the work of one tile.
 
     Missing sizes are 0, and extra ones are ignored. A size that is a value must be positive at run time.
@@ -86,13 +88,13 @@ def tile(op: Tileable, sizes: Sequence[Mixed], distribution: Distribution | None
 def emit_nest(
     builder: Rewriter,
     work: Work,
-    cuts: Mapping[int, Mixed],
+    cuts: Mapping[int, StaticOrDynamic],
     processors: Mapping[int, Processor] | None = None,
     ids_are_symbols: bool = False,
 ) -> Nest:
     """Builds a loop for each of `cuts`, in their order. Without `processors`, nothing stands between two of them."""
     bounds, carried = work.bounds, work.tensors
-    offsets: list[Mixed] = [0] * len(bounds)
+    offsets: list[StaticOrDynamic] = [0] * len(bounds)
     extents = list(bounds)
     if processors is None:
         constants = cache(builder.index)
@@ -101,7 +103,7 @@ def emit_nest(
     loops: list[scf.For] = []
     with builder.at(builder.block, builder.anchor):
         for loop, size in cuts.items():
-            lower: Mixed = 0
+            lower: StaticOrDynamic = 0
             step = size
             if processors and loop in processors:
                 lower, step = (_scale(builder, it, size, ids_are_symbols) for it in processors[loop])
@@ -126,7 +128,9 @@ def emit_nest(
     return Nest(loops, tiled, box, results)
 
 
-def emit_bounded_size(builder: Builder, offset: Mixed, size: Mixed, bound: Mixed) -> Mixed:
+def emit_bounded_size(
+    builder: Builder, offset: StaticOrDynamic, size: StaticOrDynamic, bound: StaticOrDynamic
+) -> StaticOrDynamic:
     """The tile size, or what is left of the loop, with `affine.apply` ops behind the operands composed in."""
     full, end = integer_of(size), integer_of(bound)
     if full and (full == 1 or (end is not None and end % full == 0)):
@@ -134,7 +138,9 @@ def emit_bounded_size(builder: Builder, offset: Mixed, size: Mixed, bound: Mixed
     return index_math.minimum(builder, [AffineSymbol(0) - AffineDim(0), AffineSymbol(1)], [offset, bound, size])
 
 
-def checked_sizes(op: Op, loops: int, sizes: Sequence[Mixed], order: Sequence[int] = ()) -> dict[int, Mixed]:
+def checked_sizes(
+    op: Op, loops: int, sizes: Sequence[StaticOrDynamic], order: Sequence[int] = ()
+) -> dict[int, StaticOrDynamic]:
     """The size of each loop that is to be tiled, outermost first. `order` permutes the first loops."""
     if sorted(order) != list(range(len(order))) or len(order) > loops:
         raise op.error(f"can't have its loops in the order {list(order)}, which is no permutation of its first loops")
@@ -147,7 +153,9 @@ def checked_sizes(op: Op, loops: int, sizes: Sequence[Mixed], order: Sequence[in
     return {loop: cuts[loop] for loop in [*order, *cuts] if loop in cuts}
 
 
-def checked_cuts(op: Tileable, sizes: Sequence[Mixed], order: Sequence[int] = ()) -> dict[int, Mixed]:
+def checked_cuts(
+    op: Tileable, sizes: Sequence[StaticOrDynamic], order: Sequence[int] = ()
+) -> dict[int, StaticOrDynamic]:
     """`checked_sizes`, for loops that can be cut so without a change in the result."""
     cuts = checked_sizes(op, len(op.iterator_types), sizes, order)
     for loop, size in cuts.items():
@@ -161,7 +169,7 @@ def checked_cuts(op: Tileable, sizes: Sequence[Mixed], order: Sequence[int] = ()
     return cuts
 
 
-def reordered_reductions(op: Tileable, cuts: Mapping[int, Mixed]) -> tuple[int, int] | None:
+def reordered_reductions(op: Tileable, cuts: Mapping[int, StaticOrDynamic]) -> tuple[int, int] | None:
     """Two reduction loops, if a tile runs several trips of the outer before the next goes on along the inner."""
     reductions = [loop for loop, kind in enumerate(op.iterator_types) if kind != "parallel"]
     for outer, inner in combinations(reductions, 2):
@@ -178,7 +186,7 @@ def _emit_processors(
     return {loop: distribution.processor(builder, axis) for axis, loop in enumerate(reversed(loops))}
 
 
-def _scale(builder: Builder, tiles: Value, size: Mixed, as_symbol: bool) -> Mixed:
+def _scale(builder: Builder, tiles: Value, size: StaticOrDynamic, as_symbol: bool) -> StaticOrDynamic:
     """How many iterations that many tiles hold."""
     if as_symbol or integer_of(size) is not None:
         formula = AffineSymbol(0) * AffineSymbol(1)
@@ -187,7 +195,7 @@ def _scale(builder: Builder, tiles: Value, size: Mixed, as_symbol: bool) -> Mixe
     return index_math.apply(builder, formula, [tiles, size], compose=False)
 
 
-def _emit_extent(builder: Builder, offset: Value, size: Mixed, bound: Mixed) -> Mixed:
+def _emit_extent(builder: Builder, offset: Value, size: StaticOrDynamic, bound: StaticOrDynamic) -> StaticOrDynamic:
     """The tile size, or what is left of the loop for the last tile."""
     if isinstance(size, int) and isinstance(bound, int) and (bound < size or bound % size == 0):
         return min(size, bound)

@@ -23,7 +23,7 @@ from pyopt.ir.tiling import Tile, Tileable
 from pyopt.ir.types import i8
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
+from pyopt.transforms.mapping.markers import COPY_TO_WORKGROUP_MEMORY, set_marker
 from pyopt.transforms.memrefs.allocations import bytes_of
 from pyopt.transforms.padding.trips import can_zero, emit_zero, harmful_loops, zero_of
 

@@ -19,7 +19,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tiled
@@ -42,7 +42,7 @@ class PartialReduction(NamedTuple):
 
 
 def tile_reduction_using_for(
-    op: linalg.Structured, sizes: Sequence[Mixed], *, reduction_dims: Sequence[int] = ()
+    op: linalg.Structured, sizes: Sequence[StaticOrDynamic], *, reduction_dims: Sequence[int] = ()
 ) -> PartialReduction:
     """Each position in a tile gets a partial result, so that a tile's work is parallel along `reduction_dims`.
 
@@ -71,9 +71,9 @@ def tile_reduction_using_for(
 
 def tile_reduction_using_forall(
     op: linalg.Structured,
-    sizes: Sequence[Mixed] = (),
+    sizes: Sequence[StaticOrDynamic] = (),
     *,
-    num_threads: Sequence[Mixed] = (),
+    num_threads: Sequence[StaticOrDynamic] = (),
     reduction_dims: Sequence[int] = (),
     mapping: Sequence[Attribute] = (),
 ) -> PartialReduction:
@@ -91,7 +91,7 @@ def tile_reduction_using_forall(
     fills = _emit_fills(builder, op, combiners, whole.bounds, counts)
 
     def emit(builder: Builder, tile: Tile, partials: Sequence[Value]) -> Tiled:
-        slots: list[Mixed] = [builder.block.arguments[list(cuts).index(loop)] for loop in loops]
+        slots: list[StaticOrDynamic] = [builder.block.arguments[list(cuts).index(loop)] for loop in loops]
         if sizes:
             quotient = AffineSymbol(0) // AffineSymbol(1)
             slots = [index_math.apply(builder, quotient, [tile.offsets[loop], cuts[loop]]) for loop in loops]
@@ -107,7 +107,7 @@ def tile_reduction_using_forall(
     return PartialReduction(fills, grid.op, _merge(builder, op, combiners, grid.results, len(loops)), grid.loop)
 
 
-def _split_loops(op: linalg.Structured, cuts: Mapping[int, Mixed], chosen: Sequence[int]) -> list[int]:
+def _split_loops(op: linalg.Structured, cuts: Mapping[int, StaticOrDynamic], chosen: Sequence[int]) -> list[int]:
     tiled = [loop for loop in cuts if op.iterator_types[loop] != "parallel"]
     if not tiled or not set(chosen) <= set(tiled) or len(set(chosen)) < len(chosen):
         raise op.error("needs a size other than 0 for a reduction loop, and for each that is to have partial results")
@@ -146,7 +146,11 @@ def _in_place_of(
 
 
 def _emit_fills(
-    builder: Builder, op: linalg.Structured, combiners: Sequence[Op], bounds: Sequence[Mixed], counts: Sequence[Mixed]
+    builder: Builder,
+    op: linalg.Structured,
+    combiners: Sequence[Op],
+    bounds: Sequence[StaticOrDynamic],
+    counts: Sequence[StaticOrDynamic],
 ) -> list[Op]:
     """The partial results lie along new last dimensions."""
     fills = []
@@ -238,7 +242,7 @@ def _expand(
     if loop not in old:
         return input, old
     spans = [extents if it is loop else [size] for it, size in zip(old, sizes_of(builder, input), strict=True)]
-    sizes: list[Mixed] = [size for span in spans for size in span]
+    sizes: list[StaticOrDynamic] = [size for span in spans for size in span]
     type = TensorType(static_part(sizes), input.type.scalar)
     expanded = builder.value(tensor.ExpandShape.build(input, groups_of_sizes(map(len, spans)), type, sizes))
     return expanded, [new for it in old for new in (pair if it is loop else [it])]

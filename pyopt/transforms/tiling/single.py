@@ -11,19 +11,21 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import FullTile, Tile, Tileable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import plural
-from pyopt.transforms.legality import check_not_permuted_in_place, check_points_apart
+from pyopt.transforms.mapping.legality import check_not_permuted_in_place, check_points_apart
 from pyopt.transforms.tiling.forall import Grid, emit_forall
 from pyopt.transforms.tiling.nests import Nest, Work, checked_cuts, checked_sizes, emit_nest
 from pyopt.transforms.tiling.slices import padding_work
 
 
-def tile_using_for(op: Tileable | tensor.Pad, sizes: Sequence[Mixed], *, interchange: Sequence[int] = ()) -> Nest:
+def tile_using_for(
+    op: Tileable | tensor.Pad, sizes: Sequence[StaticOrDynamic], *, interchange: Sequence[int] = ()
+) -> Nest:
     """Replaces `op` with an `scf.for` for each size that isn't 0, around the work of one tile.
 
     `interchange` lists the first loops in their new order, outermost first.
@@ -38,9 +40,9 @@ def tile_using_for(op: Tileable | tensor.Pad, sizes: Sequence[Mixed], *, interch
 
 def tile_using_forall(
     op: Tileable | tensor.Pad,
-    sizes: Sequence[Mixed] = (),
+    sizes: Sequence[StaticOrDynamic] = (),
     *,
-    num_threads: Sequence[Mixed] = (),
+    num_threads: Sequence[StaticOrDynamic] = (),
     mapping: Sequence[Attribute] = (),
     interchange: Sequence[int] = (),
 ) -> Grid:
@@ -58,7 +60,7 @@ def tile_using_forall(
     return Grid(None, op, Tile([], []), op.results)
 
 
-def split(op: Tileable, loop: int, size: Mixed) -> tuple[Op, Op | None]:
+def split(op: Tileable, loop: int, size: StaticOrDynamic) -> tuple[Op, Op | None]:
     """Replaces `op` with one op for the first `size` trips of a loop, and one for the rest unless there is none."""
     if loop not in range(len(op.iterator_types)):
         raise op.error(f"has no loop #{loop}")
@@ -73,7 +75,7 @@ def split(op: Tileable, loop: int, size: Mixed) -> tuple[Op, Op | None]:
         return op, None
     parts, tensors = [], work.tensors
     for offset, extent in ((0, point), (point, rest)):
-        offsets: list[Mixed] = [offset if at == loop else 0 for at in range(len(work.bounds))]
+        offsets: list[StaticOrDynamic] = [offset if at == loop else 0 for at in range(len(work.bounds))]
         extents = [extent if at == loop else bound for at, bound in enumerate(work.bounds)]
         part, tensors = work.emit(builder, FullTile(offsets, extents, [loop]), tensors)
         parts.append(part)
@@ -81,7 +83,9 @@ def split(op: Tileable, loop: int, size: Mixed) -> tuple[Op, Op | None]:
     return parts[0], parts[1]
 
 
-def cuts_of(op: Tileable | tensor.Pad, sizes: Sequence[Mixed], order: Sequence[int] = ()) -> dict[int, Mixed]:
+def cuts_of(
+    op: Tileable | tensor.Pad, sizes: Sequence[StaticOrDynamic], order: Sequence[int] = ()
+) -> dict[int, StaticOrDynamic]:
     """Also refuses sizes that the op has no loop for, or can't see."""
     count = len(op.iterator_types) if isinstance(op, Tileable) else op.source.type.rank
     if len(sizes) > count:
@@ -96,7 +100,7 @@ def cuts_of(op: Tileable | tensor.Pad, sizes: Sequence[Mixed], order: Sequence[i
     return checked_cuts(op, sizes, order)
 
 
-def check_mapping(op: Op, cuts: Mapping[int, Mixed], mapping: Sequence[Attribute]) -> None:
+def check_mapping(op: Op, cuts: Mapping[int, StaticOrDynamic], mapping: Sequence[Attribute]) -> None:
     if mapping and len(mapping) != len(cuts):
         raise op.error(f"is tiled along {plural(len(cuts), 'loop')}, but the mapping has {len(mapping)}")
 

@@ -11,14 +11,14 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.tiling import Tileable
 
 _A, _B, _C, _D = affine_symbols(4)
 _VECTOR_BITS = 128  # the most that one thread loads at a time
 
 
-def emit_trips(builder: Builder, op: Tileable, loop: int) -> Mixed:
+def emit_trips(builder: Builder, op: Tileable, loop: int) -> StaticOrDynamic:
     if loop not in range(len(op.iterator_types)):
         raise op.error(f"has no loop #{loop}")
     return op.loop_ranges(builder)[loop].upper
@@ -30,7 +30,7 @@ def emit_apply(builder: Builder, formula: AffineExpr, operands: Sequence[Value])
     return builder.value(affine.Apply(bound.operands, map=bound.map))
 
 
-def emit_product(builder: Builder, one: Mixed, other: Mixed) -> Value:
+def emit_product(builder: Builder, one: StaticOrDynamic, other: StaticOrDynamic) -> Value:
     return emit_apply(builder, _A * _B, [builder.index(one), builder.index(other)])
 
 
@@ -44,7 +44,7 @@ def two_sizes(trips: int, target: int, divisor: int) -> tuple[int, int, int] | N
     return low, low + divisor, low * (tiles - units % tiles)
 
 
-def emit_two_sizes(builder: Builder, trips: Mixed, target: int, divisor: int) -> tuple[Value, Value, Value]:
+def emit_two_sizes(builder: Builder, trips: StaticOrDynamic, target: int, divisor: int) -> tuple[Value, Value, Value]:
     """`two_sizes` at run time, with an assertion that there are such sizes."""
     whole, wanted, unit = map(builder.index, (trips, target, divisor))
     units = emit_apply(builder, _A // _B, [whole, unit])
@@ -60,9 +60,9 @@ def emit_two_sizes(builder: Builder, trips: Mixed, target: int, divisor: int) ->
     return low, high, emit_apply(builder, _A * _B, [low, low_tiles])
 
 
-def emit_falling_sizes(builder: Builder, trips: Mixed, target: int) -> list[tuple[int, Mixed]]:
+def emit_falling_sizes(builder: Builder, trips: StaticOrDynamic, target: int) -> list[tuple[int, StaticOrDynamic]]:
     """`target` and the powers of two below it, each with how many tiles of that size fit in what is left."""
-    found: list[tuple[int, Mixed]] = []
+    found: list[tuple[int, StaticOrDynamic]] = []
     for size in [target, *(1 << power for power in reversed(range((target - 1).bit_length())))]:
         if count := index_math.apply(builder, _A // _B, [trips, size]):
             found.append((size, count))

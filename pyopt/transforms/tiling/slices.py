@@ -15,7 +15,7 @@ from pyopt.ir.affine_map import affine_dims, affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, split_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tile, Tiled
 from pyopt.rewrite.rewriter import Rewriter
@@ -43,10 +43,10 @@ def padding_work(pad: tensor.Pad, builder: Builder) -> Work:
 class _PaddedSpan(NamedTuple):
     """Along one axis, a range of the padded tensor as a range of the source with some padding on each side."""
 
-    offset: Mixed
-    size: Mixed
-    low: Mixed
-    high: Mixed
+    offset: StaticOrDynamic
+    size: StaticOrDynamic
+    low: StaticOrDynamic
+    high: StaticOrDynamic
 
 
 def emit_padded_part(builder: Builder, pad: tensor.Pad, part: Tile) -> tuple[Op, Value]:
@@ -80,7 +80,9 @@ def emit_padded_part(builder: Builder, pad: tensor.Pad, part: Tile) -> tuple[Op,
     return op, choice.result
 
 
-def _emit_span(builder: Builder, pad: tensor.Pad, axis: int, offset: Mixed, size: Mixed) -> _PaddedSpan:
+def _emit_span(
+    builder: Builder, pad: tensor.Pad, axis: int, offset: StaticOrDynamic, size: StaticOrDynamic
+) -> _PaddedSpan:
     low, high = pad.mixed_low[axis], pad.mixed_high[axis]
     if not (low or high):
         return _PaddedSpan(offset, size, 0, 0)
@@ -116,7 +118,7 @@ def slice_of_expansion(op: tensor.ExtractSlice, rewriter: Rewriter) -> Op | None
                 return None
     shape, spans = expanded_sizes(rewriter, expand), []
     for group in expand.reassociation:
-        offset: Mixed = rewriter.index(offsets[group[0]])
+        offset: StaticOrDynamic = rewriter.index(offsets[group[0]])
         if group[1:]:
             is_inside = all(bounds[sizes[axis]].range.least > 0 for axis in group)  # an empty slice may start anywhere
             digits, basis = [rewriter.index(offsets[axis]) for axis in group], [shape[axis] for axis in group]
@@ -143,7 +145,7 @@ def slice_of_collapse(op: tensor.ExtractSlice, rewriter: Rewriter) -> Value | No
     return cast_to(rewriter, rewriter.value(tensor.CollapseShape.build(part, collapse.reassociation)), op.result.type)
 
 
-def _box_sizes(shape: Sequence[int | None], offset: Mixed, size: Mixed) -> list[Mixed]:
+def _box_sizes(shape: Sequence[int | None], offset: StaticOrDynamic, size: StaticOrDynamic) -> list[StaticOrDynamic]:
     """Empty if the range of the flattened `shape` may be no box."""
     if len(shape) - shape.count(1) <= 1 and set(shape) != {1}:
         return [1 if extent == 1 else size for extent in shape]
@@ -159,7 +161,7 @@ def _box_sizes(shape: Sequence[int | None], offset: Mixed, size: Mixed) -> list[
     return []
 
 
-def _emit_digits(builder: Builder, offset: Mixed, shape: Sequence[int | None]) -> Sequence[Mixed]:
+def _emit_digits(builder: Builder, offset: StaticOrDynamic, shape: Sequence[int | None]) -> Sequence[StaticOrDynamic]:
     if len(shape) - shape.count(1) <= 1:
         return [0 if extent == 1 else offset for extent in shape]
     known = [extent for extent in shape if extent]

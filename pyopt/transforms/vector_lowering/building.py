@@ -9,7 +9,7 @@ from pyopt.dialects.vector.combiners import op_for_kind
 from pyopt.dialects.vector.shapes import Dim, dims_of, vector_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import Type
@@ -38,11 +38,11 @@ def part_type(type: VectorType, depth: int = 1) -> VectorType:
     return vector_of(dims_of(type)[depth:], type.element)
 
 
-def extract(builder: Builder, whole: Value, *position: Mixed) -> Value:
+def extract(builder: Builder, whole: Value, *position: StaticOrDynamic) -> Value:
     return builder.value(vector.Extract.build(whole, position))
 
 
-def insert(builder: Builder, part: Value, whole: Value, *position: Mixed) -> Value:
+def insert(builder: Builder, part: Value, whole: Value, *position: StaticOrDynamic) -> Value:
     return builder.value(vector.Insert.build(part, whole, position))
 
 

@@ -72,7 +72,7 @@ def widen_factors(op: vector.Contract, rewriter: Rewriter) -> Outcome:
         return Refusal("the accumulator's elements are no wider")
     leave_mask(op, rewriter)
     for position, factor in enumerate((op.lhs, op.rhs)):
-        op.set_operand(position, rewriter.value(extension(factor, result=factor.type.with_element(wide))))
+        rewriter.set_operand(op, position, rewriter.value(extension(factor, result=factor.type.with_element(wide))))
     return True
 
 

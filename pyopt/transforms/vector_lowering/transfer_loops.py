@@ -14,7 +14,7 @@ from pyopt.dialects.vector.shapes import Dim, dims_of, rank_of
 from pyopt.ir.affine_map import affine_dims
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.loops import CarryingLoop
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, VectorType
@@ -60,7 +60,7 @@ class _Part(NamedTuple):
 
     op: vector.Transfer
     indices: tuple[Value, ...]
-    position: tuple[Mixed, ...] = ()
+    position: tuple[StaticOrDynamic, ...] = ()
     mask: Value | None = None
 
     @property
@@ -76,7 +76,7 @@ class _Part(NamedTuple):
         """Whether the next dimension is the first of several that the mask has."""
         return self.mask is not None and self.axis is not None and rank_of(self.mask.type) > 1
 
-    def emit_test(self, builder: Builder, step: Mixed) -> Value | None:
+    def emit_test(self, builder: Builder, step: StaticOrDynamic) -> Value | None:
         """Whether anything is moved at a step along the next dimension, unless that is sure."""
         if self.axis is None:
             return None
@@ -89,7 +89,7 @@ class _Part(NamedTuple):
             test = builder.value(arith.AndI(test, is_set)) if test else is_set
         return test
 
-    def at(self, builder: Builder, step: Mixed) -> "_Part":
+    def at(self, builder: Builder, step: StaticOrDynamic) -> "_Part":
         """The part one dimension further in. Where that `splits_mask`, the caller gives it its mask."""
         if self.axis is None:
             return self._replace(position=(*self.position, step))
@@ -113,7 +113,7 @@ class _Part(NamedTuple):
         return layout(self.op, self.op.axes[depth:], self.op.in_bounds[depth:])
 
 
-def _emit_sum(builder: Builder, start: Value, step: Mixed) -> Value:
+def _emit_sum(builder: Builder, start: Value, step: StaticOrDynamic) -> Value:
     first, second = affine_dims(2)
     return builder.index(index_math.apply(builder, first + second, [start, step]))
 

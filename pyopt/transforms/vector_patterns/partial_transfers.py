@@ -54,7 +54,7 @@ def splitting_patterns(by_copy: bool) -> list[Rule]:
             buffer = rewriter.value(memref.Alloca([], alignment=_ALIGNMENT, result=type))
         view, *starts = _emit_choice(rewriter, op, fits, buffer, by_copy)
         fast = op.clone()
-        fast.set_operand(op.operands.index(op.base), view)
+        Rewriter().set_operand(fast, op.operands.index(op.base), view)
         fast.indices, fast.stated_in_bounds = tuple(starts), (True,) * base.rank
         rewriter.add(fast)
         if isinstance(op, vector.TransferWrite):
@@ -127,7 +127,7 @@ def _emit_slow_path(builder: Builder, op: vector.Transfer, buffer: Value, by_cop
             if is_read:
                 builder.add(memref.Store(slow.result, cell, []))
             else:
-                slow.set_operand(0, builder.value(memref.Load(cell, [])))
+                Rewriter().set_operand(slow, 0, builder.value(memref.Load(cell, [])))
         return
     if isinstance(op, vector.TransferRead):
         builder.add(linalg.Fill.build([op.padding], [buffer]))

@@ -10,7 +10,7 @@ from pyopt.dialects.vector.shapes import Dim, dims_of, vector_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.types import i1
 from pyopt.transforms.vectorization.spaces import emit_masked
 
@@ -24,7 +24,7 @@ def fitting_dims(shaped: Value, dims: Sequence[Dim]) -> list[bool]:
     return [size is not None and not dim.scalable and dim.size <= size for size, dim in pairs]
 
 
-def emit_mask(builder: Builder, sizes: Sequence[Mixed], dims: Sequence[Dim]) -> Value:
+def emit_mask(builder: Builder, sizes: Sequence[StaticOrDynamic], dims: Sequence[Dim]) -> Value:
     return builder.value(vector.CreateMask([builder.index(size) for size in sizes], result=vector_of(dims, i1)))
 
 

@@ -14,7 +14,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import splat_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.folding import add_folded
 from pyopt.transforms.packing.layouts import packing_order
@@ -96,7 +96,7 @@ def _ends_inside(op: tensor.InsertSlice, axis: int, dim: Dim) -> bool:
     return offset is not None and size is not None and not dim.scalable and offset + dim.size <= size
 
 
-def _room(builder: Builder, op: tensor.InsertSlice, axis: int, ends_inside: bool) -> Mixed:
+def _room(builder: Builder, op: tensor.InsertSlice, axis: int, ends_inside: bool) -> StaticOrDynamic:
     size = size_of(builder, op.dest, axis)
     return size if ends_inside else apply(builder, AffineSymbol(0) - AffineSymbol(1), [size, op.mixed_offsets[axis]])
 

@@ -13,7 +13,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import CompileError
 from pyopt.transforms.fusion.common import canonicalizations_of
 from pyopt.transforms.fusion.subsets import TRANSFER_PATTERNS
-from pyopt.transforms.legality import check_not_permuted_in_place
+from pyopt.transforms.mapping.legality import check_not_permuted_in_place
 from pyopt.transforms.padding.pads import decompose_pad
 from pyopt.transforms.vector_lowering import rows, transfers
 from pyopt.transforms.vector_patterns import contractions, sinking

@@ -17,7 +17,7 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.dimensions import Dimension
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.traits import Pure
@@ -88,7 +88,7 @@ def _walked_axes(map: AffineMap, loops: Sequence[int]) -> dict[int, int] | None:
 def vectorize_tile(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
     """Replaces the op, given its `vector_loops`."""
     builder = Rewriter(op)
-    indices: list[Mixed] = [0] * op.loop_count
+    indices: list[StaticOrDynamic] = [0] * op.loop_count
     for loop, bound in enumerate(op.emit_loop_bounds(builder)):
         if not op.is_independent(loop):
             level = builder.add(scf.For.build(builder.constant(0), builder.index(bound), builder.constant(1)))
@@ -111,7 +111,9 @@ def vectorize_tile(op: linalg.Structured, lanes: Mapping[int, Lanes]) -> None:
     builder.erase(op)
 
 
-def _place(builder: Builder, map: AffineMap, indices: Sequence[Mixed], lanes: Mapping[int, Lanes]) -> dict[str, Any]:
+def _place(
+    builder: Builder, map: AffineMap, indices: Sequence[StaticOrDynamic], lanes: Mapping[int, Lanes]
+) -> dict[str, Any]:
     """The fields that tell a transfer where the lanes are in an operand."""
     axes = _walked_axes(map, list(lanes)) or {}
     steps = [AffineDim(axes[loop]) if loop in axes else 0 for loop in lanes]

@@ -8,7 +8,7 @@ from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.dialects import arith, llvm, vector
 from pyopt.dialects.vector.shapes import dims_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.ir.types import IntegerType, Type, i32, i64
@@ -55,7 +55,7 @@ def broadcast(op: vector.Broadcast | vector.Splat, rewriter: LlvmRewriter) -> Op
     return from_rows(rewriter, op.result.type, lambda _: row)
 
 
-def _place(op: Op, whole: VectorType, part: Type) -> tuple[tuple[int, ...], Mixed | None]:
+def _place(op: Op, whole: VectorType, part: Type) -> tuple[tuple[int, ...], StaticOrDynamic | None]:
     """The position among the arrays, and the lane, unless the part consists of whole rows."""
     if isinstance(op, vector.ExtractElement | vector.InsertElement):
         return (), op.position or 0
@@ -71,7 +71,7 @@ def _place(op: Op, whole: VectorType, part: Type) -> tuple[tuple[int, ...], Mixe
     return static, lanes[0] if lanes else None if isinstance(part, VectorType) else 0
 
 
-def _lane(rewriter: LlvmRewriter, lane: Mixed) -> Value:
+def _lane(rewriter: LlvmRewriter, lane: StaticOrDynamic) -> Value:
     return constant(rewriter, lane, i64) if isinstance(lane, int) else rewriter.converted(lane)
 
 

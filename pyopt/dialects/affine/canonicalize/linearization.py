@@ -16,14 +16,14 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.types import index
 from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
-Bounds = Sequence[Mixed | None]
+Bounds = Sequence[StaticOrDynamic | None]
 
 
 @fold
@@ -197,7 +197,7 @@ def _can_multiply_before(op: Op, bounds: Bounds) -> bool:
     return all(Dominance().dominates(value, op) and not is_only_dimension(value) for value in values)
 
 
-def _product(rewriter: Rewriter, bounds: Bounds) -> Mixed | None:
+def _product(rewriter: Rewriter, bounds: Bounds) -> StaticOrDynamic | None:
     product: AffineExpr = AffineConstant(1)
     symbols: list[Value] = []
     for bound in bounds:

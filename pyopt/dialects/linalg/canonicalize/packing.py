@@ -8,7 +8,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.elements import DenseAttr, splat_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed, split_mixed
+from pyopt.ir.indices import StaticOrDynamic, split_mixed
 from pyopt.ir.shaped import TensorType
 from pyopt.rewrite.folding import Folded, fold
 from pyopt.rewrite.patterns import Outcome, canonicalization
@@ -40,7 +40,7 @@ def _between(op: linalg.Relayout, source: Value, dest: Value) -> linalg.Relayout
     """A copy of `op` between other tensors. Tile sizes that their types tell become static."""
     packed = linalg.shape_of(dest if isinstance(op, linalg.Pack) else source)
     inner = packed[len(packed) - len(op.tiles) :]
-    tiles: list[Mixed] = [tile if size is None else size for tile, size in zip(op.tiles, inner, strict=True)]
+    tiles: list[StaticOrDynamic] = [tile if size is None else size for tile, size in zip(op.tiles, inner, strict=True)]
     copy = op.create([source, dest, *op.operands[2:]], [dest.type], op.attributes)
     copy.inner_tiles, copy.static_inner_tiles = split_mixed(tiles)
     return copy

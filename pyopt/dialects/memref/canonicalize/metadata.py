@@ -7,7 +7,7 @@ from pyopt.dialects._shaped.sizes import as_folded, cast_back, cast_to, known_di
 from pyopt.dialects._shaped.slice_ops import Slice, all_equal
 from pyopt.dialects.memref.canonicalize.casts import bypass_casts
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.types import index
@@ -58,7 +58,7 @@ def _with_type(type: MemRefType, stated: Slice) -> Slice:
     """The offset, sizes and strides of a view, as integers wherever its type or a constant gives them."""
     layout = memref.strides_of(type)
 
-    def merge(static: Sequence[int | None], items: Sequence[Mixed]) -> list[Mixed]:
+    def merge(static: Sequence[int | None], items: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
         return [item if number is None else number for number, item in zip(static, items, strict=True)]
 
     parts = map(merge, ([layout.offset], type.shape, layout.strides), stated)

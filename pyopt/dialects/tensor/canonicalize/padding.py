@@ -10,7 +10,7 @@ from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import DictAttr
 from pyopt.ir.effects import constant_of, integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import Shape, TensorType, compatible_shapes
 from pyopt.rewrite.folding import fold
@@ -18,14 +18,18 @@ from pyopt.rewrite.patterns import canonicalization
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def _rebuild(op: tensor.Pad, source: Value, low: Sequence[Mixed], high: Sequence[Mixed], shape: Shape) -> tensor.Pad:
+def _rebuild(
+    op: tensor.Pad, source: Value, low: Sequence[StaticOrDynamic], high: Sequence[StaticOrDynamic], shape: Shape
+) -> tensor.Pad:
     """Another padding with the attributes of `op`, which loses its body to it."""
     new = tensor.Pad.build(source, low, high, op.body.take(), op.result.type.replace(shape=shape))
     new.attributes = DictAttr.of(op.attributes.to_dict() | new.attributes.to_dict())
     return new
 
 
-def _known_shape(op: tensor.Pad, source: Shape, low: Sequence[Mixed], high: Sequence[Mixed]) -> Shape | None:
+def _known_shape(
+    op: tensor.Pad, source: Shape, low: Sequence[StaticOrDynamic], high: Sequence[StaticOrDynamic]
+) -> Shape | None:
     """The result's shape with what the arguments add to it, unless they contradict it."""
     shape = tensor.padded_shape(source, static_part(low), static_part(high))
     valid = compatible_shapes(shape, op.result.type.shape) and min(filter(None, shape), default=0) >= 0
@@ -91,7 +95,7 @@ def pads_of_different_dimensions(op: tensor.Pad, rewriter: Rewriter) -> Op | Non
 
 def _merge_dimension(
     first_slice: tensor.ExtractSlice, first: tensor.Pad, second_slice: tensor.ExtractSlice, second: tensor.Pad, dim: int
-) -> tuple[Mixed, Mixed, Mixed] | None:
+) -> tuple[StaticOrDynamic, StaticOrDynamic, StaticOrDynamic] | None:
     """The offset, size and padding that do the work of both steps, if one step leaves `dim` alone."""
     offsets = first_slice.mixed_offsets[dim], second_slice.mixed_offsets[dim]
     size, high = second_slice.mixed_sizes[dim], second.mixed_high[dim]
@@ -121,7 +125,7 @@ def pad_of_pad(op: tensor.Pad, rewriter: Rewriter) -> Value | None:
     if not op.uniform_value or op.uniform_value is not inner.uniform_value:
         return None
 
-    def add(outer: Sequence[Mixed], within: Sequence[Mixed]) -> list[Mixed]:
+    def add(outer: Sequence[StaticOrDynamic], within: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
         return [compute(rewriter, AffineDim(0) + AffineDim(1), pair) for pair in zip(outer, within, strict=True)]
 
     high, low = add(op.mixed_high, inner.mixed_high), add(op.mixed_low, inner.mixed_low)

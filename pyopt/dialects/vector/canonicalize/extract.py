@@ -26,7 +26,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.effects import integer_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import VectorType
 from pyopt.rewrite.folding import Folded, fold
@@ -39,7 +39,7 @@ def _place(op: Extract) -> tuple[int, ...] | None:
     return op.fixed_position if op.is_exact else None
 
 
-def _redirect(op: Extract, source: Value, position: Sequence[Mixed]) -> Folded:
+def _redirect(op: Extract, source: Value, position: Sequence[StaticOrDynamic]) -> Folded:
     """Makes the op extract from another vector, or gives that if it is all that is wanted."""
     if source.type is op.result.type and not position:
         return source

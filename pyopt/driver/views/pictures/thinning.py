@@ -11,7 +11,7 @@ from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType, UnrankedMemRefType, VectorType
 from pyopt.ir.types import Type, i1, index
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 
 def thin_out(root: Op) -> None:

@@ -52,6 +52,6 @@ def call(op: llvm.Call, frame: Frame) -> Running[Sequence[Datum]]:
         return (yield from frame.call(op, callee.body, frame.all(arguments)))
     if (results := call_library(op, callee.sym_name, arguments, frame)) is not None:
         return results
-    if frame.machine.outside:
-        return (yield from frame.machine.outside(op, callee, frame.all(arguments), frame))
+    if frame.machine.external_calls:
+        return (yield from frame.machine.external_calls(op, callee, frame.all(arguments), frame))
     raise Unsupported(op, "calls a function that has no body")

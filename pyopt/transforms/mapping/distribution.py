@@ -15,8 +15,8 @@ from pyopt.ir.graph import Block, Value
 from pyopt.ir.operation import Op
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.launch import DIMENSIONS
 from pyopt.transforms.loops.lowering import serialize
+from pyopt.transforms.mapping.launch import DIMENSIONS
 
 
 class Processor(NamedTuple):

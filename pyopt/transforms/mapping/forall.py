@@ -12,15 +12,15 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects, integer_of
 from pyopt.ir.graph import Block, Region, Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import Convergent
 from pyopt.ir.types import index
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.attributes.enums import EnumAttr
-from pyopt.transforms.accesses import Accesses, Share, loops_around
-from pyopt.transforms.distribution import emit_guard
-from pyopt.transforms.legality import check_grid, check_workgroup, is_repeatable
+from pyopt.transforms.mapping.accesses import Accesses, Share, loops_around
+from pyopt.transforms.mapping.distribution import emit_guard
+from pyopt.transforms.mapping.legality import check_grid, check_workgroup, is_repeatable
 
 _LARGEST_GRID, _LARGEST_BLOCK, _MOST_THREADS = (2**31 - 1, 65535, 65535), (1024, 1024, 64), 1024
 _WARPS_IN_GROUP = 4
@@ -44,7 +44,7 @@ class _Mapping(NamedTuple):
         axes = [int(entry.word[-1]) if is_linear else gpu.DIMENSIONS.index(entry.word) for entry in entries]
         return _Mapping(name.removeprefix("gpu."), axes, is_linear)
 
-    def by_axis(self, counts: Sequence[Mixed]) -> list[Mixed]:
+    def by_axis(self, counts: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
         """The trips along each axis, which are at least three."""
         along = dict(zip(self.axes, counts, strict=True))
         return [along.get(axis, 1) for axis in range(max(3, max(self.axes) + 1))]
@@ -77,7 +77,7 @@ def map_to_blocks(root: Op, grid: Sequence[int] = ()) -> gpu.Launch:
         _check_unmapped(launch, launch.grid_size, grid, "blocks")
         check_grid(launch, [Share(loop)])
     rewriter = Rewriter(launch or loop)
-    sizes: Sequence[Mixed] = grid or mapping.by_axis(_emit_trips(rewriter, loop))
+    sizes: Sequence[StaticOrDynamic] = grid or mapping.by_axis(_emit_trips(rewriter, loop))
     _check_sizes(loop, [integer_of(size) or 1 for size in sizes], _LARGEST_GRID, "grid")
     if launch:
         launch.grid_x, launch.grid_y, launch.grid_z = map(rewriter.constant, grid)
@@ -200,7 +200,7 @@ def _surround_with_barriers(op: Op, accesses: Accesses) -> None:
     Rewriter.after(op).add(gpu.Barrier())
 
 
-def _wrap_in_launch(rewriter: Rewriter, loop: scf.Forall, grid: Sequence[Mixed]) -> gpu.Launch:
+def _wrap_in_launch(rewriter: Rewriter, loop: scf.Forall, grid: Sequence[StaticOrDynamic]) -> gpu.Launch:
     """A grid without blocks is an error on a device, so a dynamic one is launched only if it has some."""
     if 0 in grid:
         raise loop.error("has no trips, so there is nothing to launch")
@@ -216,24 +216,29 @@ def _wrap_in_launch(rewriter: Rewriter, loop: scf.Forall, grid: Sequence[Mixed])
     return launch
 
 
-def _emit_trips(builder: Builder, loop: scf.Forall) -> list[Mixed]:
+def _emit_trips(builder: Builder, loop: scf.Forall) -> list[StaticOrDynamic]:
     limits = zip(loop.lower, loop.upper, loop.step, strict=True)
     counts = [index_math.apply(builder, (_B - _A).ceildiv(_C), each) for each in limits]
     return [max(count, 0) if isinstance(count, int) else count for count in counts]
 
 
-def _emit_thread_ids(builder: Builder, block: Sequence[int]) -> list[Mixed]:
+def _emit_thread_ids(builder: Builder, block: Sequence[int]) -> list[StaticOrDynamic]:
     pairs = zip(gpu.DIMENSIONS, block, strict=True)
     return [builder.value(gpu.ThreadId(dimension=axis)) if size > 1 else 0 for axis, size in pairs]
 
 
-def _emit_linear_id(builder: Builder, ids: Sequence[Mixed], sizes: Sequence[int]) -> Mixed:
+def _emit_linear_id(builder: Builder, ids: Sequence[StaticOrDynamic], sizes: Sequence[int]) -> StaticOrDynamic:
     return index_math.apply(builder, _A + _B * sizes[0] + _C * (sizes[0] * sizes[1]), ids)
 
 
 def _emit_trip(
-    rewriter: Rewriter, loop: scf.Forall, mapping: _Mapping, ids: Sequence[Mixed], sizes: Sequence[int], width: int
-) -> list[Mixed]:
+    rewriter: Rewriter,
+    loop: scf.Forall,
+    mapping: _Mapping,
+    ids: Sequence[StaticOrDynamic],
+    sizes: Sequence[int],
+    width: int,
+) -> list[StaticOrDynamic]:
     """The trip of this processor in each dimension. The rewriter moves to where only those get that have one."""
     counts = [integer_of(count) or 0 for count in mapping.by_axis(_static_trips(loop))]
     if mapping.is_linear:
@@ -251,18 +256,18 @@ def _emit_trip(
     return [trips[axis] for axis in mapping.axes]
 
 
-def _enter_if_below(rewriter: Rewriter, limits: Sequence[tuple[Mixed, int]]) -> None:
+def _enter_if_below(rewriter: Rewriter, limits: Sequence[tuple[StaticOrDynamic, int]]) -> None:
     if tests := [arith.CmpI(rewriter.index(id), rewriter.constant(end), predicate="ult") for id, end in limits]:
         then = emit_guard(rewriter, map(rewriter.value, tests))
         rewriter.move_to(then, then.terminator)
 
 
-def _enter_first_of(rewriter: Rewriter, linear: Mixed, width: int | None) -> None:
+def _enter_first_of(rewriter: Rewriter, linear: StaticOrDynamic, width: int | None) -> None:
     """Moves to where only the first thread gets of each `width`, or of the block."""
     _enter_if_below(rewriter, [(index_math.apply(rewriter, _A % width, [linear]) if width else linear, 1)])
 
 
-def _dissolve(rewriter: Rewriter, loop: scf.Forall, trip: Sequence[Mixed]) -> None:
+def _dissolve(rewriter: Rewriter, loop: scf.Forall, trip: Sequence[StaticOrDynamic]) -> None:
     limits = zip(trip, loop.step, loop.lower, strict=True)
     counters = [rewriter.index(index_math.apply(rewriter, _A * _B + _C, each, compose=False)) for each in limits]
     rewriter.inline_body(loop.body.entry, counters)

@@ -51,7 +51,7 @@ def _scalars(aggregate: Datum) -> list[Datum]:
     return lanes(aggregate)
 
 
-class Outside:
+class ExternalCalls:
     """A callee reads all of its arguments, overwrites its buffers and gives made-up results.
 
     What it makes up depends only on the trial and on the number of earlier calls. `declared` has the declarations of

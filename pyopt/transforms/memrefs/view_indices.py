@@ -12,7 +12,7 @@ from pyopt.ir.affine_map import affine_symbols
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.rewrite.releases import follows
 
 LINEARIZING_OPS = Change("2025-05-13", "indices pass through reshapes by affine.linearize_index and its inverse")
@@ -46,7 +46,12 @@ def has_affine_indices(view: View) -> bool:
 
 
 def source_indices(
-    builder: Builder, view: View, indices: Sequence[Mixed], *, in_bounds: bool = False, as_affine: bool = False
+    builder: Builder,
+    view: View,
+    indices: Sequence[StaticOrDynamic],
+    *,
+    in_bounds: bool = False,
+    as_affine: bool = False,
 ) -> tuple[Value, ...]:
     """`in_bounds` promises that the element is in the view. `as_affine` asks for nothing but `affine.apply`."""
     as_affine = as_affine or not follows(LINEARIZING_OPS)
@@ -59,7 +64,7 @@ def source_indices(
     return tuple(map(builder.index, found))
 
 
-def subview_indices(builder: Builder, view: SliceOp, indices: Sequence[Mixed]) -> list[Mixed]:
+def subview_indices(builder: Builder, view: SliceOp, indices: Sequence[StaticOrDynamic]) -> list[StaticOrDynamic]:
     offset, index, step = affine_symbols(3)
     remaining, dropped = iter(indices), view.dropped_dims
     return [
@@ -69,10 +74,10 @@ def subview_indices(builder: Builder, view: SliceOp, indices: Sequence[Mixed]) -
 
 
 def _joined_indices(
-    builder: Builder, view: memref.ExpandShape, indices: Sequence[Mixed], in_bounds: bool, as_affine: bool
-) -> list[Mixed]:
+    builder: Builder, view: memref.ExpandShape, indices: Sequence[StaticOrDynamic], in_bounds: bool, as_affine: bool
+) -> list[StaticOrDynamic]:
     sizes = expanded_sizes(builder, view)
-    joined: list[Mixed] = []
+    joined: list[StaticOrDynamic] = []
     for group in view.reassociation:
         digits, bounds = [indices[dim] for dim in group], [sizes[dim] for dim in group]
         if as_affine or len(group) == 1 or 0 in bounds:
@@ -87,11 +92,11 @@ def _joined_indices(
 
 
 def _split_indices(
-    builder: Builder, view: memref.CollapseShape, indices: Sequence[Mixed], as_affine: bool
-) -> list[Mixed]:
+    builder: Builder, view: memref.CollapseShape, indices: Sequence[StaticOrDynamic], as_affine: bool
+) -> list[StaticOrDynamic]:
     if not view.reassociation:
         return [0] * view.source.type.rank
-    split: list[Mixed] = []
+    split: list[StaticOrDynamic] = []
     for group, linear in zip(view.reassociation, indices, strict=True):
         if len(group) == 1:
             split.append(linear)

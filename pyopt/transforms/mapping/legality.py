@@ -18,9 +18,9 @@ from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tileable
 from pyopt.support.diagnostics import CompileError
-from pyopt.transforms.accesses import Access, Accesses, Kernel, Share, loops_around
-from pyopt.transforms.launch import uses_invocation_ids
-from pyopt.transforms.workgroup_memory import is_workgroup_memory
+from pyopt.transforms.mapping.accesses import Access, Accesses, Kernel, Share, loops_around
+from pyopt.transforms.mapping.launch import uses_invocation_ids
+from pyopt.transforms.mapping.workgroup_memory import is_workgroup_memory
 
 _MOVE_OUT = "move it to the function that launches this one"
 

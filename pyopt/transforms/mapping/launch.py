@@ -24,7 +24,7 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import index
 from pyopt.rewrite.passes import FUNCTIONS
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.parameters import parameters
+from pyopt.transforms.mapping.parameters import parameters
 
 DIMENSIONS = 3
 

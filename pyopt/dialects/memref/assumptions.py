@@ -10,7 +10,7 @@ from pyopt.ir.constraints import RankedMemRef
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import attribute, operand, optional_result, variadic_operand, variadic_result
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 from pyopt.ir.interfaces.shapes import ResultShapes
 from pyopt.ir.interfaces.views import ViewLike
 from pyopt.ir.operation import Op
@@ -53,7 +53,7 @@ class AssumeAlignment(ViewLike, ResultShapes, name="memref.assume_alignment"):
     def modernize(self, reader: Reader) -> None:
         reader.saw(ALIGNED_RESULTS, bool(self.results), reader.op_pos)
 
-    def reify_result_shape(self, builder: Builder, index: int) -> list[Mixed]:
+    def reify_result_shape(self, builder: Builder, index: int) -> list[StaticOrDynamic]:
         return sizes_of(builder, self.memref)
 
     def effects(self) -> Sequence[tuple[Effect, Value | None]] | None:

@@ -16,7 +16,7 @@ from pyopt.ir.affine_simplify import coefficients
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import integer_of
 from pyopt.ir.graph import Block, Value
-from pyopt.ir.indices import Mixed, join_mixed
+from pyopt.ir.indices import StaticOrDynamic, join_mixed
 from pyopt.ir.operation import Op
 from pyopt.ir.tiling import Tile
 from pyopt.rewrite.rewriter import Rewriter
@@ -53,7 +53,7 @@ def make_loop_independent(op: tensor.Pad | tensor.Empty | memref.Alloca, loops: 
     return part.owner
 
 
-def _grow_pad(builder: Builder, op: tensor.Pad, bounds: Sequence[Mixed]) -> Value:
+def _grow_pad(builder: Builder, op: tensor.Pad, bounds: Sequence[StaticOrDynamic]) -> Value:
     type = op.result.type
     low, high = bounds[: type.rank], bounds[type.rank :]
     shape = tensor.padded_shape(op.source.type.shape, static_part(low), static_part(high))
@@ -62,7 +62,7 @@ def _grow_pad(builder: Builder, op: tensor.Pad, bounds: Sequence[Mixed]) -> Valu
     return Tile(offsets, join_mixed(emit_dynamic_sizes(builder, op), type.shape)).take(builder, grown)
 
 
-def _grow_buffer(builder: Builder, op: memref.Alloca, bounds: Sequence[Mixed]) -> Value:
+def _grow_buffer(builder: Builder, op: memref.Alloca, bounds: Sequence[StaticOrDynamic]) -> Value:
     """The users count on contiguous rows. A subview keeps those only if no inner dimension has grown."""
     type, sizes = op.result.type, op.mixed_sizes
     if type.layout:
@@ -71,13 +71,13 @@ def _grow_buffer(builder: Builder, op: memref.Alloca, bounds: Sequence[Mixed]) -
     grown.alignment = op.alignment
     if bounds[1:] == sizes[1:]:
         return Tile([0] * type.rank, sizes).take(builder, builder.value(grown))
-    strides: list[Mixed] = [1]
+    strides: list[StaticOrDynamic] = [1]
     for size in reversed(sizes[1:]):
         strides.insert(0, apply(builder, _D0 * _D1, [strides[0], size]))
     return builder.value(memref.ReinterpretCast.build(builder.value(grown), 0, sizes, strides))
 
 
-def _emit_bound(builder: Builder, size: Mixed, outermost: scf.For, sign: int) -> Mixed | None:
+def _emit_bound(builder: Builder, size: StaticOrDynamic, outermost: scf.For, sign: int) -> StaticOrDynamic | None:
     """The most that a size is in any trip, or with a negative `sign` the least."""
     if isinstance(size, int) or not outermost.body.defines(size) or integer_of(size) is not None:
         return size
@@ -96,7 +96,7 @@ def _emit_bound(builder: Builder, size: Mixed, outermost: scf.For, sign: int) ->
 
 def _emit_linear_bound(
     builder: Builder, op: affine.MapOp, formula: AffineExpr, outermost: scf.For, sign: int
-) -> Mixed | None:
+) -> StaticOrDynamic | None:
     if (factors := coefficients(formula, op.map.variables)) is None:
         return None
     pairs = zip(op.inputs, factors, strict=False)

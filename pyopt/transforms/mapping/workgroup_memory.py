@@ -10,7 +10,7 @@ from pyopt.ir.graph import Value
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import MemRefType
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import distribution
+from pyopt.transforms.mapping import distribution
 
 
 def is_workgroup_memory(value: Value) -> bool:

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from pyopt.dialects import scf
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
-from pyopt.ir.indices import Mixed
+from pyopt.ir.indices import StaticOrDynamic
 
 
 @contextmanager
-def loop_nest(builder: Builder, /, *ranges: tuple[Mixed, Mixed, Mixed]) -> Iterator[list[Value]]:
+def loop_nest(
+    builder: Builder, /, *ranges: tuple[StaticOrDynamic, StaticOrDynamic, StaticOrDynamic]
+) -> Iterator[list[Value]]:
     """Builds a loop for each lower bound, upper bound and step, outermost first, and gives their counters.
 
     Inside the `with` block, the builder is in the innermost loop.
