@@ -54,9 +54,10 @@ def width_of(type: Type) -> int:
 
 def shape_of(type: Type) -> tuple[int, ...]:
     """That of a vector or tensor, or none for a scalar."""
-    if not isinstance(type, VectorType | TensorType):
+    if type is type.scalar:
         return ()
-    if not type.is_static or (isinstance(type, VectorType) and type.is_scalable):
+    is_scalable = isinstance(type, VectorType) and type.is_scalable
+    if not (isinstance(type, VectorType | TensorType) and type.is_static) or is_scalable:
         raise NoEncoding(f"has a value of type '{type}', whose size is not fixed")
     if type.element_count > MOST_LANES:
         raise NoEncoding(f"has a value of type '{type}', and the limit is {MOST_LANES} elements")

@@ -171,6 +171,12 @@ UNPROVED = {
         ONE + "%r = memref.load %f[%c1] : memref<4xf32> " + STORE,
         "leaves out",
     ),
+    "a tensor without a rank": (
+        "(%x: tensor<*xi8>) -> tensor<*xi8>",
+        X.format("tensor<*xi8>"),
+        "%r = arith.andi %x, %x : tensor<*xi8>",
+        "size is not fixed",
+    ),
     "an op without an encoding": (
         INTEGERS,
         X.format("i32"),
