@@ -4,7 +4,7 @@ Usage: python tools/prove_tests.py [--at-least PERCENT] [--limit N] [--passes FL
 
 Each chunk goes through the passes of each RUN line that `--check-semantics` applies to, and each function that changes
 is compared with what it was. Without files, it takes our tests of folds and of scalar and vector lowerings. It fails if
-any function is different, or if too few are proved.
+any function is different, or if too few are proved. Chunks that are rejected, as some are meant to be, don't count.
 """
 
 import argparse
@@ -132,7 +132,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--at-least", type=float, default=0, help="the share that must be proved, in percent")
-    parser.add_argument("--limit", type=int, default=Settings().prove_limit, help="as --prove-limit")
+    parser.add_argument("--limit", type=int, default=5, help="as --prove-limit")
     parser.add_argument("--passes", help="flags to use in place of the RUN lines")
     parser.add_argument("--tool", help="another mlir-opt, whose rewrites are checked in place of pyopt's")
     options = parser.parse_args()

@@ -85,17 +85,18 @@ class Module:
         with self.edit():
             return apply_patterns(self._op, *patterns)
 
-    def run_passes(self, pipeline: str, *, check_semantics: bool = False) -> None:
+    def run_passes(self, pipeline: str, *, check_semantics: bool = False, prove: bool = False) -> None:
         """Runs passes in place, as in `"canonicalize{top-down=false},func.func(cse)"`.
 
         With `check_semantics`, a pass that changes what a function computes raises `CompileError`.
+        `prove` checks likewise, with the solver too.
         """
         self.verify()
         observers: list[Observer] = []
-        if check_semantics:
+        if check_semantics or prove:
             from pyopt.driver.checking import SemanticsChecker
 
-            observers.append(SemanticsChecker("warn"))
+            observers.append(SemanticsChecker("warn", Settings(prove=prove).proof_limit))
         with self._active():
             steps = Pipeline(Settings([Request(None, pipeline)])).for_root(self._op, may_omit_root=True)
             try:

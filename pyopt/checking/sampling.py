@@ -27,7 +27,7 @@ from pyopt.ir.shaped import MemRefType, ShapedType, TensorType, UnrankedType, Ve
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 from pyopt.syntax.attributes.plugin_values import PluginType
 
-_LARGEST_INPUT = 1 << 20  # elements
+LARGEST_INPUT = 1 << 20  # elements
 _SMALL_INDEX_BITS = 15  # so that a product of two fits in 32
 _MODERATE_INDEX_BITS = 10  # an index may be a size
 _SPARE = 64  # elements, for computed offsets
@@ -125,8 +125,8 @@ class Sampler:
         if not isinstance(type, ShapedType | gpu.MmaMatrixType):
             return self._scalar(op, type)
         shape = (*shape, *lanes_of(type.element))
-        if (count := math.prod(shape)) > _LARGEST_INPUT:
-            raise TooLarge(op, f"needs an input of {count} elements, and the limit is {_LARGEST_INPUT}")
+        if (count := math.prod(shape)) > LARGEST_INPUT:
+            raise TooLarge(op, f"needs an input of {count} elements, and the limit is {LARGEST_INPUT}")
         element = type.element.scalar if isinstance(type.element, VectorType) else type.element
         size = min(count, _POOL)
         pool = array_of([self._scalar(op, element) for _ in range(size)], [size], element)

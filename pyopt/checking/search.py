@@ -113,6 +113,7 @@ class Search:
 
     def replay(self, trial: Trial) -> Verdict | None:
         """The verdict `different`, if a trial from elsewhere shows that."""
+        self.longest = max(self.longest, self.effort.original_steps)
         try:
             return self._refuted_by(trial)
         except _Inconclusive:

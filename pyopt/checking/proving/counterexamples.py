@@ -9,18 +9,18 @@ import z3
 
 from pyopt.checking.agreement import SHOWN
 from pyopt.checking.proving.inputs import Inputs
-from pyopt.checking.sampling import Sampler
+from pyopt.checking.sampling import LARGEST_INPUT, Sampler
 from pyopt.checking.search import Search
 from pyopt.checking.trials import Trial
 from pyopt.interpreter.calling.calls import input_types
-from pyopt.interpreter.faults import Poison
+from pyopt.interpreter.faults import Poison, TooLarge
 from pyopt.interpreter.memory import buffers
-from pyopt.interpreter.memory.aggregates import members_of, size_of
+from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.memory.shaped import row_major
 from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, lanes_in, number_of, regrouped, width_of
 from pyopt.interpreter.symbolic.memory import Access, View
 from pyopt.interpreter.symbolic.terms import Bits, Condition, index_constant, resized
-from pyopt.interpreter.values import Datum, array_of, check_size, filled, lanes_of, narrow
+from pyopt.interpreter.values import Datum, array_of, filled, lanes_of, narrow
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.types import IndexType, Type
@@ -105,8 +105,6 @@ class Counterexample(Trial):
         return int(self._model.eval(bits, model_completion=True).as_signed_long())
 
     def _datum(self, value: Symbolic, type: Type) -> Datum:
-        if isinstance(value, tuple):
-            return tuple(map(self._datum, value, members_of(self.original, type) or ()))
         if isinstance(value, np.ndarray):
             return array_of([self._datum(lane, type.scalar) for lane in value.flat], value.shape, type.scalar)
         if z3.is_true(self._model.eval(value.poison, model_completion=True)):
@@ -129,7 +127,8 @@ class Counterexample(Trial):
 
     def _buffer(self, view: View, start: int, length: int) -> buffers.Buffer:
         op, space, scalar, lanes = self.original, view.buffer.space, view.element.scalar, lanes_of(view.element)
-        check_size(op, [length, *lanes])
+        if length * math.prod(lanes) > LARGEST_INPUT:
+            raise TooLarge(op, f"may differ, but on an input of more than {LARGEST_INPUT} elements")
         data = filled((length, math.prod(lanes)), number_of(0, scalar), scalar).astype(object)
         count = space.cells(size_of(op, scalar))
         for address in self._reached:

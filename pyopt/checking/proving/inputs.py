@@ -4,7 +4,7 @@ from itertools import count
 
 import z3
 
-from pyopt.interpreter.memory.aggregates import members_of, size_of
+from pyopt.interpreter.memory.aggregates import size_of
 from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, lanes_in, width_of
 from pyopt.interpreter.symbolic.memory import Space, View
 from pyopt.interpreter.symbolic.table import NoEncoding
@@ -45,8 +45,6 @@ class Inputs:
     def _unknown(self, name: str, type: Type) -> Symbolic:
         if isinstance(type, MemRefType):
             return self._view(name, type)
-        if (members := members_of(self.function, type)) is not None:
-            return tuple(self._unknown(f"{name}.{position}", member) for position, member in enumerate(members))
         width = width_of(type.scalar)
         lanes = (Lane(z3.BitVec(f"{name}[{at}]", width), z3.Bool(f"{name}[{at}] is poison")) for at in count())
         return from_lanes(self.function, type, lanes)

@@ -88,17 +88,11 @@ def _bit_blaster(context: z3.Context) -> z3.Solver:
     return z3.Then(*steps, ctx=context).solver()
 
 
-def _for_whole_numbers(context: z3.Context) -> z3.Solver:
-    solver = z3.SimpleSolver(context)
-    solver.set("arith.nl.nra", False)  # which takes long, and doesn't count its steps
-    return solver
-
-
 _WITHOUT_FACTS = _Way(lambda _, goal: goal, z3.SimpleSolver, 0.02, is_exact=False)
 _WAYS = (
     _WITHOUT_FACTS,
     _Way(Solver._with_facts, z3.SimpleSolver, 0.05),
-    _Way(lambda _, goal: in_whole_numbers(goal), _for_whole_numbers, 0.2, is_exact=False, cost=10),
+    _Way(lambda _, goal: in_whole_numbers(goal), z3.SimpleSolver, 0.2, is_exact=False, cost=10),
     _Way(Solver._with_facts, z3.SimpleSolver, 0.15),
     _Way(Solver._with_facts, _bit_blaster, 1),
     _Way(Solver._with_facts, _bit_blaster, 1),  # for those that had too small a share

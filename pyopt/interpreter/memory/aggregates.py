@@ -149,7 +149,7 @@ def _alignment(op: Op, type: Type) -> int:
     match type:
         case llvm.StructType() | spirv.StructType():
             return 1 if _is_packed(type) else max((_alignment(op, it) for it in type.members or ()), default=1)
-        case llvm.ArrayType() | spirv.ArrayType() | spirv.MatrixType():
+        case llvm.ArrayType() | spirv.ArrayType() | spirv.RuntimeArrayType() | spirv.MatrixType():
             return _alignment(op, type.element)
     return size_of(op, type)
 

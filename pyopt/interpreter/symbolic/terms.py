@@ -103,8 +103,11 @@ def joined(parts: list[Bits]) -> Bits:
 
 
 def uninterpreted(name: str, width: int, *operands: Bits) -> Bits:
-    """The result of a function of which the solver knows only that equal operands give equal results."""
-    return z3.Function(name, *(it.sort() for it in operands), z3.BitVecSort(width))(*operands)
+    """The result of a function of which the solver knows only that equal operands give equal results.
+
+    The operands are simplified now, so that the term stays itself later on, and a `Fact` about it is found.
+    """
+    return z3.Function(name, *(it.sort() for it in operands), z3.BitVecSort(width))(*map(z3.simplify, operands))
 
 
 def floor_quotient(lhs: Bits, rhs: Bits) -> Bits:

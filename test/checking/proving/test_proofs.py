@@ -9,6 +9,8 @@ import pyopt
 from pyopt import declare
 from pyopt.checking import QUICK, compare_modules
 from pyopt.dialects import arith
+from pyopt.driver.session import Session
+from pyopt.driver.settings import Settings
 
 z3 = pytest.importorskip("z3")
 
@@ -126,6 +128,13 @@ DIFFERENT = {
         + needle("i32", 9)
         + "scf.if %hit {} else { memref.dealloc %m : memref<i8> }",
         "it leaks",
+    ),
+    "one float behind a chain": (
+        "(%x: f16, %y: f16) -> i1",
+        constant("r", 0, "i1"),
+        constant("k", "1234.0", "f16") + "%n = arith.negf %x : f16 %d = arith.subf %n, %y : f16"
+        "%s = arith.addf %d, %x : f16 %r = arith.cmpf oeq, %s, %k : f16",
+        "was 0, and now is 1",
     ),
     "constants alone": ("() -> i32", constant("r", 1, "i32"), constant("r", 2, "i32"), "was 1, and now is 2"),
 }
@@ -281,3 +290,8 @@ def test_an_encoding_of_the_wrong_sort_is_an_error_at_the_op():
     wrong = '%r = "proving.first"(%v) : (vector<2xi8>) -> i16'
     with pytest.raises(pyopt.CompileError, match="no term for a 'i16'"):
         verdict("(%v: vector<2xi8>) -> i16", wrong, constant("r", 0, "i16"))
+
+
+def test_the_flag_alone_is_an_error():
+    with pytest.raises(pyopt.UsageError, match="--prove needs --check-semantics"):
+        Session(Settings(prove=True))
