@@ -22,6 +22,7 @@ PROBES = {
     "--device cuda": "from pyopt.targets.cuda import CudaDevice; CudaDevice().close()",
     "--device cpu": "import llvmlite",
     "--mlir-to-ptx": "import llvmlite",
+    "--prove": "import z3",
     "benchmarks/vulkan_": "import iree.compiler, iree.runtime",
 }
 

@@ -25,6 +25,8 @@ def test_the_snippets_of_a_page_run_in_order_and_print_what_it_shows(page, elsew
     snippets = blocks(page, "python")
     if any('device="vulkan"' in snippet.code for snippet in snippets):
         vulkan.device()
+    if any("prove=True" in snippet.code for snippet in snippets):
+        pytest.importorskip("z3")
     outputs = printed_by("print(end='\\0')\n".join(snippet.code for snippet in snippets), elsewhere).split("\0")
     assert outputs == [snippet.output or "" for snippet in snippets]
 

@@ -4,11 +4,14 @@
 
 becomes
 
-    %r = func.call @__mlir_math_ipowi_i32(%b, %e) : (i32, i32) -> i32
+    %0 = llvm.freeze %b : i32
+    %1 = llvm.freeze %e : i32
+    %r = func.call @__mlir_math_ipowi_i32(%0, %1) : (i32, i32) -> i32
     ...
     func.func private @__mlir_math_ipowi_i32(%b: i32, %e: i32) -> i32 { ... }
 
 Powers are found by repeated squaring, so `fpowi` rounds several times. Vectors go lane by lane. Ops on `index` stay.
+The functions branch on their integers, which is undefined for poison, so those are frozen first.
 """
 
 from collections.abc import Callable
@@ -17,7 +20,7 @@ from typing import Annotated
 from pyopt.dialects import func, llvm, math
 from pyopt.ir.attributes import NO_ATTRIBUTES
 from pyopt.ir.builder import Builder
-from pyopt.ir.graph import Block, Region
+from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FunctionType, IntegerType
 from pyopt.passes.convert_math_to_funcs import bodies
@@ -32,15 +35,16 @@ def convert_math_to_funcs(
     *,
     min_width_of_fpowi_exponent: Annotated[int, "Leave an fpowi whose exponent has fewer bits."] = 1,
     convert_ctlz: Annotated[bool, "Replace ctlz too, for a target without that instruction."] = False,
+    exact: Annotated[bool, "Freeze the integers, which mlir-opt doesn't."] = True,
 ) -> None:
     for op in root.walk():
         match op:
             case math.IPowI() if _has_width(op, 1):
-                _replace(op, bodies.integer_power)
+                _replace(op, bodies.integer_power, exact)
             case math.FPowI() if _has_width(op, min_width_of_fpowi_exponent):
-                _replace(op, bodies.float_power)
+                _replace(op, bodies.float_power, exact)
             case math.Ctlz() if convert_ctlz and _has_width(op, 1):
-                _replace(op, bodies.leading_zeros)
+                _replace(op, bodies.leading_zeros, exact)
 
 
 def _has_width(op: Op, least: int) -> bool:
@@ -48,12 +52,16 @@ def _has_width(op: Op, least: int) -> bool:
     return isinstance(integer, IntegerType) and integer.width >= least and can_scalarize(op)
 
 
-def _replace(op: Op, fill: Callable[[Builder], None]) -> None:
+def _replace(op: Op, fill: Callable[[Builder], None], freezes: bool) -> None:
     rewriter, inputs = Rewriter(op), tuple(type.scalar for type in op.operand_types)
     name = "_".join(["__mlir", op.name.replace(".", "_"), *dict.fromkeys(type.text for type in inputs)])
     type = FunctionType(inputs, inputs[:1])
     callee = existing_function(op, name, type) or _define(op, rewriter, name, type, fill)
-    rewriter.replace(op, scalarize(op, rewriter, lambda scalars: call(rewriter, callee, scalars)))
+
+    def frozen(value: Value) -> Value:
+        return rewriter.value(llvm.Freeze(value)) if freezes and isinstance(value.type, IntegerType) else value
+
+    rewriter.replace(op, scalarize(op, rewriter, lambda scalars: call(rewriter, callee, list(map(frozen, scalars)))))
 
 
 def _define(user: Op, rewriter: Rewriter, name: str, type: FunctionType, fill: Callable[[Builder], None]) -> func.Func:

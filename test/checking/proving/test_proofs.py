@@ -189,8 +189,14 @@ UNPROVED = {
     "an op without an encoding": (
         INTEGERS,
         X.format("i32"),
-        "%r = llvm.freeze %x : i32",
-        "'llvm.freeze' op has no encoding",
+        "%id = gpu.lane_id " + X.format("i32"),
+        "'gpu.lane_id' op has no encoding",
+    ),
+    "two freezes of one value": (
+        INTEGERS,
+        constant("r", 0, "i32"),
+        "%a = llvm.freeze %x : i32 %b = llvm.freeze %x : i32 %r = arith.subi %a, %b : i32",
+        "may give any value for poison",
     ),
     "an original that is never defined": (
         INTEGERS,

@@ -305,7 +305,8 @@ llvm.func @llvm_control(%c: i1, %d: i1, %x: i8) -> i8 {
 
 llvm.func @llvm_three() -> i8 {
   %0 = llvm.mlir.constant(3 : i8) : i8
-  llvm.return %0 : i8
+  %1 = llvm.freeze %0 : i8
+  llvm.return %1 : i8
 }
 
 func.func @llvm_memory(%m: memref<4xi16>, %at: index, %v: vector<2xi16>, %mask: vector<2xi1>) -> (i32, vector<2xi16>, vector<2xi16>) {

@@ -64,7 +64,8 @@ func.func @classes(%x: f32) -> (i1, i1, f32) {
 //   FUNCS-LABEL: func.func @integers
 // FUNCS-COUNT-3:   call @__mlir_math_ipowi_i8
 //         FUNCS:   call @__mlir_math_ctlz_i8
-//         FUNCS:   call @__mlir_math_fpowi_f32_i4
+//         FUNCS:   %[[N:.+]] = llvm.freeze %arg4
+//         FUNCS:   call @__mlir_math_fpowi_f32_i4(%arg3, %[[N]])
 //         FUNCS: func.func private @__mlir_math_ipowi_i8
 //     FUNCS-NOT: func.func private @__mlir_math_ipowi_i8
 func.func @integers(%v: vector<2xi8>, %a: i8, %b: i8, %x: f32, %n: i4) -> (vector<2xi8>, i8, i8, f32) {

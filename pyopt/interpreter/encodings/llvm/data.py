@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+import z3
+
 from pyopt.dialects import llvm
 from pyopt.interpreter.encodings import cf, func
 from pyopt.interpreter.encodings.vector.lanes import extract, insert_lane
 from pyopt.interpreter.symbolic.frames import Frame, as_its_meaning
-from pyopt.interpreter.symbolic.lanes import Symbolic, same_bits, selected
+from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, lanes_in, same_bits, selected
 from pyopt.interpreter.symbolic.table import NoEncoding, declare_encoding, encoding
+from pyopt.interpreter.symbolic.terms import choose
 
 declare_encoding(
     as_its_meaning,
@@ -37,6 +40,17 @@ def call(op: llvm.Call, frame: Frame) -> Sequence[Symbolic]:
 def _refuse_flags(op: llvm.FastMathOp) -> None:
     if op.fastmath:
         raise NoEncoding("has no encoding with fast-math flags")
+
+
+@encoding
+def freeze(op: llvm.Freeze, frame: Frame) -> Symbolic:
+    """For poison, the changed version may give any number. The original needs only one way, so it keeps the bits."""
+
+    def frozen(lane: Lane) -> Lane:
+        any_number = lane.bits if frame.run.is_original else z3.FreshConst(lane.bits.sort())
+        return Lane(choose(lane.poison, any_number, lane.bits))
+
+    return from_lanes(op, op.result.type, map(frozen, lanes_in(frame[op.source])))
 
 
 @encoding
