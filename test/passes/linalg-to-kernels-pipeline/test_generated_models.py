@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 from support import vulkan
-from support.tensor_programs import TensorProgram
+from support.model_programs import TensorProgram
 
 import pyopt
 from pyopt.transforms.kernels import schedules

@@ -173,7 +173,7 @@ def test_fft_stage(on_grid):
 
 def test_the_op_in_the_docs(on_grid, monkeypatch):
     monkeypatch.setitem(registry.ops, "example.differences", None)  # so that the op is gone afterwards
-    (snippet,) = blocks(CHECKOUT / "docs" / "tiling.md", "python")
+    snippet = blocks(CHECKOUT / "docs" / "tiling.md", "python")[0]
     exec(snippet.code, {"__name__": "example"})
     arrays = numbers((11,), (10,))
     text = function_of('"example.differences"(%a, %b) : ({a}, {b}) -> ()', arrays)
