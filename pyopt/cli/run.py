@@ -6,6 +6,8 @@ from typing import NoReturn
 import click
 
 from pyopt.driver.flags.command import load_option, run_command
+from pyopt.driver.output import say_diagnostic
+from pyopt.support.diagnostics import reporting_to
 
 
 @click.command("pyopt-run", params=[load_option()], context_settings={"help_option_names": ["-h", "--help"]})
@@ -36,7 +38,8 @@ def run(
     """Runs a function of FILE, and prints its results and its memref arguments."""
     from pyopt.commands.run.session import run_file
 
-    run_file(file, function, device, inputs, save, pipeline_options, benchmark, per_kernel)
+    with reporting_to(lambda diagnostic: say_diagnostic(diagnostic.render())):
+        run_file(file, function, device, inputs, save, pipeline_options, benchmark, per_kernel)
     return 0
 
 

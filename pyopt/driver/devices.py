@@ -35,6 +35,9 @@ TARGETS = {
 
 
 def open_device(name: str) -> Device:
+    if name in ("cpu", "interpreter"):
+        advice = "`pyopt-run --device cpu` compiles for the CPU, and `module.run` interprets"
+        raise UsageError(f"can compile only for {' and '.join(map(repr, TARGETS))} here; {advice}")
     if name not in TARGETS:
         raise UsageError(f"can't compile for the device {name!r}; choose from {', '.join(map(repr, TARGETS))}")
     module, _, kind = TARGETS[name].device.partition(":")

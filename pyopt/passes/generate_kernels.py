@@ -14,9 +14,9 @@ It takes the kernels of `--outline-dispatches` and `--fuse-into-kernels`, unless
 buffer gets one axis, and keeps its position. Dynamic sizes, offsets and strides become further arguments.
 
 An invocation of a contraction computes a tile of up to 8 by 16 results, each summed in order. A reduction along a row,
-as in a softmax, is shared by the lanes of a vector, and on a GPU by a workgroup. That regroups sums and products of
-floats, unless `keep-order` is set. A reduction that would then give another result, such as an argmax, always runs in
-order.
+as in a softmax, is shared by the lanes of a vector, and on a GPU or in a long row by a workgroup. That regroups sums
+and products of floats, unless `keep-order` is set. A workgroup also shares an argmax or an argmin, with the same result
+as in order. Any other reduction runs in order.
 
 A grid has at most 65,535 workgroups, which loop over what is left. A subscript that comes from data is kept within
 bounds.
@@ -32,9 +32,11 @@ from pyopt.ir.effects import integer_of, is_dead
 from pyopt.ir.graph import Block, Value
 from pyopt.ir.shaped import MemRefType
 from pyopt.ir.tiling import Tileable
+from pyopt.ir.types import f32, i32
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import UsageError
+from pyopt.transforms.expansions.group_reductions import reduce_by_subgroups
 from pyopt.transforms.kernels.emitter import Emitter
 from pyopt.transforms.kernels.generation import Grid, generate, work_of
 from pyopt.transforms.kernels.schedules import Hardware
@@ -46,6 +48,7 @@ from pyopt.transforms.mapping.legality import check_points_apart
 KeepOrder = Annotated[bool, "Add and multiply the floats of each reduction in order, which is slower."]
 Cpu = Annotated[bool, "The device is a CPU, such as lavapipe."]
 SubgroupSize = Annotated[int, "The invocations in a subgroup of the device. It affects only the speed."]
+SubgroupOps = Annotated[bool, "The device has reductions over a subgroup, which a workgroup then uses."]
 MostInvocations = Annotated[int, "The invocations that the device allows in a workgroup."]
 
 DEFAULT = Hardware(is_cpu=False, subgroup_size=32, most_invocations=128)  # a GPU with the least that Vulkan allows
@@ -58,6 +61,7 @@ def generate_kernels(
     keep_order: KeepOrder = False,
     cpu: Cpu = DEFAULT.is_cpu,
     subgroup_size: SubgroupSize = DEFAULT.subgroup_size,
+    subgroup_ops: SubgroupOps = False,
     most_invocations: MostInvocations = DEFAULT.most_invocations,
     leave_static_ops: Annotated[bool, "Leave the kernels that --tile-to-workgroups can take."] = False,
 ) -> bool:
@@ -72,7 +76,10 @@ def generate_kernels(
             check_points_apart(work[0], Aliasing(kernel, as_mapped=True))
         launch.state_distinct_buffers(kernel)
         flatten_buffers(kernel, launches[kernel], shapes)
-        _launch_on(generate(kernel, work, hardware, keep_order), kernel, launches[kernel])
+        _launch_on(grid := generate(kernel, work, hardware, keep_order), kernel, launches[kernel])
+        for op in kernel.walk(gpu.AllReduce) if subgroup_ops else ():
+            if op.value.type in (i32, f32):  # other widths take a further feature
+                reduce_by_subgroups(op, grid.size)
         _erase_unused_values(kernel)
         if launches[kernel]:
             drop_unused_scalars(kernel, launches[kernel])

@@ -12,8 +12,8 @@ becomes
     gpu.module @layer_0 { ... }
 
 It takes tensors and memrefs, static and dynamic. A kernel holds arithmetic, `scf.for` and `scf.if`, loads and stores on
-whole buffers, vectors of up to 4 lanes, ids, barriers and `gpu.all_reduce`. Sums and products of floats along a row may
-be regrouped, unless `keep-order` is set. All else is computed by the same ops in the same order as before.
+whole buffers, vectors of up to 4 lanes, ids, barriers and group reductions. Sums and products of floats along a row may
+be regrouped, unless `keep-order` is set. All else gives the same bits as before.
 
 `--generate-kernels` picks the tiles. If a tile or `promote` is given, static ops on memrefs and static contractions go
 through `--tile-to-workgroups` and the passes after it instead, each in a kernel of its own. With a `schedule`, a
@@ -23,7 +23,7 @@ This flag stands for a list of passes, which `--dump-pass-pipeline` prints. The 
 """
 
 from pyopt.passes.fuse_into_kernels import MOST_BUFFERS, MostBuffers
-from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupSize
+from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupOps, SubgroupSize
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
 from pyopt.transforms.tile_options import (
     InvocationTile,
@@ -42,6 +42,7 @@ def linalg_to_kernels_pipeline(
     keep_order: KeepOrder = False,
     cpu: Cpu = DEFAULT.is_cpu,
     subgroup_size: SubgroupSize = DEFAULT.subgroup_size,
+    subgroup_ops: SubgroupOps = False,
     most_invocations: MostInvocations = DEFAULT.most_invocations,
     most_buffers: MostBuffers = MOST_BUFFERS,
     workgroup_tile: WorkgroupTile = (),
@@ -69,7 +70,9 @@ def linalg_to_kernels_pipeline(
         stage("outline-dispatches"),
         stage("merge-equal-kernels"),
         *([stage("schedule-kernels", schedule=schedule, kernel=kernel)] if schedule or kernel else []),
-        stage("generate-kernels", keep_order=keep_order, leave_static_ops=has_tiles, **hardware),
+        stage(
+            "generate-kernels", keep_order=keep_order, leave_static_ops=has_tiles, subgroup_ops=subgroup_ops, **hardware
+        ),
         *([tiling, *_AFTER_TILING] if has_tiles else []),
         stage("lower-kernel-assertions"),
         stage("cse"),

@@ -5,7 +5,7 @@ It is `--linalg-to-kernels-pipeline`, with the same options, and then the conver
 """
 
 from pyopt.passes.fuse_into_kernels import MOST_BUFFERS, MostBuffers
-from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupSize
+from pyopt.passes.generate_kernels import DEFAULT, Cpu, KeepOrder, MostInvocations, SubgroupOps, SubgroupSize
 from pyopt.rewrite.composites import Stage, define_pipeline, stage
 from pyopt.transforms.tile_options import (
     InvocationTile,
@@ -24,6 +24,7 @@ def linalg_to_spirv_pipeline(
     keep_order: KeepOrder = False,
     cpu: Cpu = DEFAULT.is_cpu,
     subgroup_size: SubgroupSize = DEFAULT.subgroup_size,
+    subgroup_ops: SubgroupOps = False,
     most_invocations: MostInvocations = DEFAULT.most_invocations,
     most_buffers: MostBuffers = MOST_BUFFERS,
     workgroup_tile: WorkgroupTile = (),

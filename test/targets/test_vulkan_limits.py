@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import vulkan
 
-from pyopt.support.diagnostics import CompileError, UsageError, reporting_to
+from pyopt.support.diagnostics import CompileError, UsageError
 from pyopt.transforms.mapping.loop_budget import LAVAPIPE_BUDGET
 
 SHARED = "memref<1000000xf32, #gpu.address_space<workgroup>>"
@@ -18,6 +18,21 @@ scf.for %j = %c0 to %upper step %c1 {{
   %new = arith.addf %old, %one : f32
   memref.store %new, %out[] : memref<f32>
 }}"""
+WHILE = """%upper = memref.load %n[] : memref<index>
+%one = arith.constant 1.0 : f32
+%c1 = arith.constant 1 : index
+%end = scf.while (%j = %i) : (index) -> index {
+  %goes_on = arith.cmpi slt, %j, %upper : index
+  scf.condition(%goes_on) %j : index
+} do {
+^bb0(%j: index):
+  %old = memref.load %out[] : memref<f32>
+  %new = arith.addf %old, %one : f32
+  memref.store %new, %out[] : memref<f32>
+  %next = arith.addi %j, %c1 : index
+  scf.yield %next : index
+}"""
+TOO_LONG = "needs more than the 65535 loop iterations that lavapipe allows"
 
 
 @pytest.fixture
@@ -66,16 +81,27 @@ def test_a_buffer_beyond_the_range():
 def test_the_longest_loop_is_right_and_a_longer_one_refused(lavapipe):
     text = vulkan.launching("%out: memref<f32>, %upper: index", COUNT.format(""))
     assert vulkan.run(text, [np.zeros(()), LAVAPIPE_BUDGET - 1])[0] == LAVAPIPE_BUDGET - 1
-    with pytest.raises(CompileError, match="may run 65536 loop iterations in one invocation"):
+    with pytest.raises(CompileError, match=TOO_LONG):
         vulkan.run(text, [np.zeros(()), LAVAPIPE_BUDGET])
 
 
-def test_a_loop_whose_length_is_data_gets_a_warning(lavapipe):
-    body, diagnostics = COUNT.format("%upper = memref.load %n[] : memref<index>"), []
-    with reporting_to(diagnostics.append):
-        total, _ = vulkan.run(vulkan.launching("%out: memref<f32>, %n: memref<index>", body), [np.zeros(()), 5])
-    assert total == 5
-    assert ["can't bound this loop" in it.message for it in diagnostics] == [True]
+@pytest.mark.parametrize(
+    "loop", [COUNT.format("%upper = memref.load %n[] : memref<index>"), WHILE], ids=["for", "while"]
+)
+def test_a_loop_whose_length_is_data_is_right_or_an_error(lavapipe, loop):
+    text = vulkan.launching("%out: memref<f32>, %n: memref<index>", loop)
+    assert vulkan.run(text, [np.zeros(()), 65_000])[0] == 65_000
+    with pytest.raises(CompileError, match=TOO_LONG) as caught:
+        vulkan.run(text, [np.zeros(()), LAVAPIPE_BUDGET + 1])
+    assert [note.message for note in caught.value.diagnostic.notes] == ["this loop may be too long"]
+
+
+def test_one_invocation_that_runs_too_long_is_noticed_among_many(lavapipe):
+    text = vulkan.launching(
+        "%out: memref<f32>, %n: memref<64xindex>", COUNT.format("%upper = memref.load %n[%i] : memref<64xindex>"), 2, 32
+    )
+    with pytest.raises(CompileError, match=TOO_LONG):
+        vulkan.run(text, [np.zeros(()), 70_000 * (np.arange(64) == 43)])
 
 
 @pytest.mark.parametrize("shape", [(1, 200_001), (700, 701), (50_000, 3)])

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyopt.ir.operation import Op
-from pyopt.support.diagnostics import Diagnostic, report
 from pyopt.targets.devices import Launch, Specialized, dtype_of
 from pyopt.targets.vulkan.buffers import Buffer
 from pyopt.targets.vulkan.commands import Commands
 from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
+from pyopt.targets.vulkan.loop_watch import TRIPS, cut_short, suspect_loops
 from pyopt.targets.vulkan.pipelines import Pipeline
-from pyopt.transforms.mapping.loop_budget import LAVAPIPE_BUDGET, IterationCounter
 
 
 class VulkanDevice:
@@ -33,12 +32,14 @@ class VulkanDevice:
         self.properties: Mapping[str, object] = {
             "cpu": connection.is_cpu,
             "subgroup_size": connection.subgroup_size,
+            "subgroup_ops": "GroupNonUniformArithmetic" in connection.capabilities,
             "most_invocations": min(limits.workgroup_invocations, limits.workgroup_size[0]),
             "most_buffers": limits.storage_buffers - 1,  # one may be needed for assertions
         }
         self._boxes = ExitStack()
-        self._pipelines: dict[Op, Pipeline] = {}
-        self._checked: dict[Op, object] = {}  # for each kernel, the sizes and scalars that last passed the checks
+        self._pipelines: dict[tuple[Op, bool], Pipeline] = {}  # by the kernel, and whether its loops are watched
+        self._checked: dict[Op, tuple[object, list[Op]]] = {}  # the sizes that last passed, and their suspect loops
+        self._watched: list[tuple[Buffer, Op, list[Op]]] = []
 
     def close(self) -> None:
         self._boxes.close()
@@ -71,23 +72,38 @@ class VulkanDevice:
                 self.download(staging, data)
 
     def launch(self, launch: Launch) -> None:
-        pipeline = self._pipelines.get(launch.kernel)
-        interface = pipeline.interface if pipeline else Interface(launch)
-        integers = [argument for argument in launch.arguments if isinstance(argument, np.integer)]
-        if self._checked.get(launch.kernel) != (sizes := (launch.grid, launch.block, integers)):
-            interface.check(launch, self._connection)
-            if self.name.startswith("llvmpipe"):
-                _check_lavapipe_loops(launch)
-            self._checked[launch.kernel] = sizes
-        if not pipeline:
-            pipeline = self._pipelines[launch.kernel] = Pipeline(self._connection, interface)
+        loops = self._check(launch)
+        if not (pipeline := self._pipelines.get(key := (launch.kernel, bool(loops)))):
+            pipeline = self._pipelines[key] = Pipeline(self._connection, Interface(launch, is_watched=bool(loops)))
+        interface = pipeline.interface
         boxes = {at: self._box(launch.arguments[at], dtype_of(launch.op, type)) for at, type in interface.boxed.items()}
+        if loops:
+            word = boxes[len(launch.arguments)] = self._box(np.int32(TRIPS), np.dtype("i4"))
+            self._watched.append((word, launch.op, loops))
         buffers = [boxes.get(at) or launch.arguments[at] for at in interface.bindings]
         self._launches.dispatch(pipeline, buffers, interface.pack_scalars(launch), launch.grid)
 
+    def _check(self, launch: Launch) -> list[Op]:
+        """Refuses what is beyond the limits, and gives the loops that the driver may cut short."""
+        sizes = launch.grid, launch.block, [it for it in launch.arguments if isinstance(it, np.integer)]
+        checked, loops = self._checked.get(launch.kernel, (None, []))
+        if checked != sizes:
+            loops = suspect_loops(launch) if self.name.startswith("llvmpipe") else []
+            pipeline = self._pipelines.get((launch.kernel, bool(loops)))
+            interface = pipeline.interface if pipeline else Interface(launch, is_watched=bool(loops))
+            interface.check(launch, self._connection)
+            self._checked[launch.kernel] = sizes, loops
+        return loops
+
     def finish(self) -> float:
+        watched, self._watched = self._watched, []
         with self._boxes:
-            return self._launches.submit()
+            seconds = self._launches.submit()
+            for word, op, loops in watched:
+                self.download(word, trips := np.empty(1, "i4"))
+                if trips[0] != TRIPS:
+                    raise cut_short(op, loops)
+            return seconds
 
     def _box(self, scalar: np.generic, dtype: np.dtype[Any]) -> Buffer:
         """A buffer that holds one argument until the launches have run."""
@@ -95,14 +111,3 @@ class VulkanDevice:
         self._boxes.callback(self.free, buffer)
         self.upload(buffer, np.array([scalar]).astype(dtype))
         return buffer
-
-
-def _check_lavapipe_loops(launch: Launch) -> None:
-    """Refuses a launch that may exceed the budget, and warns about loops whose length depends on data."""
-    arguments = zip(launch.kernel.regions[0].arguments, launch.arguments, strict=False)
-    known = {parameter: int(number) for parameter, number in arguments if isinstance(number, np.integer)}
-    counter, limit = IterationCounter(launch.grid, launch.block, known), f"lavapipe stops after {LAVAPIPE_BUDGET}"
-    if (passes := counter.passes_in(launch.kernel)) > LAVAPIPE_BUDGET:
-        raise launch.op.error(f"may run {passes} loop iterations in one invocation, but {limit}")
-    for loop in counter.unbounded:
-        report(Diagnostic("warning", loop.location, f"can't bound this loop, and {limit} iterations in silence"))

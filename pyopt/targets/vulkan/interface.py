@@ -10,12 +10,16 @@ from pyopt.ir.effects import integer_of
 from pyopt.ir.types import Type, f32, f64, i1, i32
 from pyopt.targets.devices import Launch, dtype_of
 from pyopt.targets.vulkan.connection import Connection
+from pyopt.targets.vulkan.loop_watch import with_loop_watch
 
 
 class Interface:
-    """Each of the `bindings` is the position of an argument: a memref, or one of the `boxed` scalars."""
+    """Each of the `bindings` is the position of an argument: a memref, or one of the `boxed` scalars.
 
-    def __init__(self, launch: Launch) -> None:
+    If its loops are watched, the word for that follows the arguments.
+    """
+
+    def __init__(self, launch: Launch, is_watched: bool = False) -> None:
         function = lowered_kernel(launch.kernel)
         if not (function and isinstance(function.parent_op, spirv.Module)):
             raise launch.op.error("names a kernel that has no SPIR-V; --convert-gpu-to-spirv adds it")
@@ -34,6 +38,9 @@ class Interface:
         takes_scalars = len(self.pushed.offsets) in (0, len(scalars) - len(self.boxed))
         if not (takes_buffers and takes_scalars):
             raise function.error("must take its arguments in set 0, bound by their position, or as push constants")
+        if is_watched:
+            self.bindings.append(len(launch.arguments))
+            self.module = with_loop_watch(self.module, self.name, self.bindings[-1])
 
     def pack_scalars(self, launch: Launch) -> bytes:
         block = bytearray(self.pushed_size)

@@ -1,7 +1,7 @@
 """Reductions over a subgroup or a workgroup, as shuffles and workgroup memory.
 
-All combine neighbours in pairs, then neighbouring pairs, and so on. That order doesn't depend on the size of a
-subgroup, and it is the interpreter's, so a sum of floats keeps every bit.
+All but `reduce_by_subgroups` combine neighbours in pairs, then neighbouring pairs, and so on. That order doesn't depend
+on the size of a subgroup, and it is the interpreter's, so a sum of floats keeps every bit.
 """
 
 from collections.abc import Iterator, Sequence
@@ -131,6 +131,25 @@ def reduce_by_shuffles(op: gpu.AllReduce, width: int) -> None:
         total = reduce_lanes(op, builder, builder.value(memref.Load(partials, [own])), width, subgroups, width)
     builder.add(gpu.Barrier())  # or the next trip of a loop could overwrite what is still being read
     builder.replace(op, total)
+
+
+def reduce_by_subgroups(op: gpu.AllReduce, threads: int) -> None:
+    """In the device's own order, and for subgroups of any size: each leaves its total in memory, for all to combine."""
+    builder, partials = Rewriter(op), _workgroup_buffer(op, _function_of(op), threads)
+    partial = builder.value(gpu.SubgroupReduce(op.value, kind=op.kind, uniform=True))
+    rank = thread_rank(builder)
+    leader = builder.value(gpu.SubgroupReduce(rank.value, kind="minui", uniform=True))  # lane 0 may be idle
+    with _only_if(builder, rank.equals(rank.term(leader))):
+        own = builder.value(gpu.SubgroupId(upper_bound=threads))
+        builder.add(memref.Store(partial, partials, [own]))
+    builder.add(gpu.Barrier())
+    first, one = builder.value(memref.Load(partials, [builder.constant(0)])), builder.constant(1)
+    loop = builder.add(scf.For.build(one, builder.value(gpu.NumSubgroups(upper_bound=threads)), one, [first]))
+    inside = Rewriter(loop.terminator)
+    other = inside.value(memref.Load(partials, [loop.induction_variable]))
+    inside.set_operands(loop.terminator, [_combine(op, inside, loop.carried[0], other)])
+    builder.add(gpu.Barrier())  # or the next trip of a loop could overwrite what is still being read
+    builder.replace(op, loop.results)
 
 
 def reduce_in_memory(op: gpu.AllReduce, block_size: Sequence[int]) -> None:

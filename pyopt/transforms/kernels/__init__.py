@@ -9,5 +9,5 @@ transposition or a pad only changes the indices of what follows, and any chain o
 | `rearrangements`, `nests` | where an op takes an element from, and how it computes one |
 | `traces`, `fusion` | which elements a kernel reads, and so which tensors must be stored |
 | `schedules` | how a kernel's elements are shared out among invocations |
-| `emitter`, `memory`, `elements`, `reductions`, `generation` | the code |
+| `emitter`, `memory`, `elements`, `reductions`, `searches`, `generation` | the code |
 """

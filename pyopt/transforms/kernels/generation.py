@@ -35,6 +35,7 @@ from pyopt.transforms.kernels.nests import Nest, Nests
 from pyopt.transforms.kernels.rearrangements import is_rearrangement
 from pyopt.transforms.kernels.reductions import Team, name_digits, reduce_together
 from pyopt.transforms.kernels.schedules import Hardware, Rows, Tiles, schedule
+from pyopt.transforms.kernels.searches import search_together
 from pyopt.transforms.kernels.traces import Trace
 from pyopt.transforms.linalg_loops import lower_to_loops, writes_apart
 
@@ -195,6 +196,8 @@ class _Generator:
                 emitter.location, combiner = nest.op.location, nest.combiner(self.keeps_order)
                 if combiner and team.size * team.lanes_for(nest.reduced_extents) > 1:
                     reduce_together(self.elements, nest, self._point(known, point), combiner, team)
+                elif nest.search and member:
+                    search_together(self.elements, nest, self._point(known, point), nest.search, team)
                 else:
                     self.elements.of_nest(nest, [self._point(known, point)])
             if member and self.nest:  # the others have read the element that one is about to write

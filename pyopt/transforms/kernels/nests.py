@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from pyopt.analysis.formulas import Formula
 from pyopt.dialects import arith, cf, linalg, memref, tensor
+from pyopt.dialects.arith.predicates import mirrored
 from pyopt.dialects.arith.reductions import ATOMIC_KINDS
 from pyopt.dialects.linalg.subscripts import loops_in
 from pyopt.ir.affine_expr import AffineDim
@@ -17,6 +19,29 @@ from pyopt.transforms.kernels.indices import ONE, ZERO, Point, estimate, subscri
 from pyopt.transforms.kernels.shapes import Shapes
 
 Lookup = tensor.Extract | memref.Load  # takes an element from anywhere in its first operand
+
+# For each comparison by which a term may beat the best so far, less its last letter, the op that gives the better one.
+_EXTREMES: dict[tuple[type[Op], str], type[Op]] = {
+    (arith.CmpF, "og"): arith.MaximumF,
+    (arith.CmpF, "ol"): arith.MinimumF,
+    (arith.CmpI, "sg"): arith.MaxSI,
+    (arith.CmpI, "sl"): arith.MinSI,
+    (arith.CmpI, "ug"): arith.MaxUI,
+    (arith.CmpI, "ul"): arith.MinUI,
+}
+
+
+class Search(NamedTuple):
+    """A trip wins if its `term` beats the best so far by `predicate`, and then overwrites the other totals.
+
+    The best is number `total` among the results that matter. If `is_combined`, `kind` gives it, and else a select.
+    """
+
+    term: Value
+    predicate: str
+    total: int
+    kind: type[Op]
+    is_combined: bool
 
 
 def is_straight(region: Region) -> bool:
@@ -177,6 +202,39 @@ class Nest:
         if total in self.payload.needed_for([term], len(self.extents)):
             return None
         return None if keeps_order and isinstance(step, arith.AddF | arith.MulF) else (type(step), term)
+
+    @cached_property
+    def search(self) -> Search | None:
+        """What the op looks for, if it is an argmax or the like."""
+        tests = [op for op in self.computing_ops if isinstance(op, arith.CmpF | arith.CmpI)]
+        found = (self._search_by(test, total) for test in tests for total in range(len(self.results)))
+        return None if self.payload.assertions else next(filter(None, found), None)
+
+    def _search_by(self, test: arith.CmpF | arith.CmpI, total: int) -> Search | None:
+        best = self.totals[self.results[total]]
+        if (
+            best not in test.operands
+            or isinstance(best.type, IndexType)
+            or (type(test), test.predicate[:2]) not in _EXTREMES
+        ):
+            return None
+        term, predicate = (test.lhs, test.predicate) if test.rhs is best else (test.rhs, mirrored(test.predicate))
+        kind, step = _EXTREMES[type(test), predicate[:2]], self.yielded[self.results[total]].owner
+        is_combined = isinstance(step, kind) and set(step.operands) == {term, best}
+        written = [term]
+        for at in self.results:
+            if is_combined and self.totals[at] is best:
+                continue
+            pick = self.yielded[at].owner
+            if not (
+                isinstance(pick, arith.Select) and (pick.condition, pick.if_false) == (test.result, self.totals[at])
+            ):
+                return None
+            if self.totals[at] is best and pick.if_true is not term:
+                return None
+            written.append(pick.if_true)
+        is_fresh = self.payload.needed_for(written, len(self.extents)).keys().isdisjoint(self.totals)
+        return Search(term, predicate, total, kind, is_combined) if is_fresh else None
 
 
 class Nests(dict[Op, Nest | None]):

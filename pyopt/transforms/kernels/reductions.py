@@ -66,6 +66,11 @@ def name_digits(emitter: Emitter, position: Formula, counts: Sequence[Formula]) 
     )
 
 
+def reduce_members(emitter: Emitter, kind: type[Op], value: Value) -> Value:
+    """Combines a value from each invocation of the workgroup."""
+    return emitter.add(gpu.AllReduce(value, kind=GROUP_KINDS[kind], uniform=True, body=Region()))[0]
+
+
 def reduce_together(elements: Elements, nest: Nest, point: Point, combiner: tuple[type[Op], Value], team: Team) -> None:
     """Computes one element of the op, where `elements` will find it. The whole team must come here."""
     emitter, (kind, term) = elements.emitter, combiner
@@ -82,5 +87,5 @@ def reduce_together(elements: Elements, nest: Nest, point: Point, combiner: tupl
     while len(parts) > 1:
         parts = [emitter.apply(kind, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
     if team.size > 1:
-        parts = list(emitter.add(gpu.AllReduce(parts[0], kind=GROUP_KINDS[kind], uniform=True, body=Region())))
+        parts = [reduce_members(emitter, kind, parts[0])]
     emitter.remember((nest.op, point), [emitter.apply(kind, start, parts[0])])

@@ -16,6 +16,7 @@ _SMALL_SIDE, _LARGE_SIDE = 4, 8
 _ENOUGH_INVOCATIONS = {True: 32, False: 4096}  # to keep a CPU busy, and a GPU
 _SUBGROUPS_IN_WORKGROUP = 4
 _SHORTEST_REGROUPED, _FEW_RESULTS, _LARGEST_TEAM = 32, 64, 256
+_SHORTEST_SHARED_ON_CPU = 2**14  # a few passes over such a row would use up the iterations that lavapipe allows
 
 
 class Hardware(NamedTuple):
@@ -46,12 +47,13 @@ class Rows(NamedTuple):
 
 def schedule(trace: Trace, hardware: Hardware, may_use_lanes: bool, keeps_order: bool) -> Tiles | Rows:
     may_use_lanes &= not trace.has_branches
-    are_regroupable = all(nest.combiner(keeps_order) for nest in trace.reductions)
     length = max((nest.length for nest in trace.reductions), default=0)
+    may_share = not hardware.is_cpu or length >= _SHORTEST_SHARED_ON_CPU
+    are_regroupable = all(nest.combiner(keeps_order) or (may_share and nest.search) for nest in trace.reductions)
     has_rows = trace.rows is not None and trace.rows != trace.digits
     if has_rows or (are_regroupable and length >= _SHORTEST_REGROUPED and _prefers_rows(trace, hardware)):
         team_size = min(1 << (length // LANES).bit_length() >> 1, hardware.most_invocations, _LARGEST_TEAM)
-        has_team = are_regroupable and not hardware.is_cpu and team_size >= hardware.subgroup_size // 2
+        has_team = are_regroupable and may_share and team_size >= hardware.subgroup_size // 2
         return Rows(team_size if has_team else 1, may_use_lanes)
     if any(nest.is_contraction for nest in trace.reductions):
         return _tiles_of_contraction(trace, hardware, may_use_lanes, length)

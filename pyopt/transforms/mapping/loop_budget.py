@@ -25,6 +25,7 @@ class IterationCounter:
     def __init__(self, grid: Sequence[int], block: Sequence[int], known: Mapping[Value, int]) -> None:
         self.grid, self.block, self.symbols, self.bounds = grid, block, Symbols(), Bounds()
         self.unbounded: dict[Op, None] = {}
+        self.trips: dict[Op, int] = {}
         self._callers: list[Op] = []
         for value, number in known.items():
             self.bounds.assume(value, Range(number, number))
@@ -48,6 +49,7 @@ class IterationCounter:
         trips = self._most_trips(op) if isinstance(op, scf.For) else None
         if trips is None:
             self.unbounded[op], trips = None, 1
+        self.trips[op] = trips
         return (trips + 1) * (inside + 1)
 
     def _most_trips(self, loop: scf.For) -> int | None:

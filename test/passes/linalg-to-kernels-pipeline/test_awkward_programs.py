@@ -88,6 +88,14 @@ CASES = {
         }""",
         *[[numbers(size), numbers(6), size, step] for size, step in ((2, 2), (1, 0), (2, -3), (0, 1))],
     ),
+    "a choice between tensors of different sizes": (
+        """func.func @main(%c: i1, %a: tensor<?x2x?xf32>, %b: tensor<?x2x?xf32>) -> tensor<?x2x?xf32> {
+          %picked = arith.select %c, %a, %b : tensor<?x2x?xf32>
+          %r = arith.negf %picked : tensor<?x2x?xf32>
+          return %r : tensor<?x2x?xf32>
+        }""",
+        *[[c, numbers(3, 2, 1), numbers(rows, 2, 4, seed=1)] for c in (False, True) for rows in (0, 2)],
+    ),
     "square": (
         """func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
           %two = arith.constant dense<2> : tensor<4xi64>
