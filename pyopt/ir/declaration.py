@@ -95,6 +95,17 @@ class Declaration:
         return found if self._fields_with_effects else None
 
     @cached_property
+    def fixed_effects(self) -> frozenset[Effect] | None:
+        """The kinds of effect that every op of the class has by itself. `None` if each op must be asked."""
+        if self.overrides("effects"):
+            return None
+        if not self.kind.traits.keys().isdisjoint((Pure, NoEffects, RecursiveEffects)):
+            return frozenset()
+        fields = self._fields_with_effects
+        is_fixed = fields and all(field.arity == "one" for field, _ in fields)
+        return frozenset(effect for _, effect in fields) if is_fixed else None
+
+    @cached_property
     def _fields_with_effects(self) -> list[tuple[ValueField, Effect]]:
         return [(field, field.effect) for field in self.operands + self.results if field.effect]
 

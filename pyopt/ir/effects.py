@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 Effect = Literal["read", "write", "allocate", "free"]
 
+_NONE: frozenset[Effect] = frozenset()
+_UNNOTICED: frozenset[Effect] = frozenset(("read", "allocate"))
+
 
 def all_effects(op: Op) -> list[tuple[Effect, Value | None]] | None:
     """The effects of the op and, where they count, of the ops inside it. `None` if any is unknown."""
@@ -30,15 +33,16 @@ def all_effects(op: Op) -> list[tuple[Effect, Value | None]] | None:
 
 
 def has_no_effects(op: Op) -> bool:
-    return Pure in op.traits or NoEffects in op.traits or _effects_within(op, ())
+    return Pure in op.traits or NoEffects in op.traits or effects_within(op, _NONE)
 
 
 def is_removable(op: Op) -> bool:
     """Whether nothing would notice the op's absence, apart from the users of its results."""
-    if Terminator in op.traits:
+    traits = op.traits
+    if Terminator in traits:
         return False
-    return ((Pure in op.traits or NoEffects in op.traits) and not op.regions) or (
-        "sym_name" not in op.attributes and _effects_within(op, ("read", "allocate"))
+    return ((Pure in traits or NoEffects in traits) and not op.regions) or (
+        "sym_name" not in op.attributes and effects_within(op, _UNNOTICED)
     )
 
 
@@ -46,19 +50,24 @@ def is_dead(op: Op) -> bool:
     return not op.is_used and is_removable(op)
 
 
-def _effects_within(op: Op, allowed: tuple[Effect, ...]) -> bool:
-    effects = op.effects()
-    if effects is None:
-        return False
-    for effect, _ in effects:
-        if effect not in allowed:
+def effects_within(op: Op, allowed: frozenset[Effect]) -> bool:
+    """Whether the effects of the op and, where they count, of the ops inside it are known and all `allowed`."""
+    fixed = op.declaration.fixed_effects
+    if fixed is None:
+        effects = op.effects()
+        if effects is None:
             return False
-    if RecursiveEffects in op.traits:
+        for effect, _ in effects:
+            if effect not in allowed:
+                return False
+    elif not fixed <= allowed:
+        return False
+    if op.regions and RecursiveEffects in op.traits:
         for region in op.regions:
             for block in region.blocks:
                 nested = block.last  # stores tend to come last
                 while nested:
-                    if not _effects_within(nested, allowed):
+                    if not effects_within(nested, allowed):
                         return False
                     nested = nested.prev
     return True

@@ -16,7 +16,7 @@ are merged only within one block too, since other invocations may reach another.
 from collections.abc import Hashable, Iterable
 
 from pyopt.ir.dominance import DominatorTree, is_graph
-from pyopt.ir.effects import all_effects, is_removable
+from pyopt.ir.effects import Effect, effects_within, is_removable
 from pyopt.ir.graph import Block, Region, Value, types_of
 from pyopt.ir.operation import Op, UnregisteredOp
 from pyopt.ir.traits import Commutative, Convergent, DependsOnParent, IsolatedFromAbove, NoEffects, Pure, Terminator
@@ -24,6 +24,10 @@ from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.rewriter import Rewriter
 
 Known = dict[Hashable, Op]  # in order of insertion, so that leaving a scope drops the newest
+
+_NO_EFFECTS: frozenset[Effect] = frozenset()
+_READING: frozenset[Effect] = frozenset(("read",))
+_ALL_BUT_WRITING: frozenset[Effect] = frozenset(("read", "allocate", "free"))
 
 
 @define_pass(title="CSE", parallel=True)
@@ -39,21 +43,21 @@ def cse(op: Op) -> bool:
 
 def _visit_region(region: Region, known: Known, doomed: list[Op]) -> None:
     """Visits the blocks down the dominator tree, so that each sees the ops of those that dominate it."""
-    if not region.blocks:
-        return
-    children = DominatorTree(region).children if len(region.blocks) > 1 else {}
     outer = len(known)
-    pending = [(region.entry, outer)]
-    while pending:
-        block, visible = pending.pop()
-        _keep_oldest(known, visible)
-        _visit_block(block, known, doomed)
-        pending += [(child, len(known)) for child in reversed(children.get(block, ()))]
+    if len(region.blocks) == 1:
+        _visit_block(region.blocks[0], known, doomed)
+    elif region.blocks:
+        children, pending = DominatorTree(region).children, [(region.entry, outer)]
+        while pending:
+            block, visible = pending.pop()
+            _keep_oldest(known, visible)
+            _visit_block(block, known, doomed)
+            pending += [(child, len(known)) for child in reversed(children.get(block, ()))]
     _keep_oldest(known, outer)
 
 
 def _keep_oldest(known: Known, count: int) -> None:
-    for _ in range(len(known) - count):
+    while len(known) > count:
         known.popitem()
 
 
@@ -69,6 +73,8 @@ def _visit_block(block: Block, known: Known, doomed: list[Op]) -> None:
         if not op.is_used and is_removable(op):
             doomed.append(op)
             continue
+        if not (op.results or reads):  # nothing to merge, and nothing for a write to spoil
+            continue
         is_plain = (Pure in traits or NoEffects in traits) and not op.regions and not _is_bound_to_block(op)
         table = known if is_plain else _table_for(op, known, reads)
         first = op if table is None or not op.results else table.setdefault(_key(op, {}), op)
@@ -79,14 +85,15 @@ def _visit_block(block: Block, known: Known, doomed: list[Op]) -> None:
 
 def _table_for(op: Op, known: Known, reads: Known) -> Known | None:
     """Where to look for an equal op, if it may be merged at all. An op that may write empties `reads`."""
-    effects = all_effects(op)
-    kinds = {"write"} if effects is None else {effect for effect, _ in effects}
-    if "write" in kinds:
-        reads.clear()
-    if not kinds <= {"read"} or any(len(region.blocks) > 1 for region in op.regions):
+    if not effects_within(op, _READING):
+        if not effects_within(op, _ALL_BUT_WRITING):
+            reads.clear()
         return None
-    is_bound = DependsOnParent in op.traits or any(Convergent in nested.traits for nested in op.walk())
-    return reads if kinds or is_bound else known
+    if op.regions and any(len(region.blocks) > 1 for region in op.regions):
+        return None
+    if not effects_within(op, _NO_EFFECTS) or DependsOnParent in op.traits:
+        return reads
+    return reads if any(Convergent in nested.traits for nested in op.walk()) else known
 
 
 def _is_bound_to_block(op: Op) -> bool:
