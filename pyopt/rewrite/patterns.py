@@ -66,9 +66,10 @@ class Pattern:
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)
 
-    def applies_to(self, kind: type[Op]) -> bool:
+    def is_current(self) -> bool:
+        """Whether the release that passes follow has the pattern, and the edition can hold what it builds."""
         in_period = (not self.since or follows(self.since)) and not (self.until and follows(self.until))
-        return in_period and (not self.needs or current_edition().has(self.needs)) and issubclass(kind, self.kinds)
+        return in_period and (not self.needs or current_edition().has(self.needs))
 
     def apply(self, op: Op, rewriter: Rewriter) -> bool | Refusal:
         if self.takes_rewriter:
@@ -130,7 +131,7 @@ class PatternSet:
         return found
 
     def select(self, kind: type[Op]) -> list[Pattern]:
-        return [pattern for pattern in self.patterns if pattern.applies_to(kind)]
+        return [pattern for pattern in self.patterns if issubclass(kind, pattern.kinds) and pattern.is_current()]
 
 
 def _origin(pattern: Pattern) -> object:

@@ -54,7 +54,8 @@ class Rewriter(Builder):
         return Rewriter(op).move_to(op.block, op.next)
 
     def start_at(self, op: Op) -> None:
-        self.block, self.anchor, self.location = op.block, op, op.location
+        self.block = op.parent  # type: ignore[assignment]  # `op.block` without the call, as each pattern starts here
+        self.anchor, self.location = op, op.location
 
     def add(self, op: OpT) -> OpT:
         super().add(op)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pyopt.dialects import cf
 from pyopt.dialects._common.functions import FunctionOp
 from pyopt.ir.attributes import SymbolRef
 from pyopt.ir.constraints import AnyFunction
@@ -44,6 +43,8 @@ class Return(ReturnLike, name="func.return", traits=(Pure, Terminator, HasParent
         check_returned(self, function)
 
     def as_branch(self, target: Block) -> Op:
+        from pyopt.dialects import cf  # which only inlining needs
+
         return cf.Br(self.values, target=target)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from pyopt.dialects import tensor
 from pyopt.dialects.scf.ops import For
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.destinations import destination_of
 from pyopt.ir.interfaces.loops import LoopLike
 from pyopt.ir.interfaces.regions import RegionBranch, incoming_values
+from pyopt.ir.shaped import TensorType, UnrankedTensorType
 from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -47,6 +47,15 @@ def retype(value: Value, type: Type, restore: Cast, rewriter: Rewriter) -> None:
         rewriter.changed(user)
 
 
+def source_of_cast(value: Value) -> Value | None:
+    """What a `tensor.cast` made `value` from, if one did."""
+    if not isinstance(value.type, (TensorType, UnrankedTensorType)):
+        return None
+    from pyopt.dialects import tensor  # which loops without tensors are spared
+
+    return value.owner.source if isinstance(value.owner, tensor.Cast) else None
+
+
 def keeps_shape(loop: For, position: int) -> bool:
     """Whether a carried tensor or memref is known to have the sizes of its initial value in every trip."""
     argument = loop.carried[position]
@@ -65,9 +74,9 @@ def _shaped_like(value: Value) -> Sequence[Value]:
     """Values of which one has the sizes of `value`, or none if that isn't known."""
     if destination := destination_of(value):
         return [destination]
+    if source := source_of_cast(value):
+        return [source]
     match value.owner:
-        case tensor.Cast(source=source):
-            return [source]
         case For() as loop if keeps_shape(loop, value.index):
             return [loop.inits[value.index]]
         case RegionBranch() as choice if not isinstance(choice, LoopLike):

@@ -2,14 +2,17 @@
 
 from pyopt.dialects import arith
 from pyopt.dialects.scf.ops import For
-from pyopt.ir.attributes import to_signed, to_unsigned
-from pyopt.ir.effects import integer_of
+from pyopt.ir.attributes import Attribute, IntegerAttr, to_signed, to_unsigned
+from pyopt.ir.effects import constant_of
 from pyopt.ir.graph import Value
 from pyopt.ir.indices import StaticOrDynamic
+from pyopt.ir.types import Type
+from pyopt.support.memo import memoized
 
 
 def trips_of(loop: For) -> int | None:
-    return count_trips(loop.lower, loop.upper, loop.step, loop.unsigned)
+    lower, upper, step = loop.operands[:3]
+    return count_trips(lower, upper, step, loop.unsigned)
 
 
 def count_trips(
@@ -17,18 +20,25 @@ def count_trips(
 ) -> int | None:
     """How often a loop with these bounds runs, or `None`. A step must be positive: any other counts as no trip."""
     distance, stride = _distance(lower, upper, unsigned), constant_bound(step, unsigned)
-    if any(number is not None and number <= 0 for number in (distance, stride)):
+    if (distance is not None and distance <= 0) or (stride is not None and stride <= 0):
         return 0
     return (distance + stride - 1) // stride if distance and stride else None
 
 
 def constant_bound(bound: StaticOrDynamic, unsigned: bool = False) -> int | None:
     """A constant as a loop reads it: with a sign, unless the loop is unsigned."""
-    number = integer_of(bound)
-    if number is None or isinstance(bound, int):
-        return number
-    width = arith.element_width(bound.type)
-    return to_unsigned(number, width) if unsigned else to_signed(number, width)
+    if isinstance(bound, int):
+        return bound
+    constant = constant_of(bound)
+    return None if constant is None else _as_bound(constant, bound.type, unsigned)
+
+
+@memoized
+def _as_bound(constant: Attribute, type: Type, unsigned: bool) -> int | None:
+    if not isinstance(constant, IntegerAttr):
+        return None
+    width = arith.element_width(type)
+    return to_unsigned(constant.value, width) if unsigned else to_signed(constant.value, width)
 
 
 def _distance(lower: StaticOrDynamic, upper: StaticOrDynamic, unsigned: bool) -> int | None:

@@ -1,7 +1,6 @@
 """Conversions between types of number."""
 
 import math
-from fractions import Fraction
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith.arithmetic.numbers import (
@@ -38,7 +37,7 @@ def _integer_to_float(op: arith.Cast) -> ScalarFunction:
 
     def convert(stored: int) -> float:
         value = view(stored)
-        return round_to_type(float(value)) if abs(value) <= _EXACT_IN_DOUBLE else round_exact(Fraction(value), format)
+        return round_to_type(float(value)) if abs(value) <= _EXACT_IN_DOUBLE else round_exact(value, format)
 
     return convert
 
@@ -68,7 +67,7 @@ def _between_floats(op: arith.FloatResize) -> ScalarFunction:
             return value + 0.0  # quiet from here on
         if mode == "to_nearest_even" or value == 0 or math.isinf(value):
             return round_to_nearest(value)
-        return round_exact(Fraction(value), format, mode)
+        return round_exact(value, format, mode)
 
     return convert
 
@@ -79,7 +78,7 @@ def _scaled(op: arith.ScalingExtF | arith.ScalingTruncF) -> ScalarFunction:
     convert, scales = _between_floats(op), FloatType("f8E8M0FNU").format
 
     def power_of_two(scale: float) -> float:
-        return round_exact(abs(Fraction(scale)), scales, "toward_zero") if math.isfinite(scale) else math.nan
+        return round_exact(abs(scale), scales, "toward_zero") if math.isfinite(scale) else math.nan
 
     if isinstance(op, arith.ScalingExtF):
         return lambda value, scale: convert(value * power_of_two(scale))

@@ -3,12 +3,15 @@
 import math
 import struct
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache
+from typing import TYPE_CHECKING
 
 from pyopt.dialects.arith import element_width
 from pyopt.ir.floats import FloatFormat
 from pyopt.ir.types import FloatType, Type, f16, f32, f64
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 Number = int | float
 View = Callable[[int], int]
@@ -98,9 +101,11 @@ def rounder(type: Type) -> Callable[[float], float]:
     return round_natively
 
 
-def round_exact(value: Fraction, format: FloatFormat, mode: str = "to_nearest_even") -> float:
+def round_exact(value: "float | Fraction", format: FloatFormat, mode: str = "to_nearest_even") -> float:
     """Rounds once, in any of `arith.truncf`'s modes. Zero becomes +0."""
-    magnitude, negative = abs(value), value < 0
+    from fractions import Fraction  # it loads `decimal`, which most folds are spared
+
+    magnitude, negative = abs(Fraction(value)), value < 0
     if mode != "to_nearest_even" and magnitude:
         exponent = magnitude.numerator.bit_length() - magnitude.denominator.bit_length()
         exponent -= magnitude < Fraction(2) ** exponent

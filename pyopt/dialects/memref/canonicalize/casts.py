@@ -17,6 +17,8 @@ from pyopt.rewrite.rewriter import Rewriter
 def bypass_casts(op: Op, stored: Value | None = None) -> Op | None:
     """A fold: gives `op` the ranked sources of the casts among its operands, except for a `stored` value."""
     before = op.operands
+    if memref.Cast not in [type(operand.owner) for operand in before]:
+        return None
     op.set_operands([operand if operand is stored else _ranked_source(operand) or operand for operand in before])
     return op if op.operands != before else None
 

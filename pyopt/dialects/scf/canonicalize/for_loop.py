@@ -1,8 +1,8 @@
 """Patterns for `scf.for`."""
 
-from pyopt.dialects import scf, tensor
+from pyopt.dialects import scf
 from pyopt.dialects._shaped.sizes import keeps_static
-from pyopt.dialects.scf.carried import Cast, Conversion, convert_carried, keeps_shape
+from pyopt.dialects.scf.carried import Cast, Conversion, convert_carried, keeps_shape, source_of_cast
 from pyopt.dialects.scf.trips import trips_of
 from pyopt.ir.builder import Builder
 from pyopt.ir.graph import Value
@@ -15,13 +15,13 @@ from pyopt.rewrite.rewriter import Rewriter
 @canonicalization
 def trivial_loop(op: scf.For, rewriter: Rewriter) -> Outcome:
     """A loop that runs never or once, or that only yields values from outside."""
-    trips, yielded = trips_of(op), op.terminator.operands
+    trips = trips_of(op)
     if trips == 0:
         return op.inits
     if trips == 1:
         return rewriter.inline_body(op.body.entry, [op.lower, *op.inits])
-    if trips and op.body.entry.first is op.terminator and not any(map(op.body.defines, yielded)):
-        return yielded
+    if trips and not (terminator := op.terminator).prev and not any(map(op.body.defines, terminator.operands)):
+        return terminator.operands
     return None
 
 
@@ -40,17 +40,18 @@ def carry_static_tensor(op: scf.For, rewriter: Rewriter) -> bool:
 
 def type_before_cast(value: Value) -> Type | None:
     """The type that `value` had, if it comes from a cast that only forgets sizes."""
-    match value.owner, value.type:
-        case tensor.Cast(source=Value(type=TensorType() as before)), TensorType() as after if before is not after:
+    match source_of_cast(value), value.type:
+        case Value(type=TensorType() as before), TensorType() as after if before is not after:
             return before if keeps_static(before.shape, of=after.shape) and before.encoding is after.encoding else None
     return None
 
 
 def cast_to(type: Type) -> Cast:
+    from pyopt.dialects import tensor  # which loops without tensors are spared
+
     def cast(builder: Builder, value: Value) -> Value:
-        match value.owner:
-            case tensor.Cast(source=source) if source.type is type and type_before_cast(value):
-                return source
+        if (source := source_of_cast(value)) and source.type is type and type_before_cast(value):
+            return source
         return builder.value(tensor.Cast(value, result=type))
 
     return cast

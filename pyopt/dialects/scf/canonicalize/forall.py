@@ -1,8 +1,8 @@
-"""Patterns for `scf.forall`."""
+"""Patterns for `scf.forall`. Each imports the tensor dialect itself, so that other loops don't load it."""
 
 from collections.abc import Sequence
 
-from pyopt.dialects import scf, tensor
+from pyopt.dialects import scf
 from pyopt.dialects._shaped.slice_ops import with_constants
 from pyopt.dialects.scf.canonicalize.channels import set_results
 from pyopt.dialects.scf.canonicalize.for_loop import cast_to, type_before_cast
@@ -16,12 +16,16 @@ from pyopt.syntax.attributes.constraints import DYNAMIC
 
 
 def _writes_to(shared: Value, op: scf.Forall) -> list[Op]:
+    from pyopt.dialects import tensor
+
     return [write for write in op.writes if isinstance(write, tensor.ParallelInsertSlice) and write.dest is shared]
 
 
 @canonicalization
 def size_of_result(op: scf.Forall, rewriter: Rewriter) -> bool:
     """A result has the sizes of its initial value."""
+    from pyopt.dialects import tensor
+
     queries = [(user, result) for result in op.results for user in result.users if isinstance(user, tensor.Dim)]
     for query, result in queries:
         query.set_operand(0, op.inits[result.index])
@@ -102,6 +106,8 @@ def trivial_grid(op: scf.Forall, rewriter: Rewriter) -> Outcome:
 
 
 def _inline_only_trip(op: scf.Forall, rewriter: Rewriter) -> Sequence[Value]:
+    from pyopt.dialects import tensor
+
     terminator = op.terminator
     results: list[Value] = list(op.inits)
     writes = [(write, position) for position, shared in enumerate(op.shared) for write in _writes_to(shared, op)]

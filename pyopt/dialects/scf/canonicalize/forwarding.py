@@ -9,7 +9,9 @@ from pyopt.rewrite.rewriter import Rewriter
 @canonicalization
 def single_origin(op: Forwarding, rewriter: Rewriter) -> bool:
     """A block argument or result that can only ever be one value from outside is that value."""
-    feeding = {receiver: channel for channel in channels_of(op) for receiver in channel.receivers}
+    if not (channels := channels_of(op)):
+        return False
+    feeding = {receiver: channel for channel in channels for receiver in channel.receivers}
     origins = {receiver: _origin(receiver, feeding) for receiver in feeding if receiver.users}
     outer = {receiver: origin for receiver, origin in origins.items() if origin and origin.block.parent_op is not op}
     rewriter.replace_all_uses(outer, outer.values())
@@ -50,7 +52,9 @@ def duplicate_channels(op: Forwarding, rewriter: Rewriter) -> bool:
 
 @canonicalization
 def unused_channels(op: Forwarding, rewriter: Rewriter) -> bool:
-    unused = [channel for channel in channels_of(op) if not any(receiver.users for receiver in channel.receivers)]
+    if not (channels := channels_of(op)):
+        return False
+    unused = [channel for channel in channels if not any(receiver.users for receiver in channel.receivers)]
     if unused:
         remove_channels(op, unused, rewriter)
     return bool(unused)
