@@ -56,6 +56,8 @@ def _check_fully(op: Op) -> None:
 
 
 def check_block_counts(op: Op) -> None:
+    if len(op.regions) == 1 == len(op.regions[0].blocks):
+        return
     fields = op.declaration.regions
     for position, region in enumerate(op.regions):
         blocks = fields[min(position, len(fields) - 1)].blocks

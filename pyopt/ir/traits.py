@@ -109,7 +109,7 @@ class ImplicitTerminator(Trait):
 
     def verify_regions(self, op: Op) -> None:
         for region in op.regions:
-            if region.blocks and (found := region.entry.terminator.name) != self.name:
+            if region.blocks and (found := region.blocks[0].terminator.name) != self.name:
                 raise op.error(f"expects regions to end with '{self.name}', found '{found}'")
 
 

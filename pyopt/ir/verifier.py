@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import NamedTuple
 
 from pyopt.editions import Edition, current_edition
 from pyopt.ir.declared_checks import check_block_counts, check_declared
@@ -37,13 +36,14 @@ def is_valid(op: Op) -> bool:
     return True
 
 
-class _Plan(NamedTuple):
+class _Plan:
     """The checks that one kind of op needs, without the hooks that it leaves empty."""
 
-    of_signature: list[Check]  # these see only types and attributes, and run once for each combination
-    in_context: list[Check]
-    after_regions: list[Check]
-    uses_symbols: bool
+    def __init__(
+        self, of_signature: list[Check], in_context: list[Check], after_regions: list[Check], uses_symbols: bool
+    ) -> None:
+        self.of_signature = of_signature  # these see only types and attributes, and run once for each combination
+        self.in_context, self.after_regions, self.uses_symbols = in_context, after_regions, uses_symbols
 
 
 _NOTHING_MORE = _Plan([], [], [], False)
@@ -130,7 +130,8 @@ class _Verifier:
         plan = _plan(type(op))
         for check in plan.of_signature:
             check(op)
-        plan = self.valid_signatures[signature] = plan if any(plan[1:]) else _NOTHING_MORE
+        has_more = plan.in_context or plan.after_regions or plan.uses_symbols
+        plan = self.valid_signatures[signature] = plan if has_more else _NOTHING_MORE
         return plan
 
     def verify_nested(self, op: Op) -> None:
@@ -179,7 +180,7 @@ class _Verifier:
         defined = list(block.arguments)
         visible.update(defined)
         op = block.first
-        while op:
+        while op is not None:
             operands, results = op.operands, op.results
             if not visible.issuperset(operands):
                 self.doubtful.append(op)
@@ -190,7 +191,9 @@ class _Verifier:
                     self.verify_op(op)
             else:  # the common case of `verify_op`, without the call
                 signature: Signature
-                if len(results) != 1 or len(operands) > 2:
+                if not (operands or results):
+                    signature = type(op), op.attributes
+                elif len(results) != 1 or len(operands) > 2:
                     signature = (type(op), op.attributes, *map(_type_of, operands + results), len(operands))
                 elif operands:
                     first, last_operand = operands[0].type, operands[-1].type
@@ -203,8 +206,9 @@ class _Verifier:
                         check(op)
                     if plan.uses_symbols:
                         self.symbol_users.append(op)
-            visible.update(results)
-            defined += results
+            if results:
+                visible.update(results)
+                defined += results
             op = op.next
         last = block.last
         if last and not (may_stay_open or Terminator in last.traits or isinstance(last, UnregisteredOp)):

@@ -64,15 +64,20 @@ class For(
 
     @property
     def terminator(self) -> Op:
-        return self.body.blocks[0].terminator
+        return self.regions[0].blocks[0].terminator
 
     def verify(self) -> None:
-        carried = self.result_types
+        operands, arguments = self.operands, self.regions[0].blocks[0].arguments
+        if len(operands) == 3 and len(arguments) == 1 and not self.results and arguments[0].type is operands[0].type:
+            return  # it carries nothing, like most loops of a lowered model
+        carried = types_of(self.results)
         expect_types(self, "the initial values", types_of(self.inits), carried)
-        expect_types(self, "the body's arguments", types_of(self.body.arguments), (self.lower.type, *carried))
+        expect_types(self, "the body's arguments", types_of(arguments), (self.lower.type, *carried))
 
     def verify_regions(self) -> None:
-        expect_types(self, "the yielded values", self.terminator.operand_types, self.result_types)
+        yielded = self.terminator.operands
+        if yielded or self.results:
+            expect_types(self, "the yielded values", types_of(yielded), types_of(self.results))
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
