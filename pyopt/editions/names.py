@@ -15,11 +15,15 @@ class Meaning(NamedTuple):
     until: Change | None
 
 
+# For each change, the new and the old prefix of those of its renamings that are about all ops with one.
+_PREFIXES = {change: [pair for pair in change.renamed.items() if pair[0].endswith(".")] for change in RENAMES}
+
+
 def _name_before(change: Change, name: str) -> str | None:
     if name in change.renamed:
         return change.renamed[name]
-    for new, old in change.renamed.items():
-        if new.endswith(".") and name.startswith(new):
+    for new, old in _PREFIXES[change]:
+        if name.startswith(new):
             return old + name.removeprefix(new)
     return None
 
@@ -49,7 +53,7 @@ def meanings(written: str) -> list[Meaning]:
     """What a full name may stand for, today's meaning first."""
     names = {written: None}
     for change in RENAMES:
-        for new, old in change.renamed.items():
+        for new, old in change.renamed.items() if written in change.renamed.values() else _PREFIXES[change]:
             if old == written:
                 names[new] = None
             elif old.endswith(".") and written.startswith(old):

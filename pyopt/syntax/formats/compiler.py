@@ -61,7 +61,7 @@ def _read_in(period: Period, kind: type[Op], reader: Reader) -> Op:
     """Also notes that the text is from that period."""
     text, since, until = period
     parts = Parts()
-    for element in compile_format(kind, text or ""):
+    for element in compile_format(kind, text or "", ()):  # spelled as for writing, so that both share one
         element.read(reader, parts)
     op = _assemble(kind, parts, reader)
     if since:

@@ -130,6 +130,8 @@ class Printer:
 
     def attributes(self, op: Op, omit: Collection[str] = (), keyword: bool = False) -> str:
         """` {...}` with the attributes whose keys aren't in `omit`, or nothing if none is left."""
+        if op.attributes is NO_ATTRIBUTES:
+            return ""
         kept = {}
         for key, value in op.attributes.entries:
             if key not in omit and not (key == SEGMENT_SIZES and op.declaration.has_segments):

@@ -193,7 +193,7 @@ class Reader(Parser):
         region = Region(Block()) if arguments or first not in ("^", "}") else Region()
         if region.blocks:
             self._read_block(region.blocks[0], arguments)
-        while label := self.match(LABEL):
+        while self.text[self.pos : self.pos + 1] == "^" and (label := self.match(LABEL)):
             block = region.insert(self.labels.define(label[0], label.start()))
             arguments, expansion = [], self.expansion
             if not self.accept(":"):
