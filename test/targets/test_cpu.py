@@ -2,6 +2,7 @@
 
 import os
 
+import numpy as np
 import pytest
 from support import programs
 from support.reading import function_named, read
@@ -9,6 +10,7 @@ from support.running import defined_outcome, spelled
 
 from pyopt.interpreter.memory.buffers import contents, placed
 from pyopt.ir.shaped import MemRefType
+from pyopt.support.diagnostics import UsageError
 
 pytest.importorskip("llvmlite")
 
@@ -38,3 +40,19 @@ def test_results_have_the_interpreters_bits(kind):
             assert spelled(on_cpu(function, program.inputs)) == spelled(expected), program.text
             checked += 1
     assert checked
+
+
+@pytest.mark.parametrize(("shape", "element"), [((4096,), "f32"), ((2048,), "i1"), ((2, 3), "bf16"), ((3,), "i64")])
+def test_vectors_pass_in_and_out(shape, element):
+    type = f"vector<{'x'.join(map(str, shape))}x{element}>"
+    text = f"func.func @f(%v: {type}, %n: i8) -> ({type}, i8) {{ return %v, %n : {type}, i8 }}"
+    lanes = np.random.default_rng(0).integers(2 if element == "i1" else 100, size=shape)
+    vector, number = on_cpu(function_named(read(text), "f"), [lanes.astype(float if "f" in element else int), -3])
+    assert np.array_equal(vector, lanes) and number == -3
+
+
+@pytest.mark.parametrize("signature", ["(%v: vector<2xi128>)", "(%v: i128)"])
+def test_numbers_that_no_slot_holds_are_refused(signature):
+    function = function_named(read(f"func.func @f{signature} {{ return }}"), "f")
+    with pytest.raises(UsageError, match="can't pass 'i128'"):
+        on_cpu(function, [np.array([1, 2], object) if "vector" in signature else 1])

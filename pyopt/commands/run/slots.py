@@ -35,6 +35,7 @@ class Arguments:
                 value = value if isinstance(value, View) else view_of_array(value, type.scalar)
                 self._add_buffer(op, type.scalar, value)
             else:
+                _dtype(type.scalar)  # refuses what no slot holds
                 self.slots += [to_raw(scalar, type.scalar) for scalar in lanes(value)]
             self._given.append((type, value))
 
@@ -77,10 +78,10 @@ class Results:
 def _slot_count(type: Type) -> int:
     if isinstance(type, UnrankedType):
         return 2
-    if isinstance(type, ShapedType):
-        return type.element_count if isinstance(type, VectorType) else 3 + 2 * type.rank
-    _dtype(type)
-    return 1
+    if isinstance(type, ShapedType) and is_buffer(type):
+        return 3 + 2 * type.rank
+    _dtype(type.scalar)  # refuses what no slot holds
+    return type.element_count if isinstance(type, VectorType) else 1
 
 
 def _result(type: Type, words: Sequence[int], arrays: Iterator[Array]) -> Datum:
