@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pyopt.driver.chunks import read_chunks
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.output import decode_source, read_source
+from pyopt.driver.output import decode_source, read_source, show
 from pyopt.driver.settings import Request, Settings
 from pyopt.editions import LATEST, NAMED_EDITIONS, current_edition, using_edition
 from pyopt.ir.attributes import Attribute
@@ -20,6 +20,7 @@ from pyopt.rewrite.greedy import apply_patterns
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, UsageError, report
 from pyopt.support.limits import deep_recursion
+from pyopt.support.printouts import printing_to
 from pyopt.support.source import Source
 from pyopt.syntax.printing.highlighting import to_html
 from pyopt.syntax.printing.printer import PrintOptions, print_op
@@ -100,7 +101,8 @@ class Module:
         with self._active():
             steps = Pipeline(Settings([Request(None, pipeline)])).for_root(self._op, may_omit_root=True)
             try:
-                PassManager(observers).run(steps.items, self._op)
+                with printing_to(show):
+                    PassManager(observers).run(steps.items, self._op)
             finally:
                 self._edition = current_edition()  # `upgrade` changes it
 

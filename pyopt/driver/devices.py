@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyopt.dialects import func, gpu, linalg
 from pyopt.driver.flags.pipeline import Pipeline
 from pyopt.driver.kernels import KernelCompiler
+from pyopt.driver.output import show
 from pyopt.driver.settings import Request, Settings
 from pyopt.driver.terminal.progress import PassProgress
 from pyopt.interpreter.calling import calls
@@ -17,6 +18,7 @@ from pyopt.passes.record_signatures import SIGNATURE
 from pyopt.rewrite.composites import stage
 from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import UsageError
+from pyopt.support.printouts import printing_to
 from pyopt.targets.devices import Device
 
 
@@ -103,4 +105,5 @@ def _outline(root: Op) -> None:
 
 
 def run_pipeline(root: Op, name: str, options: str) -> None:
-    PassManager([PassProgress()]).run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)
+    with printing_to(show):
+        PassManager([PassProgress()]).run(Pipeline(Settings([Request(name, options)])).for_root(root).items, root)

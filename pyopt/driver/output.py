@@ -112,6 +112,11 @@ def _is_same_file(path: str, other: str) -> bool:
     return os.path.realpath(path) == os.path.realpath(other)
 
 
+def show(text: str) -> None:
+    """Writes to standard output."""
+    write_output("-", to_bytes(text))
+
+
 def say(text: str) -> None:
     """Writes a line to standard error."""
     with contextlib.suppress(OSError):

@@ -1,11 +1,12 @@
 """One run of the tool, from the input's text to the output's."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.driver.chunks import Chunk, read_chunks, split
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.output import protecting, read_source, require_own_files, say, say_diagnostic, write_output
+from pyopt.driver.output import protecting, read_source, require_own_files, say, say_diagnostic, show, write_output
 from pyopt.driver.round_trip import check_round_trip
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import PassProgress
@@ -17,6 +18,7 @@ from pyopt.ir.verifier import verify
 from pyopt.rewrite.manager import Observer, PassManager
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, reporting_to
 from pyopt.support.explanations import explaining
+from pyopt.support.printouts import printing_to
 from pyopt.support.source import Source, to_bytes
 from pyopt.syntax.printing.aliases import Piece, spell_pieces
 from pyopt.syntax.printing.printer import PrintOptions, print_in_pieces, print_op
@@ -80,17 +82,20 @@ class Session:
         with self.views.watching_run(input_path) if self.views else nullcontext():
             spans = split(source, settings.split_input_file)
             _check_bytecode_flags(settings, len(spans))
-            texts = self._process_in_parallel(source, spans) or self._process_in_turn(source, spans)
+            texts = self._process_in_parallel(source, spans) or self._process_in_turn(source, spans, output_path)
         if output_path == "-" or not self.failed:
             with self.timer.phase("Output"):
-                marker = settings.output_split_marker
-                pieces = [piece for text in texts for piece in (marker and marker + "\n", *text)][1:]
-                write_output(output_path, self._bytecode or map(to_bytes, spell_pieces(pieces)))
+                write_output(output_path, self._bytecode or self._joined(texts))
         if settings.mlir_pass_statistics:
             say(self.statistics.report())
         if settings.mlir_timing:
             say(self.timer.report())
         return not self.failed
+
+    def _joined(self, texts: list[list[Piece]]) -> Iterator[bytes]:
+        marker = self.settings.output_split_marker
+        pieces = [piece for text in texts for piece in (marker and marker + "\n", *text)][1:]
+        return map(to_bytes, spell_pieces(pieces))
 
     def _prepare_replay(self, source: Source) -> None:
         from pyopt.driver.reproducers import settings_for_replay
@@ -132,15 +137,24 @@ class Session:
         text = process_in_shards(source, settings._replace(split_input_file=None), self._transform)
         return None if text is None else [self._terminated(text)]
 
-    def _process_in_turn(self, source: Source, spans: list[range]) -> list[list[Piece]]:
+    def _process_in_turn(self, source: Source, spans: list[range], output_path: str) -> list[list[Piece]]:
+        """Gives the texts that are still to be written."""
+
+        def show_after_earlier_chunks(printout: str) -> None:
+            if output_path == "-":
+                write_output("-", self._joined([*texts, []]))
+                texts.clear()
+            show(printout)
+
         with self.timer.phase("Parser"):
             chunks, edition, conflict = read_chunks(source, self.settings, spans)
         if conflict:
             self._tell(conflict.render())
-        texts = []
+        texts: list[list[Piece]] = []
         for chunk in chunks:
             try:
-                with using_edition(edition):  # anew for each, since a pass may switch it
+                # The edition is set anew for each chunk, since a pass may switch it.
+                with using_edition(edition), printing_to(show_after_earlier_chunks):
                     texts.append(self._conclude(self._process(chunk)))
             except Crash as crash:
                 if crash.pass_name and (note := self._reproduce(chunk, edition, is_crash=True)):

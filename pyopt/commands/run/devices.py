@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 
 from pyopt.driver.devices import compile_for, open_device
-from pyopt.driver.output import write_output
+from pyopt.driver.output import show
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.interpreter.calling import calls
 from pyopt.interpreter.memory.buffers import View, contents, placed
@@ -13,7 +13,7 @@ from pyopt.interpreter.output import Console
 from pyopt.interpreter.values import Datum
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.support.diagnostics import Diagnostic, reporting_to
-from pyopt.support.source import position_of, to_bytes
+from pyopt.support.source import position_of
 from pyopt.targets.devices import Launch
 from pyopt.targets.host import Host, Runner
 
@@ -29,7 +29,7 @@ def run_on_device(
         original = {key: contents(function, input) for key, input in inputs.items()} if benchmark else {}
         try:
             with runner.running() as host:
-                host.output = Console(lambda text: write_output("-", to_bytes(text)))
+                host.output = Console(show)
                 host.on_launch = lambda launch: show_progress(f"loading: {launch.op.kernel}")
                 results = calls.call(function, inputs, host)
                 for view in (*results, *inputs.values()):

@@ -14,7 +14,7 @@ from pyopt.commands.run.devices import run_on_device
 from pyopt.dialects import llvm
 from pyopt.driver.checking import read_roots
 from pyopt.driver.devices import TARGETS, choose_function
-from pyopt.driver.output import protecting, require_no_input, write_output
+from pyopt.driver.output import protecting, require_no_input, show, write_output
 from pyopt.driver.settings import Settings
 from pyopt.driver.terminal.progress import show_progress
 from pyopt.editions import using_edition
@@ -116,7 +116,7 @@ def _cpu() -> ModuleType:
 
 def _interpret(function: FunctionLike, inputs: Mapping[str, Datum]) -> Sequence[Datum]:
     machine = Machine(on_progress=lambda steps: show_progress(f"running: {steps:,} steps"))
-    machine.output = Console(lambda text: write_output("-", to_bytes(text)))
+    machine.output = Console(show)
     try:
         return calls.call(function, inputs, machine)
     finally:

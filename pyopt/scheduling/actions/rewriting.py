@@ -1,6 +1,5 @@
 """Patterns, passes and printing."""
 
-import sys
 from collections.abc import Sequence
 
 from pyopt.dialects import transform
@@ -19,7 +18,7 @@ from pyopt.scheduling.definitions import action, pattern_set, patterns_of
 from pyopt.scheduling.failures import Definite, at_script, definite
 from pyopt.scheduling.interpreter import Interpreter
 from pyopt.support.diagnostics import CompileError, Diagnostic, UsageError, report
-from pyopt.support.source import to_bytes
+from pyopt.support.printouts import print_out
 from pyopt.syntax.printing.printer import PrintOptions, print_op
 from pyopt.transforms.loops.invariants import hoist_invariants
 
@@ -133,10 +132,7 @@ def print_payload(op: transform.Print, target: list[Op], interpreter: Interprete
     options = PrintOptions(not is_valid(root), local_scope=op.use_local_scope, skip_regions=op.skip_regions)
     lines = [f"[[[ IR printer: {op.title + ' ' if op.title else ''}{'' if op.target else 'top-level '}]]]"]
     lines += [print_op(it, options, it if op.use_local_scope else root) for it in (target if op.target else [root])]
-    try:
-        sys.stdout.write(to_bytes("\n".join(lines) + "\n").decode(errors="replace"))
-    except OSError as error:
-        raise UsageError(f"cannot write the output: {error.strerror}") from None
+    print_out("\n".join(lines) + "\n")
 
 
 @action
