@@ -15,6 +15,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith.arithmetic import PoisonResult, ScalarFunction, UndefinedBehaviour, scalar_function
 from pyopt.interpreter.faults import Poison, Undefined, Unsupported
 from pyopt.interpreter.values import Array, Datum, map_scalars, may_be_poison, native_dtype
+from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.traits import NoEffects
 from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, f16, f32, f64
@@ -68,13 +69,16 @@ def elementwise(op: Op, function: ScalarFunction | None = None) -> Callable[...,
 
 
 def with_poison(op: Op, function: ScalarFunction) -> ScalarFunction:
-    """Poison in gives poison out, except that dividing by it is undefined and a select ignores its other side."""
-    is_select, may_trap, count = isinstance(op, arith.Select), op.has(NoEffects), len(op.results)
+    """Poison in gives poison out, except where some number in its place is undefined. A select ignores one side."""
+    is_select, count = isinstance(op, arith.Select), len(op.results)
+    dividends = risky_dividends(op)
 
     def apply(*operands: Datum) -> Datum:
         if Poison in map(type, operands[:1] if is_select else operands):
-            if may_trap and isinstance(operands[-1], Poison):
+            if dividends and isinstance(operands[-1], Poison):
                 raise operands[-1].reaching(op)
+            for dividend in dividends:
+                apply(dividend, operands[-1])
             poison = next(operand for operand in operands if isinstance(operand, Poison))
         else:
             try:
@@ -86,6 +90,14 @@ def with_poison(op: Op, function: ScalarFunction) -> ScalarFunction:
         return (poison,) * count if count > 1 else poison
 
     return apply
+
+
+def risky_dividends(op: Op) -> tuple[int, ...]:
+    """If a division or an integer power is undefined for any first operand, it is for one of these."""
+    if not op.has(NoEffects) or len(op.operands) != 2:
+        return ()
+    type = op.operands[0].type.scalar
+    return (0, wrap(1 << type.bit_width >> 1, type)) if isinstance(type, IntegerType | IndexType) else ()
 
 
 def _is_native(type: Type) -> bool:

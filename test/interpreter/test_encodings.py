@@ -211,6 +211,13 @@ def test_longer_function(name):
     check(LONGER[name], samples=2 * SAMPLES)
 
 
+@pytest.mark.parametrize("name", ["arith.divsi", "arith.remsi", "arith.remui", "llvm.srem", "math.ipowi"])
+@pytest.mark.parametrize("dividend", ["ub.poison", "arith.constant -2"])
+def test_a_division_of_poison_or_of_the_least_number(name, dividend):
+    body = f"%x = {dividend} : i2  %r = {name} %x, %y : i2  return %r : i2"
+    check(only_function(f"func.func @f(%y: i2) -> i2 {{ {body} }}"), is_exact=name != "math.ipowi", samples=12)
+
+
 def test_each_encoding_is_tried():
     """Those left out share their encoding with an op that is tried."""
     left_out = {vector.Splat, vector.FlatTranspose, vector.ExtractElement, vector.InsertElement}

@@ -10,15 +10,16 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import z3
 
 from pyopt.interpreter.counterparts import twin
+from pyopt.interpreter.elementwise import risky_dividends
 from pyopt.interpreter.symbolic.frames import Frame
 from pyopt.interpreter.symbolic.lanes import Lane, Reference, Symbolic, lane_by_lane, width_of
 from pyopt.interpreter.symbolic.table import NoEncoding, declare_encoding, load_encodings
 from pyopt.interpreter.symbolic.terms import FALSE, Bits, Condition, Fact, all_of, any_of, folded, is_constant, negated
 from pyopt.ir.operation import Op
 from pyopt.ir.tables import annotated_classes
-from pyopt.ir.traits import NoEffects
 from pyopt.ir.types import Type
 
 
@@ -79,7 +80,7 @@ def like(frame: Frame, kind: type[Op], *operands: Type, result: Type, **fields: 
 
 
 def _on_lanes(op: Op, frame: Frame, function: Formula, *lanes: Lane) -> Lane | tuple[Lane, ...]:
-    """Poison in gives poison out, except that dividing by it is undefined."""
+    """Poison in gives poison out, except where some number in its place is undefined."""
     frame.run.spend()
     operands, is_given_poison = [lane.bits for lane in lanes], any_of(*(lane.poison for lane in lanes))
     bits, poison, undefined, facts, rounds_as = _computed(function(op, *operands))
@@ -90,7 +91,10 @@ def _on_lanes(op: Op, frame: Frame, function: Formula, *lanes: Lane) -> Lane | t
         poison, undefined, results = folded(poison), folded(undefined), tuple(map(folded, results))
     frame.run.facts += facts
     frame.undefined_if(all_of(undefined, negated(is_given_poison)))
-    if op.has(NoEffects):
+    if dividends := risky_dividends(op):
         frame.undefined_if(lanes[-1].poison)
+        for dividend in dividends if not z3.is_false(lanes[0].poison) else ():
+            outcome = _computed(function(op, z3.BitVecVal(dividend, operands[0].size()), operands[-1]))
+            frame.undefined_if(all_of(lanes[0].poison, folded(outcome.undefined)))
     poison = any_of(is_given_poison, poison)
     return tuple(Lane(it, poison) for it in results) if isinstance(bits, tuple) else Lane(results[0], poison)

@@ -76,10 +76,9 @@ def _division(op: arith.IntegerBinary) -> ScalarFunction:
     def divide(lhs: int, rhs: int) -> int:
         if rhs == 0:
             raise UndefinedBehaviour("division by zero")
-        result = compute(view(lhs), view(rhs))
-        if view(result) != result:
+        if view(rhs) == -1 and view(-lhs) != -view(lhs):  # a remainder too, since processors divide to find it
             raise UndefinedBehaviour("signed division overflows")
-        return store(result)
+        return store(compute(view(lhs), view(rhs)))
 
     return divide
 

@@ -85,7 +85,7 @@ def wrapping(op: arith.AddI | arith.SubI | arith.MulI, lhs: Bits, rhs: Bits) -> 
 
 def _division(op: Op, lhs: Bits, rhs: Bits) -> Computed:
     undefined, inexact = rhs == 0, FALSE
-    if isinstance(op, arith.DivSI | arith.CeilDivSI | arith.FloorDivSI):
+    if isinstance(op, arith.DivSI | arith.CeilDivSI | arith.FloorDivSI | arith.RemSI):
         undefined = z3.Or(undefined, z3.And(lhs == 1 << lhs.size() - 1, rhs == -1))
     if isinstance(op, arith.Discarding) and op.exact:
         inexact = (z3.SRem if isinstance(op, arith.DivSI) else z3.URem)(lhs, rhs) != 0
