@@ -16,7 +16,7 @@ from pyopt.interpreter.calling.exchange import has_method, to_datum, to_python
 from pyopt.interpreter.faults import TooLarge, Unsupported
 from pyopt.interpreter.kernels.bindings import Binding, byte_offset, held_type
 from pyopt.interpreter.memory.aggregates import size_of
-from pyopt.interpreter.values import Datum, array_of, lanes_of
+from pyopt.interpreter.values import Datum, array_of, check_width, lanes_of
 from pyopt.ir.affine_expr import AffineDim
 from pyopt.ir.attributes import wrap
 from pyopt.ir.dimensions import Dimension
@@ -145,6 +145,7 @@ class Sampler:
     def _scalar(self, op: Op, type: Type) -> Datum:
         style = self.random.choice(_MIXED) if self.plan.style == "mixed" else self.plan.style
         if isinstance(type, IntegerType | IndexType):
+            check_width(op, type)
             if self.limits.small_indices and isinstance(type, IndexType):
                 return wrap(self._integer(style, type, _SMALL_INDEX_BITS), IntegerType(_SMALL_INDEX_BITS))
             return wrap(self._integer(style, type, max(type.bit_width, 1)), type)

@@ -16,7 +16,7 @@ from pyopt.interpreter.meanings import Meaning, meaning_of
 from pyopt.interpreter.memory.buffers import Buffer, Scope, View
 from pyopt.interpreter.memory.races import Stamp, Triple
 from pyopt.interpreter.output import Output
-from pyopt.interpreter.values import Datum
+from pyopt.interpreter.values import Datum, check_width
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
@@ -133,8 +133,10 @@ def _compile(op: Op, machine: Machine) -> _Step:
     results = op.declaration.results
     result = op.results[0] if len(results) == 1 and results[0].arity == "one" else None
     try:
-        if any(isinstance(type, VectorType) and type.is_scalable for type in op.operand_types + op.result_types):
-            raise Unsupported(op, "has scalable vectors, which the interpreter doesn't run")
+        for type in op.operand_types + op.result_types:
+            if isinstance(type, VectorType) and type.is_scalable:
+                raise Unsupported(op, "has scalable vectors, which the interpreter doesn't run")
+            check_width(op, type)
         if meaning := machine.meaning_of(op):
             if meaning.is_pure:
                 return _Step(op, meaning.function(op), "pure", result)

@@ -25,6 +25,7 @@ Array = NDArray[Any]
 Datum = Any  # the value of an SSA value
 
 MOST_ELEMENTS = 1 << 27  # in one array
+MOST_BITS = 12_000  # of an integer, so that Python can spell any value, and a step takes about the same time
 _COMPLEX_PARTS: dict[Type, Type] = {ComplexType(part): part for part in (f16, f32, f64)}
 _FLOAT_DTYPES: dict[Type, type] = {f16: np.float16, f32: np.float32}
 
@@ -57,6 +58,11 @@ def check_size(op: Op, shape: Sequence[int]) -> None:
     count = math.prod(max(size, 1) for size in shape)
     if count > MOST_ELEMENTS:
         raise TooLarge(op, f"needs {count} elements, and the interpreter's limit is {MOST_ELEMENTS}")
+
+
+def check_width(op: Op, type: Type) -> None:
+    if isinstance(number := type.scalar, IntegerType) and number.width > MOST_BITS:
+        raise Unsupported(op, f"has an integer of {number.width} bits, and the interpreter's limit is {MOST_BITS}")
 
 
 def narrow(array: Array, element: Type) -> Array:

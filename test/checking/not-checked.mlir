@@ -43,3 +43,18 @@ func.func @unchanged_needs_no_run() {
   "some.op"() : () -> ()
   return
 }
+
+// CHECK: warning: @vast_argument is not checked {{.*}} has an integer of 100000 bits, and the interpreter's limit is
+func.func @vast_argument(%x: vector<2xi100000>) {
+  %dead = arith.constant 0 : index
+  return
+}
+
+// CHECK: warning: @vast_step is not checked {{.*}} has an integer of 100000 bits
+func.func @vast_step(%x: i8) -> i8 {
+  %dead = arith.constant 0 : index
+  %wide = arith.extsi %x : i8 to i100000
+  %shifted = arith.shli %wide, %wide : i100000
+  %low = arith.trunci %shifted : i100000 to i8
+  return %low : i8
+}

@@ -16,7 +16,7 @@ from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.memory.aggregates import POINTER_TYPES, assembled, members_of
 from pyopt.interpreter.symbolic.table import NoEncoding
 from pyopt.interpreter.symbolic.terms import FALSE, INDEX_WIDTH, TRUE, Bits, Condition, any_of, choose, is_set, joined
-from pyopt.interpreter.values import Array, Datum
+from pyopt.interpreter.values import MOST_BITS, Array, Datum
 from pyopt.ir.attributes import wrap
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType, VectorType
@@ -47,7 +47,7 @@ class Reference:
 
 
 def width_of(type: Type) -> int:
-    if not isinstance(type, ScalarType) or not type.bit_width:
+    if not isinstance(type, ScalarType) or not 0 < type.bit_width <= MOST_BITS:
         raise NoEncoding(f"has a value of type '{type}', which has no encoding")
     return type.bit_width
 
