@@ -17,6 +17,7 @@ from pyopt.dialects import math as math_ops
 from pyopt.interpreter.faults import Poison
 from pyopt.interpreter.values import Datum, native_dtype
 from pyopt.ir.graph import Block
+from pyopt.ir.interfaces.flags import fast_math_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType, Type
 
@@ -72,7 +73,7 @@ def _flags(op: Op, tolerance: Tolerance = EXACT) -> set[str]:
         return {*op.fastmath, "afn"}
     if isinstance(op, arith.MaxNumF | arith.MinNumF):  # of two zeros, they may give either
         return {*op.fastmath, "nsz"}
-    return set(getattr(op, "fastmath", None) or ())
+    return set(fast_math_of(op))
 
 
 def _freedom(op: Op, tolerance: Tolerance) -> _Freedom:

@@ -16,6 +16,7 @@ from pyopt.dialects.arith.arithmetic.numbers import format_of
 from pyopt.interpreter.symbolic.floats import is_nan, is_zero, sign, sort_of, with_sign
 from pyopt.interpreter.symbolic.table import NoEncoding
 from pyopt.interpreter.symbolic.terms import FALSE, Bits, Condition, any_of, choose, uninterpreted
+from pyopt.ir.interfaces.flags import fast_math_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import FloatType
 
@@ -38,9 +39,7 @@ _BLIND_TO_ZEROS = (arith.AddF, arith.SubF, arith.MulF, arith.FloatResize, math.F
 def _flags(op: Op) -> frozenset[str]:
     if not isinstance(op.results[0].type.scalar, FloatType):
         return frozenset()
-    flags = frozenset(getattr(op, "fastmath", None) or ()) & (
-        {"nsz"} if isinstance(op, NEVER_ROUND) else {"nsz", *_ROUNDING}
-    )
+    flags = fast_math_of(op) & ({"nsz"} if isinstance(op, NEVER_ROUND) else {"nsz", *_ROUNDING})
     if flags and len(op.results) > 1:
         raise NoEncoding("has no encoding with fast-math flags")
     return flags | {_EITHER_ZERO} if isinstance(op, arith.MaxNumF | arith.MinNumF) else flags

@@ -7,6 +7,7 @@ from pyopt.dialects import arith, ub, vector
 from pyopt.ir.effects import constant_of
 from pyopt.ir.elements import DenseAttr
 from pyopt.ir.graph import Block, Value
+from pyopt.ir.interfaces.flags import has_poison_flags
 from pyopt.ir.interfaces.regions import incoming_values
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import ShapedType, VectorType
@@ -39,8 +40,7 @@ def _makes_poison(op: Op) -> bool:
             return any(lane < 0 for lane in mask)
         case arith.ShLI() | arith.ShRSI() | arith.ShRUI() if not _is_valid_shift(op.rhs):
             return True
-    flags = [op.attributes.get(key) for key in ("overflowFlags", "isExact")]
-    return any(flags) or not {"nnan", "ninf"}.isdisjoint(getattr(op, "fastmath", None) or ())
+    return has_poison_flags(op)
 
 
 def _is_valid_shift(amount: Value) -> bool:

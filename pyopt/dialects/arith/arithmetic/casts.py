@@ -58,7 +58,7 @@ def _float_to_integer(op: arith.Cast) -> ScalarFunction:
 @rule(arith.ExtF, arith.TruncF)
 def _between_floats(op: arith.FloatResize) -> ScalarFunction:
     round_to_nearest, format = rounder(op.result.type), format_of(op.result.type)
-    mode = getattr(op, "rounding", None) or "to_nearest_even"
+    mode = (op.rounding if isinstance(op, arith.TruncF) else None) or "to_nearest_even"
 
     def convert(value: float) -> float:
         if math.isnan(value) and format.specials == "none":

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pyopt.dialects import arith
 from pyopt.dialects.arith.arithmetic.numbers import Number, rounder
 from pyopt.dialects.arith.arithmetic.rules import PoisonResult, ScalarFunction, guard, rule
+from pyopt.ir.interfaces.flags import fast_math_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import Type
 
@@ -97,7 +98,7 @@ def _comparison(op: arith.CmpF) -> ScalarFunction:
 
 @guard
 def _no_special_values(op: Op, function: ScalarFunction) -> ScalarFunction:
-    flags = getattr(op, "fastmath", None) or ()
+    flags = fast_math_of(op)
     promises = [(flag, test) for flag, test in (("nnan", math.isnan), ("ninf", math.isinf)) if flag in flags]
     if not promises:
         return function

@@ -12,6 +12,7 @@ from pyopt.interpreter.meanings import declare_for_dialect, pure_meaning
 from pyopt.interpreter.memory.pointers import Pointer
 from pyopt.interpreter.values import Datum
 from pyopt.ir import registry
+from pyopt.ir.interfaces.flags import flags_of
 from pyopt.ir.operation import Op
 from pyopt.ir.types import i64
 
@@ -66,11 +67,6 @@ _COUNTERPARTS: dict[type[Op], type[Op]] = {
     llvm.FPToSI: arith.FPToSI,
     llvm.FPToUI: arith.FPToUI,
 }
-_SHARED_FLAGS = ("overflow", "exact", "fastmath")
-
-
-def _flags(op: Op) -> dict[str, object]:
-    return {name: flags for name in _SHARED_FLAGS if (flags := getattr(op, name, None))}
 
 
 def counterpart(op: Op) -> Op | None:
@@ -78,7 +74,7 @@ def counterpart(op: Op) -> Op | None:
     kind = _COUNTERPARTS.get(type(op))
     if not kind and isinstance(op, llvm.FloatIntrinsic):  # the others have the names of their counterparts
         kind = registry.find_op(op.name.replace("llvm.intr.", "math."))
-    return twin(op, kind, (), None, **_flags(op)) if kind else None
+    return twin(op, kind, (), None, **flags_of(op)) if kind else None
 
 
 def _arithmetic(op: Op) -> Callable[..., Datum]:
@@ -115,7 +111,7 @@ def _with_own_flags(op: Op, function: ScalarFunction) -> ScalarFunction:
 
 @pure_meaning
 def compare_floats(op: llvm.FCmp) -> Callable[..., Datum]:
-    return like(op, arith.CmpF, predicate=op.predicate.removeprefix("_"), **_flags(op))
+    return like(op, arith.CmpF, predicate=op.predicate.removeprefix("_"), **flags_of(op))
 
 
 @pure_meaning

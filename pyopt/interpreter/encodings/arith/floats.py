@@ -31,6 +31,7 @@ from pyopt.interpreter.symbolic.floats import (
 from pyopt.interpreter.symbolic.lanes import number_of, width_of
 from pyopt.interpreter.symbolic.table import NoEncoding
 from pyopt.interpreter.symbolic.terms import FALSE, TRUE, Bits, Fact, as_bit, is_constant, resized, uninterpreted
+from pyopt.ir.interfaces.flags import fast_math_of
 from pyopt.ir.operation import Op
 from pyopt.ir.tables import annotated_classes
 from pyopt.ir.traits import Commutative
@@ -61,7 +62,7 @@ def float_formula(function: Formula) -> Formula:
             return _on_constants(op, operands)
         outcome = function(op, *operands)
         computed = outcome if isinstance(outcome, Computed) else Computed(outcome)
-        flags = getattr(op, "fastmath", None) or ()
+        flags = fast_math_of(op)
         results = computed.bits if isinstance(computed.bits, tuple) else (computed.bits,)
         typed = zip((*operands, *results), (*op.operand_types, *op.result_types), strict=True)
         floats = [(bits, type) for bits, type in typed if isinstance(type.scalar, FloatType)]

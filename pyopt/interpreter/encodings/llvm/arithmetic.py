@@ -14,6 +14,7 @@ from pyopt.interpreter.symbolic.frames import Frame
 from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, lane_by_lane, lanes_in, width_of
 from pyopt.interpreter.symbolic.table import NoEncoding, declare_encoding, encoding
 from pyopt.interpreter.symbolic.terms import FALSE, Bits, Condition, any_of, as_bit, resized
+from pyopt.ir.interfaces.flags import flags_of
 from pyopt.ir.operation import Op
 
 _WITH_OVERFLOW: dict[str, type[Op]] = {"add": arith.AddI, "sub": arith.SubI, "mul": arith.MulI}
@@ -87,15 +88,13 @@ def with_overflow(op: llvm.WithOverflow, frame: Frame) -> tuple[Symbolic, Symbol
 @encoding
 def sine_and_cosine(op: llvm.SinCos, frame: Frame) -> tuple[Symbolic, ...]:
     type = op.source.type
-    return tuple(like(frame, kind, type, result=type, **_flags(op))(frame[op.source]) for kind in (math.Sin, math.Cos))
-
-
-def _flags(op: Op) -> dict[str, object]:
-    return {"fastmath": op.fastmath} if isinstance(op, llvm.FastMathOp) else {}
+    return tuple(
+        like(frame, kind, type, result=type, **flags_of(op))(frame[op.source]) for kind in (math.Sin, math.Cos)
+    )
 
 
 @encoding
 def reduction(op: llvm.IntegerReduce | llvm.FloatReduce | llvm.OrderedReduce, frame: Frame) -> Symbolic:
     type = op.result.type
-    combine = like(frame, COMBINERS[op.combiner], type, type, result=type, **_flags(op))
+    combine = like(frame, COMBINERS[op.combiner], type, type, result=type, **flags_of(op))
     return reduce(combine, lanes_in(tuple(frame.all(op.operands))))
