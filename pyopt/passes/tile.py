@@ -17,7 +17,7 @@ becomes, with 3 by 8 workgroups of 32 by 8 invocations recorded on the function,
       }
     }
 
-It takes structured linalg ops, `linalg_ext` ops and `tensor.insert_slice`. The sizes go with an op's
+It takes linalg ops, `linalg_ext` ops and `tensor.insert_slice`. The sizes go with an op's
 loops, outermost first. A missing size or 0 leaves a loop whole, and the last tile may be smaller.
 
 A tiled linalg reduction is a sequential loop. Each element accumulates in its old order if no reduction
