@@ -215,3 +215,15 @@ func.func @unused_upper_parts(%a: i8, %b: i8) -> i8 {
   %low, %high = arith.mulsi_extended %sum, %b : i8
   return %low : i8
 }
+
+// -----
+
+// CHECK-LABEL: func.func @remainder_of_the_least_number
+//       CHECK:   %[[ZERO:.+]] = arith.constant 0 : i8
+//  CHECK-NEXT:   return %[[ZERO]]
+func.func @remainder_of_the_least_number() -> i8 {
+  %least = arith.constant -128 : i8
+  %minus_one = arith.constant -1 : i8
+  %rest = arith.remsi %least, %minus_one : i8
+  return %rest : i8
+}

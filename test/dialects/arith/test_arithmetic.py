@@ -31,7 +31,7 @@ def function(kind, *types, **fields):
         (arith.DivUI, -1, 2, 127),
         (arith.CeilDivUI, -1, 2, -128),
         (arith.RemSI, -7, 2, -1),
-        (arith.RemSI, -128, -1, 0),
+        (arith.RemSI, -127, -1, 0),
         (arith.RemUI, -1, 10, 5),
         (arith.ShRSI, -128, 7, -1),
         (arith.ShRUI, -128, 7, 1),
@@ -58,6 +58,7 @@ def test_a_set_boolean_is_minus_one_when_signed():
     [
         (arith.DivUI, {}, (1, 0), UndefinedBehaviour),
         (arith.DivSI, {}, (-128, -1), UndefinedBehaviour),
+        (arith.RemSI, {}, (-128, -1), UndefinedBehaviour),
         (math_ops.IPowI, {}, (0, -1), UndefinedBehaviour),
         (arith.ShLI, {}, (1, 8), PoisonResult),
         (arith.ShRUI, {}, (1, -1), PoisonResult),

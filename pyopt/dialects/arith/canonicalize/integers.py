@@ -71,7 +71,9 @@ def fold_quotient(op: arith.DivSI | arith.DivUI | arith.CeilDivSI | arith.CeilDi
 
 @fold
 def fold_remainder(op: arith.RemSI | arith.RemUI) -> Folded:
-    return filled(0, op.result.type) if is_integer(op.rhs, 1) else evaluate(op)
+    """As in mlir-opt, a constant leaves 0 when divided by -1, even the least one, for which that is undefined."""
+    negates_constant = isinstance(op, arith.RemSI) and is_integer(op.rhs, -1) and uniform_integer(op.lhs)
+    return filled(0, op.result.type) if negates_constant or is_integer(op.rhs, 1) else evaluate(op)
 
 
 @fold
