@@ -85,6 +85,20 @@ def accept_body(reader: Reader, arguments: Sequence[NamedArgument]) -> Region:
     return body
 
 
+def read_function_fields(reader: Reader) -> dict[str, Any]:
+    """All that follows the name of an op with the syntax of `func.func`."""
+    visibility, name = reader.accept_one_of(*VISIBILITIES), reader.read_symbol_name()
+    signature = read_signature(reader)
+    return {
+        "sym_name": name,
+        "sym_visibility": visibility,
+        "function_type": signature.type,
+        "attributes": reader.accept_attributes(keyword=True),
+        "body": accept_body(reader, signature.arguments),
+        **signature.attribute_fields,
+    }
+
+
 class FunctionOp(FunctionLike):
     """Reads and writes as `func.func` does. Other dialects reuse the pieces around their own keywords."""
 
@@ -115,16 +129,7 @@ class FunctionOp(FunctionLike):
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        visibility, name = reader.accept_one_of(*VISIBILITIES), reader.read_symbol_name()
-        signature = read_signature(reader)
-        return cls(
-            sym_name=name,
-            sym_visibility=visibility,
-            function_type=signature.type,
-            attributes=reader.accept_attributes(keyword=True),
-            body=accept_body(reader, signature.arguments),
-            **signature.attribute_fields,
-        )
+        return cls(**read_function_fields(reader))
 
     def write(self, printer: Printer) -> str:
         visibility = f" {self.sym_visibility}" if self.sym_visibility else ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pyopt.dialects._common.functions import accept_body, read_signature
+from pyopt.dialects._common.functions import read_function_fields
 from pyopt.dialects.transform.base import SIGNATURE, Control, TransformOp, consumed
 from pyopt.dialects.transform.types import AnyHandle, HandleType, OpHandle
 from pyopt.ir.attributes import NO_ATTRIBUTES, SymbolRef, spell_symbol
@@ -21,7 +21,7 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.graph import Block, types_of
 from pyopt.ir.operation import Op
-from pyopt.ir.symbols import VISIBILITIES, Symbol, Symbols
+from pyopt.ir.symbols import Symbol, Symbols
 from pyopt.ir.traits import ImplicitTerminator, IsolatedFromAbove, SymbolTable, Terminator
 from pyopt.ir.types import FunctionType, Type, i32, spell_results
 from pyopt.syntax.attributes.constraints import (
@@ -101,16 +101,7 @@ class NamedSequence(Op, name="transform.named_sequence", traits=(Symbol, Isolate
 
     @classmethod
     def read(cls, reader: Reader) -> Self:
-        visibility, name = reader.accept_one_of(*VISIBILITIES), reader.read_symbol_name()
-        signature = read_signature(reader)
-        return cls(
-            sym_name=name,
-            sym_visibility=visibility,
-            function_type=signature.type,
-            attributes=reader.accept_attributes(keyword=True),
-            body=accept_body(reader, signature.arguments),
-            **signature.attribute_fields,
-        )
+        return cls(**read_function_fields(reader))
 
     def write(self, printer: Printer) -> str | None:
         if self.res_attrs:

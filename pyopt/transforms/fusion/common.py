@@ -39,10 +39,6 @@ def plain_loops(subscripts: Iterable[AffineExpr]) -> Iterator[int]:
     return (subscript.position for subscript in subscripts if isinstance(subscript, AffineDim))
 
 
-def bound_all_loops(maps: Iterable[AffineMap], loops: int) -> bool:
-    return len({loop for map in maps for loop in plain_loops(map.results)}) == loops
-
-
 def overwrites(op: linalg.Structured, position: int) -> bool:
     """Whether the op writes each element of an output. It writes none if a loop that it lacks has no trips."""
     walked, trips = op.indexing_maps[position].positions, op.static_loop_ranges

@@ -100,12 +100,6 @@ def _is_plain(op: tensor.ExtractSlice) -> bool:
     return all_equal(op.mixed_strides, 1) and not op.dropped_dims
 
 
-def slice_of_padding(op: tensor.ExtractSlice, rewriter: Rewriter) -> Value | None:
-    if not (isinstance(pad := op.source.owner, tensor.Pad) and can_slice(pad) and _is_plain(op)):
-        return None
-    return cast_to(rewriter, emit_padded_part(rewriter, pad, Tile(op.mixed_offsets, op.mixed_sizes))[1], op.result.type)
-
-
 def slice_of_expansion(op: tensor.ExtractSlice, rewriter: Rewriter) -> Op | None:
     """Applies if the slice is contiguous in each group: single elements, then one range, then whole dimensions."""
     if not (isinstance(expand := op.source.owner, tensor.ExpandShape) and _is_plain(op) and expand.reassociation):

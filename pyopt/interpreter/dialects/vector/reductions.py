@@ -1,8 +1,6 @@
 """Reductions and products. Lanes are combined in row-major order, after the accumulator."""
 
-import math
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from pyopt.interpreter.dialects.vector.lanes import shaped_as
 from pyopt.interpreter.dialects.vector.masks import set_lanes
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.faults import Unsupported
+from pyopt.interpreter.lane_orders import products_of, rows_along, scanned
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.meanings import meaning, pure_meaning
 from pyopt.interpreter.values import Array, Datum, check_size, filled, narrow
@@ -43,11 +42,7 @@ def _reduce(op: Op, frame: Frame, kind: str, lanes: Array, mask: Array, axes: Se
     """Combines the lanes at which `mask` is set along `axes`. `acc` may be `None`."""
     type, combine = op.results[0].type, _combining(op, kind)
     frame.machine.spend(op, lanes.size)
-    steps, count = sorted(axes), math.prod(lanes.shape[axis] for axis in axes)
-    rows, masks = (
-        np.moveaxis(np.broadcast_to(array, lanes.shape), steps, range(len(steps))).reshape(count, -1)
-        for array in (lanes, mask)
-    )
+    rows, masks = rows_along(axes, lanes, mask)
     if acc is None and mask.all():
         total, rows, masks = rows[0], rows[1:], masks[1:]
     else:
@@ -66,13 +61,7 @@ def reduction(op: vector.Reduction | vector.MultiReduction, frame: Frame) -> Dat
 
 @meaning
 def scan(op: vector.Scan, frame: Frame) -> tuple[Array, Array]:
-    """As in MLIR's lowering, an inclusive scan doesn't use the initial value."""
-    combine, rows = _combining(op, op.kind), np.moveaxis(frame[op.source], op.dim, 0)
-    terms = list(rows.reshape(len(rows), -1))
-    if not op.inclusive:
-        terms = [frame[op.initial_value].ravel(), *terms[:-1]]
-    running = np.stack(list(accumulate(terms, combine))).reshape(rows.shape)
-    return np.moveaxis(running, 0, op.dim), running[-1, ...]
+    return scanned(op, _combining(op, op.kind), frame[op.source], frame[op.initial_value])
 
 
 @pure_meaning
@@ -101,19 +90,10 @@ def outer_product(op: vector.OuterProduct, frame: Frame) -> Array:
 
 @meaning
 def contract(op: vector.Contract, frame: Frame) -> Datum:
-    sizes, (lhs_loops, rhs_loops, kept) = [dim.size for dim in op.loop_dims], op.loops
-    check_size(op, sizes)
-    indices = np.indices(sizes, sparse=True)
-    lhs, rhs = (
-        _widened(op, frame, factor)[tuple(indices[loop] for loop in loops)]
-        for factor, loops in ((op.lhs, lhs_loops), (op.rhs, rhs_loops))
-    )
-    order = [*(loop for loop in range(len(sizes)) if loop not in kept), *kept]
-    products, mask = (
-        np.broadcast_to(array, sizes).transpose(order)
-        for array in (_combining(op, "mul")(lhs, rhs), set_lanes(op, frame))
-    )
-    return _reduce(op, frame, op.kind, products, mask, range(len(sizes) - len(kept)), frame[op.acc])
+    check_size(op, [dim.size for dim in op.loop_dims])
+    lhs, rhs = (_widened(op, frame, factor) for factor in (op.lhs, op.rhs))
+    products, mask, axes = products_of(op, _combining(op, "mul"), lhs, rhs, set_lanes(op, frame))
+    return _reduce(op, frame, op.kind, products, mask, axes, frame[op.acc])
 
 
 def _widened(op: Op, frame: Frame, factor: Value) -> Datum:

@@ -1,9 +1,7 @@
 """Reductions and products. Lanes are combined in row-major order, after the accumulator."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import accumulate
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from pyopt.dialects.math import Fma
 from pyopt.dialects.vector.combiners import combining_op
 from pyopt.interpreter.combining import empty_reduction
 from pyopt.interpreter.encodings.vector.masks import set_lanes
+from pyopt.interpreter.lane_orders import products_of, rows_along, scanned
 from pyopt.interpreter.symbolic.elementwise import like
 from pyopt.interpreter.symbolic.frames import Frame
 from pyopt.interpreter.symbolic.lanes import Lane, Symbolic, from_lanes, lane_by_lane, lanes_in, lifted, merged
@@ -34,11 +33,7 @@ def _combining(op: Op, frame: Frame, kind: str) -> Callable[..., Symbolic]:
 def _reduce(op: Op, frame: Frame, kind: str, lanes: Array, mask: Array, axes: Sequence[int], acc: Symbolic) -> Symbolic:
     """Combines the lanes at which `mask` is set along `axes`. `acc` may be `None`."""
     type, combine = op.results[0].type, _combining(op, frame, kind)
-    steps, count = sorted(axes), math.prod(lanes.shape[axis] for axis in axes)
-    columns, masks = (
-        np.moveaxis(np.broadcast_to(array, lanes.shape), steps, range(len(steps))).reshape(count, -1).T.tolist()
-        for array in (lanes, mask)
-    )
+    columns, masks = (rows.T.tolist() for rows in rows_along(axes, lanes, mask))
     is_full = all_of(*mask.flat) if acc is None else FALSE
     neutral = lifted(op, empty_reduction(combining_op(kind, type.scalar), type.scalar), type.scalar)
 
@@ -61,12 +56,7 @@ def reduction(op: vector.Reduction | vector.MultiReduction, frame: Frame) -> Sym
 
 @encoding
 def scan(op: vector.Scan, frame: Frame) -> tuple[Array, Array]:
-    rows = np.moveaxis(frame[op.source], op.dim, 0)
-    terms = list(rows.reshape(len(rows), -1))
-    if not op.inclusive:
-        terms = [frame[op.initial_value].ravel(), *terms[:-1]]
-    running = np.stack(list(accumulate(terms, _combining(op, frame, op.kind)))).reshape(rows.shape)
-    return np.moveaxis(running, 0, op.dim), running[-1, ...]
+    return scanned(op, _combining(op, frame, op.kind), frame[op.source], frame[op.initial_value])
 
 
 def _fused(op: Op, frame: Frame) -> Callable[..., Symbolic]:
@@ -95,18 +85,9 @@ def outer_product(op: vector.OuterProduct, frame: Frame) -> Symbolic:
 
 @encoding
 def contract(op: vector.Contract, frame: Frame) -> Symbolic:
-    sizes, (lhs_loops, rhs_loops, kept) = [dim.size for dim in op.loop_dims], op.loops
-    indices = np.indices(sizes, sparse=True)
-    lhs, rhs = (
-        _widened(op, frame, factor)[tuple(indices[loop] for loop in loops)]
-        for factor, loops in ((op.lhs, lhs_loops), (op.rhs, rhs_loops))
-    )
-    order = [*(loop for loop in range(len(sizes)) if loop not in kept), *kept]
-    products, mask = (
-        np.broadcast_to(array, sizes).transpose(order)
-        for array in (_combining(op, frame, "mul")(lhs, rhs), set_lanes(op, frame))
-    )
-    return _reduce(op, frame, op.kind, products, mask, range(len(sizes) - len(kept)), frame[op.acc])
+    lhs, rhs = (_widened(op, frame, factor) for factor in (op.lhs, op.rhs))
+    products, mask, axes = products_of(op, _combining(op, frame, "mul"), lhs, rhs, set_lanes(op, frame))
+    return _reduce(op, frame, op.kind, products, mask, axes, frame[op.acc])
 
 
 def _widened(op: Op, frame: Frame, factor: Value) -> Symbolic:
