@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyopt.dialects import func, gpu, linalg
 from pyopt.driver.flags.pipeline import Pipeline
-from pyopt.driver.kernels import KernelCompiler
+from pyopt.driver.kernels import KernelCompiler, LongLoopCompiler
 from pyopt.driver.output import show
 from pyopt.driver.settings import Request, Settings
 from pyopt.driver.terminal.progress import PassProgress
@@ -20,6 +20,7 @@ from pyopt.rewrite.manager import PassManager
 from pyopt.support.diagnostics import UsageError
 from pyopt.support.printouts import printing_to
 from pyopt.targets.devices import Device
+from pyopt.transforms.mapping.loop_budget import is_lavapipe
 
 
 class Target(NamedTuple):
@@ -85,6 +86,8 @@ def compile_for(function: FunctionLike, name: str, device: Device, options: str)
     given = [word.partition("=")[0] for word in options.split()]
     stated = [f"{key}={value}" for key, value in defaults.items() if key not in given]
     run_pipeline(root, target.pipeline, " ".join([*stated, options]))
+    if is_lavapipe(device.name):
+        device.specialize = LongLoopCompiler(lambda root: run_pipeline(root, "gpu-to-spirv-pipeline", ""))
 
 
 def _compile_kernels(root: Op, name: str, device: Device, options: str) -> None:

@@ -31,6 +31,11 @@ class Launch(NamedTuple):
     cluster: tuple[int, ...] = ()
     shared_bytes: int = 0  # of dynamic shared memory
 
+    @property
+    def integers(self) -> dict[int, int]:
+        """The arguments that are integers, by their position."""
+        return {at: int(it) for at, it in enumerate(self.arguments) if isinstance(it, np.integer)}
+
 
 class Specialized(NamedTuple):
     """A kernel that was compiled for one launch. With `messages`, it takes a buffer to which it prints."""

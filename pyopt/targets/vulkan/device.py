@@ -16,6 +16,7 @@ from pyopt.targets.vulkan.connection import Connection
 from pyopt.targets.vulkan.interface import Interface
 from pyopt.targets.vulkan.loop_watch import TRIPS, cut_short, suspect_loops
 from pyopt.targets.vulkan.pipelines import Pipeline
+from pyopt.transforms.mapping.loop_budget import is_lavapipe
 
 
 class VulkanDevice:
@@ -85,10 +86,10 @@ class VulkanDevice:
 
     def _check(self, launch: Launch) -> list[Op]:
         """Refuses what is beyond the limits, and gives the loops that the driver may cut short."""
-        sizes = launch.grid, launch.block, [it for it in launch.arguments if isinstance(it, np.integer)]
+        sizes = launch.grid, launch.block, launch.integers
         checked, loops = self._checked.get(launch.kernel, (None, []))
         if checked != sizes:
-            loops = suspect_loops(launch) if self.name.startswith("llvmpipe") else []
+            loops = suspect_loops(launch) if is_lavapipe(self.name) else []
             pipeline = self._pipelines.get((launch.kernel, bool(loops)))
             interface = pipeline.interface if pipeline else Interface(launch, is_watched=bool(loops))
             interface.check(launch, self._connection)

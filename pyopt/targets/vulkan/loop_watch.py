@@ -5,8 +5,7 @@ loop of `TRIPS` trips, and clears a word if that one ends early. The number come
 can't unroll the loop.
 """
 
-import numpy as np
-
+from pyopt.conversions.spirv.abi import lowered_kernel
 from pyopt.dialects import spirv
 from pyopt.editions import LATEST, using_edition
 from pyopt.ir.builder import Builder
@@ -58,8 +57,10 @@ spirv.module Logical GLSL450 {{
 
 def suspect_loops(launch: Launch) -> list[Op]:
     """The loops that may take this launch beyond the budget: those without a known bound, or else the longest."""
-    arguments = zip(launch.kernel.regions[0].arguments, launch.arguments, strict=False)
-    known = {parameter: int(number) for parameter, number in arguments if isinstance(number, np.integer)}
+    body = launch.kernel.regions[0]
+    if len(body.walk()) == 1 and (lowered := lowered_kernel(launch.kernel)):  # it stands for hand-written SPIR-V
+        return list((lowered.parent_op or lowered).walk(spirv.Loop))
+    known = {body.arguments[at]: number for at, number in launch.integers.items()}
     counter = IterationCounter(launch.grid, launch.block, known)
     is_long = counter.passes_in(launch.kernel) > LAVAPIPE_BUDGET
     return list(counter.unbounded) or ([max(counter.trips, key=counter.trips.__getitem__)] if is_long else [])

@@ -6,7 +6,7 @@ from pyopt.dialects import builtin, func, gpu, memref
 from pyopt.ir.graph import Block, Region
 from pyopt.ir.layouts import StridedLayout
 from pyopt.ir.shaped import MemRefType
-from pyopt.ir.types import FunctionType
+from pyopt.ir.types import FunctionType, i64, index
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -30,6 +30,15 @@ def specialize(kernel: gpu.Func, block_size: Sequence[int], layouts: Mapping[int
     for helper in kernels.walk(func.Func):  # so that it goes once it is inlined
         helper.sym_visibility = "private"
     return root
+
+
+def fix_launch(kernel: gpu.Func, grid: Sequence[int], integers: Mapping[int, int]) -> None:
+    """Makes the grid constant, and the integer arguments at these positions. The kernel still takes them."""
+    kernel.known_grid_size, rewriter = tuple(grid), Rewriter(kernel.body.entry.first)
+    for position, number in integers.items():
+        parameter = kernel.parameters[position]
+        if parameter.type in (index, i64):
+            rewriter.replace_uses(parameter, rewriter.constant(number, parameter.type))
 
 
 def _make_static(kernel: gpu.Func, layouts: Mapping[int, Sequence[int]]) -> None:

@@ -19,6 +19,10 @@ from pyopt.ir.symbols import Symbols
 LAVAPIPE_BUDGET = 65_535
 
 
+def is_lavapipe(device_name: str) -> bool:
+    return device_name.startswith("llvmpipe")
+
+
 class IterationCounter:
     """For one launch, whose integer arguments are `known`. A loop that it can't bound counts once, and is noted."""
 

@@ -7,6 +7,7 @@ from support.running import numbers
 
 import pyopt
 from pyopt.dialects import gpu
+from pyopt.transforms.mapping.loop_budget import is_lavapipe
 
 EACH = '{indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}'
 STRIDED = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
@@ -258,6 +259,30 @@ def test_long_sums_on_vulkan(name, options):
     vulkan.device()
     with pyopt.parse(LONG[name][0]).compile(device="vulkan", options=options) as compiled:
         check(name, compiled, reference)
+
+
+def test_dynamic_loops_beyond_the_limit_of_lavapipe():
+    vulkan.device()
+    with pyopt.parse(total("tensor", "?")).compile(device="vulkan", options="keep-order") as compiled:
+        for size in (70_001, 5, 200_000):
+            assert compiled(x := numbers(size), np.zeros((), "f4")) == x.sum()
+    with pyopt.parse(CASES["sort"][0]).compile(device="vulkan") as compiled:
+        np.testing.assert_array_equal(compiled(x := numbers(3, 400))[0], np.sort(x))
+
+
+def test_a_sort_that_lavapipe_cuts_short_is_an_error():
+    if not is_lavapipe(vulkan.device().name):
+        pytest.skip("the device is not lavapipe")
+    with pyopt.parse(CASES["sort"][0]).compile(device="vulkan") as compiled:
+        with pytest.raises(pyopt.CompileError, match="loop iterations that lavapipe allows") as caught:
+            compiled(numbers(3, 20_000))
+        assert caught.value.line == 2
+        assert compiled(np.eye(3, dtype="f4"))[0].tolist() == [[0, 0, 1]] * 3
+
+
+def test_compiling_for_the_cpu_says_what_does():
+    with pytest.raises(pyopt.UsageError, match="pyopt-run --device cpu"):
+        pyopt.parse(LOOKUP).compile(device="cpu")
 
 
 def test_keeping_the_order_keeps_every_bit():
