@@ -35,15 +35,30 @@ class Declaration:
         self.fields |= own
         for name, field in own.items():
             field.name = name
-        fields = self.fields.values()
-        self.operands = [field for field in fields if isinstance(field, ValueField) and not field.is_result]
-        self.results = [field for field in fields if isinstance(field, ValueField) and field.is_result]
-        self.attributes = [field for field in fields if isinstance(field, AttributeField)]
-        self.regions = [field for field in fields if isinstance(field, RegionField)]
-        self.successors = [field for field in fields if isinstance(field, SuccessorField)]
+        self.operands: list[ValueField] = []
+        self.results: list[ValueField] = []
+        self.attributes: list[AttributeField] = []
+        self.regions: list[RegionField] = []
+        self.successors: list[SuccessorField] = []
+        for field in self.fields.values():
+            if isinstance(field, ValueField):
+                (self.results if field.is_result else self.operands).append(field)
+            elif isinstance(field, AttributeField):
+                self.attributes.append(field)
+            elif isinstance(field, RegionField):
+                self.regions.append(field)
+            elif isinstance(field, SuccessorField):
+                self.successors.append(field)
         self._built: dict[_Request, tuple[Type, ...]] = {}
-        if own or len(kind.__bases__) > 1:
+        if own or (len(kind.__bases__) > 1 and not self._inherits_properties()):
             install_properties(self)
+
+    def _inherits_properties(self) -> bool:
+        """Whether the class shows just the fields of its first base, and through that one's properties."""
+        first = self.kind.__bases__[0]
+        if not hasattr(first, "declaration") or [*first.declaration.fields.items()] != [*self.fields.items()]:
+            return False
+        return all(getattr(self.kind, name) is getattr(first, name) for name in self.fields)
 
     @cached_property
     def has_segments(self) -> bool:

@@ -28,3 +28,19 @@ def test_a_plain_run_loads_no_library(tmp_path):
     arguments = [str(path), "--cse"]
     code = f"import sys, pyopt.cli; assert pyopt.cli._run({arguments!r}) == 0; print(*sys.modules)"
     assert not {"click", "lark", "numpy"} & set(python("-c", code, check=True).stdout.split())
+
+
+def test_simplifying_loops_of_numbers_loads_neither_tensors_nor_fractions(tmp_path):
+    (path := tmp_path / "in.mlir").write_text("""
+        func.func @f(%n: index, %x: f32) -> f32 {
+          %sum = scf.for %i = %n to %n step %n iter_args(%acc = %x) -> f32 {
+            %next = arith.addf %acc, %x : f32
+            scf.yield %next : f32
+          }
+          return %sum : f32
+        }""")
+    arguments = [str(path), "--canonicalize"]
+    code = f"import sys, pyopt.cli; assert pyopt.cli._run({arguments!r}) == 0; print(*sys.modules)"
+    loaded = set(python("-c", code, check=True).stdout.split())
+    assert "pyopt.dialects.scf.canonicalize" in loaded
+    assert not {"fractions", "pyopt.dialects.tensor", "pyopt.dialects.cf"} & loaded

@@ -54,7 +54,7 @@ class ValueNames:
                 self._name_region(op, inner)
         if self._reuses_numbers:
             self._number, self._argument, self._conflict = saved
-        for _ in range(len(self._taken) - taken):
+        while len(self._taken) > taken:
             self._taken.popitem()
 
     def _name_ops(self, op: Op | None, nested: list[Op]) -> None:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _DIGITS_AT_ONCE = 1 << 21  # a copy of all would add the size of the largest weight to the peak memory
 _DECIMAL = r"-?\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
-_FLAT_ROW = re.compile(rf"\[ *+{_DECIMAL}(?:, *+{_DECIMAL})*+ *+\]", re.ASCII)
+_FLAT_ROW = rf"(?a)\[ *+{_DECIMAL}(?:, *+{_DECIMAL})*+ *+\]"
 
 
 def read_elements(parser: Parser, given: Type | None) -> ElementsAttr:
@@ -121,13 +121,14 @@ class _Literal:
         self.numbers.append(position)
 
     def _read(self, parser: Parser) -> tuple[int, ...]:
-        if row := _FLAT_ROW.match(parser.text, parser.pos):
+        is_list = parser.peek("[")
+        if is_list and (row := re.compile(_FLAT_ROW).match(parser.text, parser.pos)):
             count = len(self.numbers)
             for number in NUMBER.finditer(parser.text, row.start() + 1, row.end()):
                 self._add(number)
             parser.advance(row.end())
             return (len(self.numbers) - count,)
-        if parser.peek("["):
+        if is_list:
             shapes = parser.read_list("[", lambda: parser.nested(self._read))
             if len(set(shapes)) > 1:
                 raise ValueError("the elements of a list differ in shape")

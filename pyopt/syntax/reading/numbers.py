@@ -6,12 +6,12 @@ from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, i1
 from pyopt.syntax.reading.scanner import Scanner
 
 NUMBER = re.compile(r"(-?) *(0x[0-9A-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)", re.ASCII)
-_LITERAL = re.compile(r"(-?) *(0x[0-9A-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|true\b|false\b)", re.ASCII)
+_BOOLEAN = r"(?a)(-?) *(true\b|false\b)"
 
 
 def read_literal(scanner: Scanner) -> re.Match[str]:
     """A number or a boolean, as (sign, digits)."""
-    if literal := scanner.match(_LITERAL):
+    if literal := scanner.match(NUMBER) or scanner.match(re.compile(_BOOLEAN)):
         return literal
     raise scanner.expected("a number")
 
