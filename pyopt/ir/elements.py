@@ -271,7 +271,7 @@ class ResourceAttr(ElementsAttr):
 
 def splat_of(constant: Attribute | None) -> IntegerAttr | FloatAttr | None:
     """A scalar constant itself, or the one value of a splat."""
-    if constant is None or isinstance(constant, IntegerAttr | FloatAttr):
+    if constant is None or isinstance(constant, (IntegerAttr, FloatAttr)):
         return constant
     return constant.splat_value if isinstance(constant, DenseAttr) else None
 

@@ -62,7 +62,11 @@ class Value(Generic[T_co]):
 
     def replace_uses_in(self, user: Op, new: Value) -> None:
         """`replace_uses` for one op, without a look at the other users."""
-        user.operands = tuple([new if operand is self else operand for operand in user.operands])
+        operands = list(user.operands)
+        for position, operand in enumerate(operands):
+            if operand is self:
+                operands[position] = new
+        user.operands = tuple(operands)
         del self.users[user]
         new.users[user] = None
 

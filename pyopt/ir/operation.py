@@ -134,9 +134,11 @@ class Op:
             successors = tuple(map(blocks.get, successors, successors))
         copy = object.__new__(type(self))
         copy.assemble(operands, self.attributes, regions, successors, self.location)
-        copy.set_result_types(self.result_types)
+        results = []
         for result in self.results:
-            mapping[result] = copy.results[result.index]
+            mapping[result] = Value(result.type, copy, result.index)
+            results.append(mapping[result])
+        copy.results = tuple(results)
         return copy
 
     # What a kind of op may define.

@@ -46,7 +46,7 @@ def apply_folds(op: Op, folds: list[Pattern]) -> Sequence[Value | Attribute] | N
             continue
         if folded is op:
             return ()
-        if not (isinstance(folded, Value | Attribute) and len(op.results) == 1):
+        if not (isinstance(folded, (Value, Attribute)) and len(op.results) == 1):
             if tuple(results := folded_results(op, rule.name, folded)) != op.results:
                 return results
         elif isinstance(folded, Value):

@@ -48,16 +48,19 @@ def _match(loop: scf.For, position: int, argument: Value, exit: Op | Block) -> W
     inner, entries = exit.operands[0].type, list(argument.users)
     if inner is argument.type or not entries:
         return Refusal("needs no conversion")
-    if not all(_converts(entry, vector.Extract) and entry.result.type is inner for entry in entries):
-        return Refusal(f"is not only converted to '{inner}'")
+    extracts = []
+    for entry in entries:
+        if not (_converts(entry, vector.Extract) and entry.result.type is inner):
+            return Refusal(f"is not only converted to '{inner}'")
+        if isinstance(entry, vector.Extract):
+            extracts.append(entry)
 
-    extracts = [entry for entry in entries if isinstance(entry, vector.Extract)]
     if extracts and any(extract.position != extracts[0].position for extract in extracts):
         return Refusal("is read at different positions")
     if extracts and not all(_is_known_on_entry(index, loop) for index in extracts[0].dynamic_position):
         return Refusal("is read at a position that the body computes")
 
-    are_casts = all(isinstance(op, UnrealizedConversionCast) for op in (*entries, exit))
+    are_casts = isinstance(exit, UnrealizedConversionCast) and all(type(entry) is type(exit) for entry in entries)
     if are_casts and _loses_bits(inner, argument.type):
         return Refusal("loses bits in each trip")
     if are_casts and _loses_bits(argument.type, inner) and not trips_of(loop):

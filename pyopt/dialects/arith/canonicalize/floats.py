@@ -38,8 +38,8 @@ def number_beats_nan(op: arith.MaxNumF | arith.MinNumF) -> Value | None:
 
 @fold
 def fast_product_with_zero(op: arith.MulF) -> Value | None:
-    is_zero = is_float(op.rhs, 0.0) or is_float(op.rhs, -0.0)
-    return op.rhs if is_zero and {"nnan", "nsz"} <= op.fastmath else None
+    is_fast = "nnan" in op.fastmath and "nsz" in op.fastmath
+    return op.rhs if is_fast and (is_float(op.rhs, 0.0) or is_float(op.rhs, -0.0)) else None
 
 
 @fold

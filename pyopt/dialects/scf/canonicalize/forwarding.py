@@ -41,7 +41,7 @@ def duplicate_channels(op: Forwarding, rewriter: Rewriter) -> bool:
     first: dict[object, Channel] = {}
     changed = False
     for channel in channels_of(op):
-        places = tuple(sender for sender, _ in channel.senders)
+        places = tuple([sender for sender, _ in channel.senders])
         original = first.setdefault((channel.sent, places, channel.receivers[0].type), channel)
         for receiver, earlier in zip(channel.receivers, original.receivers, strict=True):
             if receiver is not earlier and receiver.users:

@@ -25,9 +25,10 @@ def cast_to_own_type(op: ShapeCast | BitCast | Broadcast) -> Value | None:
 
 @fold
 def rearranged_uniform_constant(op: Broadcast | Splat | ShapeCast | Transpose) -> Attribute | None:
-    if ub.is_poison(op.source):
-        return ub.POISON
-    splat = splat_of(constant_of(op.source))
+    constant = constant_of(op.source)
+    if constant is None or constant is ub.POISON:
+        return constant
+    splat = splat_of(constant)
     return DenseAttr.splat(op.result.type, splat) if splat else None
 
 
@@ -67,7 +68,7 @@ def shape_cast_of_reshaped(op: ShapeCast) -> Folded:
     inner = op.source.owner
     if isinstance(inner, Broadcast) and inner.source.type is op.result.type:
         return inner.source
-    if not isinstance(inner, ShapeCast | Transpose) or not can_reshape(inner.source.type, op.result.type):
+    if not isinstance(inner, (ShapeCast, Transpose)) or not can_reshape(inner.source.type, op.result.type):
         return None
     if isinstance(inner, Transpose) and not _keeps_lane_order(inner):
         return None
