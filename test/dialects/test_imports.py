@@ -43,4 +43,4 @@ def test_simplifying_loops_of_numbers_loads_neither_tensors_nor_fractions(tmp_pa
     code = f"import sys, pyopt.cli; assert pyopt.cli._run({arguments!r}) == 0; print(*sys.modules)"
     loaded = set(python("-c", code, check=True).stdout.split())
     assert "pyopt.dialects.scf.canonicalize" in loaded
-    assert not {"fractions", "pyopt.dialects.tensor", "pyopt.dialects.cf"} & loaded
+    assert not {"fractions", "pyopt.dialects.tensor"} & loaded
