@@ -158,16 +158,16 @@ class Descriptor:
 
     def address(self, indices: Sequence[Value], in_bounds: bool = False) -> Value:
         """A pointer to the element at source `indices`. `in_bounds` promises LLVM that there is such an element."""
-        start, overflow = self.start(), self._promises("nsw", in_bounds)
+        start, overflow = self.start(), self._flags("nsw", in_bounds)
         return self.step(start, self.distance(self.rewriter.converted_all(indices), overflow), in_bounds)
 
     def step(self, pointer: Value, elements: Quantity, in_bounds: bool = False) -> Value:
         if elements == 0:
             return pointer
-        index, flags = index_value(self.rewriter, elements), self._promises("inbounds", in_bounds)
+        index, flags = index_value(self.rewriter, elements), self._flags("inbounds", in_bounds)
         return self.rewriter.value(llvm.GetElementPtr.of(pointer, self.element, [index], flags))
 
-    def _promises(self, signed: str, in_bounds: bool) -> Flags:
+    def _flags(self, signed: str, in_bounds: bool) -> Flags:
         """A step backward wraps when it is seen as unsigned, and a dynamic stride of a view may be negative."""
         if not in_bounds or self.rewriter.types.is_2021:
             return llvm.NO_FLAGS

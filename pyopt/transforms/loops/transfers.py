@@ -15,7 +15,7 @@ from pyopt.dialects.scf.carried import retype
 from pyopt.ir.builder import Builder
 from pyopt.ir.effects import Effect
 from pyopt.ir.graph import Value
-from pyopt.ir.operation import Op, UnregisteredOp
+from pyopt.ir.operation import Op
 from pyopt.ir.traits import Elementwise, Pure
 from pyopt.rewrite.analyses import invalidate_analyses
 from pyopt.rewrite.rewriter import Rewriter
@@ -36,13 +36,13 @@ def hoist_transfers(root: Op, *, guards: bool = True) -> None:
     for loop in reversed(_loops_in(root)):
         hoist_invariants(loop)
         invalidate_analyses(root)
-        _Hoister(root, guards=False, trusts_unknown_ops=True).hoist_reads(loop)
-    _Hoister(root, guards, trusts_unknown_ops=True).hoist_pairs(root)
+        _Hoister(root, guards=False).hoist_reads(loop)
+    _Hoister(root, guards).hoist_pairs(root)
 
 
 def hoist_transfer_pairs(root: Op) -> bool:
     """Lets loops that are known to run carry what they read and write back in each trip."""
-    return _Hoister(root, guards=False, trusts_unknown_ops=False).hoist_pairs(root)
+    return _Hoister(root, guards=False).hoist_pairs(root)
 
 
 def _loops_in(root: Op) -> list[Counted]:
@@ -107,9 +107,9 @@ class _Neighbours:
 
 
 class _Hoister:
-    def __init__(self, root: Op, guards: bool, trusts_unknown_ops: bool) -> None:
+    def __init__(self, root: Op, guards: bool) -> None:
         self.aliasing, self.bounds = Aliasing.of(root), Bounds.of(root)
-        self.guards, self.trusts_unknown_ops = guards, trusts_unknown_ops
+        self.guards = guards
 
     def hoist_reads(self, loop: Counted) -> None:
         effects = [self._effects(op) for op in loop.body.walk()]
@@ -141,8 +141,6 @@ class _Hoister:
         return changed
 
     def _effects(self, op: Op) -> Sequence[tuple[Effect, Value]] | None:
-        if self.trusts_unknown_ops and isinstance(op, UnregisteredOp) and op.operands:
-            return [("write", operand) for operand in op.operands if is_buffer(operand)]
         effects = op.effects()
         known = [(effect, value) for effect, value in effects or () if value]
         return known if effects is not None and len(known) == len(effects) else None

@@ -20,6 +20,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.effects import has_no_effects, is_dead
 from pyopt.ir.graph import Block, Region, Value
 from pyopt.ir.indices import StaticOrDynamic, split_mixed
+from pyopt.ir.interfaces.flags import fast_math_of
 from pyopt.ir.operation import Op
 from pyopt.ir.shaped import TensorType
 from pyopt.ir.tiling import Tile, Tiled
@@ -282,7 +283,7 @@ def _combiners(op: linalg.Structured) -> list[Op]:
 def _emit_fill(builder: Builder, combiner: Op, room: Value) -> Op:
     """Where the op's flags make an infinity or a NaN poison, the next best number stands in."""
     kind, type = combiner.__class__, combiner.result.type
-    neutral = 0.0 if kind is arith.AddF else neutral_element(kind, type)
+    neutral = 0.0 if kind is arith.AddF and "nsz" in fast_math_of(combiner) else neutral_element(kind, type)
     if isinstance(type, FloatType):
         assert isinstance(combiner, arith.FloatBinary)
         if math.isnan(neutral) and "nnan" in combiner.fastmath:

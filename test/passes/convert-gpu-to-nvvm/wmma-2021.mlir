@@ -78,3 +78,17 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+// The matrix skips every other row, but its corner is found by the memref's own stride.
+// CHECK-LABEL: llvm.func @every_other_row
+//       CHECK:   %[[ROW_STRIDE:.+]] = llvm.extractvalue %{{.+}}[4, 0]
+//       CHECK:   llvm.mul %[[ROW_STRIDE]], %arg7
+gpu.module @m {
+  func @every_other_row(%m: memref<64x16xf16>, %row: index) -> !gpu.mma_matrix<16x16xf16, "AOp"> {
+    %c0 = constant 0 : index
+    %a = gpu.subgroup_mma_load_matrix %m[%row, %c0] {leadDimension = 32 : index} : memref<64x16xf16> -> !gpu.mma_matrix<16x16xf16, "AOp">
+    return %a : !gpu.mma_matrix<16x16xf16, "AOp">
+  }
+}

@@ -1,7 +1,7 @@
 """Loads, stores and multiplications become the WMMA ops of 2021, in text of that time."""
 
 from pyopt.conversions.llvm.building import bitcast, index_value
-from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, Descriptor
+from pyopt.conversions.llvm.descriptors import ALIGNED, OFFSET, STRIDES, Descriptor
 from pyopt.conversions.llvm.types import LlvmRewriter
 from pyopt.conversions.nvvm.fragments import Fragment, multiplication_of
 from pyopt.conversions.nvvm.wmma.intrinsics import Transfer, check_transfer
@@ -61,7 +61,6 @@ def _check_variant(variant: nvvm.Variant, transposed: bool) -> None:
 
 
 def _address_and_stride(op: Transfer, rewriter: LlvmRewriter) -> tuple[Value, Value]:
-    """The leading dimension also separates the rows of the memref, whatever strides that has."""
     check_transfer(op, rewriter)
     if rewriter.types.index is not i32:
         raise _refusal("need index-bitwidth=32")
@@ -69,7 +68,9 @@ def _address_and_stride(op: Transfer, rewriter: LlvmRewriter) -> tuple[Value, Va
         raise _refusal("need a memref of two dimensions")
     memref, (row, column) = Descriptor(rewriter, op.memref), rewriter.converted_all(op.indices)
     stride = index_value(rewriter, op.lead_dimension)
-    distance = rewriter.value(llvm.Add(rewriter.value(llvm.Mul(stride, row)), column))
+    layout = op.memref.type.strided
+    row_stride = stride if layout and layout.strides[0] == op.lead_dimension else memref.member(STRIDES, 0)
+    distance = rewriter.value(llvm.Add(rewriter.value(llvm.Mul(row_stride, row)), column))
     distance = rewriter.value(llvm.Add(distance, memref.member(OFFSET)))
     address = memref.step(memref.member(ALIGNED), distance)
     return bitcast(rewriter, address, rewriter.types.pointer(i32, rewriter.types.address_space(memref.type))), stride
