@@ -14,8 +14,8 @@ A sort becomes a bubble sort, and each block of an fft becomes a `linalg.generic
 The pass also folds ops and removes unused ones.
 """
 
-from pyopt.dialects import linalg_ext
 from pyopt.ir.interfaces.functions import FunctionLike
+from pyopt.ir.tiling import Tileable
 from pyopt.rewrite.greedy import apply_greedily
 from pyopt.rewrite.passes import define_pass
 from pyopt.rewrite.releases import AS_OF_THE_INPUT, AsOf, rules_as_of
@@ -24,8 +24,8 @@ from pyopt.transforms.linalg_loops import lower_to_loops
 
 @define_pass(title="LinalgExtToLoopsPass")
 def iree_linalg_ext_to_loops(function: FunctionLike, *, as_of: AsOf = AS_OF_THE_INPUT) -> None:
-    for op in reversed(function.walk(linalg_ext.ExtOp)):
-        if not op.has_tensors:
+    for op in reversed(function.walk(Tileable)):
+        if not (op.has_tensors or op.dialect == "linalg"):  # which has a pass of its own
             lower_to_loops(op, parallel=False)
     with rules_as_of(as_of):
         apply_greedily(function)
