@@ -33,14 +33,14 @@ def _exact(op: Op, expression: AffineExpr, dims: Sequence[Datum], symbols: Seque
     if not isinstance(expression, AffineBinary):
         return expression.constant
     left, right = _exact(op, expression.left, dims, symbols), _exact(op, expression.right, dims, symbols)
-    if divides := expression.operator not in ("+", "*"):
+    if expression.operator not in ("+", "*"):
         left, right = _fitting(op, left), _fitting(op, right)
         if isinstance(right, Poison):  # it may be 0
             raise right.reaching(op)
+        if right <= 0:
+            raise Undefined(op, f"has a divisor that is not positive, on the operands {[*dims, *symbols]}")
     if isinstance(left, Poison) or isinstance(right, Poison):
         return first_poison(left, right)
-    if divides and right <= 0:
-        raise Undefined(op, f"has a divisor that is not positive, on the operands {[*dims, *symbols]}")
     return compute(expression.operator, left, right)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pyopt.dialects import index
+from pyopt.dialects import dlti, index
 from pyopt.interpreter.elementwise import elementwise
 from pyopt.interpreter.meanings import pure_meaning
 from pyopt.interpreter.values import Datum
@@ -22,4 +22,4 @@ def constant(op: index.Constant | index.BoolConstant) -> Callable[..., Datum]:
 
 @pure_meaning
 def size(op: index.SizeOf) -> Callable[..., Datum]:
-    return lambda: index_type.bit_width
+    return lambda: dlti.index_width(op) or index_type.bit_width

@@ -61,7 +61,7 @@ def _fitting(number: Lane) -> Lane:
 def _divided(frame: Frame, operator: str, lhs: Lane, rhs: Lane) -> Lane:
     lhs, rhs = _fitting(lhs), _fitting(rhs)
     poison, result = any_of(lhs.poison, rhs.poison), _DIVISIONS[operator](lhs.bits, rhs.bits)
-    frame.undefined_if(any_of(rhs.poison, all_of(negated(poison), settled(rhs.bits <= 0))))
+    frame.undefined_if(any_of(rhs.poison, settled(rhs.bits <= 0)))
     return Lane(settled(result), poison)
 
 
