@@ -207,6 +207,6 @@ def _read_whole(text: str, read: Callable[[Reader], T]) -> T:
 
 def text_of(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
     """One op, with the value names of its module. In a pass or in `Module.edit`, it is in the module's edition."""
-    root = [op, *op.ancestors()][-1]
+    root = op.top_level_op
     with deep_recursion():
         return print_op(op, PrintOptions(generic or not is_valid(op), debug_info), scope=root)

@@ -45,7 +45,7 @@ def is_freed_by_deallocation(allocator: Op) -> bool:
 
     Not so beside a function that the pass leaves alone, since any buffer may have been handed to that one.
     """
-    if any(MANUAL_FUNCTION in op.attributes for op in list(allocator.ancestors())[-1].walk(FunctionLike)):
+    if any(MANUAL_FUNCTION in op.attributes for op in allocator.top_level_op.walk(FunctionLike)):
         return False
     return (allocator.has(HeapAllocation) or isinstance(allocator, CallLike)) and MANUAL not in allocator.attributes
 

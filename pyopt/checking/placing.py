@@ -54,7 +54,7 @@ def aliasing_arguments(function: FunctionLike, changed: Sequence[Op]) -> set[tup
     buffers = [argument for argument in arguments if isinstance(argument.type, MemRefType)]
     has_new_kernels = any(op.walk(gpu.LaunchFunc) for op in changed) and not function.walk(gpu.GridLaunch)
     is_mapped = has_new_kernels or any(WORKGROUP_COUNT in op.attributes for op in changed)
-    aliasing = Aliasing([function, *function.ancestors()][-1], is_mapped)
+    aliasing = Aliasing(function.top_level_op, is_mapped)
     restricted = {it for value in _restricted_in(function) for it in aliasing.buffers(value)}
     buffers = [argument for argument in buffers if argument not in restricted]
     return {

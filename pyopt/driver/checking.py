@@ -40,7 +40,7 @@ class SemanticsChecker(Observer):
     def before_pass(self, definition: Pass, op: Op) -> None:
         self._edition = current_edition()
         if op not in self._twins:
-            root = [op, *op.ancestors()][-1]
+            root = op.top_level_op
             self._twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
             self._callers = None if op is root else Callers(root)
 
@@ -81,7 +81,7 @@ class SemanticsChecker(Observer):
             if name in self._sources or not any(it.dialect == "llvm" for it in function.walk()):
                 continue
             if not self._snapshot:
-                self._snapshot = functions_by_name([original, *original.ancestors()][-1].clone())
+                self._snapshot = functions_by_name(original.top_level_op.clone())
             own = name if name in self._snapshot else wrapped_name(name)
             if (source := self._sources.get(own) or self._snapshot.get(own)) and source.dialect != "llvm":
                 self._sources[name] = source

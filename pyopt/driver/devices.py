@@ -66,7 +66,7 @@ def compile_for(function: FunctionLike, name: str, device: Device, options: str)
     """Functions that this one doesn't call are dropped first: they would cost time, and might not compile."""
     if not isinstance(function, func.Func) or len(calls.input_types(function)) != len(function.signature.inputs):
         raise UsageError(f"@{function.sym_name} is a kernel; a device needs a func.func of linalg ops or of launches")
-    root, target = list(function.ancestors())[-1], TARGETS[name]
+    root, target = function.top_level_op, TARGETS[name]
     if any(op.dialect == target.dialect for op in root.walk()) and root.walk(gpu.LaunchFunc):
         return
     function.set_attribute("sym_visibility", None)

@@ -178,7 +178,7 @@ class Session:
                 text = self._compile(chunk)
         except CompileError as error:
             if isinstance(error.op, Op) and self._shows_ops:
-                shown = print_op(error.op, _IN_NOTES, scope=[error.op, *error.op.ancestors()][-1])
+                shown = print_op(error.op, _IN_NOTES, scope=error.op.top_level_op)
                 error.note(error.diagnostic.location, "see current operation: " + "\n" * ("\n" in shown) + shown)
             diagnostics.append(error.diagnostic)
         if mode := self.settings.verify_diagnostics:

@@ -272,6 +272,11 @@ class Op:
             yield op
             op = op.parent_op
 
+    @property
+    def top_level_op(self) -> Op:
+        """The outermost op around this one, or itself if it stands in none."""
+        return [self, *self.ancestors()][-1]
+
     def enclosing(self, kind: type[OpT]) -> OpT | None:
         return next((op for op in self.ancestors() if isinstance(op, kind)), None)
 

@@ -19,10 +19,11 @@ from functools import reduce
 
 from pyopt.dialects import arith, memref, scf, vector
 from pyopt.ir.builder import Builder
+from pyopt.ir.dimensions import Dimension
 from pyopt.ir.graph import Value
 from pyopt.ir.interfaces.functions import FunctionLike
 from pyopt.ir.operation import Op
-from pyopt.ir.shaped import MemRefType, ShapedType, VectorType
+from pyopt.ir.shaped import MemRefType, VectorType
 from pyopt.ir.types import FloatType, IntegerType
 from pyopt.rewrite.folding import add_folded
 from pyopt.rewrite.passes import define_pass
@@ -123,11 +124,6 @@ def _emit_bounds_test(builder: Builder, op: vector.Transfer, indices: Sequence[V
     tests = []
     for axis, is_inside in zip(op.axes, op.in_bounds, strict=True):
         if axis is not None and not is_inside:
-            size = _emit_size(builder, op.base, axis)
+            size = builder.index(Dimension(op.base, axis).emit_size(builder))
             tests.append(builder.value(arith.CmpI(indices[axis], size, predicate="slt")))
     return reduce(lambda both, test: builder.value(arith.AndI(both, test)), tests) if tests else None
-
-
-def _emit_size(builder: Builder, buffer: Value[ShapedType], axis: int) -> Value:
-    size = buffer.type.shape[axis]
-    return builder.value(memref.Dim(buffer, builder.constant(axis))) if size is None else builder.constant(size)

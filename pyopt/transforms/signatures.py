@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 def calls_of(function: func.Func) -> list[func.Call]:
     """Raises an error if anything else refers to the function."""
-    users = CallGraph([function, *function.ancestors()][-1]).users_of(function)
+    users = CallGraph(function.top_level_op).users_of(function)
     if others := [user for user in users if not isinstance(user, func.Call) and user.dialect != "transform"]:
         raise others[0].error(f"refers to @{function.sym_name} without calling it, so its signature can't change")
     return [user for user in users if isinstance(user, func.Call)]

@@ -122,4 +122,4 @@ def may_conflict(first: Op, others: Iterable[Op], aliasing: Aliasing) -> Op | No
 
 
 def aliasing_around(op: Op) -> Aliasing:
-    return Aliasing([op, *op.ancestors()][-1])
+    return Aliasing(op.top_level_op)

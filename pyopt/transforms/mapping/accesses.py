@@ -82,7 +82,7 @@ class Accesses:
 
     @cached_property
     def call_graph(self) -> CallGraph:
-        return CallGraph.of([self.function, *self.function.ancestors()][-1])
+        return CallGraph.of(self.function.top_level_op)
 
     def _of_share(self, share: Share) -> Iterator[Access]:
         op = share.op

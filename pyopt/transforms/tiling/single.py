@@ -121,4 +121,4 @@ def _check_parallel(op: Tileable, loops: Sequence[int]) -> None:
 
 def _aliasing(op: Op) -> Aliasing:
     """As for any mapping to a grid, the buffers that the function is given count as distinct."""
-    return Aliasing(op.enclosing(FunctionLike) or [op, *op.ancestors()][-1], as_mapped=True)
+    return Aliasing(op.enclosing(FunctionLike) or op.top_level_op, as_mapped=True)
